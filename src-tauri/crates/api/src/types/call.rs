@@ -1,0 +1,103 @@
+//! The one call that learns, replays and repairs.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub type Inputs = BTreeMap<String, String>;
+/// In the order in which they were read.
+pub type Values = serde_json::Map<String, serde_json::Value>;
+
+pub const DEFAULT_PROFILE: &str = "default";
+
+/// Which front end asked.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    #[default]
+    Agent,
+    Cli,
+    Studio,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Call {
+    /// The job in plain words, or a route's name.
+    pub task: String,
+    pub url: Option<String>,
+    pub steps: Option<String>,
+    pub save: bool,
+    pub inputs: Inputs,
+    pub profile: Option<String>,
+    /// Asks for this run's result and starts nothing.
+    pub run: Option<i64>,
+    pub origin: Origin,
+    pub purpose: Purpose,
+    /// The folder that relative upload paths start from.
+    pub folder: Option<String>,
+    /// Answer `waiting` if the run is still going after this long. Absent: wait for its end.
+    pub patience_ms: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    /// Replay the route, or start learning if there is none.
+    #[default]
+    Any,
+    /// Replay; it is an error if there is no route.
+    Replay,
+    /// Learn from the start. A route that is already saved gets a new version.
+    Learn,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Done,
+    New,
+    Ok,
+    Saved,
+    Broken,
+    Stopped,
+    Waiting,
+    Error,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::New => "new",
+            Self::Ok => "ok",
+            Self::Saved => "saved",
+            Self::Broken => "broken",
+            Self::Stopped => "stopped",
+            Self::Waiting => "waiting",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Done | Self::New | Self::Ok | Self::Saved => 0,
+            Self::Broken | Self::Stopped => 1,
+            Self::Error => 2,
+            Self::Waiting => 3,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Reply {
+    pub status: Status,
+    /// The whole reply as an agent reads it, starting with the status and holding the values.
+    pub text: String,
+    #[ts(type = "Record<string, unknown>")]
+    pub values: Values,
+    /// The route's name, once there is one.
+    pub route: Option<String>,
+    pub run: Option<i64>,
+}

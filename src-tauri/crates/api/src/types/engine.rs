@@ -1,0 +1,76 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{RunSummary, StepOutcome};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Nothing {}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+pub struct Id {
+    pub id: i64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct EngineInfo {
+    pub version: String,
+    pub pid: u32,
+    pub home: String,
+    /// The path of the browser that it would start.
+    pub browser: Option<String>,
+    /// Why there is none, with the fix.
+    pub browser_problem: Option<String>,
+    pub profiles: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Demo {
+    pub url: String,
+    /// The name of the route that has been learned on it.
+    pub route: String,
+    pub design: DemoDesign,
+}
+
+/// The looks of the demo site, each of which shows one side of healing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DemoDesign {
+    #[default]
+    Original,
+    /// New markup and reworded controls, which the engine heals by itself.
+    Restyled,
+    /// One control is so different that someone has to point at it.
+    Reworked,
+    /// The invoice that the route wants is gone, and another stands in its place.
+    RowGone,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct OpenDemo {
+    /// Absent: leave it as it is.
+    pub design: Option<DemoDesign>,
+}
+
+/// What the engine tells the clients that have subscribed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Event {
+    /// A route was saved, changed or deleted.
+    Routes,
+    Repairs,
+    Sites,
+    /// A run began, paused or ended.
+    Run {
+        run: RunSummary,
+    },
+    /// A step began or ended. `run` is absent while a task is being learned; `of` is 0 then.
+    Step {
+        run: Option<i64>,
+        task: String,
+        of: u32,
+        outcome: StepOutcome,
+    },
+    /// The client fell behind, and has to read again what it shows.
+    Missed,
+}

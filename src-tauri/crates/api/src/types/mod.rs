@@ -1,0 +1,13 @@
+//! What the operations take and give. Every `…_at` is in milliseconds since the Unix epoch.
+
+mod call;
+mod engine;
+mod repairs;
+mod routes;
+mod runs;
+
+pub use call::*;
+pub use engine::*;
+pub use repairs::*;
+pub use routes::*;
+pub use runs::*;

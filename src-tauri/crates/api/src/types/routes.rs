@@ -1,0 +1,140 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use waymark_route::{Locator, Policy, Route, Step};
+
+use crate::{Author, RunState};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RouteSummary {
+    pub id: i64,
+    /// Unique in a home.
+    pub name: String,
+    pub task: String,
+    pub site: String,
+    pub version: u32,
+    pub steps: u32,
+    /// The names of its `{{inputs}}`, in the order of their first use.
+    pub inputs: Vec<String>,
+    pub policy: Policy,
+    /// Its site was rebuilt, or it was learned anew. It keeps its history and no longer runs.
+    pub retired: bool,
+    pub pending_repairs: u32,
+    /// How its last eight runs ended, oldest first.
+    pub recent: Vec<RunState>,
+    pub last_run_at: Option<i64>,
+}
+
+/// One version of a route, with all that a person reads about it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RouteDetail {
+    #[serde(flatten)]
+    pub summary: RouteSummary,
+    /// The version that is shown; `version` is the newest.
+    pub shown_version: u32,
+    pub url: String,
+    pub details: Vec<StepDetail>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct StepDetail {
+    pub step: Step,
+    /// The step as a step line.
+    pub line: String,
+    /// Each effect of `step.check`, in words.
+    pub checks: Vec<String>,
+    /// Best first.
+    pub locators: Vec<RankedLocator>,
+    /// Why the step may not replay well.
+    pub weakness: Option<String>,
+    pub pending_repair: Option<i64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RankedLocator {
+    pub locator: Locator,
+    pub hits: u32,
+    pub misses: u32,
+    pub missed_in_a_row: u32,
+    pub last_hit_at: Option<i64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Version {
+    pub version: u32,
+    pub author: Author,
+    /// What made it, in words: `Learned`, `Repair 4 approved`, `Version 2 restored`.
+    pub note: String,
+    pub saved_at: i64,
+    pub route: Route,
+}
+
+/// A route's name, or its task if that names only one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RouteRef {
+    pub route: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct GetRoute {
+    pub route: String,
+    /// Absent: the newest.
+    pub version: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RestoreVersion {
+    pub route: String,
+    pub version: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SetPolicy {
+    pub route: String,
+    pub policy: Policy,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RenameRoute {
+    pub route: String,
+    pub name: String,
+    pub task: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SaveRoute {
+    pub route: String,
+    /// The version that was edited. If a newer one exists, the answer is a `conflict`.
+    pub base_version: u32,
+    pub url: String,
+    /// A step with the id 0 is new, and is given an id.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SiteSummary {
+    pub site: String,
+    pub routes: u32,
+    /// What has been learned about it, such as "needs a sign-in".
+    pub facts: Vec<String>,
+    /// Names only.
+    pub secrets: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SetSecret {
+    pub site: String,
+    pub name: String,
+    pub value: String,
+}
+
+impl std::fmt::Debug for SetSecret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("SetSecret").field("site", &self.site).field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SecretRef {
+    pub site: String,
+    pub name: String,
+}
