@@ -1,9 +1,26 @@
 //! The engine's one API. The command line, the MCP server and the studio are all its clients.
 
+#[cfg(test)]
+mod bindings;
+mod client;
 mod error;
+mod home;
+mod launch;
 mod operations;
+mod platform;
+mod server;
+#[cfg(test)]
+mod tests;
 mod types;
+mod wire;
 
+pub use client::{Client, Events};
 pub use error::*;
+pub use home::Home;
 pub use operations::*;
+pub use platform::{private_file, stop_signal};
+pub use server::{Host, Listener, Presence, serve};
 pub use types::*;
+
+/// The version of this build, which a client and its engine have to share.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -24,6 +24,21 @@ macro_rules! operations {
                 answer.map_err(|error| ApiError::new(ErrorCode::Internal, error.to_string()))
             }
         }
+
+        impl Api for Client {
+            $(async fn $name(&self, params: $params) -> Result<$answer> { self.ask(stringify!($name), params).await })*
+        }
+
+        #[cfg(test)]
+        pub(crate) fn declare_operations(bindings: &mut crate::bindings::Bindings) {
+            $(bindings.operation::<$params, $answer>(stringify!($name));)*
+        }
+
+        /// Answers every operation through one function, as a test's engine does.
+        #[cfg(test)]
+        impl Api for crate::tests::Stand {
+            $(async fn $name(&self, params: $params) -> Result<$answer> { self.respond(Request::$name(params)).await })*
+        }
     };
 }
 
@@ -33,6 +48,10 @@ operations! {
     stop(Nothing) -> ();
     /// Serves the demo site, and learns its route if the home has none.
     open_demo(OpenDemo) -> Demo;
+    /// As `open_demo`, with the original design and no pending repairs.
+    reset_demo(ResetDemo) -> Demo;
+    /// Examines the database, the key and the browser.
+    diagnose(Nothing) -> Vec<Finding>;
 
     /// Learns, replays or repairs. A wrong call is a reply with the status `error`.
     call(Call) -> Reply;

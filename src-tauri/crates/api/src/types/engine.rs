@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{RunSummary, StepOutcome};
+use crate::{Inputs, RunSummary, StepOutcome};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Nothing {}
@@ -28,6 +28,8 @@ pub struct Demo {
     pub url: String,
     /// The name of the route that has been learned on it.
     pub route: String,
+    /// Values to run it with.
+    pub inputs: Inputs,
     pub design: DemoDesign,
 }
 
@@ -50,6 +52,28 @@ pub enum DemoDesign {
 pub struct OpenDemo {
     /// Absent: leave it as it is.
     pub design: Option<DemoDesign>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ResetDemo {
+    /// Learn the route even if the home has it.
+    pub relearn: bool,
+}
+
+/// The state of one thing that Waymark needs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Finding {
+    pub subject: String,
+    pub ok: bool,
+    /// What was found; if it is not ok, with the fix.
+    pub text: String,
+}
+
+impl Finding {
+    pub fn new(subject: &str, found: Result<String, impl ToString>) -> Self {
+        Self { subject: subject.into(), ok: found.is_ok(), text: found.unwrap_or_else(|problem| problem.to_string()) }
+    }
 }
 
 /// What the engine tells the clients that have subscribed.

@@ -1,0 +1,582 @@
+// Generated from the crate waymark-api. Rewrite it with `UPDATE_BINDINGS=1 cargo test bindings`.
+
+/**
+ * Any text may hold `{{input}}` and `{{secret:name}}`.
+ */
+export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "verb": "reload" } | { "verb": "tab", words: string, } | { "verb": "click" } | { "verb": "double_click" } | { "verb": "right_click" } | { "verb": "hover" } | { "verb": "drag" } | { "verb": "press", key: string, } | { "verb": "fill", text: string, } | { "verb": "select", label: string, } | { "verb": "check" } | { "verb": "uncheck" } | { "verb": "upload", path: string, } | { "verb": "read", name: string, } | { "verb": "expect", text: string | null, } | { "verb": "expect_gone" } | { "verb": "expect_url", part: string, } | { "verb": "wait" };
+
+/**
+ * `message` names the cause and the fix.
+ */
+export type ApiError = { code: ErrorCode, message: string, };
+
+export type Author = "waymark" | "agent" | "person";
+
+export type Call = {
+/**
+ * The job in plain words, or a route's name.
+ */
+task: string, url: string | null, steps: string | null, save: boolean, inputs: { [key in string]: string }, profile: string | null,
+/**
+ * Asks for this run's result and starts nothing.
+ */
+run: number | null, origin: Origin, purpose: Purpose,
+/**
+ * The folder that relative upload paths start from.
+ */
+folder: string | null,
+/**
+ * Answer `waiting` if the run is still going after this long. Absent: wait for its end.
+ */
+patience_ms: number | null, };
+
+export type Cell = { text: string,
+/**
+ * The header of the cell's column, or else its class.
+ */
+slot: string,
+/**
+ * How many of the record's siblings have the same text.
+ */
+shared: number,
+/**
+ * It is a row header, a heading or a link, as the name of a record usually is.
+ */
+prominent: boolean,
+/**
+ * It is the wording of a button, which says what can be done and not to whom.
+ */
+action: boolean, };
+
+export type Change = { kind: RepairKind,
+/**
+ * The step that broke, as it was.
+ */
+before: Step,
+/**
+ * The step that replaces it or goes in front of it. Absent for `drop`.
+ */
+after: Step | null, };
+
+export type ControlRun = { run: number, command: RunCommand, };
+
+export type Demo = { url: string,
+/**
+ * The name of the route that has been learned on it.
+ */
+route: string,
+/**
+ * Values to run it with.
+ */
+inputs: { [key in string]: string }, design: DemoDesign, };
+
+/**
+ * The looks of the demo site, each of which shows one side of healing.
+ */
+export type DemoDesign = "original" | "restyled" | "reworked" | "row_gone";
+
+/**
+ * In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number.
+ */
+export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "replaces", placeholder: string, };
+
+export type EngineInfo = { version: string, pid: number, home: string,
+/**
+ * The path of the browser that it would start.
+ */
+browser: string | null,
+/**
+ * Why there is none, with the fix.
+ */
+browser_problem: string | null, profiles: Array<string>, };
+
+/**
+ * Front ends branch on this, never on a message.
+ */
+export type ErrorCode = "invalid" | "not_found" | "conflict" | "storage" | "browser" | "disconnected" | "internal";
+
+/**
+ * What the engine tells the clients that have subscribed.
+ */
+export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
+
+/**
+ * The state of one thing that Waymark needs.
+ */
+export type Finding = { subject: string, ok: boolean,
+/**
+ * What was found; if it is not ok, with the fix.
+ */
+text: string, };
+
+/**
+ * An empty text means that the element has no such thing.
+ */
+export type Fingerprint = { tag: string,
+/**
+ * The ARIA role, or `text` for an element that has none.
+ */
+role: string,
+/**
+ * The accessible name.
+ */
+name: string,
+/**
+ * The visible text. Empty for a field.
+ */
+text: string,
+/**
+ * The words that introduce a value or an unnamed field, such as a card's caption.
+ */
+label: string, id: string,
+/**
+ * The `name` attribute.
+ */
+field_name: string, test_id: string, classes: Array<string>, href: string, input_type: string, placeholder: string, title: string,
+/**
+ * The name of the picture in a control that has no words.
+ */
+icon: string,
+/**
+ * The rows, cards and list items around it, innermost first.
+ */
+records: Array<OwnerRecord>,
+/**
+ * The header of its column.
+ */
+column: string,
+/**
+ * The headings above it, nearest first.
+ */
+sections: Array<Heading>,
+/**
+ * The dialog that it is in: its title, or else its first words.
+ */
+dialog: string,
+/**
+ * `navigation`, `banner`, `main`, `contentinfo` or `complementary`.
+ */
+landmark: string,
+/**
+ * The titles or addresses of the frames around it, outermost first.
+ */
+frames: Array<string>,
+/**
+ * The text that stands around it.
+ */
+nearby: string,
+/**
+ * Its absolute XPath.
+ */
+path: string,
+/**
+ * Its XPath from the nearest id.
+ */
+id_path: string, bounds: Rect,
+/**
+ * How many other visible elements have its role and name.
+ */
+twins: number,
+/**
+ * Others on the page have the same wording around another number, which makes the number a key.
+ */
+numbered: boolean,
+/**
+ * The page's `lang`.
+ */
+language: string,
+/**
+ * It lies in a closed shadow root, which a page script cannot enter unaided.
+ */
+closed_root: boolean, };
+
+export type GetRoute = { route: string,
+/**
+ * Absent: the newest.
+ */
+version: number | null, };
+
+export type Heading = { text: string,
+/**
+ * 1 is the page's own heading. A legend or a region's name counts as 6.
+ */
+level: number, };
+
+export type Id = { id: number, };
+
+export type ListRepairs = { route: string | null,
+/**
+ * Also those that are no longer pending.
+ */
+all: boolean, };
+
+export type ListRuns = { route: string | null, state: RunState | null, origin: Origin | null,
+/**
+ * Only runs with a smaller id, for the next page.
+ */
+before: number | null,
+/**
+ * Absent: 100.
+ */
+limit: number | null, };
+
+export type Locator = { kind: LocatorKind,
+/**
+ * For `role`, the role, a space and the name: `button Save`.
+ */
+value: string, state: LocatorState, };
+
+/**
+ * In the order of trust that a new locator starts with.
+ */
+export type LocatorKind = "test_id" | "link" | "label" | "role" | "placeholder" | "alt" | "title" | "text" | "css";
+
+/**
+ * A person's say over a locator's rank.
+ */
+export type LocatorState = "pinned" | "ranked" | "disabled";
+
+export type Nothing = Record<symbol, never>;
+
+export type OpenDemo = {
+/**
+ * Absent: leave it as it is.
+ */
+design: DemoDesign | null, };
+
+/**
+ * Which front end asked.
+ */
+export type Origin = "agent" | "cli" | "studio";
+
+/**
+ * One of several like things: a row, a card, a list item.
+ */
+export type OwnerRecord = {
+/**
+ * Its pieces of text, without the element's own.
+ */
+cells: Array<Cell>,
+/**
+ * How many like it stand beside it.
+ */
+siblings: number, };
+
+/**
+ * How the page behaved around a step while it was learned, which tells a replay how patient to be.
+ */
+export type Pace = {
+/**
+ * The longest silence before one of its effects, as a debounce makes.
+ */
+lull_ms: number, wiring: Wiring, };
+
+export type Picture = {
+/**
+ * A JPEG in base64.
+ */
+jpeg: string, };
+
+/**
+ * What a pending repair may do.
+ */
+export type Policy = "try" | "ask" | "auto";
+
+export type Purpose = "any" | "replay" | "learn";
+
+export type RankedLocator = { locator: Locator, hits: number, misses: number, missed_in_a_row: number, last_hit_at: number | null, };
+
+/**
+ * A box in CSS pixels.
+ */
+export type Rect = { x: number, y: number, width: number, height: number, };
+
+export type RenameRoute = { route: string, name: string, task: string, };
+
+export type Repair = { id: number,
+/**
+ * The route's name.
+ */
+route: string, task: string,
+/**
+ * The step's place in the route, from 1.
+ */
+step: number, state: RepairState, change: Change,
+/**
+ * `change.before` and `change.after` as step lines.
+ */
+before_line: string, after_line: string | null,
+/**
+ * Why this control or check was chosen.
+ */
+reason: string,
+/**
+ * What the old and the new control have in common, and what not, in words.
+ */
+agrees: Array<string>, differs: Array<string>, author: Author,
+/**
+ * What the check saw, in words. Absent if the repair has not been tried.
+ */
+check_result: string | null, before_picture: number | null, after_picture: number | null,
+/**
+ * Runs that used it and reached their end.
+ */
+clean_runs: number, run: number | null, made_at: number, decided_at: number | null, };
+
+export type RepairKind = "replace" | "check" | "insert" | "drop";
+
+export type RepairState = "pending" | "approved" | "rejected" | "superseded";
+
+export type Reply = { status: Status,
+/**
+ * The whole reply as an agent reads it, starting with the status and holding the values.
+ */
+text: string, values: Record<string, unknown>,
+/**
+ * The route's name, once there is one.
+ */
+route: string | null, run: number | null, };
+
+export type ResetDemo = {
+/**
+ * Learn the route even if the home has it.
+ */
+relearn: boolean, };
+
+export type RestoreVersion = { route: string, version: number, };
+
+export type Route = {
+/**
+ * Where it starts.
+ */
+url: string, steps: Array<Step>,
+/**
+ * Requests that the site makes by itself, as `METHOD pattern`. No step waits for them.
+ */
+background: Array<string>, };
+
+/**
+ * One version of a route, with all that a person reads about it.
+ */
+export type RouteDetail = {
+/**
+ * The version that is shown; `version` is the newest.
+ */
+shown_version: number, url: string, details: Array<StepDetail>, id: number,
+/**
+ * Unique in a home.
+ */
+name: string, task: string, site: string, version: number, steps: number,
+/**
+ * The names of its `{{inputs}}`, in the order of their first use.
+ */
+inputs: Array<string>, policy: Policy,
+/**
+ * Its site was rebuilt, or it was learned anew. It keeps its history and no longer runs.
+ */
+retired: boolean, pending_repairs: number,
+/**
+ * How its last eight runs ended, oldest first.
+ */
+recent: Array<RunState>, last_run_at: number | null, };
+
+/**
+ * A route's name, or its task if that names only one.
+ */
+export type RouteRef = { route: string, };
+
+export type RouteSummary = { id: number,
+/**
+ * Unique in a home.
+ */
+name: string, task: string, site: string, version: number, steps: number,
+/**
+ * The names of its `{{inputs}}`, in the order of their first use.
+ */
+inputs: Array<string>, policy: Policy,
+/**
+ * Its site was rebuilt, or it was learned anew. It keeps its history and no longer runs.
+ */
+retired: boolean, pending_repairs: number,
+/**
+ * How its last eight runs ended, oldest first.
+ */
+recent: Array<RunState>, last_run_at: number | null, };
+
+export type RunCommand = { "kind": "pause" } | { "kind": "step" } | { "kind": "resume" } | { "kind": "run_to", step_id: number, } | { "kind": "stop" };
+
+export type RunDetail = { inputs: { [key in string]: string }, values: Record<string, unknown>,
+/**
+ * The names in `values` that are paths of downloaded files.
+ */
+downloads: Array<string>,
+/**
+ * The steps that it has reached, in order.
+ */
+steps: Array<StepOutcome>,
+/**
+ * The reply that it ended with.
+ */
+reply: string | null, id: number, route_id: number, route: string, task: string, site: string, version: number, profile: string, origin: Origin, state: RunState,
+/**
+ * Why it did not reach its end, in a sentence.
+ */
+cause: string | null, started_at: number,
+/**
+ * Absent while it is going.
+ */
+took_ms: number | null, };
+
+export type RunState = "running" | "paused" | "done" | "broken" | "stopped" | "waiting";
+
+export type RunSummary = { id: number, route_id: number, route: string, task: string, site: string, version: number, profile: string, origin: Origin, state: RunState,
+/**
+ * Why it did not reach its end, in a sentence.
+ */
+cause: string | null, started_at: number,
+/**
+ * Absent while it is going.
+ */
+took_ms: number | null, };
+
+export type SaveRoute = { route: string,
+/**
+ * The version that was edited. If a newer one exists, the answer is a `conflict`.
+ */
+base_version: number, url: string,
+/**
+ * A step with the id 0 is new, and is given an id.
+ */
+steps: Array<Step>, };
+
+export type SecretRef = { site: string, name: string, };
+
+export type SetPolicy = { route: string, policy: Policy, };
+
+export type SetSecret = { site: string, name: string, value: string, };
+
+export type SiteSummary = { site: string, routes: number,
+/**
+ * What has been learned about it, such as "needs a sign-in".
+ */
+facts: Array<string>,
+/**
+ * Names only.
+ */
+secrets: Array<string>, };
+
+export type StartRun = { route: string, inputs: { [key in string]: string }, profile: string | null,
+/**
+ * Pause in front of the step with this id.
+ */
+pause_before: number | null,
+/**
+ * Run even though a risky step of the last run may have taken effect. Without it, that is a `conflict`.
+ */
+restart: boolean, };
+
+export type Status = "done" | "new" | "ok" | "saved" | "broken" | "stopped" | "waiting" | "error";
+
+export type Step = {
+/**
+ * Unique in its route and kept through edits, so that repairs and records can name the step.
+ */
+id: number, intent: string, action: Action, target: Target | null,
+/**
+ * Where a drag ends.
+ */
+destination: Target | null, check: Array<Effect>,
+/**
+ * It cannot be taken back.
+ */
+risky: boolean,
+/**
+ * It is skipped when its control is not there.
+ */
+optional: boolean, pace: Pace, };
+
+export type StepDetail = { step: Step,
+/**
+ * The step as a step line.
+ */
+line: string,
+/**
+ * Each effect of `step.check`, in words.
+ */
+checks: Array<string>,
+/**
+ * Best first.
+ */
+locators: Array<RankedLocator>,
+/**
+ * Why the step may not replay well.
+ */
+weakness: string | null, pending_repair: number | null, };
+
+export type StepOutcome = { step_id: number,
+/**
+ * Its place in the route, from 1.
+ */
+number: number, intent: string, state: StepState, took_ms: number,
+/**
+ * What it tried and saw.
+ */
+log: Array<string>,
+/**
+ * For a failed step.
+ */
+expected: string | null, seen: string | null, picture: number | null, };
+
+export type StepState = "running" | "passed" | "healed" | "repaired" | "skipped" | "failed";
+
+export type Target = {
+/**
+ * The element as a step line writes it: `button "Save"`.
+ */
+query: string, locators: Array<Locator>,
+/**
+ * Absent when the element has never been seen; `query` alone finds it then.
+ */
+fingerprint: Fingerprint | null, };
+
+export type Version = { version: number, author: Author,
+/**
+ * What made it, in words: `Learned`, `Repair 4 approved`, `Version 2 restored`.
+ */
+note: string, saved_at: number, route: Route, };
+
+/**
+ * Where the page listened for a control's events.
+ */
+export type Wiring = "nowhere" | "delegated" | "own";
+
+export interface Operations {
+  hello: { params: Nothing; answer: EngineInfo };
+  stop: { params: Nothing; answer: null };
+  open_demo: { params: OpenDemo; answer: Demo };
+  reset_demo: { params: ResetDemo; answer: Demo };
+  diagnose: { params: Nothing; answer: Array<Finding> };
+  call: { params: Call; answer: Reply };
+  start_run: { params: StartRun; answer: RunSummary };
+  control_run: { params: ControlRun; answer: null };
+  list_runs: { params: ListRuns; answer: Array<RunSummary> };
+  get_run: { params: Id; answer: RunDetail };
+  get_picture: { params: Id; answer: Picture };
+  list_routes: { params: Nothing; answer: Array<RouteSummary> };
+  get_route: { params: GetRoute; answer: RouteDetail };
+  save_route: { params: SaveRoute; answer: RouteDetail };
+  rename_route: { params: RenameRoute; answer: RouteSummary };
+  duplicate_route: { params: RouteRef; answer: RouteSummary };
+  delete_route: { params: RouteRef; answer: RouteSummary };
+  undelete_route: { params: Id; answer: RouteSummary };
+  set_policy: { params: SetPolicy; answer: RouteSummary };
+  list_versions: { params: RouteRef; answer: Array<Version> };
+  restore_version: { params: RestoreVersion; answer: RouteDetail };
+  list_repairs: { params: ListRepairs; answer: Array<Repair> };
+  get_repair: { params: Id; answer: Repair };
+  approve_repair: { params: Id; answer: Repair };
+  reject_repair: { params: Id; answer: Repair };
+  list_sites: { params: Nothing; answer: Array<SiteSummary> };
+  set_secret: { params: SetSecret; answer: null };
+  delete_secret: { params: SecretRef; answer: null };
+}
