@@ -41,6 +41,8 @@ pub struct Fingerprint {
     pub frames: Vec<String>,
     /// The text that stands around it.
     pub nearby: String,
+    /// The names of the nearest other controls. What stood beside it is not it.
+    pub peers: Vec<String>,
     /// Its absolute XPath.
     pub path: String,
     /// Its XPath from the nearest id.
@@ -50,6 +52,8 @@ pub struct Fingerprint {
     pub twins: u32,
     /// Others on the page have the same wording around another number, which makes the number a key.
     pub numbered: bool,
+    /// Its name holds an input, so nothing but that name will do.
+    pub exact: bool,
     /// The page's `lang`.
     pub language: String,
     /// It lies in a closed shadow root, which a page script cannot enter unaided.

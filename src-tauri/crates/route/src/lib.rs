@@ -1,15 +1,30 @@
 //! What a route is, and every decision about one. Nothing here does IO or reads a clock.
 
+pub mod check;
+mod describe;
 mod effect;
 mod fingerprint;
+mod identity;
 mod locator;
 mod repair;
 mod route;
 mod step;
+pub mod syntax;
+pub mod template;
+pub mod words;
 
 pub use effect::*;
 pub use fingerprint::*;
+pub use identity::Family;
 pub use locator::*;
 pub use repair::*;
 pub use route::*;
 pub use step::*;
+
+/// Runs property tests the same way every time.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::TestRunner {
+    use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+    let config = Config { cases: 500, failure_persistence: None, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+}

@@ -38,8 +38,7 @@ impl Change {
 
     /// Whether a run may use it before it is approved.
     pub fn usable_while_pending(&self, policy: Policy) -> bool {
-        // A new check sends nothing new, and a run that lacks it would only find it again.
-        self.kind == RepairKind::Check && policy != Policy::Ask || policy != Policy::Ask && !self.is_risky()
+        policy != Policy::Ask && !self.is_risky()
     }
 
     /// Makes the change. False if the route no longer has the step.

@@ -18,6 +18,9 @@ pub struct Step {
     pub destination: Option<Target>,
     #[serde(default)]
     pub check: Vec<Effect>,
+    /// Alerts that the page showed even when the step worked.
+    #[serde(default)]
+    pub tolerated: Vec<String>,
     /// It cannot be taken back.
     #[serde(default)]
     pub risky: bool,

@@ -1,0 +1,101 @@
+//! Step lines: what agents and people write.
+
+mod parse;
+mod print;
+mod tokens;
+
+pub use parse::{parse_lines, parse_query};
+pub use print::quote;
+
+use crate::Action;
+
+/// The most lines that one call may hold.
+pub const MAX_LINES: usize = 500;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Line {
+    Do(Instruction),
+    /// In a repair: do this in front of the broken step.
+    Insert(Instruction),
+    /// In a repair: leave the broken step out.
+    Drop,
+    Look(Look),
+    Undo,
+    Restart,
+    Relearn,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Instruction {
+    pub action: Action,
+    pub target: Option<Query>,
+    pub destination: Option<Query>,
+    pub risky: bool,
+    pub optional: bool,
+    pub intent: Option<String>,
+}
+
+impl Instruction {
+    pub fn new(action: Action, target: Option<Query>) -> Self {
+        Self { action, target, destination: None, risky: false, optional: false, intent: None }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Look {
+    Page,
+    Part(Query),
+    Words(String),
+    /// The page from this ref on.
+    From(u32),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Query {
+    pub pick: Pick,
+    pub within: Option<Box<Query>>,
+    pub near: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Pick {
+    Ref(u32),
+    Role { role: String, name: Option<String> },
+    Text(String),
+    Css(String),
+}
+
+impl From<Pick> for Query {
+    fn from(pick: Pick) -> Self {
+        Self { pick, within: None, near: None }
+    }
+}
+
+impl Query {
+    /// Its own pick, then those of the targets that it lies in.
+    pub fn picks(&self) -> impl Iterator<Item = &Pick> {
+        std::iter::successors(Some(self), |query| query.within.as_deref()).map(|query| &query.pick)
+    }
+
+    pub fn map_text(&self, change: &impl Fn(&str) -> String) -> Self {
+        let pick = match &self.pick {
+            Pick::Ref(number) => Pick::Ref(*number),
+            Pick::Role { role, name } => Pick::Role { role: role.clone(), name: name.as_deref().map(change) },
+            Pick::Text(text) => Pick::Text(change(text)),
+            Pick::Css(css) => Pick::Css(change(css)),
+        };
+        let within = self.within.as_ref().map(|outer| Box::new(outer.map_text(change)));
+        Self { pick, within, near: self.near.as_deref().map(change) }
+    }
+}
+
+/// It never quotes the line, which may hold a password.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("line {line}: {problem}")]
+pub struct SyntaxError {
+    pub line: usize,
+    pub problem: String,
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,231 @@
+//! `{{input}}` and `{{secret:name}}` in a step's texts.
+
+use std::collections::BTreeMap;
+
+use crate::{Action, Effect, Fingerprint, Route, Step, Target};
+
+pub type Inputs = BTreeMap<String, String>;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Slot<'a> {
+    Input(&'a str),
+    Secret(&'a str),
+}
+
+pub fn is_name(name: &str) -> bool {
+    !name.is_empty() && name.len() <= 80 && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+/// Replaces each slot for which `value` has a text. What is put in is not searched again.
+pub fn expand<'a>(text: &'a str, mut value: impl FnMut(Slot<'a>) -> Option<String>) -> String {
+    let mut expanded = String::new();
+    let mut rest = text;
+    while let Some(start) = rest.find("{{") {
+        let inner = rest[start + 2..].split_once("}}");
+        let slot = inner.and_then(|(inner, after)| {
+            let slot = match inner.trim().strip_prefix("secret:").map(str::trim) {
+                Some(name) => is_name(&name.replace(['-', '.'], "_")).then_some(Slot::Secret(name)),
+                None => is_name(inner.trim()).then_some(Slot::Input(inner.trim())),
+            };
+            Some((value(slot?)?, after))
+        });
+        let (kept, put, after) = match slot {
+            Some((put, after)) => (&rest[..start], put, after),
+            None => (&rest[..=start], String::new(), &rest[start + 1..]),
+        };
+        expanded.extend([kept, &put]);
+        rest = after;
+    }
+    expanded + rest
+}
+
+pub fn slots(text: &str) -> Vec<Slot<'_>> {
+    let mut slots = Vec::new();
+    expand(text, |slot| {
+        slots.push(slot);
+        Some(String::new())
+    });
+    slots
+}
+
+pub fn with_inputs(text: &str, inputs: &Inputs) -> String {
+    expand(text, |slot| if let Slot::Input(name) = slot { inputs.get(name).cloned() } else { None })
+}
+
+/// An address with its inputs, each escaped unless it starts the address.
+pub fn url_with_inputs(url: &str, inputs: &Inputs) -> String {
+    const UNSAFE: &percent_encoding::AsciiSet =
+        &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    let mut starts = url.starts_with("{{");
+    expand(url, |slot| {
+        let Slot::Input(name) = slot else { return None };
+        let value = inputs.get(name)?;
+        Some(if std::mem::take(&mut starts) {
+            value.clone()
+        } else {
+            percent_encoding::utf8_percent_encode(value, UNSAFE).to_string()
+        })
+    })
+}
+
+/// Puts `{{name}}` wherever the text holds an input's value as a whole: `Lund`, but not `Lundby` or `1.50` for `1`.
+pub fn generalize(text: &str, inputs: &Inputs) -> String {
+    let mut longest_first: Vec<_> = inputs.iter().filter(|(_, value)| !value.trim().is_empty()).collect();
+    longest_first.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
+    let mut general = String::new();
+    let mut at = 0;
+    while let Some(next) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let whole = |value: &str| {
+            rest.get(..value.len()).is_some_and(|here| here.to_lowercase() == value.to_lowercase())
+                && is_edge(text[..at].chars().rev())
+                && is_edge(rest[value.len()..].chars())
+        };
+        let slot = rest.strip_prefix("{{").and_then(|inner| inner.find("}}"));
+        at += if let Some(end) = slot {
+            general.push_str(&rest[..end + 4]);
+            end + 4
+        } else if let Some((name, value)) = longest_first.iter().find(|(_, value)| whole(value)) {
+            general.push_str(&format!("{{{{{name}}}}}"));
+            value.len()
+        } else {
+            general.push(next);
+            next.len_utf8()
+        };
+    }
+    general
+}
+
+fn is_edge(mut outward: impl Iterator<Item = char>) -> bool {
+    match outward.next() {
+        Some('.' | ',') => !outward.next().is_some_and(|c| c.is_ascii_digit()),
+        next => !next.is_some_and(char::is_alphanumeric),
+    }
+}
+
+impl Fingerprint {
+    fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let cells = self.records.iter_mut().flat_map(|record| &mut record.cells).map(|cell| &mut cell.text);
+        [&mut self.name, &mut self.text, &mut self.label, &mut self.href, &mut self.title, &mut self.dialog]
+            .into_iter()
+            .chain([&mut self.nearby, &mut self.column])
+            .chain(cells)
+            .chain(&mut self.peers)
+            .chain(self.sections.iter_mut().map(|heading| &mut heading.text))
+    }
+}
+
+impl Target {
+    fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let locators = self.locators.iter_mut().filter(|l| l.kind != crate::LocatorKind::Css).map(|l| &mut l.value);
+        locators.chain(self.fingerprint.iter_mut().flat_map(Fingerprint::texts_mut))
+    }
+}
+
+impl Action {
+    pub fn text_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Go { url: text }
+            | Self::Tab { words: text }
+            | Self::Fill { text }
+            | Self::Select { label: text }
+            | Self::Upload { path: text }
+            | Self::Expect { text: Some(text) }
+            | Self::ExpectUrl { part: text } => Some(text),
+            _ => None,
+        }
+    }
+}
+
+impl Step {
+    /// Changes every text that came from the page: those of the targets and of the check.
+    pub fn map_seen(&mut self, change: &impl Fn(&str) -> String) {
+        for target in self.target.iter_mut().chain(&mut self.destination) {
+            target.texts_mut().for_each(|text| *text = change(text));
+            if let Ok(query) = crate::syntax::parse_query(&target.query) {
+                target.query = query.map_text(change).to_string();
+            }
+        }
+        for effect in &mut self.check {
+            use Effect::*;
+            if let Address { pattern: text }
+            | Request { pattern: text, .. }
+            | Tab { pattern: text }
+            | FedBy { pattern: text, .. }
+            | Heading { text }
+            | Message { text }
+            | Confirmation { text }
+            | Replaces { placeholder: text } = effect
+            {
+                *text = change(text);
+            }
+        }
+        self.tolerated.iter_mut().for_each(|text| *text = change(text));
+    }
+
+    /// The step with this run's inputs in it. Secrets stay as they are until the moment they are typed.
+    pub fn with_inputs(&self, inputs: &Inputs) -> Self {
+        let mut step = self.clone();
+        if inputs.is_empty() {
+            return step;
+        }
+        for print in
+            step.target.iter_mut().chain(&mut step.destination).filter_map(|target| target.fingerprint.as_mut())
+        {
+            print.exact |= print.name.contains("{{") || print.label.contains("{{");
+        }
+        step.map_seen(&|text| with_inputs(text, inputs));
+        step.intent = with_inputs(&step.intent, inputs);
+        match &mut step.action {
+            Action::Go { url } => *url = url_with_inputs(url, inputs),
+            // An input must not be able to name a secret, so both are put in at once, when the text is typed.
+            Action::Fill { .. } => {}
+            action => action.text_mut().into_iter().for_each(|text| *text = with_inputs(text, inputs)),
+        }
+        step
+    }
+
+    /// The slots that its author wrote.
+    pub fn slots(&self) -> Vec<Slot<'_>> {
+        let queries = self.target.iter().chain(&self.destination).map(|target| target.query.as_str());
+        queries.chain(self.action.text()).flat_map(slots).collect()
+    }
+}
+
+impl Route {
+    /// The names of its inputs, in the order of their first use.
+    pub fn inputs(&self) -> Vec<String> {
+        let mut names: Vec<String> = Vec::new();
+        for slot in slots(&self.url).into_iter().chain(self.steps.iter().flat_map(Step::slots)) {
+            if let Slot::Input(name) = slot
+                && !names.iter().any(|known| known == name)
+            {
+                names.push(name.to_owned());
+            }
+        }
+        names
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn inputs(pairs: &[(&str, &str)]) -> Inputs {
+        pairs.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect()
+    }
+
+    #[test]
+    fn a_value_is_followed_only_where_it_stands_whole() {
+        let inputs = inputs(&[("city", "Lund"), ("n", "1")]);
+        assert_eq!(generalize("LUND, Lundby, 1.50, 11, no 1.", &inputs), "{{city}}, Lundby, 1.50, 11, no {{n}}.");
+        assert_eq!(generalize("{{city}} é", &inputs), "{{city}} é");
+    }
+
+    #[test]
+    fn what_is_put_in_is_not_expanded_again() {
+        let inputs = inputs(&[("a", "{{b}} &"), ("b", "no")]);
+        assert_eq!(with_inputs("{{{ a }}} {{c}} {{secret:a}}", &inputs), "{{{b}} &} {{c}} {{secret:a}}");
+        assert_eq!(url_with_inputs("http://x/?q={{a}}", &inputs), "http://x/?q=%7B%7Bb%7D%7D%20%26");
+    }
+}
