@@ -1,0 +1,137 @@
+-- Every `…_at` is in milliseconds since the Unix epoch.
+-- AUTOINCREMENT keeps an id that someone has been told from ever naming something else.
+
+CREATE TABLE routes (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    name         TEXT NOT NULL,
+    task         TEXT NOT NULL,
+    task_key     TEXT NOT NULL,
+    site         TEXT NOT NULL,
+    policy       TEXT NOT NULL DEFAULT 'try',
+    retired      INTEGER NOT NULL DEFAULT 0,
+    deleted_at   INTEGER,
+    next_step_id INTEGER NOT NULL DEFAULT 1,
+    -- Of the newest version, so that a list parses no route.
+    version      INTEGER NOT NULL DEFAULT 0,
+    steps        INTEGER NOT NULL DEFAULT 0,
+    inputs       TEXT NOT NULL DEFAULT '[]'
+) STRICT;
+CREATE UNIQUE INDEX routes_by_name ON routes (name) WHERE deleted_at IS NULL;
+CREATE UNIQUE INDEX routes_by_task ON routes (task_key, site) WHERE deleted_at IS NULL;
+
+CREATE TABLE versions (
+    route_id INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    version  INTEGER NOT NULL,
+    author   TEXT NOT NULL,
+    note     TEXT NOT NULL,
+    saved_at INTEGER NOT NULL,
+    route    TEXT NOT NULL,
+    PRIMARY KEY (route_id, version)
+) STRICT;
+
+CREATE TABLE runs (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    route_id   INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    version    INTEGER NOT NULL,
+    profile    TEXT NOT NULL,
+    origin     TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    cause      TEXT,
+    started_at INTEGER NOT NULL,
+    took_ms    INTEGER
+) STRICT;
+CREATE INDEX runs_by_route ON runs (route_id, id, state, started_at);
+CREATE INDEX runs_going ON runs (id) WHERE state IN ('running', 'paused');
+
+-- Apart from `runs`, whose rows stay small for lists.
+CREATE TABLE run_details (
+    run_id    INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    inputs    TEXT NOT NULL,
+    results   TEXT NOT NULL DEFAULT '{}',
+    downloads TEXT NOT NULL DEFAULT '[]',
+    outcomes  TEXT NOT NULL DEFAULT '[]',
+    reply     TEXT
+) STRICT;
+
+CREATE TABLE risky_marks (
+    run_id    INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    number    INTEGER NOT NULL,
+    intent    TEXT NOT NULL,
+    marked_at INTEGER NOT NULL,
+    PRIMARY KEY (run_id, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE locator_records (
+    route_id        INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    step_id         INTEGER NOT NULL,
+    kind            TEXT NOT NULL,
+    value           TEXT NOT NULL,
+    hits            INTEGER NOT NULL,
+    misses          INTEGER NOT NULL,
+    missed_in_a_row INTEGER NOT NULL,
+    last_hit_at     INTEGER,
+    PRIMARY KEY (route_id, step_id, kind, value)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE pictures (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    run_id  INTEGER REFERENCES runs ON DELETE SET NULL,
+    made_at INTEGER NOT NULL,
+    jpeg    BLOB NOT NULL
+) STRICT;
+CREATE INDEX pictures_by_run ON pictures (run_id);
+
+CREATE TABLE step_pictures (
+    route_id   INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    step_id    INTEGER NOT NULL,
+    picture_id INTEGER NOT NULL,
+    PRIMARY KEY (route_id, step_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE repairs (
+    id             INTEGER PRIMARY KEY AUTOINCREMENT,
+    route_id       INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    step_id        INTEGER NOT NULL,
+    number         INTEGER NOT NULL,
+    state          TEXT NOT NULL,
+    change         TEXT NOT NULL,
+    reason         TEXT NOT NULL,
+    agrees         TEXT NOT NULL,
+    differs        TEXT NOT NULL,
+    author         TEXT NOT NULL,
+    check_result   TEXT,
+    before_picture INTEGER,
+    after_picture  INTEGER,
+    clean_runs     INTEGER NOT NULL DEFAULT 0,
+    run_id         INTEGER REFERENCES runs ON DELETE SET NULL,
+    made_at        INTEGER NOT NULL,
+    decided_at     INTEGER
+) STRICT;
+CREATE INDEX repairs_by_route ON repairs (route_id, state);
+CREATE INDEX repairs_by_run ON repairs (run_id);
+
+CREATE TABLE broken_steps (
+    route_id INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    step_id  INTEGER NOT NULL,
+    PRIMARY KEY (route_id, step_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE site_facts (
+    site TEXT NOT NULL,
+    fact TEXT NOT NULL,
+    PRIMARY KEY (site, fact)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE secrets (
+    site   TEXT NOT NULL,
+    name   TEXT NOT NULL,
+    -- The nonce, then the ciphertext.
+    sealed BLOB NOT NULL,
+    PRIMARY KEY (site, name)
+) STRICT, WITHOUT ROWID;
+
+-- What the home remembers about itself, such as where its key is.
+CREATE TABLE notes (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,44 @@
+//! Keeps the database from growing for ever. `docs/commands.md` states the rule.
+
+use crate::columns::Queries;
+use crate::{Result, Store};
+
+const DAY: i64 = 24 * 60 * 60 * 1000;
+/// A route keeps this many runs however old they are.
+const RUNS_ALWAYS_KEPT: i64 = 20;
+const MOST_RUNS_KEPT: i64 = 1000;
+const RUN_DAYS: i64 = 90;
+const RUN_PICTURE_DAYS: i64 = 14;
+const DELETED_ROUTE_DAYS: i64 = 30;
+
+impl Store {
+    /// Removes what is too old at the time `now`.
+    pub fn prune(&self, now: i64) -> Result<()> {
+        self.write(|db| {
+            db.run("DELETE FROM routes WHERE deleted_at < ?", [now - DELETED_ROUTE_DAYS * DAY])?;
+            // Losing a profile's last run would lose the warning that its risky step may have been sent.
+            db.run(
+                "DELETE FROM runs WHERE id IN (
+                    SELECT id FROM (
+                        SELECT id, started_at, row_number() OVER (PARTITION BY route_id ORDER BY id DESC) AS age
+                        FROM runs
+                    ) WHERE age > ?1 OR (age > ?2 AND started_at < ?3)
+                ) AND state NOT IN ('running', 'paused')
+                AND id NOT IN (SELECT max(id) FROM runs GROUP BY route_id, profile)",
+                (MOST_RUNS_KEPT, RUNS_ALWAYS_KEPT, now - RUN_DAYS * DAY),
+            )?;
+            // A picture with no run may belong to one that has not ended yet, so it is given a day.
+            db.run(
+                "DELETE FROM pictures WHERE made_at < iif(run_id IS NULL, ?, ?) AND id NOT IN (
+                    SELECT picture_id FROM step_pictures
+                    UNION SELECT before_picture FROM repairs WHERE before_picture IS NOT NULL
+                    UNION SELECT after_picture FROM repairs WHERE after_picture IS NOT NULL
+                )",
+                (now - DAY, now - RUN_PICTURE_DAYS * DAY),
+            )?;
+            Ok(())
+        })?;
+        // It frees one page for each row that is asked of it.
+        self.db.lock().all("PRAGMA incremental_vacuum", [], |_| Ok(())).map(drop)
+    }
+}
