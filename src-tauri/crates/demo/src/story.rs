@@ -1,0 +1,38 @@
+//! The task that is learned on the site, and what it should find.
+
+pub const TASK: &str = "Download the invoice for a month";
+pub const LOGIN: &str = "demo";
+pub const PASSWORD: &str = "amber-kite-4821";
+
+/// The name of the route's one input.
+pub const INPUT: &str = "month";
+/// The input's value while learning. The design `RowGone` lacks this invoice.
+pub const MONTH: &str = "2026-11";
+/// Another invoice's month, which shows that the input is not baked in.
+pub const OTHER_MONTH: &str = "2026-09";
+
+/// What the step `read … as balance` returns.
+pub const BALANCE: &str = "€142.80";
+
+/// What an agent would send when the design `Reworked` has broken the route.
+pub const REPAIR: &str = r#"click button "Document archive""#;
+
+/// The step lines that teach the task.
+pub fn steps() -> String {
+    format!(
+        r#"fill textbox "Login" "{LOGIN}" # Enter the login
+fill textbox "Password" "{PASSWORD}" # Enter the password
+click button "Sign in" # Sign in
+read css=#balance as balance # Read the open balance
+click link "Invoices" # Open the invoices
+click button "Show past invoices" # Show the past invoices
+read css=.amount near "{{{{month}}}}" as amount # Read the month's amount
+click link "PDF" near "{{{{month}}}}" # Download the month's invoice
+"#
+    )
+}
+
+/// What the step `read … as amount` returns for a month.
+pub fn amount(month: &str) -> Option<String> {
+    crate::invoices::ALL.iter().find(|invoice| invoice.month == month).map(|invoice| invoice.amount())
+}
