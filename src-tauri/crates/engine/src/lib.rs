@@ -1,0 +1,16 @@
+//! The engine of one home: it learns, replays and repairs routes, and answers the API.
+
+mod catalogue;
+mod demo;
+mod diagnosis;
+mod engine;
+mod jobs;
+mod log;
+mod serve;
+mod settings;
+mod shared;
+
+pub use engine::Engine;
+pub use serve::serve;
+pub use settings::Settings;
+pub use shared::Shared;

@@ -1,0 +1,75 @@
+//! Routes and sites as a person reads and writes them.
+
+use waymark_api::{ApiError, RankedLocator, Repair, Result, RouteDetail, SaveRoute, StepDetail};
+use waymark_route::{Action, LocatorRecord, Step, rank, site_of};
+use waymark_store::Store;
+
+use crate::Settings;
+
+/// `version` absent is the newest.
+pub fn detail(store: &Store, route_id: i64, version: Option<u32>) -> Result<RouteDetail> {
+    let summary = store.route_summary(route_id)?;
+    let shown_version = version.unwrap_or(summary.version);
+    let route = store.version(route_id, shown_version)?.route;
+    let records = store.locator_records(route_id)?;
+    let pending = if shown_version == summary.version { store.pending_repairs(route_id)? } else { Vec::new() };
+    let details = route.steps.into_iter().map(|step| describe(step, &records, &pending)).collect();
+    Ok(RouteDetail { summary, shown_version, url: route.url, details })
+}
+
+fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> StepDetail {
+    let locators = step.target.as_ref().map_or(&[][..], |target| &target.locators);
+    let ranked = rank(step.id, locators, records).into_iter().map(|locator| {
+        let record = records.iter().find(|record| record.is_for(step.id, locator));
+        RankedLocator {
+            locator: locator.clone(),
+            hits: record.map_or(0, |record| record.hits),
+            misses: record.map_or(0, |record| record.misses),
+            missed_in_a_row: record.map_or(0, |record| record.missed_in_a_row),
+            last_hit_at: record.and_then(|record| record.last_hit_at),
+        }
+    });
+    StepDetail {
+        line: step.line(),
+        checks: step.check.iter().map(ToString::to_string).collect(),
+        locators: ranked.collect(),
+        weakness: step.weakness(),
+        pending_repair: pending.iter().find(|repair| repair.change.before.id == step.id).map(|repair| repair.id),
+        step,
+    }
+}
+
+pub fn check_edit(edit: &SaveRoute, settings: &Settings) -> Result<()> {
+    settings.check_url(&edit.url).map_err(ApiError::invalid)?;
+    if edit.steps.is_empty() {
+        return Err(ApiError::invalid("A route needs at least one step. Add one, or delete the route."));
+    }
+    for (step, number) in edit.steps.iter().zip(1..) {
+        let valid = step.validate().and_then(|()| match &step.action {
+            // A relative address or one that is an input can be judged only when it is opened.
+            Action::Go { url } if url::Url::parse(url).is_ok() => settings.check_url(url).map(drop),
+            _ => Ok(()),
+        });
+        valid.map_err(|problem| ApiError::invalid(format!("Step {number}: {problem}")))?;
+    }
+    Ok(())
+}
+
+/// The site that a person means by a host, a host and port, or a whole address.
+pub fn site_named(text: &str) -> Result<String> {
+    let text = text.trim();
+    let scheme = if text.trim_end_matches('/').ends_with(":80") { "http" } else { "https" };
+    let address = if text.contains("://") { text.into() } else { format!("{scheme}://{text}") };
+    site_of(&address).ok_or_else(|| {
+        ApiError::invalid(format!("{text:?} is not a site. Give its host, as in example.com or localhost:8000."))
+    })
+}
+
+#[test]
+fn a_site_may_be_written_in_several_ways() {
+    for text in ["Shop.example", " https://shop.example/cart ", "shop.example:443", "shop.example:80"] {
+        assert_eq!(site_named(text).as_deref(), Ok("shop.example"));
+    }
+    assert_eq!(site_named("localhost:8000").as_deref(), Ok("localhost:8000"));
+    assert!(site_named("").is_err() && site_named("two words").is_err());
+}

@@ -1,0 +1,34 @@
+//! What the engine can tell about its own health.
+
+use std::sync::Arc;
+
+use waymark_api::{EngineInfo, Finding, Home, VERSION};
+use waymark_store::{KeyPlace, Store};
+
+use crate::Shared;
+
+pub fn engine_info(home: &Home) -> EngineInfo {
+    let browser = browser();
+    EngineInfo {
+        version: VERSION.into(),
+        pid: std::process::id(),
+        home: home.root().display().to_string(),
+        browser: browser.clone().ok(),
+        browser_problem: browser.err(),
+        profiles: home.profile_names(),
+    }
+}
+
+pub async fn findings(shared: &Arc<Shared>) -> Vec<Finding> {
+    let database = shared.slowly(Store::check_integrity).await.map(|()| shared.home.database().display().to_string());
+    let key = shared.slowly(Store::check_key).await.map(|place| match place {
+        Some(KeyPlace::Keyring) => "in the system's keyring".into(),
+        Some(KeyPlace::File) => shared.home.key_file().display().to_string(),
+        None => "not needed until a secret is stored".into(),
+    });
+    vec![Finding::new("database", database), Finding::new("key", key), Finding::new("browser", browser())]
+}
+
+fn browser() -> Result<String, String> {
+    Err("This build cannot start a browser.".into())
+}

@@ -1,0 +1,204 @@
+//! The API's operations. Each hands its work on, and tells subscribers what has changed.
+
+use std::sync::Arc;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use tokio_util::sync::CancellationToken;
+use waymark_api::*;
+use waymark_store::Store;
+
+use crate::demo::DemoHost;
+use crate::jobs::Jobs;
+use crate::{Shared, catalogue, diagnosis};
+
+pub struct Engine {
+    shared: Arc<Shared>,
+    jobs: Jobs,
+    demo: DemoHost,
+    stopping: CancellationToken,
+}
+
+impl Engine {
+    pub fn new(shared: Arc<Shared>) -> Self {
+        let (jobs, demo) = (Jobs::new(shared.clone()), DemoHost::new(shared.clone()));
+        Self { shared, jobs, demo, stopping: CancellationToken::new() }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.jobs.is_idle()
+    }
+
+    pub async fn asked_to_stop(&self) {
+        self.stopping.cancelled().await;
+    }
+
+    /// Returns once the browsers have ended.
+    pub async fn shutdown(&self) {
+        self.stopping.cancel();
+        self.jobs.shutdown().await;
+    }
+
+    /// Work that began during the shutdown could leave a browser behind.
+    fn jobs(&self) -> Result<&Jobs> {
+        if self.stopping.is_cancelled() {
+            return Err(ApiError::disconnected("The engine is ending, and did nothing. Try again."));
+        }
+        Ok(&self.jobs)
+    }
+
+    fn store(&self) -> &Store {
+        &self.shared.store
+    }
+
+    fn id_of(&self, route: &str) -> Result<i64> {
+        Ok(self.store().find_route(route)?.id)
+    }
+
+    /// Repairs carry their route's name, and sites count routes, so a change to one shows in all three.
+    fn changed<T>(&self, change: waymark_store::Result<T>) -> Result<T> {
+        let changed = change?;
+        for event in [Event::Routes, Event::Repairs, Event::Sites] {
+            self.shared.emit(event);
+        }
+        Ok(changed)
+    }
+}
+
+impl Host for Engine {
+    fn step_aside(&self) -> bool {
+        if self.is_idle() {
+            self.stopping.cancel();
+        }
+        self.stopping.is_cancelled()
+    }
+}
+
+impl Api for Engine {
+    async fn hello(&self, _: Nothing) -> Result<EngineInfo> {
+        Ok(diagnosis::engine_info(&self.shared.home))
+    }
+
+    async fn stop(&self, _: Nothing) -> Result<()> {
+        self.stopping.cancel();
+        Ok(())
+    }
+
+    async fn open_demo(&self, open: OpenDemo) -> Result<Demo> {
+        self.demo.open(self.jobs()?, open.design).await
+    }
+
+    async fn reset_demo(&self, reset: ResetDemo) -> Result<Demo> {
+        self.demo.reset(self.jobs()?, reset.relearn).await
+    }
+
+    async fn diagnose(&self, _: Nothing) -> Result<Vec<Finding>> {
+        Ok(diagnosis::findings(&self.shared).await)
+    }
+
+    async fn call(&self, call: Call) -> Result<Reply> {
+        self.demo.wake_for(self.jobs()?, &call.task, call.url.as_deref()).await?;
+        Ok(self.jobs()?.call(call).await)
+    }
+
+    async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
+        self.demo.wake_for(self.jobs()?, &start.route, None).await?;
+        self.jobs()?.start_run(start).await
+    }
+
+    async fn control_run(&self, control: ControlRun) -> Result<()> {
+        self.jobs()?.control_run(control).await
+    }
+
+    async fn list_runs(&self, filter: ListRuns) -> Result<Vec<RunSummary>> {
+        Ok(self.store().list_runs(&filter)?)
+    }
+
+    async fn get_run(&self, Id { id }: Id) -> Result<RunDetail> {
+        Ok(self.store().run(id)?)
+    }
+
+    async fn get_picture(&self, Id { id }: Id) -> Result<Picture> {
+        Ok(Picture { jpeg: BASE64_STANDARD.encode(self.store().picture(id)?) })
+    }
+
+    async fn list_routes(&self, _: Nothing) -> Result<Vec<RouteSummary>> {
+        Ok(self.store().list_routes()?)
+    }
+
+    async fn get_route(&self, get: GetRoute) -> Result<RouteDetail> {
+        catalogue::detail(self.store(), self.id_of(&get.route)?, get.version)
+    }
+
+    async fn save_route(&self, edit: SaveRoute) -> Result<RouteDetail> {
+        let id = self.id_of(&edit.route)?;
+        catalogue::check_edit(&edit, &self.shared.settings)?;
+        self.changed(self.store().save_edit(id, edit.base_version, edit.url.trim(), edit.steps))?;
+        catalogue::detail(self.store(), id, None)
+    }
+
+    async fn rename_route(&self, RenameRoute { route, name, task }: RenameRoute) -> Result<RouteSummary> {
+        self.changed(self.store().rename_route(self.id_of(&route)?, &name, &task))
+    }
+
+    async fn duplicate_route(&self, RouteRef { route }: RouteRef) -> Result<RouteSummary> {
+        self.changed(self.store().duplicate_route(self.id_of(&route)?))
+    }
+
+    async fn delete_route(&self, RouteRef { route }: RouteRef) -> Result<RouteSummary> {
+        self.changed(self.store().delete_route(self.id_of(&route)?))
+    }
+
+    async fn undelete_route(&self, Id { id }: Id) -> Result<RouteSummary> {
+        self.changed(self.store().undelete_route(id))
+    }
+
+    async fn set_policy(&self, SetPolicy { route, policy }: SetPolicy) -> Result<RouteSummary> {
+        self.changed(self.store().set_policy(self.id_of(&route)?, policy))
+    }
+
+    async fn list_versions(&self, RouteRef { route }: RouteRef) -> Result<Vec<Version>> {
+        Ok(self.store().versions(self.id_of(&route)?)?)
+    }
+
+    async fn restore_version(&self, RestoreVersion { route, version }: RestoreVersion) -> Result<RouteDetail> {
+        let restored = self.changed(self.store().restore_version(self.id_of(&route)?, version))?;
+        catalogue::detail(self.store(), restored.id, None)
+    }
+
+    async fn list_repairs(&self, filter: ListRepairs) -> Result<Vec<Repair>> {
+        Ok(self.store().list_repairs(&filter)?)
+    }
+
+    async fn get_repair(&self, Id { id }: Id) -> Result<Repair> {
+        Ok(self.store().repair(id)?)
+    }
+
+    async fn approve_repair(&self, Id { id }: Id) -> Result<Repair> {
+        self.changed(self.store().approve_repair(id))
+    }
+
+    async fn reject_repair(&self, Id { id }: Id) -> Result<Repair> {
+        self.changed(self.store().reject_repair(id))
+    }
+
+    async fn list_sites(&self, _: Nothing) -> Result<Vec<SiteSummary>> {
+        Ok(self.store().list_sites()?)
+    }
+
+    async fn set_secret(&self, SetSecret { site, name, value }: SetSecret) -> Result<()> {
+        let site = catalogue::site_named(&site)?;
+        self.shared.slowly(move |store| store.set_secret(&site, &name, &value)).await?;
+        self.shared.emit(Event::Sites);
+        Ok(())
+    }
+
+    async fn delete_secret(&self, SecretRef { site, name }: SecretRef) -> Result<()> {
+        let site = catalogue::site_named(&site)?;
+        if !self.store().delete_secret(&site, &name)? {
+            return Err(ApiError::not_found(format!("{site} has no secret {name:?}. See `waymark secret list`.")));
+        }
+        self.shared.emit(Event::Sites);
+        Ok(())
+    }
+}

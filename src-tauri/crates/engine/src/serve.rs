@@ -1,0 +1,101 @@
+//! The engine's process, from taking the home's lock to letting it go.
+
+use std::fs::File;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::time::{sleep, timeout};
+use waymark_api::{ApiError, Client, Home, Listener, Presence, Result, VERSION};
+
+use crate::{Engine, Shared, log};
+
+/// The browser does the heavy work, and every thread costs memory.
+const WORKERS: usize = 2;
+const LOCK_POLL: Duration = Duration::from_millis(5);
+const LOCK_PATIENCE: Duration = Duration::from_secs(25);
+const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(15);
+/// For the replies of the runs that the shutdown ended to reach their clients.
+const LAST_WORDS: Duration = Duration::from_millis(10);
+/// Late enough to stay out of the way of the call that started the engine.
+const FIRST_PRUNING: Duration = Duration::from_secs(45);
+const BETWEEN_PRUNINGS: Duration = Duration::from_secs(6 * 60 * 60);
+
+/// Is the engine of this home until it is stopped or has been idle. It blocks, so call it outside any runtime.
+///
+/// A client that starts an engine reads why it failed from its standard error, so print the error there.
+pub fn serve(home: Home) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(WORKERS).enable_all().build();
+    let runtime = runtime.map_err(|error| ApiError::internal(format!("The system gives no threads: {error}.")))?;
+    let lock = runtime.block_on(take_lock(&home))?;
+    let served = runtime.block_on(run(home));
+    runtime.shutdown_timeout(Duration::from_secs(2));
+    // Last of all, because `waymark stop` and the next engine wait for it.
+    drop(lock);
+    served
+}
+
+/// The holder may be an engine that is about to listen, or one that is about to end.
+async fn take_lock(home: &Home) -> Result<File> {
+    let (began, root) = (Instant::now(), home.root().display());
+    while began.elapsed() < LOCK_PATIENCE {
+        if let Some(lock) = home.try_lock()? {
+            return Ok(lock);
+        }
+        if let Ok(other) = Client::connect(home).await {
+            let pid = other.engine_pid();
+            return Err(ApiError::conflict(format!(
+                "{root} already has an engine, process {pid}. `waymark stop` ends it."
+            )));
+        }
+        sleep(LOCK_POLL).await;
+    }
+    let log = home.log();
+    Err(ApiError::conflict(format!(
+        "The engine of {root} does not answer. End the process that {} names.",
+        log.display()
+    )))
+}
+
+async fn run(home: Home) -> Result<()> {
+    log::start(&home)?;
+    tracing::info!(version = VERSION, pid = std::process::id(), "the engine starts");
+    let signal = waymark_api::stop_signal().map_err(|error| ApiError::internal(error.to_string()))?;
+    let shared = Arc::new(Shared::open(home).inspect_err(|error| tracing::error!("{error}"))?);
+    let listener = Listener::bind(&shared.home)?;
+    let presence = listener.presence();
+    let engine = Arc::new(Engine::new(shared.clone()));
+    tokio::spawn(keep_pruning(shared.clone()));
+
+    let reason = tokio::select! {
+        () = waymark_api::serve(listener, engine.clone(), shared.events.clone()) => "its socket closed",
+        () = engine.asked_to_stop() => "a client asked",
+        () = signal => "a signal came",
+        () = idle(&engine, &presence, shared.settings.idle_time()) => "it was idle",
+    };
+    tracing::info!(reason, "the engine ends");
+    if timeout(SHUTDOWN_PATIENCE, engine.shutdown()).await.is_err() {
+        tracing::warn!("the browsers did not end in time");
+    }
+    sleep(LAST_WORDS).await;
+    Ok(())
+}
+
+async fn idle(engine: &Engine, presence: &Presence, time: Option<Duration>) {
+    let Some(time) = time else { return std::future::pending().await };
+    loop {
+        presence.deserted_for(time).await;
+        if engine.is_idle() {
+            return;
+        }
+    }
+}
+
+async fn keep_pruning(shared: Arc<Shared>) {
+    sleep(FIRST_PRUNING).await;
+    loop {
+        if let Err(error) = shared.slowly(|store| store.prune(waymark_store::now())).await {
+            tracing::warn!(%error, "could not prune");
+        }
+        sleep(BETWEEN_PRUNINGS).await;
+    }
+}

@@ -1,0 +1,42 @@
+use std::sync::Arc;
+
+use tokio::sync::broadcast;
+use waymark_api::{ApiError, Event, Home, Result};
+use waymark_store::{KeyPlace, Store};
+
+use crate::Settings;
+
+/// A client that falls further behind is told that it missed some.
+const EVENT_BACKLOG: usize = 512;
+
+/// What every part of the engine works with.
+pub struct Shared {
+    pub home: Home,
+    pub settings: Settings,
+    pub store: Store,
+    pub events: broadcast::Sender<Event>,
+}
+
+impl Shared {
+    /// The caller has to hold the home's lock.
+    pub fn open(home: Home) -> Result<Self> {
+        let settings = Settings::read(&home.settings())?;
+        let store = Store::open_with(&home, if settings.keyring { KeyPlace::Keyring } else { KeyPlace::File })?;
+        Ok(Self { home, settings, store, events: broadcast::Sender::new(EVENT_BACKLOG) })
+    }
+
+    pub fn emit(&self, event: Event) {
+        // It fails only when nobody listens.
+        let _ = self.events.send(event);
+    }
+
+    /// For work on the store that may take seconds, as whatever needs the keyring may.
+    pub async fn slowly<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Store) -> waymark_store::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let shared = self.clone();
+        let done = tokio::task::spawn_blocking(move || work(&shared.store)).await;
+        Ok(done.map_err(|error| ApiError::internal(error.to_string()))??)
+    }
+}
