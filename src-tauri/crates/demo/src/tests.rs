@@ -61,3 +61,9 @@ async fn each_design_changes_what_it_says() {
     assert!(!signed_in(DemoDesign::RowGone, "/invoices/past").await.contains(story::MONTH));
     assert!(signed_in(DemoDesign::RowGone, "/files/invoice-2026-11.pdf").await.contains("404"));
 }
+
+#[test]
+fn the_story_is_written_in_the_step_language() {
+    let lines = |text: &str| waymark_route::syntax::parse_lines(text).unwrap().len();
+    assert_eq!((lines(&story::steps()), lines(story::REPAIR)), (8, 1));
+}

@@ -26,7 +26,12 @@ pub async fn findings(shared: &Arc<Shared>) -> Vec<Finding> {
         Some(KeyPlace::File) => shared.home.key_file().display().to_string(),
         None => "not needed until a secret is stored".into(),
     });
-    vec![Finding::new("database", database), Finding::new("key", key), Finding::new("browser", browser())]
+    vec![Finding::new("database", database), Finding::new("key", key), browser_finding()]
+}
+
+/// Which browser an engine with this process's environment would start.
+pub fn browser_finding() -> Finding {
+    Finding::new("browser", browser())
 }
 
 fn browser() -> Result<String, String> {

@@ -10,6 +10,7 @@ mod serve;
 mod settings;
 mod shared;
 
+pub use diagnosis::browser_finding;
 pub use engine::Engine;
 pub use serve::serve;
 pub use settings::Settings;

@@ -8,13 +8,13 @@ use crate::key::random;
 use crate::{Result, Store, StoreError};
 
 const NONCE_BYTES: usize = 24;
-const LONGEST_NAME: usize = 64;
+const LONGEST_NAME: usize = 80;
 const LONGEST_VALUE: usize = 64 << 10;
 
 impl Store {
     pub fn set_secret(&self, site: &str, name: &str, value: &str) -> Result<()> {
         let plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-        if !plain || name.is_empty() || name.chars().count() > LONGEST_NAME {
+        if !plain || name.is_empty() || name.len() > LONGEST_NAME {
             return Err(StoreError::Invalid(format!(
                 "A secret's name has up to {LONGEST_NAME} letters, digits, dashes and underscores, such as \"password\"."
             )));

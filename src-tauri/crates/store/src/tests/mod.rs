@@ -6,9 +6,10 @@ mod secrets;
 
 use std::ops::Deref;
 
+use serde_json::json;
 use tempfile::TempDir;
 use waymark_api::{Author, Home, Inputs, Origin, RunState, Values};
-use waymark_route::{Action, Pace, Route, Step};
+use waymark_route::{Route, Step};
 
 use crate::*;
 
@@ -63,17 +64,7 @@ impl Fixture {
 }
 
 fn step(intent: &str) -> Step {
-    Step {
-        id: 0,
-        intent: intent.into(),
-        action: Action::Tab { words: intent.into() },
-        target: None,
-        destination: None,
-        check: Vec::new(),
-        risky: false,
-        optional: false,
-        pace: Pace::default(),
-    }
+    serde_json::from_value(json!({ "id": 0, "intent": intent, "action": { "verb": "tab", "words": intent } })).unwrap()
 }
 
 fn end(state: RunState) -> RunEnd {

@@ -1,0 +1,171 @@
+//! The commands and their options. The comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use waymark_route::Policy;
+
+const CLOSING: &str = "ROUTE is a route's name or its task. To see Waymark at work, run `waymark demo`.
+
+Exit codes: 0 done, 1 broken or stopped, 2 a wrong command, 3 waiting for a person.";
+
+/// Learn a browser task once, replay it with no model.
+#[derive(Parser)]
+#[command(name = "waymark", version, after_help = CLOSING)]
+pub struct Arguments {
+    /// Answer in JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Client(ClientCommand),
+    /// Be the engine, in the foreground. Other commands start one when they need it
+    Serve,
+}
+
+#[derive(Subcommand)]
+pub enum ClientCommand {
+    /// Do the steps of a file and save them as a route
+    Learn(Learn),
+    /// Replay a route
+    Run(Run),
+    /// List the routes
+    List,
+    /// Show a route's steps, checks and ranked locators
+    Show {
+        route: String,
+        /// An older version
+        #[arg(long, value_name = "N")]
+        version: Option<u32>,
+    },
+    /// Show a route's versions, runs and repairs
+    History {
+        route: String,
+        /// How many of the newest runs
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        runs: u32,
+    },
+    /// Save an old version of a route as its newest
+    Restore { route: String, version: u32 },
+    /// Say what a route's pending repairs may do
+    Policy { route: String, policy: PolicyName },
+    /// Delete a route
+    Delete { route: String },
+    /// Take back a deletion, by the id that `delete` printed
+    Undelete { id: i64 },
+    /// List the pending repairs
+    Repairs {
+        /// Only those of this route
+        route: Option<String>,
+        /// Also those that have been decided
+        #[arg(long)]
+        all: bool,
+    },
+    /// Show a repair and make it part of its route
+    Approve {
+        id: i64,
+        /// Do not ask
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Turn a repair down and keep the old step
+    Reject { id: i64 },
+    /// Keep the passwords that steps name as {{secret:NAME}}
+    #[command(subcommand)]
+    Secret(Secret),
+    /// Watch a route being learned, healed, repaired and refused on a built-in site
+    Demo,
+    /// Check the home, the engine, the database, the key and the browser
+    Doctor,
+    /// Serve MCP on standard input and output
+    Mcp,
+    /// End the engine and its browsers
+    Stop,
+}
+
+#[derive(Args)]
+pub struct Learn {
+    /// The job in plain words
+    pub task: String,
+    /// Where it starts
+    #[arg(long)]
+    pub url: String,
+    /// A file with one step on each line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub steps: PathBuf,
+    #[command(flatten)]
+    pub setting: Setting,
+}
+
+#[derive(Args)]
+pub struct Run {
+    pub route: String,
+    /// Start from the first step, even if a risky step of the last run may have taken effect
+    #[arg(long, conflicts_with = "steps")]
+    pub restart: bool,
+    /// Repair the broken step with the lines of this file; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub steps: Option<PathBuf>,
+    #[command(flatten)]
+    pub setting: Setting,
+}
+
+#[derive(Args)]
+pub struct Setting {
+    /// The value of {{NAME}}; may be repeated
+    #[arg(long = "input", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pub inputs: Vec<(String, String)>,
+    /// The browser profile, which holds logins
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Secret {
+    /// Store a secret, read from standard input or a hidden prompt
+    Set(SecretName),
+    /// List the names of the secrets
+    List,
+    /// Delete a secret
+    Delete(SecretName),
+}
+
+#[derive(Args)]
+pub struct SecretName {
+    pub name: String,
+    /// The only site that it is typed into, such as example.com
+    #[arg(long)]
+    pub site: String,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum PolicyName {
+    /// They are used, except on a risky step
+    Try,
+    /// They are not used until they are approved
+    Ask,
+    /// As try, and three clean runs approve them
+    Auto,
+}
+
+impl From<PolicyName> for Policy {
+    fn from(name: PolicyName) -> Self {
+        match name {
+            PolicyName::Try => Self::Try,
+            PolicyName::Ask => Self::Ask,
+            PolicyName::Auto => Self::Auto,
+        }
+    }
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
+        _ => Err("write it as NAME=VALUE, such as month=2026-11"),
+    }
+}

@@ -1,0 +1,52 @@
+//! `doctor` and `stop`.
+
+use std::process::ExitCode;
+
+use console::style;
+use serde_json::json;
+use waymark_api::{Api, Client, Finding, Home, Nothing, Result};
+
+use crate::output::{Output, clean, columns};
+
+pub async fn stop(output: Output) -> Result<()> {
+    let stopped = Client::stop_engine(&Home::locate()?).await?;
+    let text = if stopped { "The engine has ended." } else { "No engine was running." };
+    output.show(&json!({ "stopped": stopped }), || text.into());
+    Ok(())
+}
+
+pub async fn doctor(output: Output) -> ExitCode {
+    let findings = examine().await;
+    let ok = findings.iter().all(|finding| finding.ok);
+    let row = |finding: &Finding| {
+        let mark = if finding.ok { style("✓").green() } else { style("✗").red() };
+        [format!("{mark} {}", finding.subject), clean(&finding.text)]
+    };
+    output.show(&json!({ "ok": ok, "findings": findings }), || columns(&findings.iter().map(row).collect::<Vec<_>>()));
+    if ok { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+async fn examine() -> Vec<Finding> {
+    let home = Home::locate();
+    let mut findings = vec![Finding::new("home", home.as_ref().map(|home| home.root().display().to_string()))];
+    if let Ok(home) = home {
+        match ask_engine(&home).await {
+            Ok(found) => return [findings, found].concat(),
+            Err(problem) => findings.push(Finding::new("engine", Err(problem))),
+        }
+    }
+    findings.push(waymark_engine::browser_finding());
+    findings
+}
+
+async fn ask_engine(home: &Home) -> Result<Vec<Finding>> {
+    let client = Client::connect_or_start(home).await?;
+    let text = format!(
+        "version {}, process {}, log in {}",
+        client.engine_version(),
+        client.engine_pid(),
+        home.log().display()
+    );
+    let engine = Finding { subject: "engine".into(), ok: true, text };
+    Ok([vec![engine], client.diagnose(Nothing {}).await?].concat())
+}

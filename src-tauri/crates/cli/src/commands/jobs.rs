@@ -1,0 +1,37 @@
+//! `learn` and `run`.
+
+use std::process::ExitCode;
+
+use console::style;
+use waymark_api::{Api, Call, Origin, Purpose, Result, Status};
+
+use super::connect;
+use crate::arguments::{Learn, Run, Setting};
+use crate::output::{Output, aside, clean};
+use crate::{input, progress, words};
+
+pub async fn learn(Learn { task, url, steps, setting }: Learn, output: Output) -> Result<ExitCode> {
+    let steps = Some(input::steps(&steps)?);
+    send(Call { url: Some(url), steps, save: true, purpose: Purpose::Learn, ..call(task, setting) }, output).await
+}
+
+pub async fn run(Run { route, restart, steps, setting }: Run, output: Output) -> Result<ExitCode> {
+    let steps = if restart { Some("restart".into()) } else { steps.as_deref().map(input::steps).transpose()? };
+    send(Call { steps, purpose: Purpose::Replay, ..call(route, setting) }, output).await
+}
+
+fn call(task: String, Setting { inputs, profile }: Setting) -> Call {
+    let folder = std::env::current_dir().ok().map(|folder| folder.display().to_string());
+    Call { task, inputs: inputs.into_iter().collect(), profile, folder, origin: Origin::Cli, ..Call::default() }
+}
+
+async fn send(call: Call, output: Output) -> Result<ExitCode> {
+    let (client, task, purpose) = (connect().await?, call.task.clone(), call.purpose);
+    let reply = progress::follow(&client, &task, output, client.call(call)).await?;
+    output.show(&reply, || words::reply(&reply));
+    if let (Status::Broken, Purpose::Replay, Some(route), false) = (reply.status, purpose, &reply.route, output.json) {
+        let hint = format!("To send a step line, run the same command for {} with `--steps -`.", clean(route));
+        aside(style(hint).for_stderr().dim());
+    }
+    Ok(reply.status.exit_code().into())
+}

@@ -1,0 +1,47 @@
+//! Each command asks the engine and prints its answer.
+
+mod demo;
+mod engine;
+mod history;
+mod jobs;
+mod repairs;
+mod routes;
+mod secrets;
+mod show;
+
+use std::process::ExitCode;
+
+use waymark_api::{Client, Home, Result};
+
+use crate::arguments::{ClientCommand, Secret};
+use crate::output::Output;
+
+pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
+    use ClientCommand::*;
+    match command {
+        Learn(learn) => return jobs::learn(learn, output).await,
+        Run(run) => return jobs::run(run, output).await,
+        Approve { id, yes } => return repairs::approve(id, yes, output).await,
+        Demo => return demo::play(output).await,
+        Doctor => return Ok(engine::doctor(output).await),
+        List => routes::list(output).await,
+        Show { route, version } => show::show(route, version, output).await,
+        History { route, runs } => history::history(route, runs, output).await,
+        Restore { route, version } => routes::restore(route, version, output).await,
+        Policy { route, policy } => routes::set_policy(route, policy.into(), output).await,
+        Delete { route } => routes::delete(route, output).await,
+        Undelete { id } => routes::undelete(id, output).await,
+        Repairs { route, all } => repairs::list(route, all, output).await,
+        Reject { id } => repairs::reject(id, output).await,
+        Secret(self::Secret::Set(secret)) => secrets::set(secret, output).await,
+        Secret(self::Secret::List) => secrets::list(output).await,
+        Secret(self::Secret::Delete(secret)) => secrets::delete(secret, output).await,
+        Mcp => waymark_mcp::serve_stdio().await,
+        Stop => engine::stop(output).await,
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn connect() -> Result<Client> {
+    Client::connect_or_start(&Home::locate()?).await
+}

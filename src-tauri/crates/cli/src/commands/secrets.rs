@@ -1,0 +1,36 @@
+//! `secret`. No command ever prints a value.
+
+use serde_json::json;
+use waymark_api::{Api, Nothing, Result, SecretRef, SetSecret};
+
+use super::connect;
+use crate::arguments::SecretName;
+use crate::input;
+use crate::output::{Output, clean, table};
+
+pub async fn set(SecretName { name, site }: SecretName, output: Output) -> Result<()> {
+    let value = input::secret(&name)?;
+    connect().await?.set_secret(SetSecret { site: site.clone(), name: name.clone(), value }).await?;
+    output.show(&SecretRef { site, name: name.clone() }, || {
+        format!("Stored. Steps on that site can use {{{{secret:{name}}}}}.")
+    });
+    Ok(())
+}
+
+pub async fn list(output: Output) -> Result<()> {
+    let sites = connect().await?.list_sites(Nothing {}).await?;
+    let named = sites.iter().flat_map(|site| site.secrets.iter().map(|name| (&site.site, name)));
+    let secrets: Vec<_> = named.clone().map(|(site, name)| json!({ "site": site, "name": name })).collect();
+    output.show(&secrets, || match secrets.as_slice() {
+        [] => "No secrets yet. Store one with `waymark secret set NAME --site SITE`.".into(),
+        _ => table(["Site", "Name"], named.map(|(site, name)| [clean(site), clean(name)])),
+    });
+    Ok(())
+}
+
+pub async fn delete(SecretName { name, site }: SecretName, output: Output) -> Result<()> {
+    let secret = SecretRef { site, name };
+    connect().await?.delete_secret(secret.clone()).await?;
+    output.show(&secret, || format!("Deleted the secret {}.", secret.name));
+    Ok(())
+}
