@@ -166,6 +166,10 @@ frames: Array<string>,
  */
 nearby: string,
 /**
+ * The names of the nearest other controls. What stood beside it is not it.
+ */
+peers: Array<string>,
+/**
  * Its absolute XPath.
  */
 path: string,
@@ -181,6 +185,10 @@ twins: number,
  * Others on the page have the same wording around another number, which makes the number a key.
  */
 numbered: boolean,
+/**
+ * Its name holds an input, so nothing but that name will do.
+ */
+exact: boolean,
 /**
  * The page's `lang`.
  */
@@ -486,6 +494,10 @@ id: number, intent: string, action: Action, target: Target | null,
  * Where a drag ends.
  */
 destination: Target | null, check: Array<Effect>,
+/**
+ * Alerts that the page showed even when the step worked.
+ */
+tolerated: Array<string>,
 /**
  * It cannot be taken back.
  */
