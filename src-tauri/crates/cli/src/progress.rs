@@ -6,7 +6,8 @@ use std::time::Duration;
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 use waymark_api::{
-    Api, ApiError, Client, ControlRun, ErrorCode, Event, Origin, Result, RunCommand, RunState, StepOutcome, StepState,
+    Api, ApiError, Client, ControlRun, ErrorCode, Event, Origin, Result, RunCommand, RunState, RunSummary, StepOutcome,
+    StepState,
 };
 use waymark_route::task_key;
 
@@ -50,18 +51,19 @@ impl Progress {
     /// Other clients' jobs send events too.
     fn see(&mut self, event: Event) {
         match event {
-            Event::Run { run } if run.origin == Origin::Cli && run.state == RunState::Running => {
-                if run.route == self.key || task_key(&run.task) == self.key {
-                    self.run.get_or_insert(run.id);
-                }
-            }
-            Event::Step { run, task, of, outcome } => {
-                if self.run.map_or_else(|| task_key(&task) == self.key, |ours| run == Some(ours)) {
-                    self.show(&outcome, of);
-                }
-            }
+            Event::Run { run } if self.run.is_none() && self.is_our_start(&run) => self.run = Some(run.id),
+            Event::Step { run, task, of, outcome } if self.is_our_step(run, &task) => self.show(&outcome, of),
             _ => {}
         }
+    }
+
+    fn is_our_start(&self, run: &RunSummary) -> bool {
+        let named = run.route == self.key || task_key(&run.task) == self.key;
+        named && run.origin == Origin::Cli && run.state == RunState::Running
+    }
+
+    fn is_our_step(&self, run: Option<i64>, task: &str) -> bool {
+        if self.run.is_some() { run == self.run } else { task_key(task) == self.key }
     }
 
     fn show(&self, step: &StepOutcome, of: u32) {
