@@ -6,11 +6,13 @@ mod effect;
 mod fingerprint;
 mod identity;
 mod locator;
+pub mod matching;
 mod repair;
 mod route;
 mod step;
 pub mod syntax;
 pub mod template;
+pub mod view;
 pub mod words;
 
 pub use effect::*;

@@ -50,6 +50,26 @@ pub fn says_success(text: &str) -> bool {
     says(text, SUCCESS) && !says_failure(text) && !says(text, "no 0 nothing none")
 }
 
+/// Whether a new success message reports another deed than the learned one did, or only half of it.
+pub fn other_outcome(learned: &str, said: &str) -> bool {
+    const DEEDS: &[&str] = &[
+        "deleted removed",
+        "created added",
+        "sent",
+        "published posted",
+        "archived",
+        "cancelled canceled",
+        "paid",
+        "approved",
+    ];
+    const HALF_DONE: &str = "draft pending awaiting but however partially review verify";
+    let deed = |text: &str| DEEDS.iter().position(|deed| says(text, deed));
+    let is_destructive = |text: &str| says(text, "deleted removed cancelled canceled");
+    deed(learned).zip(deed(said)).is_some_and(|(was, is)| was != is)
+        || is_destructive(said) && !is_destructive(learned)
+        || says(said, HALF_DONE) && !says(learned, HALF_DONE)
+}
+
 /// It says that the real text is on its way.
 pub fn says_working(text: &str) -> bool {
     let text = text.trim();

@@ -1,0 +1,211 @@
+//! When a value may be read, and whether a field holds what was typed.
+
+use serde::Deserialize;
+
+use super::pattern::{fits, request_pattern};
+use super::{Exchange, ExchangeKind, Fault, Traffic, Verdict};
+use crate::template::Inputs;
+use crate::words::{clip, is_blank, says_working};
+use crate::{Effect, Step};
+
+/// The most time between an answer and the redraw that it is taken to have caused.
+const FED_WITHIN_MS: f64 = 400.0;
+/// Silence after which a value that was not rewritten is taken to have stayed the same.
+const PATIENCE_MS: f64 = 2500.0;
+/// How long a request that was not learned may hold up a read.
+const STRANGER_MS: f64 = 8000.0;
+/// The page's clock is rounded, and the network's is not.
+const CLOCK_SLACK_MS: f64 = 3.0;
+
+/// An element's text, and how it came to be there.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Arrival {
+    pub text: String,
+    /// When a script last wrote it. 0 if it came with the page.
+    pub written_at: f64,
+    /// What stood there before that.
+    pub previous: Option<String>,
+    /// It, or what it lies in, is marked as loading.
+    pub busy: bool,
+    /// It is rewritten all the time, as a clock is.
+    pub restless: bool,
+    pub parsed: bool,
+    pub now: f64,
+}
+
+/// What a later read has to wait for. `exchanges` are those of this document, and `acted_at` is
+/// when the last action was sent or the document was opened.
+pub fn infer_arrival(
+    arrival: &Arrival,
+    exchanges: &[Exchange],
+    acted_at: f64,
+    address: &str,
+    inputs: &Inputs,
+) -> (Vec<Effect>, u32) {
+    let written_at = arrival.written_at;
+    if written_at == 0.0 || arrival.restless {
+        return (Vec::new(), 0);
+    }
+    let fed = |exchange: &&Exchange| {
+        exchange.kind == ExchangeKind::Data
+            && exchange.succeeded()
+            && !exchange.from_timer_loop
+            && exchange.answered_at.is_some_and(|at| at <= written_at + CLOCK_SLACK_MS)
+            && written_at - exchange.last_activity() < FED_WITHIN_MS
+    };
+    let source = exchanges
+        .iter()
+        .filter(fed)
+        .max_by(|a, b| a.last_activity().min(written_at).total_cmp(&b.last_activity().min(written_at)));
+    let mut check = Vec::from_iter(
+        source.map(|e| Effect::FedBy { method: e.method.clone(), pattern: request_pattern(&e.url, address, inputs) }),
+    );
+    let lull = source.map_or(written_at, |exchange| exchange.started_at) - acted_at;
+    if written_at >= acted_at && (source.is_some() || lull > 30.0) {
+        check.push(Effect::Replaces { placeholder: clip(arrival.previous.as_deref().unwrap_or_default(), 100) });
+    }
+    (check, lull.clamp(0.0, 10_000.0) as u32)
+}
+
+pub fn value_is_ready(
+    step: &Step,
+    arrival: &Arrival,
+    exchanges: &[Exchange],
+    acted_at: f64,
+    address: &str,
+    traffic: Traffic,
+) -> Verdict {
+    let pending = |what: &str| Verdict::Pending(what.into());
+    if !arrival.parsed || arrival.busy || says_working(&arrival.text) {
+        return pending("the value has finished loading");
+    }
+    let replaces = step
+        .check
+        .iter()
+        .find_map(|effect| if let Effect::Replaces { placeholder } = effect { Some(placeholder) } else { None });
+    let feed = step.check.iter().find_map(|effect| match effect {
+        Effect::FedBy { method, pattern } => {
+            let is_feed = |e: &&Exchange| {
+                e.method == *method
+                    && fits(pattern, &e.url)
+                    && !e.abandoned
+                    && (replaces.is_none() || e.started_at >= acted_at - CLOCK_SLACK_MS)
+            };
+            // A poll is always about to bring a newer value; the first answer is enough.
+            let mut feeds = exchanges.iter().filter(is_feed);
+            let first = feeds.next();
+            Some((
+                effect,
+                if first.is_some_and(|e| traffic.is_background(e)) { first } else { feeds.next_back().or(first) },
+            ))
+        }
+        _ => None,
+    });
+    let is_stranger = |e: &&Exchange| {
+        e.kind == ExchangeKind::Data && traffic.holds_up(e, address) && arrival.now - e.started_at < STRANGER_MS
+    };
+    let last_activity =
+        exchanges.iter().filter(|e| !traffic.is_background(e)).map(Exchange::last_activity).fold(acted_at, f64::max);
+    let silence = arrival.now - last_activity.max(arrival.written_at.min(last_activity + PATIENCE_MS));
+    let patience = PATIENCE_MS + 2.0 * f64::from(step.pace.lull_ms);
+
+    if let Some((effect, Some(exchange))) = feed {
+        if exchange.failed() {
+            let outcome =
+                exchange.failure.clone().unwrap_or_else(|| format!("the status {}", exchange.status.unwrap_or(0)));
+            let fault = if exchange.status == Some(401) { Fault::Person } else { Fault::Site };
+            return Verdict::Fails { fault, expected: effect.to_string(), seen: format!("it failed with {outcome}") };
+        }
+        let Some(answered_at) = exchange.answered_at else { return pending(&effect.to_string()) };
+        let is_written = arrival.written_at + CLOCK_SLACK_MS >= answered_at;
+        // An answer that changes nothing on the screen leaves the old value standing, and true.
+        let stands =
+            exchange.ended_at.is_some() && silence > 2.0 * FED_WITHIN_MS && !exchanges.iter().any(|e| is_stranger(&e));
+        return if is_written && (!is_blank(&arrival.text) || silence > PATIENCE_MS) || stands {
+            Verdict::Holds
+        } else {
+            pending(&effect.to_string())
+        };
+    }
+    if exchanges.iter().any(|e| is_stranger(&e)) {
+        return pending("the page's requests are answered");
+    }
+    let fresh = exchanges
+        .iter()
+        .filter(|e| e.kind == ExchangeKind::Data && e.started_at >= acted_at && !traffic.is_background(e));
+    let last_answer = fresh.clone().filter_map(|e| e.answered_at).fold(0.0, f64::max);
+    let is_written = arrival.written_at + CLOCK_SLACK_MS >= last_answer.max(acted_at);
+    let Some(placeholder) = replaces else {
+        let awaits_redraw = !is_written && arrival.now - last_answer < FED_WITHIN_MS / 4.0
+            || is_blank(&arrival.text)
+                && step.fingerprint().is_some_and(|print| !is_blank(&print.text) && !print.is_field())
+                && silence < PATIENCE_MS;
+        return if awaits_redraw { pending("the value is there") } else { Verdict::Holds };
+    };
+    let is_placeholder = clip(&arrival.text, 100) == *placeholder || is_blank(&arrival.text);
+    // What was written at once, where the value took its time, is the page clearing the way.
+    let came_late = arrival.written_at - acted_at >= f64::from(step.pace.lull_ms) / 2.0 || last_answer > 0.0;
+    if is_written && !is_placeholder && came_late && (feed.is_none() || silence > FED_WITHIN_MS) {
+        return Verdict::Holds;
+    }
+    if silence < patience {
+        return pending("the value has replaced what stood there first");
+    }
+    let failed = fresh.clone().find(|e| e.failed());
+    match (is_written, is_placeholder, failed) {
+        (false, _, Some(exchange)) => Verdict::Fails {
+            fault: Fault::Site,
+            expected: "the value arrives".into(),
+            seen: format!("a request for {} failed", clip(&exchange.url, 120)),
+        },
+        (false, true, None) if last_answer == 0.0 => {
+            let seen = format!("it still says {}", crate::syntax::quote(&clip(&arrival.text, 80)));
+            Verdict::Fails { fault: Fault::Drift, expected: "the value replaces what stood there first".into(), seen }
+        }
+        _ => Verdict::Holds,
+    }
+}
+
+/// Whether a field holds what was typed. It may dress it up, as a mask or a currency field does.
+pub fn holds(typed: &str, value: &str) -> bool {
+    let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let number = |text: &str| {
+        text.replace([',', ' ', '\u{a0}', '$', '€', '£', '%'], "")
+            .parse::<f64>()
+            .ok()
+            .filter(|_| !text.contains(char::is_alphabetic))
+    };
+    if spaced(typed) == spaced(value) {
+        return true;
+    }
+    // "1.50" must not pass for "150", nor "007" for "7".
+    if let (Some(a), Some(b)) = (number(typed), number(value))
+        && (typed.contains(['.', '-']) || value.contains(['.', '-']))
+        && !typed.starts_with("00")
+    {
+        return a == b;
+    }
+    let bare =
+        |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    // A mask adds marks of its own or swaps them, but a field that drops "@" has lost something.
+    let keeps_marks =
+        typed.chars().filter(|c| !c.is_alphanumeric() && !" -()/.+".contains(*c)).all(|c| value.contains(c));
+    let has_prefix = value.starts_with('+')
+        && bare(value).strip_suffix(&bare(typed)).is_some_and(|code| code.len() <= 3 && typed.len() > 6);
+    keeps_marks && (bare(typed) == bare(value) || has_prefix)
+}
+
+#[test]
+fn a_field_may_dress_a_value_but_not_change_it() {
+    for (typed, value) in
+        [("5551234567", "(555) 123-4567"), ("1200.5", "$1,200.50"), ("ab12", "AB12"), ("", "(___) ___")]
+    {
+        assert!(holds(typed, value), "{typed} / {value}");
+    }
+    for (typed, value) in
+        [("1.50", "150"), ("150", "1.50"), ("-5", "5"), ("a@b.c", "ab.c"), ("Lundby", "Lund"), ("007", "7"), ("x", "")]
+    {
+        assert!(!holds(typed, value), "{typed} / {value}");
+    }
+}

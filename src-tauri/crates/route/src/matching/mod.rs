@@ -1,0 +1,108 @@
+//! The one matcher: is this element the one that was learned?
+//!
+//! `clues` compares two fingerprints, `judge` turns the clues into a grade, and `choose` picks among
+//! the graded candidates or refuses.
+
+mod clues;
+mod judge;
+mod score;
+
+pub use judge::{Grade, Judgement, judge};
+
+use crate::{Action, Fingerprint};
+
+/// What the element is wanted for. The higher the stakes, the less may have changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Act,
+    Risky,
+    /// Its text is the answer, and so is no part of who it is.
+    Read,
+}
+
+impl Purpose {
+    pub fn of(action: &Action, risky: bool, learned: &Fingerprint) -> Self {
+        match action {
+            Action::Read { .. } | Action::Expect { text: Some(_) } if !learned.is_field() => Self::Read,
+            _ if risky => Self::Risky,
+            _ => Self::Act,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ranked {
+    /// Its place among the candidates.
+    pub index: usize,
+    pub judgement: Judgement,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Choice {
+    /// Every candidate, best first.
+    pub ranked: Vec<Ranked>,
+    /// Why the first cannot be trusted. `None` means that it can.
+    pub doubt: Option<String>,
+}
+
+impl Choice {
+    pub fn sure(&self) -> Option<&Ranked> {
+        self.ranked.first().filter(|_| self.doubt.is_none())
+    }
+}
+
+/// By how much of the whole score a candidate has to lead a rival of its own grade.
+const CLEAR_LEAD: f64 = 0.06;
+
+pub fn choose(learned: &Fingerprint, candidates: &[Fingerprint], purpose: Purpose) -> Choice {
+    let mut ranked: Vec<_> = candidates
+        .iter()
+        .enumerate()
+        .map(|(index, found)| Ranked { index, judgement: judge(learned, found, purpose) })
+        .collect();
+    ranked.sort_by(|a, b| b.judgement.standing().total_cmp(&a.judgement.standing()));
+    let doubt = match ranked.split_first() {
+        None => Some("nothing like it is on the page".into()),
+        Some((best, _)) if best.judgement.grade > Grade::Similar => {
+            let why = best.judgement.objection.as_deref().unwrap_or("too much differs");
+            Some(format!("the nearest is not it: {why}"))
+        }
+        Some((best, rest)) => {
+            let found = &candidates[best.index];
+            let is_rival = |other: &&Ranked| {
+                other.judgement.grade <= best.judgement.grade.max(Grade::Same)
+                    && !is_one_control(found, &candidates[other.index], purpose)
+            };
+            let undecided = rest
+                .iter()
+                .filter(is_rival)
+                .filter(|rival| !leads(learned, found, &best.judgement, &rival.judgement, purpose));
+            Some(undecided.count())
+                .filter(|count| *count > 0)
+                .map(|count| format!("{} elements fit it equally well", count + 1))
+        }
+    };
+    Choice { ranked, doubt }
+}
+
+fn leads(learned: &Fingerprint, found: &Fingerprint, best: &Judgement, rival: &Judgement, purpose: Purpose) -> bool {
+    let in_its_old_place = found.path == learned.path && found.twins == learned.twins;
+    // Where a link stands says much about which it is, and following the wrong one harms nothing.
+    let place_decides = purpose == Purpose::Act && found.is_plain_link() && best.score - rival.score >= CLEAR_LEAD;
+    best.meaning - rival.meaning >= CLEAR_LEAD || in_its_old_place && best.meaning >= rival.meaning || place_decides
+}
+
+/// Two candidates that are parts of one control, or links to one place, are no rivals.
+fn is_one_control(a: &Fingerprint, b: &Fingerprint, purpose: Purpose) -> bool {
+    let holds = |outer: &Fingerprint, inner: &Fingerprint| {
+        inner.path.strip_prefix(&outer.path).is_some_and(|rest| rest.starts_with('/'))
+    };
+    let nested = a.frames == b.frames && (holds(a, b) || holds(b, a));
+    match purpose {
+        Purpose::Read => nested && a.text == b.text,
+        _ => nested || a.is_plain_link() && a.href == b.href && purpose == Purpose::Act,
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,15 @@
+//! Page views: the page as an agent reads it, and the targets that it names in return.
+
+mod layout;
+mod outline;
+mod refs;
+mod render;
+mod resolve;
+
+pub use outline::{Kind, Node, NodeId, Outline};
+pub use refs::Refs;
+pub use render::{BUDGET, Viewer};
+pub use resolve::resolve;
+
+#[cfg(test)]
+mod tests;
