@@ -5,6 +5,12 @@
  */
 export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "verb": "reload" } | { "verb": "tab", words: string, } | { "verb": "click" } | { "verb": "double_click" } | { "verb": "right_click" } | { "verb": "hover" } | { "verb": "drag" } | { "verb": "press", key: string, } | { "verb": "fill", text: string, } | { "verb": "select", label: string, } | { "verb": "check" } | { "verb": "uncheck" } | { "verb": "upload", path: string, } | { "verb": "read", name: string, } | { "verb": "expect", text: string | null, } | { "verb": "expect_gone" } | { "verb": "expect_url", part: string, } | { "verb": "wait" };
 
+export type Aim = "control" | "value";
+
+export type Answer = { "kind": "dismiss" } | { "kind": "accept", text: string, } | { "kind": "choose", index: number, } | { "kind": "files", paths: Array<string>, };
+
+export type AnswerQuestion = { screen: number, answer: Answer, };
+
 /**
  * `message` names the cause and the fix.
  */
@@ -76,6 +82,11 @@ inputs: { [key in string]: string }, design: DemoDesign, };
 export type DemoDesign = "original" | "restyled" | "reworked" | "row_gone";
 
 /**
+ * Who may act on a screen. `send_input` and `navigate` are a `conflict` unless it is `person`.
+ */
+export type Driver = "job" | "person";
+
+/**
  * In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number.
  */
 export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "replaces", placeholder: string, };
@@ -98,7 +109,13 @@ export type ErrorCode = "invalid" | "not_found" | "conflict" | "storage" | "brow
 /**
  * What the engine tells the clients that have subscribed.
  */
-export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
+export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "screens" } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
+
+export type FindLocator = { screen: number,
+/**
+ * Its `{{inputs}}` take the screen's values.
+ */
+locator: Locator, };
 
 /**
  * The state of one thing that Waymark needs.
@@ -198,6 +215,20 @@ language: string,
  */
 closed_root: boolean, };
 
+export type Frame = {
+/**
+ * From 1. It grows when the picture, the tab or `control` changes.
+ */
+sequence: number,
+/**
+ * A JPEG in base64, of any resolution, that shows the whole viewport.
+ */
+jpeg: string, width: number, height: number,
+/**
+ * The control of the step that is running.
+ */
+control: Rect | null, };
+
 export type GetRoute = { route: string,
 /**
  * Absent: the newest.
@@ -211,6 +242,18 @@ export type Heading = { text: string,
 level: number, };
 
 export type Id = { id: number, };
+
+/**
+ * `modifiers` is a sum, as in the DevTools protocol: Alt 1, Control 2, Meta 4, Shift 8.
+ * `button` and `buttons` are as in the DOM's `MouseEvent`.
+ */
+export type InputEvent = { "kind": "move", x: number, y: number, buttons: number, modifiers: number, } | { "kind": "button", x: number, y: number, down: boolean, button: number, clicks: number, modifiers: number, } | { "kind": "wheel", x: number, y: number, delta_x: number, delta_y: number, modifiers: number, } | { "kind": "key", down: boolean, key: string, code: string, key_code: number, text: string, modifiers: number, } | { "kind": "text", text: string, };
+
+export type Inspected = { bounds: Rect,
+/**
+ * As a page view writes it, without the ref: `button "Save"`.
+ */
+words: string, };
 
 export type ListRepairs = { route: string | null,
 /**
@@ -244,6 +287,16 @@ export type LocatorKind = "test_id" | "link" | "label" | "role" | "placeholder" 
  */
 export type LocatorState = "pinned" | "ranked" | "disabled";
 
+export type Navigate = { screen: number, to: Navigation, };
+
+export type Navigation = { "kind": "go", url: string, } | { "kind": "back" } | { "kind": "forward" } | { "kind": "reload" } | { "kind": "tab", id: string, };
+
+export type NextFrame = { screen: number,
+/**
+ * The `sequence` of the frame that the viewer has. With 0 it always gets one, even of a still page.
+ */
+after: number, };
+
 export type Nothing = Record<symbol, never>;
 
 export type OpenDemo = {
@@ -251,6 +304,12 @@ export type OpenDemo = {
  * Absent: leave it as it is.
  */
 design: DemoDesign | null, };
+
+export type OpenScreen = { route: string, profile: string | null,
+/**
+ * A picked target has `{{name}}` wherever it holds one of these values.
+ */
+inputs: { [key in string]: string }, };
 
 /**
  * Which front end asked.
@@ -286,18 +345,45 @@ export type Picture = {
 jpeg: string, };
 
 /**
+ * Pointing sends nothing to the page, and works whoever drives.
+ */
+export type Pointing = { screen: number, x: number, y: number, aim: Aim, };
+
+/**
  * What a pending repair may do.
  */
 export type Policy = "try" | "ask" | "auto";
 
 export type Purpose = "any" | "replay" | "learn";
 
+/**
+ * What the browser would draw outside the page, and so is missing from the frames.
+ */
+export type Question = { "kind": "alert", message: string, } | { "kind": "confirm", message: string, } | { "kind": "prompt", message: string, suggestion: string, } | { "kind": "select", options: Array<SelectOption>, } | { "kind": "files", multiple: boolean, };
+
 export type RankedLocator = { locator: Locator, hits: number, misses: number, missed_in_a_row: number, last_hit_at: number | null, };
+
+export type RecordPointing = { at: Pointing,
+/**
+ * Reads the value under this name. Absent: expects the text that stands there now.
+ */
+read_as: string | null, };
+
+/**
+ * What a recording holds so far. Any change to it sends `Event::Screens`.
+ */
+export type Recording = { steps: Array<StepDetail>,
+/**
+ * What its reads have returned.
+ */
+values: Record<string, unknown>, };
 
 /**
  * A box in CSS pixels.
  */
 export type Rect = { x: number, y: number, width: number, height: number, };
+
+export type RedirectRepair = { repair: number, at: Pointing, };
 
 export type RenameRoute = { route: string, name: string, task: string, };
 
@@ -457,7 +543,41 @@ base_version: number, url: string,
  */
 steps: Array<Step>, };
 
+/**
+ * The tabs of one job, in its profile's browser. Any change to one sends `Event::Screens`.
+ */
+export type Screen = {
+/**
+ * Grows with each new screen, and is never given twice by one engine.
+ */
+id: number, job: ScreenJob, run: number | null,
+/**
+ * The route's name. Absent while learning or recording.
+ */
+route: string | null, task: string, profile: string, driver: Driver,
+/**
+ * In the order in which they opened. Exactly one is current.
+ */
+tabs: Array<ScreenTab>, can_go_back: boolean, can_go_forward: boolean,
+/**
+ * What the page is asking. Only a person's own input raises one; a step answers its own.
+ */
+question: Question | null, };
+
+export type ScreenJob = "run" | "learning" | "recording" | "editing";
+
+export type ScreenTab = { id: string, title: string, url: string, current: boolean, };
+
 export type SecretRef = { site: string, name: string, };
+
+export type SelectOption = { label: string, selected: boolean, disabled: boolean, };
+
+/**
+ * The events are sent in order, and the answer comes when the browser has them or has raised a question.
+ */
+export type SendInput = { screen: number, events: Array<InputEvent>, };
+
+export type SetDriver = { screen: number, driver: Driver, };
 
 export type SetPolicy = { route: string, policy: Policy, };
 
@@ -472,6 +592,12 @@ facts: Array<string>,
  * Names only.
  */
 secrets: Array<string>, };
+
+export type StartRecording = { task: string,
+/**
+ * As for `Navigation::Go`.
+ */
+url: string, profile: string | null, };
 
 export type StartRun = { route: string, inputs: { [key in string]: string }, profile: string | null,
 /**
@@ -591,4 +717,22 @@ export interface Operations {
   list_sites: { params: Nothing; answer: Array<SiteSummary> };
   set_secret: { params: SetSecret; answer: null };
   delete_secret: { params: SecretRef; answer: null };
+  list_screens: { params: Nothing; answer: Array<Screen> };
+  open_screen: { params: OpenScreen; answer: Screen };
+  close_screen: { params: Id; answer: null };
+  next_frame: { params: NextFrame; answer: Frame | null };
+  set_driver: { params: SetDriver; answer: null };
+  send_input: { params: SendInput; answer: null };
+  navigate: { params: Navigate; answer: null };
+  answer_question: { params: AnswerQuestion; answer: null };
+  inspect_point: { params: Pointing; answer: Inspected | null };
+  pick_target: { params: Pointing; answer: Target };
+  find_locator: { params: FindLocator; answer: Array<Rect> };
+  start_recording: { params: StartRecording; answer: Screen };
+  get_recording: { params: Id; answer: Recording };
+  record_pointing: { params: RecordPointing; answer: null };
+  undo_recording: { params: Id; answer: null };
+  save_recording: { params: Id; answer: RouteSummary };
+  repair_by_pointing: { params: Pointing; answer: null };
+  redirect_repair: { params: RedirectRepair; answer: Repair };
 }

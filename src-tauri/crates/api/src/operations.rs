@@ -88,4 +88,45 @@ operations! {
     list_sites(Nothing) -> Vec<SiteSummary>;
     set_secret(SetSecret) -> ();
     delete_secret(SecretRef) -> ();
+
+    /// Oldest first.
+    list_screens(Nothing) -> Vec<Screen>;
+    /// Opens a route's start address on an `editing` screen, and does none of its steps.
+    open_screen(OpenScreen) -> Screen;
+    /// Closes its tabs. That stops a run, and discards a recording or what was being learned.
+    close_screen(Id) -> ();
+    /// The newest frame, as soon as there is one past `after`; nothing if a second passes without.
+    /// The browser makes frames only while they are pulled, and a run is "watched" for as long.
+    next_frame(NextFrame) -> Option<Frame>;
+    /// `person` answers once the step in progress has ended, and pauses a running run. `job` hands back: a
+    /// run that this paused, or that was waiting, goes on. What a person does in between is not learned.
+    set_driver(SetDriver) -> ();
+    /// On a recording, input, navigation and answers become steps, by the path that an agent's steps take.
+    send_input(SendInput) -> ();
+    /// Answers once the navigation has begun.
+    navigate(Navigate) -> ();
+    answer_question(AnswerQuestion) -> ();
+    /// The element that pointing there would pick. It is asked at every move of the pointer.
+    inspect_point(Pointing) -> Option<Inspected>;
+    /// The element there, with its locators and fingerprint. `invalid` if there is none.
+    pick_target(Pointing) -> waymark_route::Target;
+    /// The boxes of the visible elements that a locator nominates now.
+    find_locator(FindLocator) -> Vec<waymark_route::Rect>;
+
+    /// `conflict` if the site already has a route for the task.
+    start_recording(StartRecording) -> Screen;
+    /// The id is the screen's, here and below.
+    get_recording(Id) -> Recording;
+    /// Adds a `read` or an `expect`.
+    record_pointing(RecordPointing) -> ();
+    /// Drops the last step. The page stays as it is.
+    undo_recording(Id) -> ();
+    /// Waits for the last step's effects, saves the route, and closes the screen.
+    save_recording(Id) -> RouteSummary;
+
+    /// On a broken run's screen: does the broken step on the element there, as a person's repair. It
+    /// answers once the run is going again; if the check fails, the run is broken again.
+    repair_by_pointing(Pointing) -> ();
+    /// Supersedes a pending repair by a person's, which has the element there and has not been tried.
+    redirect_repair(RedirectRepair) -> Repair;
 }

@@ -10,11 +10,13 @@ use waymark_store::Store;
 
 use crate::demo::DemoHost;
 use crate::jobs::Jobs;
+use crate::live::Live;
 use crate::{Shared, catalogue, diagnosis};
 
 pub struct Engine {
     shared: Arc<Shared>,
     jobs: Jobs,
+    live: Live,
     demo: DemoHost,
     stopping: CancellationToken,
 }
@@ -22,7 +24,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(shared: Arc<Shared>) -> Self {
         let (jobs, demo) = (Jobs::new(shared.clone()), DemoHost::new(shared.clone()));
-        Self { shared, jobs, demo, stopping: CancellationToken::new() }
+        Self { shared, jobs, live: Live, demo, stopping: CancellationToken::new() }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -200,5 +202,77 @@ impl Api for Engine {
         }
         self.shared.emit(Event::Sites);
         Ok(())
+    }
+
+    async fn list_screens(&self, params: Nothing) -> Result<Vec<Screen>> {
+        self.live.list_screens(params).await
+    }
+
+    async fn open_screen(&self, params: OpenScreen) -> Result<Screen> {
+        self.live.open_screen(params).await
+    }
+
+    async fn close_screen(&self, params: Id) -> Result<()> {
+        self.live.close_screen(params).await
+    }
+
+    async fn next_frame(&self, params: NextFrame) -> Result<Option<Frame>> {
+        self.live.next_frame(params).await
+    }
+
+    async fn set_driver(&self, params: SetDriver) -> Result<()> {
+        self.live.set_driver(params).await
+    }
+
+    async fn send_input(&self, params: SendInput) -> Result<()> {
+        self.live.send_input(params).await
+    }
+
+    async fn navigate(&self, params: Navigate) -> Result<()> {
+        self.live.navigate(params).await
+    }
+
+    async fn answer_question(&self, params: AnswerQuestion) -> Result<()> {
+        self.live.answer_question(params).await
+    }
+
+    async fn inspect_point(&self, params: Pointing) -> Result<Option<Inspected>> {
+        self.live.inspect_point(params).await
+    }
+
+    async fn pick_target(&self, params: Pointing) -> Result<waymark_route::Target> {
+        self.live.pick_target(params).await
+    }
+
+    async fn find_locator(&self, params: FindLocator) -> Result<Vec<waymark_route::Rect>> {
+        self.live.find_locator(params).await
+    }
+
+    async fn start_recording(&self, params: StartRecording) -> Result<Screen> {
+        self.live.start_recording(params).await
+    }
+
+    async fn get_recording(&self, params: Id) -> Result<Recording> {
+        self.live.get_recording(params).await
+    }
+
+    async fn record_pointing(&self, params: RecordPointing) -> Result<()> {
+        self.live.record_pointing(params).await
+    }
+
+    async fn undo_recording(&self, params: Id) -> Result<()> {
+        self.live.undo_recording(params).await
+    }
+
+    async fn save_recording(&self, params: Id) -> Result<RouteSummary> {
+        self.live.save_recording(params).await
+    }
+
+    async fn repair_by_pointing(&self, params: Pointing) -> Result<()> {
+        self.live.repair_by_pointing(params).await
+    }
+
+    async fn redirect_repair(&self, params: RedirectRepair) -> Result<Repair> {
+        self.live.redirect_repair(params).await
     }
 }

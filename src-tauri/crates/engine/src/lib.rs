@@ -5,6 +5,7 @@ mod demo;
 mod diagnosis;
 mod engine;
 mod jobs;
+mod live;
 mod log;
 mod serve;
 mod settings;

@@ -84,6 +84,8 @@ pub enum Event {
     Routes,
     Repairs,
     Sites,
+    /// A screen opened, changed or closed, or a recording changed. Frames send none.
+    Screens,
     /// A run began, paused or ended.
     Run {
         run: RunSummary,

@@ -2,12 +2,14 @@
 
 mod call;
 mod engine;
+mod live;
 mod repairs;
 mod routes;
 mod runs;
 
 pub use call::*;
 pub use engine::*;
+pub use live::*;
 pub use repairs::*;
 pub use routes::*;
 pub use runs::*;
