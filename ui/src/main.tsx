@@ -1,4 +1,20 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { followEngine } from "./data/events";
+import { queries } from "./data/queries";
+import { App } from "./shell/App";
+import "./tokens.css";
+
+followEngine();
 
 const root = document.getElementById("root");
-if (root) createRoot(root).render(<h1>Waymark</h1>);
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <QueryClientProvider client={queries}>
+        <App />
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}

@@ -1,0 +1,51 @@
+import clsx from "clsx";
+import { CircleAlert, Info, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+
+export const WASHES = {
+  good: "bg-good-wash text-good",
+  warn: "bg-warn-wash text-warn",
+  bad: "bg-bad-wash text-bad",
+  info: "bg-info-wash text-info",
+  muted: "bg-well text-muted",
+};
+export type Tone = keyof typeof WASHES;
+
+const ICONS = { bad: CircleAlert, warn: TriangleAlert, info: Info };
+
+export function Notice({
+  tone,
+  children,
+  actions,
+}: {
+  tone: keyof typeof ICONS;
+  children: ReactNode;
+  actions?: ReactNode;
+}) {
+  const Icon = ICONS[tone];
+  return (
+    <div
+      role={tone === "bad" ? "alert" : "status"}
+      className={clsx("flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 px-3 py-2", WASHES[tone])}
+    >
+      <div className="flex min-w-0 grow basis-48 gap-2">
+        <Icon className="mt-0.75" />
+        <p className="wrap-anywhere min-w-0 whitespace-pre-line text-ink">{children}</p>
+      </div>
+      {actions && <div className="ml-5.5 flex gap-1.5 text-ink">{actions}</div>}
+    </div>
+  );
+}
+
+export function Badge({ tone = "muted", children }: { tone?: Tone; children: ReactNode }) {
+  return (
+    <span
+      className={clsx(
+        "shrink-0 whitespace-nowrap rounded-control px-1.5 font-medium text-small leading-4.5",
+        WASHES[tone],
+      )}
+    >
+      {children}
+    </span>
+  );
+}

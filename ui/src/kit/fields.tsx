@@ -1,0 +1,105 @@
+import clsx from "clsx";
+import { ChevronDown } from "lucide-react";
+import { type ComponentProps, type ReactNode, useId } from "react";
+
+const BOX =
+  "h-7 w-full min-w-0 rounded-control border border-edge bg-surface px-2 -outline-offset-1 disabled:opacity-60";
+
+interface InputProps extends Omit<ComponentProps<"input">, "onChange"> {
+  onChange: (value: string) => void;
+}
+
+export function Input({ onChange, className, ...rest }: InputProps) {
+  return (
+    <input
+      spellCheck={false}
+      autoComplete="off"
+      className={clsx(BOX, className)}
+      onChange={(event) => onChange(event.target.value)}
+      {...rest}
+    />
+  );
+}
+
+export function Field({ label, hint, ...rest }: InputProps & { label: string; hint?: string }) {
+  const id = useId();
+  return (
+    <div className="grid min-w-0 gap-0.5">
+      <label htmlFor={id} className="caption truncate">
+        {label}
+      </label>
+      <Input id={id} aria-describedby={hint && `${id}-hint`} {...rest} />
+      {hint && (
+        <p id={`${id}-hint`} className="text-muted text-small">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+interface SelectProps<T extends string> {
+  label: string;
+  value: T;
+  options: Record<T, string>;
+  onChange: (value: T) => void;
+  className?: string;
+}
+
+export function Select<T extends string>({ label, value, options, onChange, className }: SelectProps<T>) {
+  return (
+    <span className={clsx("relative flex min-w-0 items-center", className)}>
+      <select
+        aria-label={label}
+        value={value}
+        onChange={(event) => onChange(event.target.value as T)}
+        className={clsx(BOX, "appearance-none truncate pr-6")}
+      >
+        {Object.entries<string>(options).map(([option, words]) => (
+          <option key={option} value={option}>
+            {words}
+          </option>
+        ))}
+      </select>
+      <ChevronDown className="pointer-events-none absolute right-1.5 text-muted" />
+    </span>
+  );
+}
+
+export function Checkbox({
+  checked,
+  onChange,
+  title,
+  children,
+}: {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  title?: string;
+  children: ReactNode;
+}) {
+  return (
+    <label title={title} className="flex h-6 items-center gap-1.5">
+      <input
+        type="checkbox"
+        className="size-3.5 accent-accent outline-offset-1"
+        checked={checked}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      {children}
+    </label>
+  );
+}
+
+export function Form({ onSubmit, ...rest }: Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit: () => unknown }) {
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React would pass it on through a dialog's portal to a form behind.
+        event.stopPropagation();
+        onSubmit();
+      }}
+      {...rest}
+    />
+  );
+}

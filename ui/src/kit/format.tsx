@@ -1,0 +1,46 @@
+import { useSyncExternalStore } from "react";
+import type { Author, Origin } from "../backend";
+
+export const AUTHORS: Record<Author, string> = { waymark: "Waymark", agent: "an agent", person: "a person" };
+export const ORIGINS: Record<Origin, string> = { agent: "Agent", cli: "Command line", studio: "Studio" };
+
+export function duration(ms: number) {
+  if (ms < 1000) return `${ms} ms`;
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export const count = (n: number, noun: string) => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
+
+/** Whether every word of a search occurs in the text. */
+export function matches(search: string, text: string) {
+  const lower = text.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
+}
+
+const MINUTE = 60_000;
+const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+function everyMinute(tick: () => void) {
+  const timer = setInterval(tick, MINUTE);
+  return () => clearInterval(timer);
+}
+
+function ago(at: number) {
+  const minutes = Math.floor((Date.now() - at) / MINUTE);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  return minutes < 1440 ? `${Math.floor(minutes / 60)} h ago` : `${count(Math.floor(minutes / 1440), "day")} ago`;
+}
+
+export function Ago({ at }: { at: number }) {
+  const words = useSyncExternalStore(everyMinute, () => ago(at));
+  return (
+    <time dateTime={new Date(at).toISOString()} title={DAY_AND_TIME.format(at)} className="whitespace-nowrap">
+      {words}
+    </time>
+  );
+}

@@ -1,0 +1,34 @@
+import { useEffect } from "react";
+import { type OpenScreen, request } from "../backend";
+import { reread, useRead } from "../data/queries";
+import { askToPoint, outline, type PointingRequest, stopPointing } from "../state/pointing";
+import { attempt } from "../state/toasts";
+
+/** A request to point belongs to the view that made it. */
+export function useEndPointingOnLeave() {
+  useEffect(
+    () => () => {
+      stopPointing();
+      outline(null);
+    },
+    [],
+  );
+}
+
+/** The newest screen of a route, and ways to get one when there is none. */
+export function useRouteScreen(site: OpenScreen) {
+  const screen = useRead("list_screens", {}).data?.findLast(({ route }) => route === site.route);
+  useEndPointingOnLeave();
+
+  async function open() {
+    const opened = await attempt(request("open_screen", site));
+    await reread("list_screens");
+    return opened;
+  }
+
+  async function point(asked: PointingRequest) {
+    if (screen ?? (await open())) askToPoint(asked);
+  }
+
+  return { screen, open, point };
+}

@@ -1,0 +1,75 @@
+import { Ellipsis } from "lucide-react";
+import { useState } from "react";
+import { type RouteDetail, request } from "../backend";
+import { useWrite } from "../data/queries";
+import { IconButton } from "../kit/Button";
+import { Dialog } from "../kit/Dialog";
+import { Field } from "../kit/fields";
+import { Menu } from "../kit/Menu";
+import { Badge } from "../kit/Notice";
+import { useCommands } from "../state/commands";
+import { show } from "../state/navigation";
+import { attempt, copy, toast } from "../state/toasts";
+
+const showRoute = ({ name }: { name: string }) => show({ kind: "route", name });
+
+function RenameDialog({ route, onClose }: { route: RouteDetail; onClose: () => void }) {
+  const [task, setTask] = useState(route.task);
+  const [name, setName] = useState(route.name);
+  const rename = useWrite("rename_route");
+  const run = () =>
+    rename.mutate(
+      { route: route.name, name, task },
+      {
+        onSuccess: (renamed) => {
+          onClose();
+          showRoute(renamed);
+        },
+      },
+    );
+  return (
+    <Dialog
+      title="Rename the route"
+      onClose={onClose}
+      error={rename.error}
+      submit={{ label: "Rename", run, busy: rename.isPending }}
+    >
+      <Field label="Task" hint="An agent asks for the route by these words." required value={task} onChange={setTask} />
+      <Field label="Name" hint="The command line and scripts use this." required value={name} onChange={setName} />
+    </Dialog>
+  );
+}
+
+export function RouteHeader({ route }: { route: RouteDetail }) {
+  const [renaming, setRenaming] = useState(false);
+  const named = { route: route.name };
+
+  async function remove() {
+    await request("delete_route", named);
+    show({ kind: "start" });
+    toast(`Deleted “${route.task}”`, {
+      undo: () => attempt(request("undelete_route", { id: route.id }).then(showRoute)),
+    });
+  }
+
+  const commands = [
+    { label: "Rename route…", keys: "F2", run: () => setRenaming(true) },
+    { label: "Duplicate route", run: () => attempt(request("duplicate_route", named).then(showRoute)) },
+    { label: "Copy route name", run: () => copy(route.name) },
+    { label: "Delete route", run: () => attempt(remove()) },
+  ];
+  useCommands(commands);
+  return (
+    <div className="bar pr-2">
+      <h1 className="truncate font-semibold text-title" title={route.task}>
+        {route.task}
+      </h1>
+      <Badge>v{route.version}</Badge>
+      {route.retired && <Badge tone="warn">Retired</Badge>}
+      <Menu commands={commands}>
+        <IconButton icon={Ellipsis} label="Route actions" className="ml-auto" />
+      </Menu>
+      {renaming && <RenameDialog route={route} onClose={() => setRenaming(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { Pause, Play, Square, StepForward } from "lucide-react";
+import type { RouteDetail } from "../backend";
+import { Button, IconButton } from "../kit/Button";
+import { Field, Form } from "../kit/fields";
+import { duration } from "../kit/format";
+import { Notice } from "../kit/Notice";
+import { ProfileField } from "../kit/ProfileField";
+import { StateBadge } from "../kit/Status";
+import { useCommands } from "../state/commands";
+import type { Runner } from "./useRunner";
+
+export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }) {
+  const { going, state, run, starting } = runner;
+  const running = state === "running";
+  const main = {
+    label: running ? "Pause" : going ? "Resume" : "Run",
+    keys: "Mod+Enter",
+    run: () => (running ? runner.control({ kind: "pause" }) : runner.play()),
+  };
+  const step = { label: "Step", keys: "F10", disabled: running || state === "waiting", run: runner.step };
+  const stop = { label: "Stop", keys: "Mod+.", disabled: !going, run: () => runner.control({ kind: "stop" }) };
+  useCommands([main, step, stop]);
+  const runAnyway = () => starting.variables && starting.mutate({ ...starting.variables, restart: true });
+
+  return (
+    <>
+      <Form aria-label="Run the route" onSubmit={main.run} className="grid shrink-0 gap-2.5 border-b p-3 pt-2">
+        <div className="grid max-h-44 grid-cols-[repeat(auto-fit,minmax(6rem,1fr))] gap-x-2 gap-y-1 overflow-y-auto">
+          {route.inputs.map((name) => (
+            <Field
+              key={name}
+              label={name}
+              disabled={going}
+              value={(going ? run?.inputs[name] : undefined) ?? runner.inputs[name]}
+              onChange={(value) => runner.setInput(name, value)}
+            />
+          ))}
+          <ProfileField
+            disabled={going}
+            value={going && run ? run.profile : runner.profile}
+            onChange={runner.setProfile}
+          />
+        </div>
+        <div className="flex items-center gap-1.5">
+          <Button type="submit" look="primary" icon={running ? Pause : Play} keys={main.keys} className="min-w-20">
+            {main.label}
+          </Button>
+          <IconButton
+            look="plain"
+            icon={StepForward}
+            label={step.label}
+            keys={step.keys}
+            disabled={step.disabled}
+            onClick={step.run}
+          />
+          <IconButton
+            look="plain"
+            icon={Square}
+            label={stop.label}
+            keys={stop.keys}
+            disabled={stop.disabled}
+            onClick={stop.run}
+          />
+          <p
+            role="status"
+            aria-label="Last run"
+            className="ml-auto flex min-w-0 items-center gap-1.5 text-muted text-small"
+          >
+            {run && (
+              <span className="truncate">
+                Run {run.id}
+                {run.took_ms !== null && ` · ${duration(run.took_ms)}`}
+              </span>
+            )}
+            {state && <StateBadge state={state} />}
+          </p>
+        </div>
+      </Form>
+      {starting.error && (
+        <Notice
+          tone={starting.error.code === "conflict" ? "warn" : "bad"}
+          actions={starting.error.code === "conflict" && <Button onClick={runAnyway}>Run anyway</Button>}
+        >
+          {starting.error.message}
+        </Notice>
+      )}
+    </>
+  );
+}

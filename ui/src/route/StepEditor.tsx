@@ -1,0 +1,150 @@
+import { Braces, Crosshair, FolderOpen } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type Action, chooseFiles, request, type Step, type StepDetail, type StepOutcome } from "../backend";
+import { Button, IconButton } from "../kit/Button";
+import { Dialog } from "../kit/Dialog";
+import { Checkbox, Field, Input } from "../kit/fields";
+import { Notice } from "../kit/Notice";
+import { Mismatch } from "../runs/RunLog";
+import { show } from "../state/navigation";
+import type { PointingRequest } from "../state/pointing";
+import { attempt } from "../state/toasts";
+import { Checks } from "./Checks";
+import { ACTIONS, textOf } from "./forms";
+import { Locators } from "./Locators";
+
+interface Props {
+  step: Step;
+  saved: StepDetail | undefined;
+  outcome: StepOutcome | undefined;
+  onChange: (change: Partial<Step>) => void;
+  point: (asked: PointingRequest) => void;
+}
+
+function Line({ label, children }: { label?: string; children: ReactNode }) {
+  return (
+    <div className="flex min-h-7 items-center gap-1.5">
+      <span aria-hidden className="caption w-14 shrink-0">
+        {label}
+      </span>
+      {children}
+    </div>
+  );
+}
+
+function InputDialog({ onName, onClose }: { onName: (name: string) => void; onClose: () => void }) {
+  const [name, setName] = useState("");
+  const run = () => {
+    onName(name.trim());
+    onClose();
+  };
+  return (
+    <Dialog title="Turn the text into an input" onClose={onClose} submit={{ label: "Make input", run }}>
+      <Field
+        label="Input name"
+        hint="Each run gives its own value for it."
+        placeholder="month"
+        required
+        value={name}
+        onChange={setName}
+      />
+    </Dialog>
+  );
+}
+
+export function StepEditor({ step, saved, outcome, onChange, point }: Props) {
+  const { action, target } = step;
+  const { text, aim } = ACTIONS[action.verb];
+  const [naming, setNaming] = useState(false);
+  const typed = text ? textOf(action, text[0]) : "";
+  const repair = saved?.pending_repair;
+
+  // An `expect` with no text only asks for its element.
+  const withText = (value: string) =>
+    ({ ...action, ...(text && { [text[0]]: action.verb === "expect" ? value || null : value }) }) as Action;
+  const makeInput = (name: string) =>
+    onChange({
+      action: withText(`{{${name}}}`),
+      intent: typed ? step.intent.replace(`"${typed}"`, () => `{{${name}}}`) : step.intent,
+    });
+  const chooseFile = () => attempt(chooseFiles(false).then(([path]) => path && onChange({ action: withText(path) })));
+
+  const targetLine = (part: "target" | "destination", label: string) =>
+    aim && (
+      <Line label={label}>
+        <span className="code min-w-0 flex-1 truncate" title={step[part]?.query}>
+          {step[part]?.query ?? <span className="font-sans text-body text-muted">None chosen yet</span>}
+        </span>
+        <Button
+          icon={Crosshair}
+          aria-label={`Point at the ${part}`}
+          onClick={() =>
+            point({
+              prompt: `Point at the ${part} of “${step.intent}”.`,
+              aim,
+              pick: async (at) => onChange({ [part]: await request("pick_target", at) }),
+            })
+          }
+        >
+          Point
+        </Button>
+      </Line>
+    );
+
+  return (
+    <>
+      {repair != null && (
+        <Notice tone="warn" actions={<Button onClick={() => show({ kind: "repairs", id: repair })}>Review</Button>}>
+          A repair awaits your decision.
+        </Notice>
+      )}
+      {saved?.weakness && <Notice tone="warn">{saved.weakness}</Notice>}
+      <div className="grid grid-cols-1 gap-1 px-3 pt-1.5 pb-2">
+        {outcome && <Mismatch outcome={outcome} />}
+        <Line label="Intent">
+          <Input aria-label="Intent" value={step.intent} onChange={(intent) => onChange({ intent })} />
+        </Line>
+        {text && (
+          <Line label={text[1]}>
+            <Input aria-label={text[1]} value={typed} onChange={(value) => onChange({ action: withText(value) })} />
+            {action.verb === "upload" && (
+              <IconButton look="plain" icon={FolderOpen} label="Choose a file" onClick={chooseFile} />
+            )}
+            {action.verb !== "read" && action.verb !== "press" && (
+              <IconButton look="plain" icon={Braces} label="Turn into an input" onClick={() => setNaming(true)} />
+            )}
+          </Line>
+        )}
+        {targetLine("target", "Target")}
+        {action.verb === "drag" && targetLine("destination", "Drop on")}
+        <Line>
+          <div className="flex gap-4">
+            <Checkbox
+              title="It cannot be taken back, so it is never healed unasked or sent twice."
+              checked={step.risky}
+              onChange={(risky) => onChange({ risky })}
+            >
+              Risky
+            </Checkbox>
+            <Checkbox
+              title="It is skipped when its control is not there."
+              checked={step.optional}
+              onChange={(optional) => onChange({ optional })}
+            >
+              Optional
+            </Checkbox>
+          </div>
+        </Line>
+        <Checks checks={step.check} saved={saved} onChange={(check) => onChange({ check })} />
+        {target && (
+          <Locators
+            locators={target.locators}
+            ranked={saved?.locators ?? []}
+            onChange={(locators) => onChange({ target: { ...target, locators } })}
+          />
+        )}
+      </div>
+      {naming && <InputDialog onName={makeInput} onClose={() => setNaming(false)} />}
+    </>
+  );
+}

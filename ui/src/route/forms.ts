@@ -1,0 +1,89 @@
+// How each kind of action and check is shown in a form. Whether one is valid is for the engine to say.
+import type { Action, Aim, Effect, LocatorKind, Step } from "../backend";
+
+interface ActionForm<A> {
+  label: string;
+  blank: A;
+  /** The property that a person types, and its label. */
+  text?: [property: string, label: string];
+  /** What to point at, if it has a target. */
+  aim?: Aim;
+}
+
+export const ACTIONS: { [V in Action["verb"]]: ActionForm<Extract<Action, { verb: V }>> } = {
+  click: { label: "Click", blank: { verb: "click" }, aim: "control" },
+  fill: { label: "Fill in", blank: { verb: "fill", text: "" }, text: ["text", "Text"], aim: "control" },
+  select: {
+    label: "Select an option",
+    blank: { verb: "select", label: "" },
+    text: ["label", "Option"],
+    aim: "control",
+  },
+  check: { label: "Check", blank: { verb: "check" }, aim: "control" },
+  uncheck: { label: "Uncheck", blank: { verb: "uncheck" }, aim: "control" },
+  press: { label: "Press a key", blank: { verb: "press", key: "Enter" }, text: ["key", "Key"], aim: "control" },
+  upload: { label: "Upload a file", blank: { verb: "upload", path: "" }, text: ["path", "File"], aim: "control" },
+  hover: { label: "Hover", blank: { verb: "hover" }, aim: "control" },
+  double_click: { label: "Double-click", blank: { verb: "double_click" }, aim: "control" },
+  right_click: { label: "Right-click", blank: { verb: "right_click" }, aim: "control" },
+  drag: { label: "Drag", blank: { verb: "drag" }, aim: "control" },
+  read: { label: "Read a value", blank: { verb: "read", name: "value" }, text: ["name", "Read as"], aim: "value" },
+  expect: { label: "Expect an element", blank: { verb: "expect", text: null }, text: ["text", "Text"], aim: "value" },
+  expect_gone: { label: "Expect it gone", blank: { verb: "expect_gone" }, aim: "value" },
+  expect_url: { label: "Expect an address", blank: { verb: "expect_url", part: "" }, text: ["part", "Contains"] },
+  wait: { label: "Wait for an element", blank: { verb: "wait" }, aim: "value" },
+  go: { label: "Go to an address", blank: { verb: "go", url: "" }, text: ["url", "Address"] },
+  back: { label: "Go back", blank: { verb: "back" } },
+  reload: { label: "Reload", blank: { verb: "reload" } },
+  tab: { label: "Switch tab", blank: { verb: "tab", words: "" }, text: ["words", "Tab"] },
+};
+
+export const textOf = (value: object, property: string) => String((value as Record<string, unknown>)[property] ?? "");
+
+export function newStep({ label, blank }: ActionForm<Action>): Step {
+  const pace = { lull_ms: 0, wiring: "nowhere" } as const;
+  return {
+    id: 0,
+    intent: label,
+    action: blank,
+    target: null,
+    destination: null,
+    check: [],
+    tolerated: [],
+    risky: false,
+    optional: false,
+    pace,
+  };
+}
+
+/** `blank` marks the checks that a person can add. */
+export const CHECKS: Record<Effect["kind"], { label: string; texts: string[]; blank?: Effect }> = {
+  message: { label: "Message appears", texts: ["text"], blank: { kind: "message", text: "" } },
+  heading: { label: "Page is headed", texts: ["text"], blank: { kind: "heading", text: "" } },
+  address: { label: "Address becomes", texts: ["pattern"], blank: { kind: "address", pattern: "" } },
+  request: {
+    label: "Request is answered",
+    texts: ["method", "pattern"],
+    blank: { kind: "request", method: "POST", pattern: "", page: false },
+  },
+  download: { label: "File is downloaded", texts: ["extension"], blank: { kind: "download", extension: "" } },
+  confirmation: { label: "Browser asks", texts: ["text"], blank: { kind: "confirmation", text: "" } },
+  tab: { label: "Tab opens at", texts: ["pattern"], blank: { kind: "tab", pattern: "" } },
+  changed: { label: "Page changes", texts: [], blank: { kind: "changed" } },
+  state: { label: "Control takes its state", texts: [] },
+  holds: { label: "Field holds the value", texts: [] },
+  fed_by: { label: "Value comes with", texts: ["method", "pattern"] },
+  replaces: { label: "Value replaces", texts: ["placeholder"] },
+};
+
+export const LOCATOR_KINDS: Record<LocatorKind, string> = {
+  test_id: "test id",
+  link: "link",
+  label: "label",
+  role: "role",
+  placeholder: "placeholder",
+  alt: "alt",
+  title: "title",
+  text: "text",
+  css: "css",
+};

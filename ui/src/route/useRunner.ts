@@ -1,0 +1,67 @@
+import { useState } from "react";
+import { create } from "zustand";
+import { type RouteDetail, type RunCommand, request } from "../backend";
+import { isGoing, useRun } from "../data/progress";
+import { useRead, useWrite } from "../data/queries";
+import { attempt } from "../state/toasts";
+
+const LISTED_RUNS = 50;
+
+interface Setup {
+  inputs?: Record<string, string>;
+  profile?: string;
+}
+
+/** What was typed for each route. Inputs can be private, so this lasts only as long as the window. */
+const useSetups = create<Record<number, Setup | undefined>>(() => ({}));
+
+/** A route's newest run, whoever started it, and the means to start and steer one. */
+export function useRunner(route: RouteDetail) {
+  const runs = useRead("list_runs", { route: route.name, state: null, origin: null, before: null, limit: LISTED_RUNS });
+  const newest = runs.data?.[0];
+  const { run } = useRun(newest?.id ?? null);
+  const starting = useWrite("start_run");
+  const setup = useSetups((setups) => setups[route.id]);
+  const set = (change: Setup) => useSetups.setState({ [route.id]: { ...setup, ...change } });
+
+  // Kept while the next run loads, so that the fields do not blink.
+  const [lastInputs, setLastInputs] = useState(run?.inputs);
+  if (run && run.inputs !== lastInputs) setLastInputs(run.inputs);
+  const inputs = Object.fromEntries(
+    route.inputs.map((name) => [name, setup?.inputs?.[name] ?? lastInputs?.[name] ?? ""]),
+  );
+  const profile = setup?.profile ?? newest?.profile ?? "default";
+  const going = isGoing(newest?.state);
+
+  const control = (command: RunCommand) => newest && attempt(request("control_run", { run: newest.id, command }));
+  function start(pauseBefore: number | null) {
+    if (starting.isPending) return;
+    // An empty field is left out, so that the engine says what is missing.
+    const given = Object.fromEntries(Object.entries(inputs).filter(([, value]) => value !== ""));
+    starting.mutate({
+      route: route.name,
+      inputs: given,
+      profile: profile || null,
+      pause_before: pauseBefore,
+      restart: false,
+    });
+  }
+
+  return {
+    runs,
+    run,
+    state: newest?.state,
+    going,
+    inputs,
+    profile,
+    starting,
+    control,
+    setInput: (name: string, value: string) => set({ inputs: { ...inputs, [name]: value } }),
+    setProfile: (profile: string) => set({ profile }),
+    play: () => (going ? control({ kind: "resume" }) : start(null)),
+    step: () => (going ? control({ kind: "step" }) : start(route.details[0]?.step.id ?? null)),
+    runTo: (step: number) => (going ? control({ kind: "run_to", step_id: step }) : start(step)),
+  };
+}
+
+export type Runner = ReturnType<typeof useRunner>;

@@ -1,0 +1,23 @@
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+
+export type View =
+  | { kind: "start" }
+  | { kind: "route"; name: string }
+  | { kind: "screen"; id: number }
+  | { kind: "repairs"; id?: number }
+  | { kind: "runs"; id?: number }
+  | { kind: "sites" };
+
+export type Modal = "palette" | "record" | "agent";
+
+export const useNavigation = create(
+  persist((): { view: View; modal: Modal | null } => ({ view: { kind: "start" }, modal: null }), {
+    name: "view",
+    // A screen does not outlive its engine.
+    partialize: ({ view }) => (view.kind === "screen" ? {} : { view }),
+  }),
+);
+
+export const show = (view: View) => useNavigation.setState({ view, modal: null });
+export const showModal = (modal: Modal | null) => useNavigation.setState({ modal });
