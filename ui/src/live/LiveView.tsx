@@ -34,6 +34,8 @@ export function LiveView({ screen, cover }: { screen: Screen; cover?: ReactNode 
   useEffect(() => {
     if (!driving) setPutOff(null);
   }, [driving]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a request to point ends with the screen it was made on
+  useEffect(() => stopPointing, [screen.id]);
 
   return (
     <section aria-label="Live view" className="flex min-h-0 flex-1 flex-col">

@@ -1,24 +1,11 @@
-import { useEffect } from "react";
 import { type OpenScreen, request } from "../backend";
 import { reread, useRead } from "../data/queries";
-import { askToPoint, outline, type PointingRequest, stopPointing } from "../state/pointing";
+import { askToPoint, type PointingRequest } from "../state/pointing";
 import { attempt } from "../state/toasts";
-
-/** A request to point belongs to the view that made it. */
-export function useEndPointingOnLeave() {
-  useEffect(
-    () => () => {
-      stopPointing();
-      outline(null);
-    },
-    [],
-  );
-}
 
 /** The newest screen of a route, and ways to get one when there is none. */
 export function useRouteScreen(site: OpenScreen) {
   const screen = useRead("list_screens", {}).data?.findLast(({ route }) => route === site.route);
-  useEndPointingOnLeave();
 
   async function open() {
     const opened = await attempt(request("open_screen", site));

@@ -4,14 +4,12 @@ import { Button } from "../kit/Button";
 import { Split } from "../kit/Split";
 import { Empty, Loaded } from "../kit/states";
 import { LiveView } from "../live/LiveView";
-import { useEndPointingOnLeave } from "../live/useRouteScreen";
 import { show } from "../state/navigation";
 import { Learning } from "./Learning";
 import { Recorder } from "./Recorder";
 
 /** A route in the making: a person's recording, or a task that an agent is learning. */
 export function JobView({ id }: { id: number }) {
-  useEndPointingOnLeave();
   return (
     <Loaded query={useRead("list_screens", {})} what="the page">
       {(screens) => {

@@ -25,7 +25,7 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
   return (
     <>
       <Form aria-label="Run the route" onSubmit={main.run} className="grid shrink-0 gap-2.5 border-b p-3 pt-2">
-        <div className="grid max-h-44 grid-cols-[repeat(auto-fit,minmax(6rem,1fr))] gap-x-2 gap-y-1 overflow-y-auto">
+        <div className="grid max-h-44 grid-cols-[repeat(auto-fit,minmax(6rem,1fr))] gap-x-2 gap-y-1 overflow-y-auto *:max-w-56">
           {route.inputs.map((name) => (
             <Field
               key={name}

@@ -10,7 +10,6 @@ import { StateBadge } from "../kit/Status";
 import { Empty, Loaded } from "../kit/states";
 import { Tabs } from "../kit/Tabs";
 import { LiveView } from "../live/LiveView";
-import { useEndPointingOnLeave } from "../live/useRouteScreen";
 import { RunTrouble } from "../route/RunTrouble";
 import { show } from "../state/navigation";
 import { attempt } from "../state/toasts";
@@ -40,7 +39,6 @@ function Trace({ run }: { run: RunDetail }) {
   const preview = usePreview(run);
   const [tab, setTab] = useState(run.state === "done" ? "Result" : "Log");
   const shown = preview.shown ?? run.steps.at(-1);
-  useEndPointingOnLeave();
 
   return (
     <section aria-label="Run" className="flex min-h-0 flex-1 flex-col">
