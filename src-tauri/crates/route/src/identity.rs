@@ -51,11 +51,10 @@ impl Fingerprint {
 
     /// Whether its row or card is part of who it is. A link that is its row's name needs no row.
     pub fn is_bound_to_record(&self) -> bool {
-        self.twins > 0
-            || self.name.is_empty()
-            || is_action(&self.name)
-            || !self.is_plain_link() && self.family() != Family::Text && !self.is_field()
-            || self.is_field() && !self.column.is_empty()
+        let name_says_too_little = self.twins > 0 || self.name.is_empty() || is_action(&self.name);
+        let is_a_button = !self.is_plain_link() && self.family() != Family::Text && !self.is_field();
+        let is_a_table_field = self.is_field() && !self.column.is_empty();
+        name_says_too_little || is_a_button || is_a_table_field
     }
 }
 

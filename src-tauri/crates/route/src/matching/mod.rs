@@ -1,14 +1,24 @@
 //! The one matcher: is this element the one that was learned?
 //!
-//! `clues` compares two fingerprints, `judge` turns the clues into a grade, and `choose` picks among
-//! the graded candidates or refuses.
+//! `clues` compares two fingerprints and `score` weighs them. `judge` turns both into a grade, by the rules in
+//! `contradiction`, `control` and `value`. `choose` picks among the graded candidates or refuses.
 
+mod case;
 mod clues;
+mod contradiction;
+mod control;
+mod explain;
 mod judge;
+mod names;
+mod owners;
+mod place;
 mod score;
+mod translation;
+mod value;
 
 pub use judge::{Grade, Judgement, judge};
 
+use crate::words::is_action;
 use crate::{Action, Fingerprint};
 
 /// What the element is wanted for. The higher the stakes, the less may have changed.
@@ -69,9 +79,11 @@ pub fn choose(learned: &Fingerprint, candidates: &[Fingerprint], purpose: Purpos
         }
         Some((best, rest)) => {
             let found = &candidates[best.index];
+            // Where a deed is at stake, standing further away does not rule a namesake out.
+            let is_a_deed = purpose == Purpose::Risky || is_action(&learned.name);
             let is_rival = |other: &&Ranked| {
-                other.judgement.grade <= best.judgement.grade.max(Grade::Same)
-                    && !is_one_control(found, &candidates[other.index], purpose)
+                let would_do = other.judgement.grade <= best.judgement.grade || is_a_deed && other.judgement.elsewhere;
+                would_do && !is_one_control(found, &candidates[other.index], purpose)
             };
             let undecided = rest
                 .iter()
@@ -104,5 +116,7 @@ fn is_one_control(a: &Fingerprint, b: &Fingerprint, purpose: Purpose) -> bool {
     }
 }
 
+#[cfg(test)]
+mod properties;
 #[cfg(test)]
 mod tests;

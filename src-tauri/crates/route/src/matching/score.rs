@@ -2,8 +2,9 @@
 
 use super::Purpose;
 use super::clues::{Clues, Fit, link};
+use super::place::{nearness, path_likeness, size_likeness};
+use crate::Fingerprint;
 use crate::words::{Wording, overlap};
-use crate::{Fingerprint, Rect};
 
 #[derive(Default)]
 struct Mean {
@@ -97,8 +98,7 @@ fn place(old: &Fingerprint, new: &Fingerprint) -> Mean {
     mean.add(0.6, path_likeness(&old.id_path, &new.id_path));
     mean.add_text(1.0, &old.nearby, &new.nearby);
     mean.add(1.2, nearness(&old.bounds, &new.bounds));
-    let ratio = |a: f64, b: f64| (a.min(b) + 1.0) / (a.max(b) + 1.0);
-    mean.add(0.6, ratio(old.bounds.width, new.bounds.width) * ratio(old.bounds.height, new.bounds.height));
+    mean.add(0.6, size_likeness(&old.bounds, &new.bounds));
     mean
 }
 
@@ -110,17 +110,4 @@ fn target_of(link: &str) -> &str {
 /// What kind of value a text is: whether it has digits, a currency, a percentage.
 pub fn shape(text: &str) -> [bool; 3] {
     [text.contains(|c: char| c.is_ascii_digit()), text.contains(['$', '€', '£', '¥']), text.contains('%')]
-}
-
-fn path_likeness(old: &str, new: &str) -> f64 {
-    strsim::generic_levenshtein(&old.split(['/', '[']).collect::<Vec<_>>(), &new.split(['/', '[']).collect::<Vec<_>>())
-        as f64
-        / -(old.split(['/', '[']).count().max(new.split(['/', '[']).count()) as f64)
-        + 1.0
-}
-
-fn nearness(old: &Rect, new: &Rect) -> f64 {
-    // Layouts stretch sideways with the window more than they do downwards.
-    let distance = (0.5 * (old.x - new.x)).hypot(old.y - new.y);
-    1.0 / (1.0 + distance / 150.0)
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Cell, Heading, Record};
+use crate::{Cell, Heading, Record, Rect};
 
 fn button(name: &str) -> Fingerprint {
     Fingerprint {
@@ -77,4 +77,44 @@ fn a_judgement_explains_itself() {
     let (agrees, differs) = judge(&old, &new, Purpose::Act).explain(&old, &new);
     assert_eq!(agrees, [r#"role "button""#]);
     assert_eq!(differs[..2], [r#"name was "Export CSV", is "Export as CSV""#, r#"test id was "main-action", is none"#]);
+}
+
+fn link(name: &str, href: &str) -> Fingerprint {
+    Fingerprint { tag: "a".into(), role: "link".into(), href: href.into(), ..button(name) }
+}
+
+fn at_depth(print: Fingerprint, y: f64) -> Fingerprint {
+    Fingerprint { bounds: Rect { x: 40.0, y, width: 90.0, height: 30.0 }, path: format!("/body/p[{y}]/a"), ..print }
+}
+
+#[test]
+fn a_link_may_be_renamed_but_not_to_another_deed() {
+    let renamed = |old, new| check(&link(old, "/target"), link(new, "/target"), Purpose::Act);
+    assert_eq!(renamed("Garden tools", "Garden supplies"), Ok(Grade::Similar));
+    assert!(renamed("Export CSV", "Export PDF").is_err());
+}
+
+#[test]
+fn a_longer_option_is_another_option() {
+    for role in ["option", "radio"] {
+        let option = |name| Fingerprint { role: role.into(), field_name: "plan".into(), ..with_id(button(name)) };
+        assert!(check(&option("Pro"), option("Pro Plus"), Purpose::Act).is_err(), "{role}");
+    }
+}
+
+#[test]
+fn a_namesake_far_away_needs_a_tie_to_the_learned_control() {
+    let moved = |dress: fn(Fingerprint) -> Fingerprint| {
+        check(&at_depth(dress(button("Pricing")), 20.0), at_depth(dress(button("Pricing")), 4000.0), Purpose::Act)
+    };
+    assert!(moved(|print| print).unwrap_err().contains("another part of the page"));
+    assert_eq!(moved(with_id), Ok(Grade::Same));
+    assert_eq!(moved(|print| under(print, "Plans")), Ok(Grade::Same));
+    assert_eq!(moved(|print| Fingerprint { peers: vec!["Blog".into()], ..print }), Ok(Grade::Same));
+}
+
+#[test]
+fn nearness_does_not_choose_between_two_deeds() {
+    let send = |y| Fingerprint { twins: 1, ..at_depth(button("Send"), y) };
+    assert!(choose(&at_depth(button("Send"), 20.0), &[send(20.0), send(4000.0)], Purpose::Risky).sure().is_none());
 }

@@ -1,7 +1,7 @@
 //! How two names relate.
 
 use super::lexicon::{Term, Weight, terms};
-use super::{is_figure, words};
+use super::{digest, each_word, is_figure, words};
 
 /// From the closest to the furthest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,8 +93,12 @@ fn has_code(text: &str) -> bool {
 
 /// The share of words that two texts have in common, from 0 to 1.
 pub fn overlap(a: &str, b: &str) -> f64 {
-    let set = |text| {
-        let mut words = words(text);
+    if a.is_empty() || b.is_empty() {
+        return 0.0;
+    }
+    let set = |text: &str| {
+        let mut words = Vec::with_capacity(text.len() / 4);
+        each_word(text, |word| words.push(digest(word.as_bytes())));
         words.sort_unstable();
         words.dedup();
         words

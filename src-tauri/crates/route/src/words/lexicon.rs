@@ -141,6 +141,7 @@ const MEANINGS: &[(Weight, &str)] = &[
         company organisation organization | entreprise firma empresa
         quantity qty | quantite menge cantidad
         settings preferences | parametres einstellungen ajustes
+        help support | aide hilfe ayuda
         cart basket bag | panier warenkorb carrito
         comment | commentaire kommentar comentario
         invoice | facture factures rechnung rechnungen factura facturas
@@ -161,6 +162,7 @@ const COMMON_ENGLISH: &str = "the and your you with for this that are was has ha
 struct Lexicon {
     /// The first word of the meaning, and its weight.
     meanings: HashMap<&'static str, (&'static str, Weight)>,
+    phrase_starts: HashSet<&'static str>,
     english: HashSet<&'static str>,
     fillers: HashSet<&'static str>,
     dates: HashSet<&'static str>,
@@ -179,7 +181,8 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         }
     }
     let set = |words: &'static str| words.split_whitespace().collect();
-    Lexicon { meanings, english, fillers: set(FILLERS), dates: set(DATE_WORDS) }
+    let phrase_starts = meanings.keys().filter_map(|phrase| Some(phrase.split_once('_')?.0)).collect();
+    Lexicon { meanings, phrase_starts, english, fillers: set(FILLERS), dates: set(DATE_WORDS) }
 });
 
 /// A word that counts, as the first of its synonyms or without its plural.
@@ -193,8 +196,12 @@ pub fn terms(words: &[String]) -> Vec<Term> {
     let mut terms = Vec::new();
     let mut rest = words;
     while let Some(word) = rest.first() {
-        let known =
-            (1..=rest.len().min(3)).rev().find_map(|n| Some((n, *LEXICON.meanings.get(rest[..n].join("_").as_str())?)));
+        let longest = if LEXICON.phrase_starts.contains(word.as_str()) { rest.len().min(3) } else { 1 };
+        let meaning_of = |length: usize| match length {
+            1 => LEXICON.meanings.get(word.as_str()),
+            _ => LEXICON.meanings.get(rest[..length].join("_").as_str()),
+        };
+        let known = (1..=longest).rev().find_map(|length| Some((length, *meaning_of(length)?)));
         if let Some((_, (meaning, weight))) = known {
             terms.push(Term { word: meaning.into(), weight: Some(weight) });
         } else if !LEXICON.fillers.contains(word.as_str()) {

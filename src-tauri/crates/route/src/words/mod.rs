@@ -12,36 +12,58 @@ use unicode_normalization::char::is_combining_mark;
 
 /// The words of a text, without case, accents or punctuation. A text of symbols alone is one word.
 pub fn words(text: &str) -> Vec<String> {
-    let folded: Vec<char> = match text.is_ascii() {
-        true => text.chars().map(|c| c.to_ascii_lowercase()).collect(),
-        false => {
-            text.nfkd().filter(|c| !is_combining_mark(*c) || *c > '\u{36f}').flat_map(char::to_lowercase).collect()
-        }
+    let mut words = Vec::new();
+    each_word(text, |word| words.push(word.to_owned()));
+    words
+}
+
+fn each_word(text: &str, mut take: impl FnMut(&str)) {
+    let mut count = 0;
+    let counted = |word: &str| {
+        count += 1;
+        take(word);
     };
-    let mut words = vec![String::new()];
-    for (at, &c) in folded.iter().enumerate() {
-        let Some(word) = words.last_mut() else { break };
-        let (before, after) = (at.checked_sub(1).map(|i| folded[i]), folded.get(at + 1));
-        let digit_follows = after.is_some_and(char::is_ascii_digit);
+    if text.is_ascii() {
+        split_words(text.bytes().map(|byte| char::from(byte.to_ascii_lowercase())), counted);
+    } else {
+        let unaccented = text.nfkd().filter(|c| !is_combining_mark(*c) || *c > '\u{36f}');
+        split_words(unaccented.flat_map(char::to_lowercase), counted);
+    }
+    if count == 0 && !text.trim().is_empty() {
+        take(&text.split_whitespace().collect::<String>());
+    }
+}
+
+fn split_words(folded: impl Iterator<Item = char>, mut take: impl FnMut(&str)) {
+    let (mut folded, mut word, mut previous) = (folded.peekable(), String::new(), None);
+    while let Some(c) = folded.next() {
+        let before = previous.replace(c);
+        let digit_follows = folded.peek().is_some_and(char::is_ascii_digit);
         let belongs = match c {
             '\'' | '’' => continue,
             '.' | ',' => digit_follows && before.is_some_and(|b| b.is_ascii_digit()),
             // The sign of "-1", and the marks of "C++" and "C#".
             '-' | '−' => digit_follows && before.is_none_or(char::is_whitespace),
             '+' | '#' => word.starts_with(char::is_alphabetic) && word.len() < 3 && !digit_follows,
-            _ => c.is_alphanumeric() || is_combining_mark(c),
+            _ => c.is_alphanumeric() || !c.is_ascii() && is_combining_mark(c),
         };
         if belongs {
             word.push(c);
         } else if !word.is_empty() {
-            words.push(String::new());
+            take(&word);
+            word.clear();
         }
     }
-    words.retain(|word| !word.is_empty());
-    if words.is_empty() && !text.trim().is_empty() {
-        words.push(text.split_whitespace().collect());
+    if !word.is_empty() {
+        take(&word);
     }
-    words
+}
+
+/// Stands for a word where many are compared and only a score depends on it (FNV-1a).
+pub(crate) fn digest(word: &[u8]) -> u64 {
+    word.iter()
+        .copied()
+        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 /// A number or a part of a date.
