@@ -7,6 +7,8 @@ export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "ve
 
 export type Aim = "control" | "value";
 
+export type AliasRef = { route: string, wording: string, };
+
 export type Answer = { "kind": "dismiss" } | { "kind": "accept", text: string, } | { "kind": "choose", index: number, } | { "kind": "files", paths: Array<string>, };
 
 export type AnswerQuestion = { screen: number, answer: Answer, };
@@ -22,7 +24,11 @@ export type Call = {
 /**
  * The job in plain words, or a route's name.
  */
-task: string, url: string | null, steps: string | null, save: boolean, inputs: { [key in string]: string }, profile: string | null,
+task: string,
+/**
+ * The name of the route that `task` means. The wording becomes an alias of it.
+ */
+same_as: string | null, url: string | null, steps: string | null, save: boolean, inputs: { [key in string]: string }, profile: string | null,
 /**
  * Asks for this run's result and starts nothing.
  */
@@ -109,7 +115,7 @@ export type ErrorCode = "invalid" | "not_found" | "conflict" | "storage" | "brow
 /**
  * What the engine tells the clients that have subscribed.
  */
-export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "screens" } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
+export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "screens" } | { "kind": "jobs" } | { "kind": "agents" } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
 
 export type FindLocator = { screen: number,
 /**
@@ -255,6 +261,15 @@ export type Inspected = { bounds: Rect,
  */
 words: string, };
 
+/**
+ * A job that is being learned or repaired.
+ */
+export type JobSummary = { task: string, site: string, profile: string, updated_at: number,
+/**
+ * As an agent reads it.
+ */
+ledger: string, };
+
 export type ListRepairs = { route: string | null,
 /**
  * Also those that are no longer pending.
@@ -354,7 +369,7 @@ export type Pointing = { screen: number, x: number, y: number, aim: Aim, };
  */
 export type Policy = "try" | "ask" | "auto";
 
-export type Purpose = "any" | "replay" | "learn";
+export type Purpose = "any" | "replay" | "learn" | "sign_in";
 
 /**
  * What the browser would draw outside the page, and so is missing from the frames.
@@ -468,7 +483,15 @@ inputs: Array<string>, policy: Policy,
 /**
  * Its site was rebuilt, or it was learned anew. It keeps its history and no longer runs.
  */
-retired: boolean, pending_repairs: number,
+retired: boolean,
+/**
+ * Other wordings of its task.
+ */
+aliases: Array<string>,
+/**
+ * Agents see it as a tool of its own.
+ */
+published: boolean, pending_repairs: number,
 /**
  * How its last eight runs ended, oldest first.
  */
@@ -491,7 +514,15 @@ inputs: Array<string>, policy: Policy,
 /**
  * Its site was rebuilt, or it was learned anew. It keeps its history and no longer runs.
  */
-retired: boolean, pending_repairs: number,
+retired: boolean,
+/**
+ * Other wordings of its task.
+ */
+aliases: Array<string>,
+/**
+ * Agents see it as a tool of its own.
+ */
+published: boolean, pending_repairs: number,
 /**
  * How its last eight runs ended, oldest first.
  */
@@ -580,6 +611,8 @@ export type SendInput = { screen: number, events: Array<InputEvent>, };
 export type SetDriver = { screen: number, driver: Driver, };
 
 export type SetPolicy = { route: string, policy: Policy, };
+
+export type SetPublished = { route: string, published: boolean, };
 
 export type SetSecret = { site: string, name: string, value: string, };
 
@@ -714,6 +747,9 @@ export interface Operations {
   get_repair: { params: Id; answer: Repair };
   approve_repair: { params: Id; answer: Repair };
   reject_repair: { params: Id; answer: Repair };
+  list_jobs: { params: Nothing; answer: Array<JobSummary> };
+  remove_alias: { params: AliasRef; answer: RouteSummary };
+  set_published: { params: SetPublished; answer: RouteSummary };
   list_sites: { params: Nothing; answer: Array<SiteSummary> };
   set_secret: { params: SetSecret; answer: null };
   delete_secret: { params: SecretRef; answer: null };

@@ -10,6 +10,8 @@ const CHANGES: Record<Exclude<Event["kind"], "step" | "missed">, Method[]> = {
   routes: ["list_routes", "get_route", "list_versions", "list_sites", "list_runs", "list_repairs", "get_repair"],
   repairs: ["list_repairs", "get_repair", "list_routes", "get_route"],
   sites: ["list_sites", "hello"],
+  jobs: ["list_jobs"],
+  agents: [],
   screens: ["list_screens", "get_recording"],
   run: ["list_runs", "get_run", "list_routes", "get_route", "hello"],
 };

@@ -54,6 +54,11 @@ impl Home {
         self.root.join("secret.key")
     }
 
+    /// The bearer token of the HTTP endpoint.
+    pub fn token_file(&self) -> PathBuf {
+        self.root.join("endpoint.token")
+    }
+
     pub fn settings(&self) -> PathBuf {
         self.root.join("settings.json")
     }

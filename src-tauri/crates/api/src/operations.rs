@@ -85,6 +85,11 @@ operations! {
     approve_repair(Id) -> Repair;
     reject_repair(Id) -> Repair;
 
+    /// The jobs that are being learned or repaired, newest first.
+    list_jobs(Nothing) -> Vec<JobSummary>;
+    remove_alias(AliasRef) -> RouteSummary;
+    set_published(SetPublished) -> RouteSummary;
+
     list_sites(Nothing) -> Vec<SiteSummary>;
     set_secret(SetSecret) -> ();
     delete_secret(SecretRef) -> ();

@@ -184,6 +184,18 @@ impl Api for Engine {
         self.changed(self.store().reject_repair(id))
     }
 
+    async fn list_jobs(&self, _: Nothing) -> Result<Vec<JobSummary>> {
+        self.jobs.ledgers()
+    }
+
+    async fn remove_alias(&self, AliasRef { route, wording }: AliasRef) -> Result<RouteSummary> {
+        self.changed(self.store().remove_alias(self.id_of(&route)?, &wording))
+    }
+
+    async fn set_published(&self, SetPublished { route, published }: SetPublished) -> Result<RouteSummary> {
+        self.changed(self.store().set_published(self.id_of(&route)?, published))
+    }
+
     async fn list_sites(&self, _: Nothing) -> Result<Vec<SiteSummary>> {
         Ok(self.store().list_sites()?)
     }

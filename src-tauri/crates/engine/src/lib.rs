@@ -10,6 +10,7 @@ mod log;
 mod serve;
 mod settings;
 mod shared;
+mod uploads;
 
 pub use diagnosis::browser_finding;
 pub use engine::Engine;

@@ -1,12 +1,12 @@
 //! `settings.json` in the home, read when the engine starts.
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
 use url::Url;
-use waymark_api::{ApiError, Result};
+use waymark_api::{ApiError, Home, Result};
 
 const LONGEST_STEP_TIMEOUT_S: u32 = 3600;
 
@@ -22,6 +22,10 @@ pub struct Settings {
     pub idle_minutes: u32,
     /// Whether a new key for secrets goes into the system's keyring, where there is one.
     pub keyring: bool,
+    /// The folders that agents may upload from, with all that is below them.
+    pub upload_folders: Vec<PathBuf>,
+    #[serde(skip)]
+    pub(crate) home: Option<Home>,
 }
 
 impl Default for Settings {
@@ -33,19 +37,22 @@ impl Default for Settings {
             step_timeout_s: 30,
             idle_minutes: 15,
             keyring: true,
+            upload_folders: Vec::new(),
+            home: None,
         }
     }
 }
 
 impl Settings {
     /// A missing file gives the defaults.
-    pub fn read(path: &Path) -> Result<Self> {
-        let settings = match std::fs::read_to_string(path) {
+    pub fn of(home: &Home) -> Result<Self> {
+        let path = home.settings();
+        let settings = match std::fs::read_to_string(&path) {
             Ok(text) => Self::parse(&text),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(error.to_string()),
         };
-        settings.map_err(|cause| {
+        settings.map(|settings| Self { home: Some(home.clone()), ..settings }).map_err(|cause| {
             ApiError::invalid(format!(
                 "{}: {cause}. Correct the file, or delete it to get the defaults.",
                 path.display()
@@ -61,6 +68,9 @@ impl Settings {
         let mut settings: Self = serde_json::from_str(text).map_err(|error| error.to_string())?;
         if !(1..=LONGEST_STEP_TIMEOUT_S).contains(&settings.step_timeout_s) {
             return Err(format!("step_timeout_s has to be from 1 to {LONGEST_STEP_TIMEOUT_S}"));
+        }
+        if let Some(folder) = settings.upload_folders.iter().find(|folder| folder.is_relative()) {
+            return Err(format!("upload_folders takes full paths, and {} is none", folder.display()));
         }
         for scheme in &mut settings.extra_schemes {
             *scheme = scheme.trim_end_matches([':', '/']).to_lowercase();

@@ -20,7 +20,7 @@ pub struct Shared {
 impl Shared {
     /// The caller has to hold the home's lock.
     pub fn open(home: Home) -> Result<Self> {
-        let settings = Settings::read(&home.settings())?;
+        let settings = Settings::of(&home)?;
         let store = Store::open_with(&home, if settings.keyring { KeyPlace::Keyring } else { KeyPlace::File })?;
         Ok(Self { home, settings, store, events: broadcast::Sender::new(EVENT_BACKLOG) })
     }

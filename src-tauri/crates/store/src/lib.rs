@@ -1,10 +1,13 @@
 //! Routes, runs, repairs and secrets in SQLite. Each method is one transaction, and short enough for async code.
 
+mod aliases;
 mod columns;
 mod error;
+mod jobs;
 mod key;
 mod locators;
 mod lookup;
+mod pages;
 mod pictures;
 mod prune;
 mod repairs;
@@ -26,6 +29,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use waymark_api::Home;
 
 pub use error::{Result, StoreError};
+pub use jobs::{JobKey, SavedJob};
 pub use key::KeyPlace;
 pub use locators::LocatorTrial;
 pub use lookup::SavedRoute;

@@ -28,7 +28,13 @@ pub struct SavedRoute {
 const SAVED: &str = "SELECT r.*, v.route FROM routes r JOIN versions v ON v.route_id = r.id AND v.version = r.version
     WHERE r.deleted_at IS NULL";
 
+/// The route has the task `?1`, or that alias.
+const WORDED: &str = "r.id IN (
+    SELECT id FROM routes WHERE task_key = ?1 AND deleted_at IS NULL UNION SELECT route_id FROM aliases WHERE task_key = ?1
+)";
+
 const SUMMARY: &str = "SELECT r.*,
+    (SELECT json_group_array(wording ORDER BY task_key) FROM aliases WHERE route_id = r.id) AS aliases,
     (SELECT count(*) FROM repairs WHERE route_id = r.id AND state = 'pending') AS pending,
     (SELECT started_at FROM runs WHERE route_id = r.id ORDER BY id DESC LIMIT 1) AS last_run_at,
     (SELECT json_group_array(state) FROM (
@@ -51,9 +57,12 @@ impl Store {
         saved_for(&self.db.lock(), site, task)
     }
 
-    /// The routes with this task on any site, retired ones included.
+    /// The routes with this task or alias on any site, retired ones included.
     pub fn routes_for_task(&self, task: &str) -> Result<Vec<SavedRoute>> {
-        self.db.lock().all(&format!("{SAVED} AND r.task_key = ? ORDER BY r.site"), [task_key(task)], read_saved)
+        let sql = format!("{SAVED} AND {WORDED} ORDER BY r.site, r.task_key != ?1");
+        let mut routes = self.db.lock().all(&sql, [task_key(task)], read_saved)?;
+        routes.dedup_by(|alias, own| alias.site == own.site);
+        Ok(routes)
     }
 
     /// The route with this name, or the only one with this task. The error offers what may have been meant.
@@ -85,7 +94,9 @@ impl Store {
 
     /// The routes in use whose tasks are worded most like this one, best first.
     pub fn nearest_routes(&self, task: &str, site: Option<&str>, limit: usize) -> Result<Vec<RouteSummary>> {
-        let sql = "SELECT id, task_key FROM routes
+        let sql = "SELECT id, worded FROM routes JOIN (
+                SELECT id, task_key AS worded FROM routes UNION ALL SELECT route_id, task_key FROM aliases
+            ) USING (id)
             WHERE deleted_at IS NULL AND NOT retired AND (?1 IS NULL OR site = ?1) ORDER BY name";
         let db = self.db.lock();
         let tasks: Vec<(i64, String)> = db.all(sql, [site], |row| Ok((row.get(0)?, row.get(1)?)))?;
@@ -93,12 +104,21 @@ impl Store {
         let scored = tasks.iter().map(|(id, key)| (likeness(&wanted, key), *id));
         let mut near: Vec<_> = scored.filter(|(score, _)| *score >= NEAR).collect();
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut seen = BTreeSet::new();
+        near.retain(|(_, id)| seen.insert(*id));
         near.into_iter().take(limit).map(|(_, id)| summary(&db, id)).collect()
     }
 
     /// Without the retired ones, by site and name.
     pub fn list_routes(&self) -> Result<Vec<RouteSummary>> {
         self.db.lock().all(&format!("{SUMMARY} AND NOT r.retired ORDER BY r.site, r.name"), [], read_summary)
+    }
+
+    /// Without the retired ones. Of two that have been run as often, the newer comes first.
+    pub fn most_used_routes(&self, limit: u32) -> Result<Vec<RouteSummary>> {
+        let runs = "(SELECT count(*) FROM runs WHERE route_id = r.id)";
+        let sql = format!("{SUMMARY} AND NOT r.retired ORDER BY {runs} DESC, r.id DESC LIMIT ?");
+        self.db.lock().all(&sql, [limit], read_summary)
     }
 
     pub fn route_summary(&self, id: i64) -> Result<RouteSummary> {
@@ -121,7 +141,11 @@ pub(crate) fn saved(db: &Connection, id: i64) -> Result<SavedRoute> {
 }
 
 pub(crate) fn saved_for(db: &Connection, site: &str, task: &str) -> Result<Option<SavedRoute>> {
-    db.one(&format!("{SAVED} AND r.task_key = ? AND r.site = ?"), (task_key(task), site), read_saved)
+    db.one(
+        &format!("{SAVED} AND {WORDED} AND r.site = ?2 ORDER BY r.task_key != ?1"),
+        (task_key(task), site),
+        read_saved,
+    )
 }
 
 pub(crate) fn summary(db: &Connection, id: i64) -> Result<RouteSummary> {
@@ -156,6 +180,8 @@ fn read_summary(row: &Row) -> rusqlite::Result<RouteSummary> {
         inputs: row.json("inputs")?,
         policy: row.word("policy")?,
         retired: row.get("retired")?,
+        aliases: row.json("aliases")?,
+        published: row.get("published")?,
         pending_repairs: row.get("pending")?,
         recent: row.json::<Vec<RunState>>("recent")?.into_iter().rev().collect(),
         last_run_at: row.get("last_run_at")?,

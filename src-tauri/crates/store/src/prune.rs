@@ -10,12 +10,14 @@ const MOST_RUNS_KEPT: i64 = 1000;
 const RUN_DAYS: i64 = 90;
 const RUN_PICTURE_DAYS: i64 = 14;
 const DELETED_ROUTE_DAYS: i64 = 30;
+const JOB_DAYS: i64 = 30;
 
 impl Store {
     /// Removes what is too old at the time `now`.
     pub fn prune(&self, now: i64) -> Result<()> {
         self.write(|db| {
             db.run("DELETE FROM routes WHERE deleted_at < ?", [now - DELETED_ROUTE_DAYS * DAY])?;
+            db.run("DELETE FROM jobs WHERE updated_at < ?", [now - JOB_DAYS * DAY])?;
             // Losing a profile's last run would lose the warning that its risky step may have been sent.
             db.run(
                 "DELETE FROM runs WHERE id IN (

@@ -49,6 +49,14 @@ impl Store {
         })
     }
 
+    /// A published route is a tool of its own for agents.
+    pub fn set_published(&self, route_id: i64, published: bool) -> Result<RouteSummary> {
+        self.write(|db| {
+            db.run("UPDATE routes SET published = ? WHERE id = ?", (published, route_id))?;
+            summary(db, route_id)
+        })
+    }
+
     pub fn rename_route(&self, route_id: i64, name: &str, task: &str) -> Result<RouteSummary> {
         let name = name.trim().to_lowercase();
         let plain = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
@@ -131,7 +139,7 @@ fn insert(db: &Connection, name: &str, task: &str, site: &str) -> Result<i64> {
     Ok(db.last_insert_rowid())
 }
 
-fn key_of(task: &str) -> Result<String> {
+pub(crate) fn key_of(task: &str) -> Result<String> {
     Some(task_key(task)).filter(|key| !key.is_empty()).ok_or_else(|| {
         StoreError::Invalid("A route needs a task in plain words, such as \"Download the invoice\".".into())
     })

@@ -15,13 +15,13 @@ impl Store {
         self.db.lock().all("SELECT fact FROM site_facts WHERE site = ? ORDER BY fact", [site], only)
     }
 
-    /// Every site that has a route or a secret.
+    /// Every site that has a route, a secret or a fact.
     pub fn list_sites(&self) -> Result<Vec<SiteSummary>> {
         let sql = "SELECT site, sum(routes) AS routes,
             (SELECT json_group_array(fact ORDER BY fact) FROM site_facts f WHERE f.site = known.site) AS facts,
             (SELECT json_group_array(name ORDER BY name) FROM secrets s WHERE s.site = known.site) AS secrets
             FROM (SELECT site, NOT retired AS routes FROM routes WHERE deleted_at IS NULL
-                UNION ALL SELECT site, 0 FROM secrets) known
+                UNION ALL SELECT site, 0 FROM secrets UNION ALL SELECT site, 0 FROM site_facts) known
             GROUP BY site ORDER BY site";
         self.db.lock().all(sql, [], |row| {
             Ok(SiteSummary {

@@ -26,6 +26,8 @@ pub enum Origin {
 pub struct Call {
     /// The job in plain words, or a route's name.
     pub task: String,
+    /// The name of the route that `task` means. The wording becomes an alias of it.
+    pub same_as: Option<String>,
     pub url: Option<String>,
     pub steps: Option<String>,
     pub save: bool,
@@ -51,6 +53,8 @@ pub enum Purpose {
     Replay,
     /// Learn from the start. A route that is already saved gets a new version.
     Learn,
+    /// Open `url` in the profile for a person to sign in, and answer `waiting`.
+    SignIn,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

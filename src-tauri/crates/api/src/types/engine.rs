@@ -86,6 +86,10 @@ pub enum Event {
     Sites,
     /// A screen opened, changed or closed, or a recording changed. Frames send none.
     Screens,
+    /// A job that is being learned or repaired began, changed or ended.
+    Jobs,
+    /// The endpoint changed, or an agent's call was answered.
+    Agents,
     /// A run began, paused or ended.
     Run {
         run: RunSummary,

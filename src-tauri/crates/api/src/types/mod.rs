@@ -1,5 +1,6 @@
 //! What the operations take and give. Every `…_at` is in milliseconds since the Unix epoch.
 
+mod agents;
 mod call;
 mod engine;
 mod live;
@@ -7,6 +8,7 @@ mod repairs;
 mod routes;
 mod runs;
 
+pub use agents::*;
 pub use call::*;
 pub use engine::*;
 pub use live::*;

@@ -18,6 +18,10 @@ pub struct RouteSummary {
     pub policy: Policy,
     /// Its site was rebuilt, or it was learned anew. It keeps its history and no longer runs.
     pub retired: bool,
+    /// Other wordings of its task.
+    pub aliases: Vec<String>,
+    /// Agents see it as a tool of its own.
+    pub published: bool,
     pub pending_repairs: u32,
     /// How its last eight runs ended, oldest first.
     pub recent: Vec<RunState>,

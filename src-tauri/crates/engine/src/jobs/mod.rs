@@ -28,6 +28,10 @@ impl Jobs {
         Err(ApiError::internal(UNAVAILABLE))
     }
 
+    pub fn ledgers(&self) -> Result<Vec<waymark_api::JobSummary>> {
+        Ok(Vec::new())
+    }
+
     pub async fn shutdown(&self) {}
 
     pub fn is_idle(&self) -> bool {

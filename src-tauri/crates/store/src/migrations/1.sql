@@ -9,6 +9,7 @@ CREATE TABLE routes (
     site         TEXT NOT NULL,
     policy       TEXT NOT NULL DEFAULT 'try',
     retired      INTEGER NOT NULL DEFAULT 0,
+    published    INTEGER NOT NULL DEFAULT 0,
     deleted_at   INTEGER,
     next_step_id INTEGER NOT NULL DEFAULT 1,
     -- Of the newest version, so that a list parses no route.
@@ -18,6 +19,14 @@ CREATE TABLE routes (
 ) STRICT;
 CREATE UNIQUE INDEX routes_by_name ON routes (name) WHERE deleted_at IS NULL;
 CREATE UNIQUE INDEX routes_by_task ON routes (task_key, site) WHERE deleted_at IS NULL;
+
+CREATE TABLE aliases (
+    task_key TEXT NOT NULL,
+    route_id INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    wording  TEXT NOT NULL,
+    PRIMARY KEY (task_key, route_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX aliases_by_route ON aliases (route_id);
 
 CREATE TABLE versions (
     route_id INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
@@ -121,6 +130,25 @@ CREATE TABLE site_facts (
     fact TEXT NOT NULL,
     PRIMARY KEY (site, fact)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE pages (
+    site    TEXT NOT NULL,
+    path    TEXT NOT NULL,
+    title   TEXT NOT NULL,
+    visits  INTEGER NOT NULL,
+    seen_at INTEGER NOT NULL,
+    PRIMARY KEY (site, path)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE jobs (
+    profile    TEXT NOT NULL,
+    site       TEXT NOT NULL,
+    task_key   TEXT NOT NULL,
+    task       TEXT NOT NULL,
+    job        TEXT NOT NULL,
+    updated_at INTEGER NOT NULL,
+    PRIMARY KEY (profile, site, task_key)
+) STRICT;
 
 CREATE TABLE secrets (
     site   TEXT NOT NULL,

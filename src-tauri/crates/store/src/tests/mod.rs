@@ -1,4 +1,5 @@
 mod database;
+mod memory;
 mod repairs;
 mod routes;
 mod runs;

@@ -1,0 +1,121 @@
+//! What agents are offered, how they connect, and what they have been doing.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{RouteSummary, Status};
+
+/// A job that is being learned or repaired.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct JobSummary {
+    pub task: String,
+    pub site: String,
+    pub profile: String,
+    pub updated_at: i64,
+    /// As an agent reads it.
+    pub ledger: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct KnownPage {
+    pub path: String,
+    pub title: String,
+}
+
+/// The routes that an agent hears of before its first call.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Offer {
+    /// The most used first.
+    pub most_used: Vec<RouteSummary>,
+    pub published: Vec<PublishedRoute>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct PublishedRoute {
+    pub route: RouteSummary,
+    /// The names of the values that it reads.
+    pub reads: Vec<String>,
+    /// A step changes something on the site.
+    pub writes: bool,
+    /// A step cannot be taken back.
+    pub risky: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SetPublished {
+    pub route: String,
+    pub published: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct AliasRef {
+    pub route: String,
+    pub wording: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Search {
+    /// Words of a task, a route's name, a site or an address. Empty: the most used routes.
+    pub words: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Found {
+    /// Best first.
+    pub routes: Vec<RouteSummary>,
+    /// The sites that the words name.
+    pub sites: Vec<SiteKnowledge>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SiteKnowledge {
+    pub site: String,
+    pub facts: Vec<String>,
+    /// Names only.
+    pub secrets: Vec<String>,
+    pub pages: Vec<KnownPage>,
+}
+
+/// MCP over Streamable HTTP on loopback.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Endpoint {
+    pub on: bool,
+    /// Present while it listens, as is the token.
+    pub url: Option<String>,
+    pub token: Option<String>,
+    pub token_file: String,
+    /// Why it does not listen although it is on, with the fix.
+    pub problem: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct SetEndpoint {
+    pub on: bool,
+    /// Absent: the one it had last, or a free one.
+    pub port: Option<u16>,
+}
+
+/// What one MCP client has to be told, in the format of its file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ClientSetup {
+    /// As `waymark connect` takes it.
+    pub client: String,
+    pub title: String,
+    pub file: String,
+    pub stdio: String,
+    /// Present while the endpoint listens. It holds the token.
+    pub http: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct AgentCall {
+    /// Counts from the engine's start.
+    pub number: u64,
+    pub task: String,
+    pub status: Status,
+    /// The size of the reply.
+    pub characters: u32,
+    pub called_at: i64,
+    pub took_ms: u64,
+}

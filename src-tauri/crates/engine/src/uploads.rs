@@ -1,0 +1,76 @@
+//! Which files an agent may hand to a site.
+
+use std::path::{Path, PathBuf};
+
+use crate::Settings;
+
+impl Settings {
+    /// The file's real path, if an agent may upload it. The error names the fix.
+    pub fn may_upload(&self, path: &Path) -> Result<PathBuf, String> {
+        let shown = path.display();
+        let Some(home) = &self.home else {
+            return Err(format!("{shown} is in no folder that agents may upload from."));
+        };
+        // Read anew, so that allowing a folder needs no restart.
+        let allowed = Self::of(home).map_err(|error| error.message)?.upload_folders;
+        let real = path.canonicalize().map_err(|error| format!("{shown} cannot be uploaded: {error}."))?;
+        let lies_in = |folder: &Path| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder));
+        if !lies_in(&home.downloads()) {
+            if lies_in(home.root()) {
+                return Err(format!("{shown} is part of Waymark's own data, which is never uploaded."));
+            }
+            if !allowed.iter().any(|folder| lies_in(folder)) {
+                let folder = real.parent().unwrap_or(&real).display();
+                return Err(format!(
+                    "{shown} is in no folder that agents may upload from. Ask the user to run: \
+                     waymark uploads allow \"{folder}\""
+                ));
+            }
+        }
+        if !real.is_file() {
+            return Err(format!("{shown} is not a file. Name one file."));
+        }
+        // Windows resolves to a `\\?\` path, which other programs refuse.
+        Ok(real
+            .to_str()
+            .and_then(|text| text.strip_prefix(r"\\?\"))
+            .filter(|rest| !rest.starts_with("UNC"))
+            .map_or(real.clone(), PathBuf::from))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use serde_json::json;
+    use waymark_api::Home;
+
+    use super::*;
+
+    #[test]
+    fn only_allowed_folders_and_downloads_are_open() {
+        let (inside, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let home = Home::at(inside.path().join("home")).unwrap();
+        let (letter, private, invoice) =
+            (inside.path().join("a"), outside.path().join("b"), home.downloads().join("c"));
+        for file in [&letter, &private, &invoice, &home.key_file()] {
+            fs::write(file, "x").unwrap();
+        }
+        let settings = Settings::of(&home).unwrap();
+        let refusal = |path: &Path| settings.may_upload(path).unwrap_err();
+        assert!(settings.may_upload(&invoice).is_ok());
+        assert!(refusal(&letter).contains("waymark uploads allow"));
+
+        fs::write(home.settings(), json!({ "upload_folders": [inside.path()] }).to_string()).unwrap();
+        assert!(settings.may_upload(&letter).is_ok());
+        assert!(refusal(&home.downloads().join("../secret.key")).contains("own data"));
+        assert!(refusal(inside.path()).contains("not a file"));
+        assert!(refusal(&inside.path().join("missing")).contains("cannot be uploaded"));
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::symlink(&private, inside.path().join("link")).unwrap();
+            assert!(refusal(&inside.path().join("link")).contains("no folder"));
+        }
+    }
+}
