@@ -1,1 +1,41 @@
+//! Drives Chromium. It reports what it sees and sends the input that it is told to; it decides nothing
+//! about routes, and has no timeouts that its caller's deadline does not bound.
 
+mod browser;
+mod connection;
+mod detect;
+mod document;
+mod downloads;
+mod element;
+mod error;
+mod events;
+mod inspect;
+mod journal;
+mod keyboard;
+mod network;
+mod observe;
+mod picture;
+mod pointer;
+mod process;
+mod window;
+
+pub use browser::Browser;
+pub use detect::find_browser;
+pub use document::Document;
+pub use element::*;
+pub use error::{BrowserError, Result};
+pub use inspect::{Candidate, Found, Search};
+pub use journal::{Questions, TabInfo};
+pub use keyboard::Chord;
+pub use observe::Armed;
+pub use pointer::{Aim, AimFor, Landing, Point, Press};
+pub use process::Launch;
+pub use window::Window;
+
+/// The size of every tab, in CSS pixels.
+pub const VIEWPORT: (u32, u32) = (1280, 800);
+
+/// Milliseconds since the Unix epoch, as pages count them.
+pub fn now() -> f64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_secs_f64() * 1000.0)
+}

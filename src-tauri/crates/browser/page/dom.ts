@@ -1,0 +1,122 @@
+// The tree as it is drawn: through shadow roots, open or closed, and slots.
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+const knownRoots = new Set<ShadowRoot>();
+let onRoot: (root: ShadowRoot) => void = () => {};
+
+export const UNDRAWN = new Set(["script", "style", "template", "noscript", "head", "datalist"]);
+
+export function whenRootIsFound(listener: (root: ShadowRoot) => void): void {
+  onRoot = listener;
+}
+
+export function addRoot(root: ShadowRoot): void {
+  if (knownRoots.has(root) || root.host.ownerDocument !== document) return;
+  if (root.mode === "closed") closedRoots.set(root.host, root);
+  knownRoots.add(root);
+  onRoot(root);
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+/** No event tells of a new shadow root, so every element has to be asked. */
+export function discoverRoots(within: ParentNode = document): void {
+  const inside = within.querySelectorAll("*");
+  for (const element of within instanceof Element ? [within, ...inside] : inside) {
+    const root = shadowOf(element);
+    if (root) {
+      addRoot(root);
+      discoverRoots(root);
+    }
+  }
+}
+
+export function roots(): (Document | ShadowRoot)[] {
+  for (const root of knownRoots) if (!root.isConnected) knownRoots.delete(root);
+  return [document, ...knownRoots];
+}
+
+export function queryAll<E extends Element = Element>(selector: string): E[] {
+  return roots().flatMap((root) => [...root.querySelectorAll<E>(selector)]);
+}
+
+export function rootOf(node: Node): Document | ShadowRoot {
+  const root = node.getRootNode();
+  return root instanceof ShadowRoot ? root : document;
+}
+
+export function parentOf(node: Node): Element | null {
+  const parent = (node as Element).assignedSlot ?? node.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+export function childrenOf(element: Element): Iterable<Node> {
+  if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
+  return (shadowOf(element) ?? element).childNodes;
+}
+
+/** The element itself first, the body left out. */
+export function lineage(element: Element | null): Element[] {
+  const line: Element[] = [];
+  for (let at = element; at && at !== document.body && at !== document.documentElement; at = parentOf(at))
+    line.push(at);
+  return line;
+}
+
+export function closest(element: Element | null, selector: string): Element | undefined {
+  return lineage(element).find((ancestor) => ancestor.matches(selector));
+}
+
+export function holds(outer: Node, inner: Node | null): boolean {
+  if (outer.contains(inner)) return true;
+  for (let at = inner; at; at = parentOf(at)) if (at === outer) return true;
+  return false;
+}
+
+export function isVisible(element: Element): boolean {
+  if (!element.checkVisibility({ visibilityProperty: true })) {
+    return getComputedStyle(element).display === "contents" && isVisible(parentOf(element) ?? document.body);
+  }
+  const box = element.getBoundingClientRect();
+  if (box.right + scrollX < -500 && document.dir !== "rtl") return false;
+  if (box.width > 1 && box.height > 1) return true;
+  // A box with no size may still show what floats in it.
+  return getComputedStyle(element).overflow === "visible" && [...element.children].some(isVisible);
+}
+
+export function focused(): Element | null {
+  let element = document.activeElement;
+  while (element && shadowOf(element)?.activeElement) element = shadowOf(element)?.activeElement ?? null;
+  return element === document.body && !document.body?.isContentEditable ? null : element;
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let element = document.elementFromPoint(x, y);
+  for (;;) {
+    const inner = element && shadowOf(element)?.elementFromPoint(x, y);
+    if (!inner || inner === element) return element;
+    element = inner;
+  }
+}
+
+export function attribute(element: Element, name: string): string {
+  return element.getAttribute(name) ?? "";
+}
+
+let memos = new Map<object, Map<unknown, unknown>>();
+
+/** Remembers answers until the next question from the engine, as the page may change between two. */
+export function memo<K, V>(compute: (key: K) => V): (key: K) => V {
+  return (key) => {
+    const known = (memos.get(compute) ?? new Map()) as Map<K, V>;
+    memos.set(compute, known);
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as V;
+  };
+}
+
+export function forgetMemos(): void {
+  memos = new Map();
+}

@@ -1,0 +1,159 @@
+// The questions that the engine can ask a document. It runs in an isolated world, out of the page's reach.
+
+import { aim, aimThrough, guard, installGuard, landing, nextFrame } from "./aim";
+import { CONTROLS, fieldValue, isField, isPassword, isShown, shownText } from "./aria";
+import { changesSince, startWatching, writingOf } from "./changes";
+import { addRoot, closest, discoverRoots, elementAt, focused, forgetMemos, lineage, queryAll } from "./dom";
+import { contents, optionsOf, readyToChoose, readyToType, setValue, submitterOf, takesPassword } from "./fields";
+import { fingerprintOf } from "./fingerprint";
+import { elementOf, trackedHandleOf } from "./handles";
+import { locatorsOf, textHolders } from "./locators";
+import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
+import { listening, outline } from "./outline";
+import { arm, isBusyWithin, listenForComplaints, report } from "./report";
+import { search } from "./search";
+
+/** The engine knows this text, and takes it to mean that the element has left the page. */
+const GONE = "waymark:gone";
+
+function element(handle: number): Element {
+  const found = elementOf(handle);
+  if (!found) throw new Error(GONE);
+  return found;
+}
+
+function armFor(target: Element | undefined): object {
+  const link = closest(target ?? null, "a[href]") as HTMLAnchorElement | undefined;
+  return { states: arm(target), link: link?.href ?? "", at: Date.now() };
+}
+
+const questions = {
+  outline,
+  search,
+  report,
+  landing,
+  closedThings,
+  element,
+  addRoots: (...roots: ShadowRoot[]) => roots.forEach(addRoot),
+  addListening: (...nodes: Element[]) => nodes.forEach(listening.add, listening),
+  handleOf: trackedHandleOf,
+  describe(handle: number, asValue: boolean) {
+    discoverRoots();
+    const target = element(handle);
+    const [fingerprint, locators] = [fingerprintOf(target, asValue), locatorsOf(target, asValue)];
+    return {
+      handle: trackedHandleOf(target),
+      fingerprint,
+      locators,
+      password: takesPassword(target),
+      submits: submitterOf(target),
+    };
+  },
+  focused: () => (focused() ? trackedHandleOf(focused() as Element) : null),
+  body: () => document.body && trackedHandleOf(document.body),
+  focus: (handle: number) => (element(handle) as HTMLElement).focus(),
+  at(x: number, y: number) {
+    const hit = elementAt(x, y);
+    return hit && trackedHandleOf(closest(hit, CONTROLS) ?? (hit.closest("svg")?.parentElement || hit));
+  },
+  bounds: (handle: number) => element(handle).getBoundingClientRect().toJSON(),
+  frameOrigin(handle: number) {
+    const [frame, box] = [element(handle), element(handle).getBoundingClientRect()];
+    return {
+      x: box.x + frame.clientLeft,
+      y: box.y + frame.clientTop,
+      width: frame.clientWidth,
+      height: frame.clientHeight,
+    };
+  },
+  frameFacts(handle: number) {
+    const frame = element(handle);
+    return { shown: isShown(frame), title: frame.getAttribute("title") || frame.getAttribute("aria-label") || "" };
+  },
+  /** Aims, and if the control is ready, begins the report and the guard in the same breath. */
+  async aim(handle: number, purpose: "look" | "type" | "press" | "hover") {
+    const result = await aim(element(handle), purpose !== "hover");
+    if (result.state !== "ready" || purpose === "look") return result;
+    if (purpose === "press") guard(element(handle));
+    return { ...result, armed: armFor(element(handle)) };
+  },
+  async aimThrough(handle: number, x: number, y: number, guarded: boolean) {
+    const result = await aimThrough(element(handle), { x, y });
+    if (result.state === "ready" && guarded) guard(element(handle));
+    return result;
+  },
+  arm: (handle: number | null) => armFor(handle === null ? undefined : element(handle)),
+  /** The control, its form, then everything above it: all that may listen for it. */
+  lineage(handle: number) {
+    const target = element(handle);
+    const form = (target as HTMLInputElement).form ?? null;
+    return [
+      closest(target, CONTROLS) ?? target,
+      form,
+      ...lineage(target).slice(0, 30),
+      document.body,
+      document,
+      window,
+    ];
+  },
+  readyToType: (handle: number, text: string, afterClick: boolean) => readyToType(element(handle), text, afterClick),
+  setValue: (handle: number, text: string) => setValue(element(handle), text),
+  contents: (handle: number) => contents(element(handle)),
+  options: (handle: number) => optionsOf(element(handle)),
+  readyToChoose: (handle: number, index: number, byKey: boolean) => readyToChoose(element(handle), index, byKey),
+  fileInput(handle: number) {
+    const target = element(handle);
+    const input =
+      target instanceof HTMLLabelElement ? target.control : (target.querySelector("input[type=file]") ?? target);
+    return input?.matches("input[type=file]") ? trackedHandleOf(input) : null;
+  },
+  arrival(handle: number) {
+    const target = element(handle);
+    const { counting, ...writing } = writingOf(target);
+    const state = isField(target) ? contents(target).checked?.toString() : undefined;
+    const text = isPassword(target)
+      ? "•••"
+      : (state ?? fieldValue(target) ?? (shownText(target) || target.getAttribute("value") || ""));
+    return {
+      ...writing,
+      text: text.trim(),
+      busy: counting || isBusyWithin(target),
+      parsed: document.readyState !== "loading",
+      now: Date.now(),
+    };
+  },
+  showing(texts: string[]) {
+    const shows = (text: string): boolean => texts.some((wanted) => text.includes(wanted));
+    const fields = queryAll<HTMLInputElement>("input:not([type=password]),textarea").filter((field) =>
+      shows(field.value),
+    );
+    const holders = [...textHolders()].flatMap(([holder, text]) => (shows(text) ? [holder] : []));
+    return [...fields, ...holders].filter(isShown).slice(0, 50).map(trackedHandleOf);
+  },
+  overlayAt: (handle: number) => overlayAt(element(handle)),
+  overlays: () => overlays().map(trackedHandleOf),
+  openersOf: (handle: number) => openersOf(element(handle)),
+  async scrollLists(toTop: boolean) {
+    const began = Date.now();
+    const moved = scrollLists(toTop);
+    await nextFrame().then(nextFrame);
+    return { moved, redrew: changesSince(began).some((change) => change.content) };
+  },
+};
+
+function ask(name: keyof typeof questions, ...parts: unknown[]): unknown {
+  forgetMemos();
+  return (questions[name] as (...parts: unknown[]) => unknown)(...parts);
+}
+
+/** Half of a surrogate pair, which a cut text may end in, is not JSON that the engine can read. */
+async function answer(name: keyof typeof questions, ...parts: unknown[]): Promise<string> {
+  return JSON.stringify((await ask(name, ...parts)) ?? null).replace(/(?<!\\)((?:\\\\)*)\\ud[89a-f]\w\w/g, "$1\ufffd");
+}
+
+if (!Object.hasOwn(globalThis, "waymarkPage")) {
+  Object.assign(globalThis, { waymarkPage: { ask, answer } });
+  startWatching();
+  installGuard();
+  listenForComplaints();
+}

@@ -1,0 +1,128 @@
+// What stands between the engine and a control: banners, closed menus, lists that draw only what is in sight.
+
+import { CONTROLS, nameOf, roleOf, statesOf } from "./aria";
+import { isDialog } from "./context";
+import { attribute, holds, isVisible, lineage, parentOf, queryAll, rootOf } from "./dom";
+import { trackedHandleOf } from "./handles";
+import { clean, hasOwnText, plainText, styleOf, textOf } from "./text";
+
+interface Button {
+  handle: number;
+  name: string;
+}
+
+export interface Opener extends Button {
+  hover: boolean;
+  /** The words of the row that it is in. */
+  row: string;
+}
+
+const floats = (element: Element): boolean => isDialog(element) || styleOf(element).position === "fixed";
+
+/** The banner or dialog that this element is a part of, or the backdrop of. */
+export function overlayAt(cover: Element): { text: string; buttons: Button[] } {
+  const own =
+    lineage(cover).findLast(floats) ?? lineage(cover).find((box) => styleOf(box).position === "absolute") ?? cover;
+  const beside = [
+    own.nextElementSibling,
+    own.previousElementSibling,
+    ...queryAll("dialog[open],[role=dialog],[role=alertdialog]"),
+  ];
+  const overlay =
+    plainText(own) || own.matches("iframe") ? own : (beside.find((box) => box && floats(box) && isVisible(box)) ?? own);
+  const isCross = (element: Element): boolean => hasOwnText(element) && /^[×✕✖xX]$/.test(plainText(element));
+  const parts = [overlay, ...overlay.querySelectorAll("*")].slice(0, 500);
+  const buttons = parts.filter((part) => (part.matches(`${CONTROLS},[onclick]`) || isCross(part)) && isVisible(part));
+  const name = (button: Element): string =>
+    nameOf(button) || (/close|dismiss/i.test(attribute(button, "class")) ? "close" : "");
+  return {
+    text: clean(
+      `${attribute(overlay, "aria-label")} ${attribute(overlay, "title")} ${textOf(overlay, { most: 1000 })}`,
+      1000,
+    ),
+    buttons: buttons.slice(0, 30).map((button) => ({ handle: trackedHandleOf(button), name: name(button) })),
+  };
+}
+
+/** The overlays that are showing, whether or not they cover anything. */
+export function overlays(): Element[] {
+  return queryAll("dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true],body>*").filter(
+    (box) => floats(box) && isVisible(box),
+  );
+}
+
+function opener(element: Element, hover = false): Opener {
+  const row = element.closest("tr,li,[role=row]");
+  return { handle: trackedHandleOf(element), name: nameOf(element), hover, row: row ? plainText(row) : "" };
+}
+
+/** What says, in its markup, that it opens the hidden box around this element. Outermost box first. */
+export function openersOf(element: Element): Opener[] {
+  const line = lineage(element);
+  const box = line.findLast((ancestor) => !isVisible(ancestor));
+  const parent = box && parentOf(box);
+  if (!box || !parent) return [];
+  const summary = parent.matches("details") ? parent.querySelector("summary") : null;
+  if (summary) return [opener(summary)];
+  const root = rootOf(box);
+  const pointing = line.slice(0, line.indexOf(box) + 1).flatMap((hidden) => {
+    const id = CSS.escape(attribute(hidden, "id"));
+    const selector = `[aria-controls~="${id}"],[popovertarget="${id}"],[data-target="#${id}"],[data-bs-target="#${id}"],a[href="#${id}"]`;
+    const tab = roleOf(hidden) === "tabpanel" ? root.getElementById(attribute(hidden, "aria-labelledby")) : null;
+    return [...(id ? root.querySelectorAll(selector) : []), ...(tab ? [tab] : [])];
+  });
+  const stated = pointing.filter(isVisible).map((control) => opener(control));
+  const previous = box.previousElementSibling;
+  const beside = previous?.matches(CONTROLS)
+    ? previous
+    : previous?.querySelectorAll(CONTROLS).length === 1
+      ? previous.querySelector(CONTROLS)
+      : null;
+  const hovered = parent === document.body ? [] : [opener(beside && isVisible(beside) ? beside : parent, true)];
+  return stated.length > 0
+    ? stated
+    : [...hovered, ...(beside && isVisible(beside) && looksLikeOpener(beside, true) ? [opener(beside)] : [])];
+}
+
+function looksLikeOpener(control: Element, leniently: boolean): boolean {
+  if (control.matches("input,select,[role=combobox]") || statesOf(control).expanded) return false;
+  const saysSo = control.matches(
+    "[aria-expanded=false],[aria-haspopup=menu],[aria-haspopup=true],[role=tab][aria-selected=false],details:not([open])>summary",
+  );
+  const isNamedSo = /^(more|more (actions|options)|actions|options|menu|tools|[⋯…⋮☰]|\.\.\.)\s*[▾▼⌄]?$/i.test(
+    nameOf(control),
+  );
+  return (
+    saysSo ||
+    (roleOf(control) === "button" &&
+      (isNamedSo || (leniently && /toggle|dropdown|menu/i.test(attribute(control, "class")))))
+  );
+}
+
+/** Menus, disclosures and tabs whose contents may not be in the page until they are opened. */
+export function closedThings(): Opener[] {
+  const closed = queryAll("button,summary,[role=tab],[role=button],[aria-expanded]").filter(
+    (control) => looksLikeOpener(control, false) && isVisible(control),
+  );
+  return closed.slice(0, 200).map((control) => opener(control));
+}
+
+/** Boxes that scroll and hold far more height than their rows fill, or that load rows as they are scrolled. */
+function scrollers(): Element[] {
+  const scrolls = (box: Element): boolean =>
+    box.scrollHeight > box.clientHeight * 1.2 && box.clientHeight > 40 && /auto|scroll/.test(styleOf(box).overflowY);
+  const inner = queryAll("div,ul,ol,main,section,tbody,table").slice(0, 5000).filter(scrolls);
+  const page = document.scrollingElement;
+  const outermost = inner.filter((box) => !inner.some((other) => other !== box && holds(box, other))).slice(0, 3);
+  return page && page.scrollHeight > page.clientHeight * 1.2 ? [...outermost, page] : outermost;
+}
+
+/** Scrolls each list by most of a screenful, or back to its top. Returns whether any has moved. */
+export function scrollLists(toTop: boolean): boolean {
+  const moved = scrollers().map((box) => {
+    const before = box.scrollTop;
+    box.scrollTo({ top: toTop ? 0 : before + box.clientHeight * 0.9, behavior: "instant" });
+    return box.scrollTop !== before;
+  });
+  return moved.includes(true);
+}

@@ -1,0 +1,65 @@
+use std::collections::HashMap;
+use std::time::Duration;
+
+use chromiumoxide::cdp::browser_protocol::target::CreateTargetParams;
+use serde::de::IgnoredAny;
+use serde_json::json;
+use tokio::sync::Mutex;
+
+use crate::connection::Session;
+use crate::events::{Events, Owners};
+use crate::process::Process;
+use crate::{BrowserError, Launch, Result, Window};
+
+const START_LIMIT: Duration = Duration::from_secs(40);
+const END_LIMIT: Duration = Duration::from_secs(5);
+
+/// One Chromium process, with one profile.
+pub struct Browser {
+    root: Session,
+    owners: Owners,
+    process: Mutex<Process>,
+}
+
+impl Browser {
+    pub async fn launch(launch: &Launch) -> Result<Self> {
+        let arrivals = launch.downloads.join(".arriving");
+        std::fs::create_dir_all(&arrivals).map_err(|error| BrowserError::Launch(format!("{} cannot be made: {error}. Make its folder writable", arrivals.display())))?;
+        let (process, pipes) = Process::start(launch)?;
+        let owners = Owners::default();
+        let events = Events { owners: owners.clone(), arrivals: arrivals.clone(), downloads: launch.downloads.clone(), downloading: HashMap::new() };
+        let browser = Self { root: Session::open(pipes, events), owners, process: Mutex::new(process) };
+        browser.root.post("Browser.setDownloadBehavior", json!({"behavior": "allowAndName", "downloadPath": arrivals, "eventsEnabled": true}));
+        let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
+        let cause = match tokio::time::timeout(START_LIMIT, browser.root.call::<IgnoredAny, _>("Target.setAutoAttach", attach)).await {
+            Ok(Ok(_)) => return Ok(browser),
+            Ok(Err(_)) => "it ended at once",
+            Err(_) => "it did not answer",
+        };
+        browser.process.lock().await.end(Duration::ZERO).await;
+        Err(launch.failure(cause))
+    }
+
+    pub fn is_alive(&self) -> bool {
+        !self.root.has_ended()
+    }
+
+    /// A window of its own keeps a job's tab drawn, whatever other jobs do.
+    pub async fn open(&self) -> Result<Window> {
+        let create = CreateTargetParams { new_window: Some(true), ..CreateTargetParams::new("about:blank") };
+        let id = self.root.send(create).await?.target_id;
+        loop {
+            if let Some(owner) = self.owners.lock().values().find(|owner| owner.tab == *id.inner()) {
+                return Ok(Window::new(self.root.clone(), owner.journal.clone()));
+            }
+            // Any answer comes behind the event that tells of the tab.
+            self.root.call::<IgnoredAny, _>("Target.getTargetInfo", json!({"targetId": id})).await?;
+        }
+    }
+
+    /// Returns once every process of it has ended.
+    pub async fn close(&self) {
+        self.root.post("Browser.close", json!({}));
+        self.process.lock().await.end(END_LIMIT).await;
+    }
+}

@@ -1,0 +1,170 @@
+//! Asks the page script in one document.
+
+use futures::future::join_all;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::journal::{Tab, World};
+use crate::{BrowserError, Element, Result};
+
+/// What the page script throws when an element has left the page.
+const GONE: &str = "waymark:gone";
+const OBJECTS: &str = "waymark";
+const MOST_LISTENERS: usize = 400;
+
+#[derive(Clone)]
+pub struct Document {
+    pub(crate) world: World,
+    pub(crate) frame: String,
+    pub(crate) parent: Option<String>,
+    pub url: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Evaluated {
+    #[serde(alias = "object")]
+    result: Remote,
+    exception_details: Option<IgnoredAny>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Remote {
+    value: Option<String>,
+    object_id: Option<String>,
+    description: String,
+}
+
+impl Evaluated {
+    fn checked(self) -> Result<Remote> {
+        match self.exception_details {
+            None => Ok(self.result),
+            Some(_) if self.result.description.contains(GONE) || self.result.description.contains("waymarkPage is not defined") => Err(BrowserError::Gone),
+            Some(_) => Err(BrowserError::Script(self.result.description.lines().next().unwrap_or_default().into())),
+        }
+    }
+}
+
+impl Document {
+    pub(crate) fn of(tab: &Tab, id: &str) -> Option<Self> {
+        let frame = tab.frames.get(id)?;
+        Some(Self { world: frame.world.clone()?, frame: id.into(), parent: frame.parent.clone(), url: frame.url.clone() })
+    }
+
+    pub fn id(&self) -> u64 {
+        self.world.document
+    }
+
+    pub fn created_at(&self) -> f64 {
+        self.world.created_at
+    }
+
+    pub fn element(&self, handle: u32) -> Element {
+        Element { document: self.clone(), handle }
+    }
+
+    fn run(&self, entry: &str, question: &str, arguments: Vec<Value>) -> impl Future<Output = Result<Evaluated>> + use<> {
+        let params = json!({
+            "functionDeclaration": format!("(...parts) => waymarkPage.{entry}('{question}', ...parts)"),
+            "arguments": arguments,
+            "uniqueContextId": self.world.unique_context,
+            "awaitPromise": true,
+            "objectGroup": OBJECTS,
+        });
+        self.world.session.call("Runtime.callFunctionOn", params)
+    }
+
+    async fn ask_with<T: DeserializeOwned>(&self, question: &str, arguments: Vec<Value>) -> Result<T> {
+        let answer = self.run("answer", question, arguments).await?.checked()?.value.unwrap_or_default();
+        serde_json::from_str(&answer).map_err(|error| BrowserError::Script(format!("{question}: {error}")))
+    }
+
+    /// `arguments` is a JSON array.
+    pub(crate) async fn ask<T: DeserializeOwned>(&self, question: &str, arguments: Value) -> Result<T> {
+        self.ask_with(question, arguments.as_array().into_iter().flatten().map(|value| json!({"value": value})).collect()).await
+    }
+
+    /// The answer as an object that other commands can be given.
+    pub(crate) async fn object(&self, question: &str, handle: u32) -> Result<String> {
+        self.run("ask", question, vec![json!({"value": handle})]).await?.checked()?.object_id.ok_or(BrowserError::Gone)
+    }
+
+    pub(crate) fn release_objects(&self) {
+        self.world.session.post("Runtime.releaseObjectGroup", json!({"objectGroup": OBJECTS}));
+    }
+
+    /// Hands nodes that only the protocol can reach to the page script.
+    pub(crate) async fn tell_of_nodes<T: DeserializeOwned>(&self, question: &str, nodes: &[i64]) -> Result<T> {
+        let resolve = |node| self.world.session.call::<Evaluated, _>("DOM.resolveNode", json!({"backendNodeId": node, "executionContextId": self.world.context, "objectGroup": OBJECTS}));
+        let objects = join_all(nodes.iter().map(resolve)).await.into_iter().filter_map(|resolved| resolved.ok()?.result.object_id);
+        let answer = self.ask_with(question, objects.map(|id| json!({"objectId": id})).collect()).await;
+        self.release_objects();
+        answer
+    }
+
+    async fn own_object(&self) -> Result<String> {
+        let params = json!({"expression": "document", "uniqueContextId": self.world.unique_context, "objectGroup": OBJECTS});
+        self.world.session.call::<Evaluated, _>("Runtime.evaluate", params).await?.checked()?.object_id.ok_or(BrowserError::Gone)
+    }
+
+    /// Shows the page script the closed shadow roots, which it cannot find by itself.
+    pub(crate) async fn open_closed_roots(&self) -> Result<()> {
+        let (session, object) = (&self.world.session, self.own_object().await?);
+        // The markup is far cheaper to get than the tree, and nearly always says that there is none.
+        let markup: Box<RawValue> = session.call("DOM.getOuterHTML", json!({"objectId": object, "includeShadowDOM": true})).await?;
+        if !markup.get().contains(r#"shadowrootmode=\"closed"#) {
+            return Ok(());
+        }
+        let tree: Box<RawValue> = session.call("DOM.describeNode", json!({"objectId": object, "depth": -1, "pierce": true})).await?;
+        self.tell_of_nodes("addRoots", &closed_roots(&tree)).await
+    }
+
+    /// Shows the page script the elements that only a listener makes clickable.
+    pub(crate) async fn mark_listeners(&self) -> Result<()> {
+        let object = self.own_object().await?;
+        let found: Listeners = self.world.session.call("DOMDebugger.getEventListeners", json!({"objectId": object, "depth": -1, "pierce": true})).await?;
+        let clicks = found.listeners.iter().filter(|listener| ["click", "mousedown", "pointerdown", "dblclick"].contains(&listener.r#type.as_str()));
+        let mut nodes: Vec<_> = clicks.filter_map(|listener| listener.backend_node_id).collect();
+        nodes.dedup();
+        nodes.truncate(MOST_LISTENERS);
+        if nodes.is_empty() { Ok(()) } else { self.tell_of_nodes("addListening", &nodes).await }
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Listeners {
+    pub listeners: Vec<EventListener>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct EventListener {
+    pub r#type: String,
+    pub backend_node_id: Option<i64>,
+}
+
+/// One level of the tree. Pages nest deeper than a JSON reader will follow at once.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct DomNode<'a> {
+    backend_node_id: i64,
+    shadow_root_type: String,
+    #[serde(borrow)]
+    node: Option<&'a RawValue>,
+    children: Vec<&'a RawValue>,
+    shadow_roots: Vec<&'a RawValue>,
+}
+
+fn closed_roots(tree: &RawValue) -> Vec<i64> {
+    let (mut unread, mut closed) = (vec![tree], Vec::new());
+    while let Some(raw) = unread.pop() {
+        let node: DomNode = serde_json::from_str(raw.get()).unwrap_or_default();
+        closed.extend((node.shadow_root_type == "closed").then_some(node.backend_node_id));
+        let inner = node.node.into_iter().chain(node.children).chain(node.shadow_roots);
+        unread.extend(inner.filter(|raw| raw.get().contains(r#""closed""#)));
+    }
+    closed
+}

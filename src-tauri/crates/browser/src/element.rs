@@ -1,0 +1,158 @@
+//! One element, and what can be asked about it.
+
+use futures::future::join_all;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
+use waymark_route::check::Arrival;
+use waymark_route::view::NodeId;
+use waymark_route::{Rect, Wiring};
+
+use crate::document::Listeners;
+use crate::{Document, Result};
+
+#[derive(Clone)]
+pub struct Element {
+    pub document: Document,
+    pub handle: u32,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Contents {
+    pub text: String,
+    pub checked: Option<bool>,
+    /// The chosen options of a native select.
+    pub choices: Option<Vec<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum Readiness {
+    /// It has the focus, and what it holds is selected.
+    Ready { empty: bool },
+    /// It takes no free text. `keys` would type the value, if any can.
+    Picker { keys: Option<String> },
+    ReadOnly,
+    NotAField,
+}
+
+/// A banner or a dialog.
+#[derive(Debug, Deserialize)]
+pub struct Overlay {
+    pub text: String,
+    pub buttons: Vec<Opener>,
+}
+
+/// A control that may open or close something.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Opener {
+    pub handle: u32,
+    pub name: String,
+    /// It is to be pointed at, and not clicked.
+    pub hover: bool,
+    /// The words of the row that it is in.
+    pub row: String,
+}
+
+/// Who listens for a control's events.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Listening {
+    pub wiring: Wiring,
+    pub count: usize,
+}
+
+impl Element {
+    pub fn id(&self) -> NodeId {
+        NodeId { document: self.document.id(), handle: self.handle }
+    }
+
+    /// `more` is a JSON array of the arguments that follow the handle.
+    pub(crate) async fn ask<T: DeserializeOwned>(&self, question: &str, more: Value) -> Result<T> {
+        let arguments = [json!(self.handle)].into_iter().chain(more.as_array().into_iter().flatten().cloned());
+        self.document.ask(question, arguments.collect()).await
+    }
+
+    pub async fn contents(&self) -> Result<Contents> {
+        self.ask("contents", Value::Null).await
+    }
+
+    pub async fn arrival(&self) -> Result<Arrival> {
+        self.ask("arrival", Value::Null).await
+    }
+
+    /// Its box in its own document's viewport.
+    pub(crate) async fn bounds(&self) -> Result<Rect> {
+        self.ask("bounds", Value::Null).await
+    }
+
+    pub async fn focus(&self) -> Result<()> {
+        self.ask("focus", Value::Null).await
+    }
+
+    pub async fn ready_to_type(&self, text: &str, after_click: bool) -> Result<Readiness> {
+        self.ask("readyToType", json!([text, after_click])).await
+    }
+
+    /// For fields that no key can set, such as a colour. The page is told by events that are not trusted.
+    pub async fn set_value(&self, text: &str) -> Result<()> {
+        self.ask("setValue", json!([text])).await
+    }
+
+    /// The labels of a native select's options; a disabled one has none.
+    pub async fn options(&self) -> Result<Option<Vec<String>>> {
+        self.ask("options", Value::Null).await
+    }
+
+    /// The key that makes the choice, or `None` if it has been made.
+    pub async fn ready_to_choose(&self, index: usize, by_key: bool) -> Result<Option<String>> {
+        // On macOS an arrow key opens the menu.
+        self.ask("readyToChoose", json!([index, by_key && !cfg!(target_os = "macos")])).await
+    }
+
+    /// The file input that it is, holds or labels.
+    pub async fn file_input(&self) -> Result<Option<Element>> {
+        Ok(self.ask::<Option<u32>>("fileInput", Value::Null).await?.map(|handle| self.document.element(handle)))
+    }
+
+    pub async fn set_file(&self, path: &str) -> Result<()> {
+        let object = self.document.object("element", self.handle).await?;
+        self.document.world.session.call::<IgnoredAny, _>("DOM.setFileInputFiles", json!({"files": [path], "objectId": object})).await.map(drop)
+    }
+
+    /// The overlay that it is a part of, or the backdrop of.
+    pub async fn overlay(&self) -> Result<Overlay> {
+        self.ask("overlayAt", Value::Null).await
+    }
+
+    /// The controls that say that they would show this hidden element.
+    pub async fn openers(&self) -> Result<Vec<Opener>> {
+        self.ask("openersOf", Value::Null).await
+    }
+
+    /// The page script cannot see the page's listeners, so the debugger is asked.
+    pub async fn listening(&self, events: &[&str]) -> Result<Listening> {
+        let session = &self.document.world.session;
+        let lineage = self.document.object("lineage", self.handle).await?;
+        let listed: Value = session.call("Runtime.getProperties", json!({"objectId": lineage, "ownProperties": true})).await?;
+        let objects = listed["result"].as_array().into_iter().flatten().filter(|property| property["value"]["subtype"] == "node");
+        let asked = objects.map(|property| {
+            let is_own = property["name"] == "0" || property["name"] == "1";
+            let answer = session.call::<Listeners, _>("DOMDebugger.getEventListeners", json!({"objectId": property["value"]["objectId"], "depth": 1, "pierce": true}));
+            async move { Ok((is_own, answer.await?)) }
+        });
+        let mut listening = Listening::default();
+        let answers: Vec<Result<_>> = join_all(asked.collect::<Vec<_>>()).await;
+        self.document.release_objects();
+        for answer in answers {
+            let (is_own, found) = answer?;
+            let count = found.listeners.iter().filter(|listener| events.contains(&listener.r#type.as_str())).count();
+            if count > 0 {
+                listening.wiring = listening.wiring.max(if is_own { Wiring::Own } else { Wiring::Delegated });
+                listening.count += count;
+            }
+        }
+        Ok(listening)
+    }
+}

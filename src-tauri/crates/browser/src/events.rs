@@ -1,0 +1,196 @@
+//! Hears the browser's events, and writes each into the journal of its window.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::Mutex;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use waymark_route::check::{Asked, Download};
+
+use crate::connection::{Listener, Session};
+use crate::journal::{Journal, Record, Tab, World};
+use crate::{VIEWPORT, downloads, now};
+
+const PAGE_SCRIPT: &str = include_str!("../page/bundle.js");
+const WORLD: &str = "waymark";
+const MOST_DIALOGS_KEPT: usize = 20;
+
+static DOCUMENTS: AtomicU64 = AtomicU64::new(1);
+
+/// The tab that each session belongs to, a cross-site frame's too.
+#[derive(Clone)]
+pub struct Owner {
+    pub tab: String,
+    pub journal: Arc<Journal>,
+}
+
+pub type Owners = Arc<Mutex<HashMap<Arc<str>, Owner>>>;
+
+pub struct Events {
+    pub owners: Owners,
+    /// Where downloads arrive, and where they are kept.
+    pub arrivals: PathBuf,
+    pub downloads: PathBuf,
+    pub downloading: HashMap<String, (Arc<Journal>, String)>,
+}
+
+impl Listener for Events {
+    fn hear(&mut self, session: &Session, method: &str, params: &RawValue) {
+        let owner = self.owners.lock().get(&session.id).cloned();
+        let value = || serde_json::from_str::<Value>(params.get()).unwrap_or_default();
+        match (method.split_once('.').unwrap_or_default(), &owner) {
+            (("Target", "attachedToTarget"), _) => self.attach(session, owner.as_ref(), &value()),
+            (("Target", "detachedFromTarget"), _) => self.detach(&session.to(text(&value()["sessionId"]))),
+            (("Inspector", "targetCrashed"), _) => self.detach(session),
+            (("Browser", "downloadWillBegin"), _) => self.begin_download(&value()),
+            (("Browser", "downloadProgress"), _) => self.end_download(&value()),
+            (("Network", name @ ("requestWillBeSent" | "responseReceived" | "loadingFinished" | "loadingFailed")), Some(owner)) => {
+                let Ok(event) = serde_json::from_str(params.get()) else { return };
+                owner.journal.record.lock().network.note(name, event, &owner.tab);
+            }
+            (("Network", _) | ("Runtime", "consoleAPICalled"), _) | (_, None) => return,
+            (_, Some(owner)) => note(&mut owner.journal.record.lock(), &owner.tab, session, method, &value()),
+        }
+        if let Some(owner) = owner {
+            owner.journal.news.send_replace(());
+        }
+    }
+
+    fn ended(&mut self) {
+        for (_, owner) in self.owners.lock().drain() {
+            owner.journal.record.lock().tabs.clear();
+            owner.journal.news.send_replace(());
+        }
+    }
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+impl Events {
+    /// A new target waits until it has been set up, so none of its first moves is missed.
+    fn attach(&mut self, parent: &Session, parents_owner: Option<&Owner>, event: &Value) {
+        let (session, info) = (parent.to(text(&event["sessionId"])), &event["targetInfo"]);
+        let id = text(&info["targetId"]).to_owned();
+        let owner = match (text(&info["type"]), parents_owner) {
+            ("page", None) => {
+                let opener = self.owners.lock().values().find(|owner| owner.tab == text(&info["openerId"])).cloned();
+                let journal = opener.map(|opener| opener.journal).unwrap_or_default();
+                journal.record.lock().tabs.push(Tab { id: id.clone(), session: session.clone(), frames: HashMap::new() });
+                let (width, height) = VIEWPORT;
+                session.post("Emulation.setDeviceMetricsOverride", json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}));
+                session.post("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+                Some(Owner { tab: id, journal })
+            }
+            ("iframe", Some(owner)) => Some(owner.clone()),
+            _ => None,
+        };
+        if owner.is_some() {
+            session.post("Page.enable", json!({}));
+            session.post("Runtime.enable", json!({}));
+            // Causes across timers tell a poll from what an action has sent.
+            session.post("Runtime.setAsyncCallStackDepth", json!({"maxDepth": 8}));
+            session.post("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}));
+            session.post("Page.addScriptToEvaluateOnNewDocument", json!({"source": PAGE_SCRIPT, "worldName": WORLD, "runImmediately": true}));
+            session.post("Page.setInterceptFileChooserDialog", json!({"enabled": true}));
+            session.post("Target.setAutoAttach", json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}));
+        }
+        session.post("Runtime.runIfWaitingForDebugger", json!({}));
+        if let Some(owner) = owner {
+            owner.journal.news.send_replace(());
+            self.owners.lock().insert(session.id, owner);
+        }
+    }
+
+    fn detach(&mut self, session: &Session) {
+        session.abandon();
+        let Some(owner) = self.owners.lock().remove(&session.id) else { return };
+        let mut record = owner.journal.record.lock();
+        if let Some(at) = record.tabs.iter().position(|tab| tab.session.id == session.id) {
+            for frame in record.tabs.remove(at).frames.keys().chain([&owner.tab]) {
+                record.network.abandon(frame, true);
+            }
+            // A tab that has crashed is still open.
+            session.to("").post("Target.closeTarget", json!({"targetId": owner.tab}));
+        }
+        forget_worlds(&mut record, &owner.tab, |world| world.session.id == session.id);
+        owner.journal.news.send_replace(());
+    }
+
+    fn begin_download(&mut self, event: &Value) {
+        let (frame, id) = (text(&event["frameId"]), text(&event["guid"]));
+        let has_frame = |owner: &&Owner| owner.tab == frame || owner.journal.record.lock().tabs.iter().any(|tab| tab.frames.contains_key(frame));
+        let Some(journal) = self.owners.lock().values().find(has_frame).map(|owner| owner.journal.clone()) else { return };
+        journal.record.lock().download = Some((id.into(), Download::Running));
+        self.downloading.insert(id.into(), (journal, text(&event["suggestedFilename"]).into()));
+    }
+
+    fn end_download(&mut self, event: &Value) {
+        let (id, state) = (text(&event["guid"]), text(&event["state"]));
+        let Some((journal, name)) = (state != "inProgress").then(|| self.downloading.remove(id)).flatten() else { return };
+        let kept = (state == "completed").then(|| downloads::keep(&self.arrivals.join(id), &self.downloads, &name).ok()).flatten();
+        if let Some((_, download)) = journal.record.lock().download.as_mut().filter(|(current, _)| current == id) {
+            *download = kept.map_or(Download::Failed, |path| Download::Saved { path: path.display().to_string() });
+        }
+        journal.news.send_replace(());
+    }
+}
+
+fn forget_worlds(record: &mut Record, tab: &str, is_gone: impl Fn(&World) -> bool) {
+    for frame in record.tab_mut(tab).into_iter().flat_map(|tab| tab.frames.values_mut()) {
+        frame.world.take_if(|world| is_gone(world));
+    }
+}
+
+fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, event: &Value) {
+    let Some(tab) = record.tab_mut(tab_id) else { return };
+    let frame_id = text(&event["frameId"]);
+    match method {
+        "Page.frameAttached" => tab.frames.entry(frame_id.into()).or_default().parent = Some(text(&event["parentFrameId"]).into()),
+        "Page.navigatedWithinDocument" => tab.frames.entry(frame_id.into()).or_default().url = text(&event["url"]).into(),
+        "Page.frameNavigated" => {
+            let (id, info) = (text(&event["frame"]["id"]), &event["frame"]);
+            let frame = tab.frames.entry(id.into()).or_default();
+            frame.url = info["unreachableUrl"].as_str().map_or_else(|| [text(&info["url"]), text(&info["urlFragment"])].concat(), String::from);
+            frame.parent = info["parentId"].as_str().map(String::from).or(frame.parent.take());
+            let left: Vec<_> = tab.frames.extract_if(|other, _| id == tab_id && other != id).map(|(other, _)| other).collect();
+            left.iter().for_each(|frame| record.network.abandon(frame, true));
+            record.network.abandon(id, false);
+        }
+        // A frame that only moves to another process is still there.
+        "Page.frameDetached" if event["reason"] != "swap" => {
+            tab.frames.remove(frame_id);
+            record.network.abandon(frame_id, true);
+        }
+        "Runtime.executionContextCreated" if event["context"]["name"] == WORLD => {
+            let context = &event["context"];
+            tab.frames.entry(text(&context["auxData"]["frameId"]).into()).or_default().world = Some(World {
+                document: DOCUMENTS.fetch_add(1, Ordering::Relaxed),
+                session: session.clone(),
+                context: context["id"].as_i64().unwrap_or_default(),
+                unique_context: text(&context["uniqueId"]).into(),
+                created_at: now(),
+            });
+        }
+        "Runtime.executionContextDestroyed" => forget_worlds(record, tab_id, |world| *world.unique_context == *text(&event["executionContextUniqueId"])),
+        "Runtime.executionContextsCleared" => forget_worlds(record, tab_id, |world| world.session.id == session.id),
+        "Page.fileChooserOpened" => record.file_chooser = event["backendNodeId"].as_i64().map(|node| (session.clone(), node)),
+        "Input.dragIntercepted" => record.dragged = Some(event["data"].clone()),
+        "Page.javascriptDialogOpening" => answer_dialog(record, session, event),
+        _ => {}
+    }
+}
+
+fn answer_dialog(record: &mut Record, session: &Session, event: &Value) {
+    let (kind, message) = (text(&event["type"]), text(&event["message"]));
+    let is_question = matches!(kind, "confirm" | "prompt");
+    let accepted = !is_question || record.questions.accepts(message);
+    session.post("Page.handleJavaScriptDialog", json!({"accept": accepted, "promptText": text(&event["defaultPrompt"])}));
+    if kind != "beforeunload" && record.asked.len() < MOST_DIALOGS_KEPT {
+        record.asked.push(Asked { text: message.split_whitespace().collect::<Vec<_>>().join(" "), is_question, accepted });
+    }
+}

@@ -1,0 +1,94 @@
+//! What is known of one window: its tabs and their frames, and what has happened in them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use waymark_route::check::{Asked, Download, same_question};
+
+use crate::connection::Session;
+use crate::network::Network;
+
+/// Which of a page's questions are answered with yes. Alerts are always dismissed and noted.
+#[derive(Debug, Clone, Default)]
+pub enum Questions {
+    #[default]
+    RefuseAll,
+    AcceptAll,
+    AcceptOnly(Vec<String>),
+}
+
+impl Questions {
+    pub fn accepts(&self, text: &str) -> bool {
+        match self {
+            Self::RefuseAll => false,
+            Self::AcceptAll => true,
+            Self::AcceptOnly(known) => known.iter().any(|question| same_question(question, text)),
+        }
+    }
+}
+
+/// The page script's world in one document.
+#[derive(Clone)]
+pub struct World {
+    /// Never given to another document.
+    pub document: u64,
+    pub session: Session,
+    pub context: i64,
+    pub unique_context: Arc<str>,
+    pub created_at: f64,
+}
+
+#[derive(Default)]
+pub struct Frame {
+    pub parent: Option<String>,
+    pub url: String,
+    pub world: Option<World>,
+}
+
+pub struct Tab {
+    /// Also the id of its top frame.
+    pub id: String,
+    pub session: Session,
+    pub frames: HashMap<String, Frame>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TabInfo {
+    pub id: String,
+    pub title: String,
+    pub url: String,
+    pub is_current: bool,
+}
+
+#[derive(Default)]
+pub struct Record {
+    /// The current one is the last.
+    pub tabs: Vec<Tab>,
+    pub network: Network,
+    pub questions: Questions,
+    /// These four are of the last action only.
+    pub asked: Vec<Asked>,
+    pub download: Option<(String, Download)>,
+    pub file_chooser: Option<(Session, i64)>,
+    pub dragged: Option<serde_json::Value>,
+}
+
+impl Record {
+    pub fn tab_mut(&mut self, id: &str) -> Option<&mut Tab> {
+        self.tabs.iter_mut().find(|tab| tab.id == id)
+    }
+}
+
+pub struct Journal {
+    pub record: Mutex<Record>,
+    /// Changes with each event, to wake whoever waits.
+    pub news: watch::Sender<()>,
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        Self { record: Mutex::default(), news: watch::Sender::new(()) }
+    }
+}
