@@ -10,8 +10,8 @@ import { elementOf, trackedHandleOf } from "./handles";
 import { locatorsOf, textHolders } from "./locators";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
 import { listening, outline } from "./outline";
-import { arm, isBusyWithin, listenForComplaints, report } from "./report";
-import { search } from "./search";
+import { arm, isBusyWithin, isParsed, listenForComplaints, report } from "./report";
+import { type Search, search } from "./search";
 
 /** The engine knows this text, and takes it to mean that the element has left the page. */
 const GONE = "waymark:gone";
@@ -27,10 +27,25 @@ function armFor(target: Element | undefined): object {
   return { states: arm(target), link: link?.href ?? "", at: Date.now() };
 }
 
+let isPastWaiting = false;
+
+/** Half a page may lack the twin that makes a target ambiguous. A page that never ends is waited for once. */
+async function whenParsed<T>(mostMs: number, look: () => T): Promise<T> {
+  if (document.readyState === "loading" && !isPastWaiting) {
+    await new Promise((resolve) => {
+      document.addEventListener("DOMContentLoaded", resolve, { once: true });
+      setTimeout(resolve, mostMs);
+    });
+    isPastWaiting = mostMs > 1000;
+    forgetMemos();
+  }
+  return look();
+}
+
 const questions = {
-  outline,
-  search,
-  report,
+  outline: (selectors: string[]) => whenParsed(3000, () => outline(selectors)),
+  search: (wanted: Search) => whenParsed(3000, () => search(wanted)),
+  report: () => whenParsed(200, report),
   landing,
   closedThings,
   element,
@@ -118,7 +133,7 @@ const questions = {
       ...writing,
       text: text.trim(),
       busy: counting || isBusyWithin(target),
-      parsed: document.readyState !== "loading",
+      parsed: isParsed(),
       now: Date.now(),
     };
   },

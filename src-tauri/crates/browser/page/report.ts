@@ -29,6 +29,7 @@ const SIGN_IN =
   /\b(sign|log)[ -]?(in|on)\b|anmeld|connexion|se connecter|iniciar sesi|accedi|entrar|inloggen|войти|登录|ログイン/i;
 const MOST_NOTES = 12;
 
+const startedAt = Date.now();
 let armedAt = 0;
 let subject: Element | undefined;
 let standing = new Set<string>();
@@ -161,9 +162,14 @@ function isBusy(): boolean {
   );
 }
 
+/** A script that never arrives can hold the parser up for good, with the page usable above it. */
+export function isParsed(): boolean {
+  return document.readyState !== "loading" || Date.now() - startedAt > 10_000;
+}
+
 export function report(): object {
   const changes = changesSince(armedAt);
-  const parsed = document.readyState !== "loading";
+  const parsed = isParsed();
   if (!parsed || !document.body) return { address: location.href, parsed };
   takeNotes(changes);
   const heading = mainHeading();

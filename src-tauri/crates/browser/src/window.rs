@@ -124,6 +124,8 @@ impl Window {
             self.root.post("Target.closeTarget", json!({"targetId": tab.id}));
         }
         record.tabs.last().inspect(|tab| tab.session.post("Page.resetNavigationHistory", json!({})));
+        // A new tab would not have it either.
+        record.tabs.last().inspect(|tab| tab.session.post("Runtime.evaluate", json!({"expression": "sessionStorage.clear()"})));
         record.network.clear();
         record.questions = Questions::RefuseAll;
     }

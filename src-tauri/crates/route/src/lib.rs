@@ -8,6 +8,7 @@ mod identity;
 mod locator;
 pub mod matching;
 mod repair;
+mod roles;
 mod route;
 mod step;
 pub mod syntax;

@@ -125,6 +125,8 @@ pub struct Pace {
     /// The longest silence before one of its effects, as a debounce makes.
     pub lull_ms: u32,
     pub wiring: Wiring,
+    /// A later step changed what this one had put into its field, as picking a suggestion does.
+    pub transient: bool,
 }
 
 /// Where the page listened for a control's events.

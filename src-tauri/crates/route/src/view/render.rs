@@ -128,7 +128,7 @@ impl Viewer {
             let gap = shown[at..].iter().take_while(|shown| !**shown).count();
             printed.push(match gap {
                 0 => self.line(&lines[at], most_text),
-                _ => format!("+{gap} lines: look from e{}", self.refs.number(lines[at].nodes()[0].id())),
+                _ => format!("+{gap} lines: look from e{}", self.refs.number(lines[at].nodes()[0])),
             });
             at += gap.max(1);
         }
@@ -157,8 +157,7 @@ impl Viewer {
         take(BUDGET / 6, true, &|line| line.rank == Rank::Navigation);
         take(BUDGET / 6, false, &|line| has(line, &["textbox", "searchbox", "combobox", "spinbutton"]));
         take(BUDGET / 6, false, &|line| {
-            line.rank == Rank::Main && has(line, &["heading"])
-                || matches!(line.content, Content::Folded { .. }) && line.rank == Rank::Main
+            line.rank == Rank::Main && (has(line, &["heading"]) || matches!(line.content, Content::Folded { .. }))
         });
         for rank in [Rank::Main, Rank::Navigation, Rank::Footer] {
             take(BUDGET, true, &|line| line.rank == rank);
@@ -178,7 +177,7 @@ impl Viewer {
 
     fn line(&mut self, line: &Line, most_text: usize) -> String {
         match &line.content {
-            Content::Folded { list, rows } => format!("+{rows} rows: look e{}", self.refs.number(list.id())),
+            Content::Folded { list, rows } => format!("+{rows} rows: look e{}", self.refs.number(list)),
             Content::Items(nodes) => {
                 nodes.iter().map(|node| self.item(node, most_text, MOST_CHOICES)).collect::<Vec<_>>().join(" · ")
             }
@@ -215,7 +214,7 @@ impl Viewer {
     }
 
     fn item(&mut self, node: &Node, most_text: usize, most_choices: usize) -> String {
-        format!("e{} {}", self.refs.number(node.id()), describe(node, most_text, most_choices))
+        format!("e{} {}", self.refs.number(node), describe(node, most_text, most_choices))
     }
 }
 

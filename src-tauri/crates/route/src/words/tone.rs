@@ -91,6 +91,12 @@ pub fn is_notice(text: &str) -> bool {
     says(text, NOTICE) && !says(text, "unsaved are_you_sure be_undone be_lost session password delete")
 }
 
+/// Whether a button of this name, among these words, only answers a banner.
+pub fn answers_notice(name: &str, around: &str) -> bool {
+    let consents = says(around, "cookie cookies consent gdpr") && says(name, "accept agree allow ok okay got_it understand akzeptieren accepter aceptar");
+    consents || is_notice(around) && commitment(name).is_some()
+}
+
 /// How much pressing this button in a notice commits the user to. `None` is too much.
 pub fn commitment(name: &str) -> Option<u8> {
     let negated = says(name, "without_accepting sans_accepter do_not dont only nur");

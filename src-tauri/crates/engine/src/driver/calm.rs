@@ -1,0 +1,83 @@
+//! Whether the page has come to rest, which is when what is not there is not coming.
+
+use waymark_browser::{Armed, now};
+use waymark_route::check::{Download, Exchange, ExchangeKind, Observation, PageReport, Traffic, blocked, is_write};
+
+use super::{Driver, Failure, Outcome, Progress, Trouble};
+
+/// A request for data that stays open longer than this is taken to be a channel, not a question.
+const CHANNEL_MS: f64 = 12_000.0;
+/// The same while learning, for one that a page opens as it loads, and for one that an action opens.
+const LOADING_CHANNEL_MS: f64 = 3000.0;
+const ACTION_CHANNEL_MS: f64 = 10_000.0;
+/// Redraws and spinners count for this long after the last request; beyond it they are the page's way.
+const RESTLESS_MS: f64 = 8000.0;
+const RESTLESS_LEARNING_MS: f64 = 2500.0;
+
+pub struct Calm {
+    /// How long nothing has happened.
+    pub for_ms: f64,
+    pub page: PageReport,
+    /// The status of the page's own request, if that was a failure.
+    error_status: Option<u16>,
+}
+
+impl Calm {
+    /// Why this is no page to judge a route by.
+    pub fn blocker(&self) -> Option<Failure> {
+        let by_status = || self.error_status.map(|status| Failure::new(Trouble::Site, format!("the page was answered with {status}")));
+        blocked(&self.page).map(|(fault, cause)| Failure::new(fault.into(), cause)).or_else(by_status)
+    }
+}
+
+impl Driver {
+    /// The requests since the current document began to load.
+    pub(super) fn exchanges_of_page(&self) -> Vec<Exchange> {
+        let mut exchanges = self.window.exchanges_since(0.0);
+        let start = exchanges.iter().rposition(|exchange| exchange.kind == ExchangeKind::Page && exchange.answered_at.is_some() && !exchange.abandoned);
+        exchanges.split_off(start.unwrap_or(0))
+    }
+
+    pub(super) async fn calm(&self) -> Outcome<Calm> {
+        let (exchanges, looked_at) = (self.exchanges_of_page(), now());
+        let page = self.window.report().await?;
+        let traffic = self.traffic();
+        let own = || exchanges.iter().filter(|exchange| !traffic.is_background(exchange));
+        let is_awaited = |exchange: &Exchange| traffic.holds_up(exchange, &page.address) && looked_at - exchange.started_at < CHANNEL_MS;
+        let first_activity = own().next().map_or(0.0, Exchange::last_activity).max(self.acted_at());
+        let network = own().map(Exchange::last_activity).fold(first_activity, f64::max).min(first_activity + CHANNEL_MS + RESTLESS_MS);
+        let drawn = if page.busy { looked_at } else { page.changed_at };
+        let for_ms = if !page.parsed || own().any(is_awaited) { 0.0 } else { looked_at - network.max(drawn.min(network + RESTLESS_MS)) };
+        let error_status = exchanges.first().filter(|exchange| exchange.kind == ExchangeKind::Page).and_then(|exchange| exchange.status);
+        Ok(Calm { for_ms, page, error_status: error_status.filter(|status| *status >= 400) })
+    }
+
+    /// While learning: watches until the page has been quiet for `quiet_ms`, and notes what it does by itself.
+    pub async fn settle(&mut self, armed: &Armed, quiet_ms: f64, progress: &Progress) -> Outcome<Observation> {
+        loop {
+            let seen = self.window.observe(armed).await?;
+            let open_for = |exchange: &Exchange| seen.now - exchange.started_at;
+            let limit = if seen.new_document || seen.new_tab { LOADING_CHANNEL_MS } else { ACTION_CHANNEL_MS };
+            let is_channel = |e: &&Exchange| e.kind != ExchangeKind::Page && e.is_open() && open_for(e) > limit && (seen.new_document || !is_write(&e.method));
+            let mut noticed = Traffic::polls(&self.exchanges_of_page(), &self.action_times);
+            noticed.extend(seen.exchanges.iter().filter(is_channel).map(Traffic::signature));
+            noticed.extend(seen.exchanges.iter().filter(|exchange| exchange.from_timer_loop).map(Traffic::signature));
+            for signature in noticed {
+                if !self.background.contains(&signature) && self.background.len() < 100 {
+                    self.background.push(signature);
+                }
+            }
+            let caused = self.traffic().caused(&seen);
+            let network = caused.iter().map(|exchange| exchange.last_activity()).fold(seen.acted_at, f64::max);
+            let drawn = if seen.page.busy { seen.now } else { seen.page.changed_at };
+            let quiet_for = seen.now - network.max(drawn.min(network + RESTLESS_LEARNING_MS));
+            let downloading = seen.download == Some(Download::Running);
+            progress.set_downloading(downloading);
+            let is_waiting = downloading || !seen.page.parsed || caused.iter().any(|exchange| self.traffic().holds_up(exchange, &seen.page.address));
+            if !is_waiting && (quiet_for >= quiet_ms || progress.is_nearly_over()) {
+                return Ok(seen);
+            }
+            progress.wait(&self.window, "the page comes to rest").await;
+        }
+    }
+}

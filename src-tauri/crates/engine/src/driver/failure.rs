@@ -1,0 +1,102 @@
+use waymark_api::ApiError;
+use waymark_browser::BrowserError;
+use waymark_route::check::Fault;
+use waymark_route::view::NodeId;
+
+pub type Outcome<T> = Result<T, Failure>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trouble {
+    /// No control could be trusted.
+    Missing,
+    /// The page is as it was, but the row, option or text that the step wants is not in it.
+    Absent,
+    /// The control could not be worked, or the check failed.
+    Unmet,
+    /// The element left the page before anything was sent, so it can be looked for again.
+    Gone,
+    /// The site, the network or the browser failed.
+    Site,
+    Cancelled,
+    Person,
+    /// The step itself is wrong.
+    Usage,
+}
+
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub trouble: Trouble,
+    /// What was seen, as a phrase.
+    pub cause: String,
+    pub expected: Option<String>,
+    /// The elements that came closest.
+    pub nearest: Vec<NodeId>,
+}
+
+impl Failure {
+    pub fn new(trouble: Trouble, cause: impl Into<String>) -> Self {
+        Self { trouble, cause: cause.into(), expected: None, nearest: Vec::new() }
+    }
+
+    pub fn of_check(fault: Fault, expected: String, seen: String) -> Self {
+        Self { expected: Some(expected), ..Self::new(fault.into(), seen) }
+    }
+
+    pub fn expecting(self, expected: impl Into<String>) -> Self {
+        Self { expected: Some(expected.into()), ..self }
+    }
+
+    pub fn sentence(&self) -> String {
+        match &self.expected {
+            Some(expected) => format!("expected that {expected}, but {}", self.cause),
+            None => self.cause.clone(),
+        }
+    }
+}
+
+impl From<Fault> for Trouble {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Drift | Fault::Inert => Self::Unmet,
+            Fault::Site => Self::Site,
+            Fault::Person => Self::Person,
+        }
+    }
+}
+
+impl From<BrowserError> for Failure {
+    fn from(error: BrowserError) -> Self {
+        match error {
+            BrowserError::Gone => Self::new(Trouble::Gone, error.to_string()),
+            BrowserError::Script(message) if message.contains("not a valid selector") => Self::new(Trouble::Usage, "that is not a valid CSS selector"),
+            _ => Self::new(Trouble::Site, error.to_string()),
+        }
+    }
+}
+
+impl From<ApiError> for Failure {
+    fn from(error: ApiError) -> Self {
+        Self::new(Trouble::Site, error.message)
+    }
+}
+
+impl From<waymark_store::StoreError> for Failure {
+    fn from(error: waymark_store::StoreError) -> Self {
+        ApiError::from(error).into()
+    }
+}
+
+/// The network's error, with what to do about it.
+pub fn unreachable(url: &str, error: &str) -> Failure {
+    let site = waymark_route::site_of(url).unwrap_or_default();
+    let advice = match error.trim_start_matches("net::ERR_") {
+        code if code.starts_with("CERT") => "its certificate is not trusted. Mend the certificate, or for a site of your own set \"ignore_certificate_errors\": true in settings.json",
+        code if code.starts_with("SSL") => "no secure connection could be made. Check whether the address should start with http://",
+        "NAME_NOT_RESOLVED" => "no such host was found. Check the address and the network",
+        "CONNECTION_REFUSED" => "nothing is listening there. Check the address, and that the site is running",
+        "UNSAFE_PORT" => "browsers refuse that port. Serve the site on another",
+        "TOO_MANY_REDIRECTS" => "it redirects in a circle. Try another profile",
+        _ => "it did not answer. Check the address and the network, then try again",
+    };
+    Failure::new(Trouble::Site, format!("{site} could not be reached ({error}): {advice}"))
+}

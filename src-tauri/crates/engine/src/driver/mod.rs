@@ -1,0 +1,81 @@
+//! Does single steps in a window: `learn` one for the first time, or `replay` a saved one.
+
+mod act;
+mod calm;
+mod failure;
+mod fields;
+mod find;
+mod learn;
+mod obstacles;
+mod point;
+mod progress;
+mod read;
+mod replay;
+mod sign_in;
+mod vault;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use failure::{Failure, Outcome, Trouble};
+pub use learn::{Learned, Lesson};
+pub use progress::Progress;
+pub use replay::{Mend, Passed, Terms};
+pub use vault::Vault;
+use waymark_api::Inputs;
+use waymark_browser::Window;
+use waymark_route::check::Traffic;
+use waymark_route::view::Viewer;
+
+use crate::Shared;
+
+/// Where the paths of uploads are looked for, and whether the user's list of folders applies.
+#[derive(Debug, Clone, Default)]
+pub struct Uploads {
+    pub folder: Option<PathBuf>,
+    pub restricted: bool,
+}
+
+pub struct Driver {
+    shared: Arc<Shared>,
+    pub window: Window,
+    pub viewer: Viewer,
+    pub vault: Vault,
+    pub inputs: Inputs,
+    /// The inputs that steps have used, whose values are followed into later steps.
+    pub followed: Inputs,
+    pub uploads: Uploads,
+    /// `Route::background`.
+    pub background: Vec<String>,
+    /// When each action was sent, the opening of the first page included.
+    action_times: Vec<f64>,
+    /// The fields that have been set and not yet submitted.
+    typed: Vec<fields::Typed>,
+    translated: bool,
+}
+
+impl Driver {
+    pub fn new(shared: Arc<Shared>, window: Window, inputs: Inputs, uploads: Uploads) -> Self {
+        Self {
+            vault: Vault::new(shared.clone()),
+            shared,
+            window,
+            viewer: Viewer::default(),
+            inputs,
+            followed: Inputs::new(),
+            uploads,
+            background: Vec::new(),
+            action_times: Vec::new(),
+            typed: Vec::new(),
+            translated: false,
+        }
+    }
+
+    fn traffic(&self) -> Traffic<'_> {
+        Traffic { background: &self.background }
+    }
+
+    fn acted_at(&self) -> f64 {
+        self.action_times.last().copied().unwrap_or_default()
+    }
+}

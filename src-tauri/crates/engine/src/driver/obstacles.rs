@@ -1,0 +1,154 @@
+//! Gets past what is in the way: banners, closed menus, and lists that draw only what is in sight.
+
+use std::time::Duration;
+
+use waymark_browser::{Aim, AimFor, BrowserError, Element, Found, Opener, Press};
+use waymark_route::matching::Grade;
+use waymark_route::syntax::quote;
+use waymark_route::words::{clip, commitment, holds_words, is_action, is_notice, is_risky};
+
+use super::find::{Match, Sighting, Wanted};
+use super::{Driver, Outcome, Progress};
+
+const MOST_NESTED_MENUS: usize = 4;
+const MOST_GUESSES: usize = 5;
+const MOST_SCREENFULS: usize = 400;
+/// How long what was opened or scrolled to is given to appear.
+const APPEAR_MS: f64 = 150.0;
+
+pub struct Opened {
+    pub found: Found,
+    pub hover: bool,
+}
+
+impl Driver {
+    /// Closes the banner that this element is a part of, by its least committing control.
+    pub(super) async fn close_notice(&self, cover: &Element, progress: &Progress) -> Outcome<bool> {
+        let inside = self.window.body_framed_by(cover).await?;
+        let cover = inside.as_ref().unwrap_or(cover);
+        let overlay = cover.overlay().await?;
+        let ways_out = overlay.buttons.iter().filter_map(|button| Some((commitment(&button.name)?, button)));
+        let Some((_, button)) = ways_out.min_by_key(|(commitment, _)| *commitment).filter(|_| is_notice(&overlay.text)) else { return Ok(false) };
+        let closed = self.touch(&cover.document.element(button.handle), false).await?;
+        if closed {
+            progress.log(format!("closed {} with {}", quote(&clip(&overlay.text, 40)), quote(&button.name)));
+        }
+        Ok(closed)
+    }
+
+    /// Clicks or points at something that is no step's control. False if it cannot be reached.
+    async fn touch(&self, element: &Element, hover: bool) -> Outcome<bool> {
+        for _ in 0..20 {
+            match BrowserError::unless_gone(self.window.aim(element, if hover { AimFor::Hover } else { AimFor::Press }).await)? {
+                Some(Aim::Ready { point, .. }) if hover => return Ok(self.window.point_at(point).await.is_ok()),
+                Some(Aim::Ready { point, .. }) => return Ok(self.window.press(element, point, Press::Left).await.is_ok()),
+                Some(Aim::Moving) => {}
+                _ => break,
+            }
+        }
+        Ok(false)
+    }
+
+    async fn let_appear(&self, progress: &Progress) -> Outcome<()> {
+        tokio::time::sleep(Duration::from_millis(30)).await;
+        while self.calm().await?.for_ms < APPEAR_MS && !progress.is_nearly_over() {
+            progress.wait(&self.window, "what was opened has appeared").await;
+        }
+        Ok(())
+    }
+
+    async fn open(&self, opener: &Opener, element: Element, progress: &Progress) -> Outcome<Option<Opened>> {
+        let Some(found) = BrowserError::unless_gone(self.window.describe(&element, false).await)? else { return Ok(None) };
+        if !opener.hover && is_risky(&opener.name, false) || !self.touch(&element, opener.hover).await? {
+            return Ok(None);
+        }
+        progress.log(format!("{} {}", if opener.hover { "pointed at" } else { "opened" }, quote(&clip(&opener.name, 40))));
+        self.let_appear(progress).await?;
+        Ok(Some(Opened { found, hover: opener.hover }))
+    }
+
+    /// Looks where a control that is not in sight may be.
+    pub(super) async fn search_behind(&self, wanted: &Wanted<'_>, first: &Sighting, least: Grade, progress: &Progress) -> Outcome<Option<Match>> {
+        for overlay in self.window.overlays().await? {
+            if self.close_notice(&overlay, progress).await? {
+                self.let_appear(progress).await?;
+                if let Some(found) = self.sight(wanted, true).await?.take(least) {
+                    return Ok(Some(found));
+                }
+            }
+        }
+        // What an expect looks for has to be in sight by itself.
+        if wanted.strict {
+            return Ok(None);
+        }
+        if let Some(hidden) = first.hidden_one(wanted) {
+            return self.unfold(&hidden, wanted, least, progress).await;
+        }
+        match self.scroll_for(wanted, least, progress).await? {
+            None => self.guess_at_menus(wanted, least, progress).await,
+            found => Ok(found),
+        }
+    }
+
+    /// Opens the boxes around an element that is in the page, from the outside in.
+    async fn unfold(&self, hidden: &Element, wanted: &Wanted<'_>, least: Grade, progress: &Progress) -> Outcome<Option<Match>> {
+        let (mut opened, mut tried) = (Vec::<Opened>::new(), Vec::new());
+        while tried.len() < MOST_NESTED_MENUS * 2 {
+            let openers = BrowserError::unless_gone(hidden.openers().await)?.unwrap_or_default();
+            let Some(opener) = openers.into_iter().find(|opener| !tried.contains(&(opener.handle, opener.hover))) else { break };
+            tried.push((opener.handle, opener.hover));
+            // Pointing at it did nothing, if it has to be clicked as well.
+            opened.retain(|earlier| earlier.found.element.handle != opener.handle);
+            opened.extend(self.open(&opener, hidden.document.element(opener.handle), progress).await?);
+            if let Some(found) = self.sight(wanted, true).await?.take(least) {
+                return Ok(Some(Match { opened, ..found }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Opens menus and tabs whose contents are not drawn until then. A row's control is looked for in its own row only.
+    async fn guess_at_menus(&self, wanted: &Wanted<'_>, least: Grade, progress: &Progress) -> Outcome<Option<Match>> {
+        let (top, keys) = (self.window.top().await?, wanted.keys());
+        let is_for_it = |opener: &Opener| match keys.is_empty() || wanted.print.twins == 0 && opener.row.is_empty() {
+            true => opener.row.len() <= opener.name.len() + 10,
+            false => keys.iter().all(|key| holds_words(&opener.row, key)),
+        };
+        let does_something = |opener: &Opener| is_action(&opener.name) && opener.name.contains(char::is_alphabetic) && !opener.name.to_lowercase().starts_with("more") && !holds_words(wanted.print.words(), &opener.name);
+        let closed = top.closed_things().await?.into_iter().filter(|opener| is_for_it(opener) && !does_something(opener));
+        for opener in closed.take(MOST_GUESSES).collect::<Vec<_>>() {
+            let Some(opened) = self.open(&opener, top.element(opener.handle), progress).await? else { continue };
+            if let Some(found) = self.sight(wanted, true).await?.take(least) {
+                // A tab is another place, and what is in it may be another thing of the same name.
+                let is_elsewhere = opened.found.fingerprint.role == "tab" && wanted.print.peers.contains(&opener.name);
+                return Ok((!is_elsewhere).then(|| Match { opened: vec![opened], ..found }));
+            }
+            if opened.found.fingerprint.role != "tab" {
+                self.touch(&opened.found.element, false).await?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Pages through lists from the top, for as long as scrolling draws new rows.
+    async fn scroll_for(&self, wanted: &Wanted<'_>, least: Grade, progress: &Progress) -> Outcome<Option<Match>> {
+        let top = self.window.top().await?;
+        let mut idle_screenfuls = 0;
+        for screenful in 0..MOST_SCREENFULS {
+            let (moved, redrew) = top.scroll_lists(screenful == 0).await?;
+            if screenful > 0 && !moved || idle_screenfuls > 6 || progress.is_nearly_over() {
+                break;
+            }
+            let is_loading = self.window.exchanges_since(self.acted_at()).iter().any(|exchange| self.traffic().holds_up(exchange, &top.url));
+            if is_loading || moved && !redrew {
+                self.let_appear(progress).await?;
+            }
+            idle_screenfuls = if redrew || is_loading { 0 } else { idle_screenfuls + 1 };
+            if let Some(found) = self.sight(wanted, true).await?.take(least).filter(|_| moved) {
+                progress.log("scrolled a list to it");
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+}

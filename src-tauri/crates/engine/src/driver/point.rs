@@ -1,0 +1,81 @@
+//! From a written target to an element, and from an element to what a step keeps of it.
+
+use waymark_browser::{Element, Found};
+use waymark_route::matching::Purpose;
+use waymark_route::syntax::{Pick, Query};
+use waymark_route::template::with_inputs;
+use waymark_route::view::{NodeId, resolve};
+use waymark_route::{LocatorKind, Step, Target};
+
+use super::{Driver, Failure, Outcome, Progress, Trouble};
+
+/// How long a quiet page is given to show a written target.
+const PATIENCE_MS: f64 = 1500.0;
+const MOST_LISTED: usize = 8;
+
+pub fn stale(number: u32) -> Failure {
+    Failure::new(Trouble::Usage, format!("e{number} has left the page. Send look, and use a ref from that view"))
+}
+
+impl Driver {
+    /// The elements that a query means right now.
+    pub async fn matches(&self, query: &Query) -> Outcome<Vec<NodeId>> {
+        if let Query { pick: Pick::Ref(number), within: None, near: None } = query {
+            return Ok(Vec::from_iter(self.viewer.refs.element(*number)));
+        }
+        let filled = query.map_text(&|text| with_inputs(text, &self.inputs));
+        let selectors: Vec<_> = filled.picks().filter_map(|pick| if let Pick::Css(css) = pick { Some(css.clone()) } else { None }).collect();
+        let outline = self.window.outline(&selectors).await?;
+        Ok(resolve(&outline.root, &filled, &self.viewer.refs, filled != *query))
+    }
+
+    /// Waits for the query to mean something, for as long as the page is at work and `patience_ms` more.
+    pub(super) async fn await_matches(&self, query: &Query, patience_ms: f64, progress: &Progress) -> Outcome<Vec<NodeId>> {
+        loop {
+            let calm = self.calm().await?;
+            let found = self.matches(query).await?;
+            if !found.is_empty() || calm.for_ms >= patience_ms || progress.is_nearly_over() {
+                return Ok(found);
+            }
+            progress.wait(&self.window, &format!("{query} is on the page")).await;
+        }
+    }
+
+    /// The one element that the query means, or `None` if there is none.
+    pub(super) async fn point(&self, query: &Query, progress: &Progress) -> Outcome<Option<Element>> {
+        match self.await_matches(query, PATIENCE_MS, progress).await?.as_slice() {
+            [] => Ok(None),
+            [one] => Ok(Some(self.window.element(*one)?)),
+            many => {
+                let cause = format!("{query} fits {} elements. Use a ref, or add near \"words\" or in TARGET", many.len());
+                Err(Failure { nearest: many.iter().take(MOST_LISTED).copied().collect(), ..Failure::new(Trouble::Usage, cause) })
+            }
+        }
+    }
+
+    /// `written` is kept if it can mean something on a later day, which a ref cannot.
+    pub fn target_of(found: &Found, written: Option<&Query>, as_value: bool) -> Target {
+        let css = found.locators.iter().find(|locator| locator.kind == LocatorKind::Css).map(|locator| locator.value.as_str());
+        let lasting = written.filter(|query| !query.picks().any(|pick| matches!(pick, Pick::Ref(_)))).cloned();
+        let query = lasting.unwrap_or_else(|| found.fingerprint.query(css, as_value && !found.fingerprint.is_field()));
+        Target { query: query.to_string(), locators: found.locators.clone(), fingerprint: Some(found.fingerprint.clone()) }
+    }
+
+    /// Makes what was seen fit to keep: inputs stand for their values, and no secret is in it.
+    pub fn make_lasting(&self, step: &mut Step) {
+        step.follow_inputs(&self.followed);
+        step.map_seen(&|text| self.vault.hide(text));
+    }
+
+    /// The opposite, for this run.
+    pub(super) fn make_concrete(&self, step: &Step) -> Step {
+        let mut step = step.clone();
+        step.map_seen(&|text| self.vault.reveal(text));
+        step.with_inputs(&self.inputs)
+    }
+}
+
+/// Whether a step wants its element for its text.
+pub fn wants_value(step: &Step) -> bool {
+    Purpose::of(&step.action, step.risky, &Default::default()) == Purpose::Read
+}

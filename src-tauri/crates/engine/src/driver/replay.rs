@@ -1,0 +1,309 @@
+//! Replays one saved step: find, act, and wait for the learned effects and nothing else.
+
+use waymark_browser::{AimFor, Armed, Element, Listening, Questions, now};
+use waymark_route::check::{Download, Fault, Observation, Verdict, infer, verify};
+use waymark_route::matching::Grade;
+use waymark_route::syntax::{Instruction, parse_query, quote};
+use waymark_route::words::clip;
+use waymark_route::{Action, Change, Effect, Locator, LocatorRecord, LocatorState, RepairKind, Step, Target, Wiring, rank};
+use waymark_store::LocatorTrial;
+
+use super::act::BeforeSending;
+use super::find::{Match, Wanted};
+use super::point::wants_value;
+use super::{Driver, Failure, Outcome, Progress, Trouble};
+use crate::pictures::Shot;
+
+/// How long after a page has come to rest its controls are given to get their listeners.
+const WIRING_MS: f64 = 2500.0;
+const MOST_SENDS: usize = 3;
+
+/// What the run allows a step.
+pub struct Terms<'a> {
+    pub records: &'a [LocatorRecord],
+    /// The repairs of this step that a person has rejected.
+    pub rejected: &'a (dyn Fn() -> Vec<Change> + Sync),
+    /// A changed control may be tried before a person has approved it.
+    pub may_try: bool,
+    pub before_sending: BeforeSending<'a>,
+}
+
+/// A repair that the engine has found by itself.
+pub struct Mend {
+    pub change: Change,
+    pub reason: String,
+    pub agrees: Vec<String>,
+    pub differs: Vec<String>,
+    pub picture: Option<Shot>,
+}
+
+#[derive(Default)]
+pub struct Passed {
+    pub skipped: bool,
+    /// The step was not done: its repair has to be approved first.
+    pub withheld: bool,
+    /// What was read, or the path of what was downloaded.
+    pub value: Option<String>,
+    pub mends: Vec<Mend>,
+    pub trials: Vec<LocatorTrial>,
+}
+
+/// The events that a page has to listen for if an action is to do anything.
+pub(super) fn events_of(action: &Action) -> Option<&'static [&'static str]> {
+    match action {
+        Action::Click | Action::DoubleClick => Some(&["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "submit"]),
+        Action::Fill { .. } | Action::Select { .. } | Action::Check | Action::Uncheck | Action::Upload { .. } => Some(&["input", "change", "keyup", "keydown", "click"]),
+        _ => None,
+    }
+}
+
+impl Driver {
+    pub async fn replay(&mut self, saved: &Step, terms: &Terms<'_>, progress: &Progress) -> Outcome<Passed> {
+        loop {
+            match self.replay_once(saved, terms, progress).await {
+                Err(failure) if failure.trouble == Trouble::Gone && !progress.is_nearly_over() && (!progress.was_sent() || saved.action.sets_state()) => {
+                    progress.log("its control was redrawn, and is looked for again");
+                    progress.wait(&self.window, "its control stays on the page").await;
+                }
+                Err(failure) if failure.trouble == Trouble::Gone => return Err(Failure { trouble: Trouble::Unmet, ..failure }),
+                outcome => return outcome,
+            }
+        }
+    }
+
+    async fn replay_once(&mut self, saved: &Step, terms: &Terms<'_>, progress: &Progress) -> Outcome<Passed> {
+        let step = self.make_concrete(saved);
+        let mut passed = Passed::default();
+        let skipped = Passed { skipped: true, ..Passed::default() };
+        let is_written = step.fingerprint().is_none() && matches!(step.action, Action::Wait | Action::Expect { text: None });
+        if is_written || matches!(step.action, Action::ExpectGone | Action::ExpectUrl { .. }) {
+            let query = saved.target.as_ref().and_then(|target| parse_query(&target.query).ok());
+            return match self.expect_written(&step.action, query.as_ref(), progress).await {
+                Err(failure) if step.optional && failure.trouble == Trouble::Absent => Ok(skipped),
+                outcome => outcome.map(|()| passed),
+            };
+        }
+        let mut elements = Vec::new();
+        for is_destination in [false, true].into_iter().take(step.target.iter().chain(&step.destination).count()) {
+            match self.locate(saved, &step, is_destination, terms, &mut passed, progress).await? {
+                Some(element) => elements.push(element),
+                None => return Ok(skipped),
+            }
+        }
+        if passed.withheld {
+            return Ok(passed);
+        }
+        match (&step.action, elements.first()) {
+            (Action::Read { .. }, Some(element)) => passed.value = Some(self.await_value(&step, element, progress).await?.text),
+            (Action::Expect { text: Some(text) }, Some(element)) => self.expect_text(element, text, progress).await?,
+            (action, _) if action.observes() => {}
+            _ => self.perform(saved, &step, &elements, terms, &mut passed, progress).await?,
+        }
+        Ok(passed)
+    }
+
+    async fn locate(&mut self, saved: &Step, step: &Step, is_destination: bool, terms: &Terms<'_>, passed: &mut Passed, progress: &Progress) -> Outcome<Option<Element>> {
+        let side = |step: &'_ Step| if is_destination { step.destination.clone() } else { step.target.clone() };
+        let (Some(kept), Some(target)) = (side(saved), side(step)) else { return Ok(None) };
+        let Some(mut print) = target.fingerprint else { return self.locate_written(&kept, step.optional, progress).await };
+        print.exact |= step.action == Action::Expect { text: None };
+        let ranked: Vec<&Locator> = rank(saved.id, &kept.locators, terms.records).into_iter().filter(|locator| locator.state != LocatorState::Disabled).collect();
+        let concrete = |locator: &&Locator| kept.locators.iter().position(|other| other == *locator).map(|at| target.locators[at].clone());
+        let locators: Vec<_> = ranked.iter().filter_map(concrete).collect();
+        let Some(found) = self.find(&Wanted::of(step, &print, &locators), progress).await? else {
+            progress.log("skipped, as its control is not there");
+            return Ok(None);
+        };
+        let (candidate, element) = (&found.candidate, found.candidate.element.clone());
+        progress.set_control(&element);
+        self.translated |= found.judgement.translated;
+        match candidate.nominated_by.first().map(|at| &locators[*at]) {
+            Some(locator) => progress.log(format!("found by {} {}", locator.kind.word(), quote(&clip(&locator.value, 60)))),
+            None => progress.log("found by its fingerprint, as no locator fits"),
+        }
+        let trial = |(at, locator): (usize, &&Locator)| LocatorTrial { step_id: saved.id, kind: locator.kind, value: locator.value.clone(), hit: candidate.nominated_by.contains(&at) };
+        passed.trials.extend(ranked.iter().enumerate().take(if is_destination { 0 } else { candidate.asked }).map(trial));
+        passed.mends.extend(self.mends_for_openers(saved, &found));
+        if found.judgement.grade == Grade::Similar || candidate.nominated_by.is_empty() && !step.risky && !step.action.asserts() && !print.exact && print.records.is_empty() {
+            let mend = self.mend_for(saved, is_destination, &print, &found).await?;
+            let is_rejected = (terms.rejected)().iter().any(|change| same_control(change, &mend.change));
+            if is_rejected && found.judgement.grade == Grade::Similar {
+                let cause = format!("its control was not found; the nearest, {}, was rejected as a repair", quote(candidate.fingerprint.words()));
+                return Err(Failure { nearest: vec![element.id()], ..Failure::new(Trouble::Missing, cause) });
+            }
+            passed.withheld |= !terms.may_try && found.judgement.grade == Grade::Similar;
+            passed.mends.extend((!is_rejected).then_some(mend));
+        }
+        Ok(Some(element))
+    }
+
+    async fn locate_written(&self, target: &Target, optional: bool, progress: &Progress) -> Outcome<Option<Element>> {
+        let query = parse_query(&target.query).map_err(|problem| Failure::new(Trouble::Unmet, problem))?;
+        match self.point(&query, progress).await {
+            Ok(None) if !optional => Err(self.calm().await?.blocker().unwrap_or_else(|| Failure::new(Trouble::Missing, format!("nothing on the page fits {query}")))),
+            Err(failure) if failure.trouble == Trouble::Usage => Err(Failure { trouble: Trouble::Missing, ..failure }),
+            outcome => outcome,
+        }
+    }
+
+    async fn mend_for(&self, saved: &Step, is_destination: bool, old: &waymark_route::Fingerprint, found: &Match) -> Outcome<Mend> {
+        let (element, as_value) = (&found.candidate.element, wants_value(saved));
+        let described = self.window.describe(element, as_value).await?;
+        let mut after = saved.clone();
+        *(if is_destination { &mut after.destination } else { &mut after.target }) = Some(Self::target_of(&described, None, as_value));
+        self.make_lasting(&mut after);
+        self.window.aim(element, AimFor::Look).await?;
+        let (agrees, differs) = found.judgement.explain(old, &found.candidate.fingerprint);
+        let reason = match found.judgement.grade {
+            Grade::Same => "No locator finds it any more, but its fingerprint agrees.",
+            _ => "It is clearly the most similar control, and nothing contradicts it.",
+        };
+        let change = Change { kind: RepairKind::Replace, before: saved.clone(), after: Some(after) };
+        Ok(Mend { change, reason: reason.into(), agrees, differs, picture: Shot::take(&self.window, &self.vault, Some(element)).await })
+    }
+
+    /// What had to be opened becomes a step of its own, so that the next run need not search.
+    fn mends_for_openers(&self, saved: &Step, found: &Match) -> Vec<Mend> {
+        let mends = found.opened.iter().map(|opened| {
+            let mut step = Step::unseen(0, &Instruction::new(if opened.hover { Action::Hover } else { Action::Click }, None));
+            (step.target, step.optional) = (Some(Self::target_of(&opened.found, None, false)), true);
+            self.make_lasting(&mut step);
+            step.intent = step.default_intent();
+            let change = Change { kind: RepairKind::Insert, before: saved.clone(), after: Some(step) };
+            Mend { change, reason: "The step's control is now behind this one.".into(), agrees: Vec::new(), differs: Vec::new(), picture: None }
+        });
+        mends.collect()
+    }
+
+    async fn perform(&mut self, saved: &Step, step: &Step, elements: &[Element], terms: &Terms<'_>, passed: &mut Passed, progress: &Progress) -> Outcome<()> {
+        if step.may_submit() {
+            self.restore_typed(progress).await?;
+        }
+        if let Some(element) = elements.first() {
+            if self.is_done_already(step, element).await? {
+                progress.log("its control is in that state already");
+                return Ok(());
+            }
+            if matches!(step.action, Action::Press { .. }) {
+                self.ready(element, AimFor::Look, progress).await?;
+                element.focus().await?;
+            }
+        }
+        let questions = step.check.iter().filter_map(|effect| if let Effect::Confirmation { text } = effect { Some(text.clone()) } else { None });
+        self.window.answer_questions(Questions::AcceptOnly(questions.collect()));
+        let outcome = self.send_and_verify(step, elements, terms.before_sending, progress).await;
+        self.window.answer_questions(Questions::RefuseAll);
+        let (seen, evident) = outcome?;
+        if let Some(Download::Saved { path }) = &seen.download {
+            passed.value = Some(path.clone());
+        }
+        if step.writes() && !step.action.sets_state() {
+            self.typed.clear();
+        }
+        match evident {
+            Some(reason) => self.mend_check(saved, &seen, reason, terms, passed),
+            None => Ok(()),
+        }
+    }
+
+    /// A click that opens or ticks something would close or untick it, if the page has done so by itself.
+    async fn is_done_already(&self, step: &Step, element: &Element) -> Outcome<bool> {
+        let state = step.check.iter().find_map(|effect| if let Effect::State { name, on } = effect { Some((name, *on)) } else { None });
+        match (&step.action, state) {
+            (Action::Click, Some((name, on))) => Ok(self.window.arm(Some(element)).await?.state(name) == Some(on)),
+            (Action::Check | Action::Uncheck, _) if step.check.len() > 1 => Ok(element.contents().await?.checked == Some(step.action == Action::Check)),
+            (Action::Select { label }, _) if step.check.len() > 1 => Ok(element.contents().await?.choices.is_some_and(|choices| choices.contains(label))),
+            _ => Ok(false),
+        }
+    }
+
+    async fn send_and_verify(&mut self, step: &Step, elements: &[Element], before: BeforeSending<'_>, progress: &Progress) -> Outcome<(Observation, Option<String>)> {
+        let mut listening = self.await_wiring(step, elements.first(), progress).await?;
+        for sends in 1.. {
+            let armed = self.act(&step.action, elements, before, progress).await?;
+            if let Some(element) = elements.first() {
+                self.remember_typed(step, element).await;
+            }
+            let (seen, verdict) = self.await_verdict(step, &armed, progress).await?;
+            let Verdict::Fails { fault, expected, seen: instead } = verdict else {
+                return Ok((seen, if let Verdict::Evident(reason) = verdict { Some(reason) } else { None }));
+            };
+            if seen.asked.iter().any(|asked| !asked.accepted) && seen.exchanges.is_empty() {
+                progress.set_sent(false);
+            }
+            // A write is sent again only if the page has since begun to listen, which proves that nothing heard the first.
+            let may_resend = fault == Fault::Inert && !step.risky && sends < MOST_SENDS;
+            let now_listening = if may_resend { self.listening(step, elements.first()).await? } else { listening };
+            if !(may_resend && (now_listening.count > listening.count || !step.writes() && sends == 1)) {
+                return Err(Failure::of_check(fault, expected, instead));
+            }
+            progress.log("nothing at all happened, so it was sent again");
+            listening = now_listening;
+        }
+        Err(Failure::new(Trouble::Unmet, "nothing happened"))
+    }
+
+    async fn listening(&self, step: &Step, element: Option<&Element>) -> Outcome<Listening> {
+        match element.zip(events_of(&step.action)).filter(|_| step.pace.wiring != Wiring::Nowhere) {
+            Some((element, events)) => Ok(element.listening(events).await?),
+            None => Ok(Listening::default()),
+        }
+    }
+
+    /// A control may be drawn before its script has arrived, and an action on it then goes unheard.
+    async fn await_wiring(&self, step: &Step, element: Option<&Element>, progress: &Progress) -> Outcome<Listening> {
+        loop {
+            let listening = self.listening(step, element).await?;
+            if listening.wiring >= step.pace.wiring {
+                return Ok(listening);
+            }
+            // A page that listens further up now may simply have been rebuilt.
+            let patience = if listening.wiring == Wiring::Nowhere { WIRING_MS } else { WIRING_MS / 4.0 };
+            let page_age = element.map_or(0.0, |element| now() - element.document.created_at());
+            if page_age > 4.0 * WIRING_MS && progress.elapsed().as_millis() as f64 > patience || self.calm().await?.for_ms > patience || progress.is_nearly_over() {
+                return Ok(listening);
+            }
+            progress.wait(&self.window, "the page listens to its control").await;
+        }
+    }
+
+    async fn await_verdict(&self, step: &Step, armed: &Armed, progress: &Progress) -> Outcome<(Observation, Verdict)> {
+        if step.action.sets_state() && step.check.iter().all(|effect| *effect == Effect::Holds) && self.window.exchanges_since(armed.at()).is_empty() {
+            return Ok((Observation::default(), Verdict::Holds));
+        }
+        loop {
+            let seen = self.window.observe(armed).await?;
+            progress.set_downloading(seen.download == Some(Download::Running));
+            match verify(step, &seen, self.traffic(), self.translated) {
+                Verdict::Pending(until) => progress.wait(&self.window, &until).await,
+                verdict => return Ok((seen, verdict)),
+            }
+        }
+    }
+
+    fn mend_check(&self, saved: &Step, seen: &Observation, reason: String, terms: &Terms<'_>, passed: &mut Passed) -> Outcome<()> {
+        let mut after = Step { check: infer(&saved.action, seen, self.traffic(), &self.followed).check, ..saved.clone() };
+        // A question that was not asked this time may be asked again.
+        after.check.extend(saved.check.iter().filter(|effect| matches!(effect, Effect::Confirmation { .. }) && !seen.asked.is_empty() && !after.check.contains(effect)).cloned().collect::<Vec<_>>());
+        self.make_lasting(&mut after);
+        if (terms.rejected)().iter().any(|change| change.kind == RepairKind::Check && change.after.as_ref().is_some_and(|step| step.check == after.check)) {
+            return Err(Failure::new(Trouble::Unmet, format!("the site answers in a way that was rejected as a repair. {reason}")));
+        }
+        match passed.mends.iter_mut().find(|mend| mend.change.kind == RepairKind::Replace) {
+            Some(mend) => {
+                mend.change.after.iter_mut().for_each(|step| step.check.clone_from(&after.check));
+                mend.differs.push(reason);
+            }
+            None => {
+                let change = Change { kind: RepairKind::Check, before: saved.clone(), after: Some(after) };
+                passed.mends.push(Mend { change, reason: format!("{reason}. It plainly worked."), agrees: Vec::new(), differs: Vec::new(), picture: None });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn same_control(a: &Change, b: &Change) -> bool {
+    let query = |change: &Change| change.after.as_ref().and_then(|step| step.fingerprint().map(|print| (print.role.clone(), print.words().to_owned())));
+    a.kind == b.kind && query(a) == query(b)
+}
