@@ -1,6 +1,9 @@
 //! The engine of one home: it learns, replays and repairs routes, and answers the API.
 
+mod browsers;
 mod catalogue;
+mod driver;
+mod pictures;
 mod demo;
 mod diagnosis;
 mod engine;

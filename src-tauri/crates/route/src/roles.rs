@@ -24,6 +24,12 @@ impl Step {
         matches!(self.action, Action::Click | Action::DoubleClick | Action::Press { .. })
     }
 
+    /// Drops the reads from its check that later turned out to be the page's own.
+    pub fn forget_polls(&mut self, background: &[String]) {
+        let is_poll = |pattern: &str| background.iter().any(|signature| signature.strip_prefix("GET ") == Some(pattern));
+        self.check.retain(|effect| !matches!(effect, Effect::Request { method, pattern, .. } if method == "GET" && is_poll(pattern)));
+    }
+
     pub fn input_names(&self) -> impl Iterator<Item = &str> {
         self.slots().into_iter().filter_map(|slot| if let Slot::Input(name) = slot { Some(name) } else { None })
     }

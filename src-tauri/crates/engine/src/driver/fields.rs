@@ -234,6 +234,10 @@ impl Driver {
         }
     }
 
+    pub fn forget_typed(&mut self, step_id: u32) {
+        self.typed.retain(|typed| typed.step.id != step_id);
+    }
+
     async fn undone(&self) -> Vec<(usize, Option<Contents>)> {
         let now = join_all(self.typed.iter().map(|typed| typed.element.contents())).await;
         let changed = now.into_iter().map(Result::ok).enumerate();

@@ -24,7 +24,7 @@ pub use replay::{Mend, Passed, Terms};
 pub use vault::Vault;
 use waymark_api::Inputs;
 use waymark_browser::Window;
-use waymark_route::check::Traffic;
+use waymark_route::check::{Observation, Traffic};
 use waymark_route::view::Viewer;
 
 use crate::Shared;
@@ -52,6 +52,8 @@ pub struct Driver {
     /// The fields that have been set and not yet submitted.
     typed: Vec<fields::Typed>,
     translated: bool,
+    /// What followed the last action whose check failed.
+    unmet: Option<Observation>,
 }
 
 impl Driver {
@@ -68,7 +70,16 @@ impl Driver {
             action_times: Vec::new(),
             typed: Vec::new(),
             translated: false,
+            unmet: None,
         }
+    }
+
+    /// Writes what is too large for a reply into the home, and returns the path.
+    pub fn write_file(&self, name: &str, extension: &str, bytes: &[u8]) -> std::io::Result<String> {
+        let folder = self.shared.home.downloads().with_file_name("results");
+        std::fs::create_dir_all(&folder)?;
+        let path = folder.join(format!("{name}-{}.{extension}", waymark_browser::now() as u64));
+        std::fs::write(&path, bytes).map(|()| path.display().to_string())
     }
 
     fn traffic(&self) -> Traffic<'_> {

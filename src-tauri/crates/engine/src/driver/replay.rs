@@ -3,8 +3,9 @@
 use waymark_browser::{AimFor, Armed, Element, Listening, Questions, now};
 use waymark_route::check::{Download, Fault, Observation, Verdict, infer, verify};
 use waymark_route::matching::Grade;
-use waymark_route::syntax::{Instruction, parse_query, quote};
-use waymark_route::words::clip;
+use waymark_route::syntax::{Instruction, Pick, parse_query, quote};
+use waymark_route::words::{clip, holds_text};
+use waymark_route::check::pattern::text_pattern;
 use waymark_route::{Action, Change, Effect, Locator, LocatorRecord, LocatorState, RepairKind, Step, Target, Wiring, rank};
 use waymark_store::LocatorTrial;
 
@@ -235,6 +236,7 @@ impl Driver {
             let may_resend = fault == Fault::Inert && !step.risky && sends < MOST_SENDS;
             let now_listening = if may_resend { self.listening(step, elements.first()).await? } else { listening };
             if !(may_resend && (now_listening.count > listening.count || !step.writes() && sends == 1)) {
+                self.unmet = Some(seen);
                 return Err(Failure::of_check(fault, expected, instead));
             }
             progress.log("nothing at all happened, so it was sent again");
@@ -281,10 +283,21 @@ impl Driver {
         }
     }
 
+    /// The check for a step that failed its own, and that someone's expect has shown to have worked.
+    pub fn check_confirmed_by(&self, step: &Step, expect: &Instruction) -> Vec<Effect> {
+        let Some(seen) = &self.unmet else { return step.check.clone() };
+        let mut after = Step { check: infer(&step.action, seen, self.traffic(), &self.followed).check, ..step.clone() };
+        let expected = expect.action.text().or(expect.target.as_ref().and_then(|query| if let Pick::Text(text) = &query.pick { Some(text.as_str()) } else { None }));
+        if let Some(note) = seen.notes().into_iter().find(|note| expected.is_some_and(|text| holds_text(&note.text, text))) {
+            after.check.retain(|effect| !matches!(effect, Effect::Message { .. } | Effect::Changed));
+            after.check.push(Effect::Message { text: text_pattern(&note.text, &self.followed) });
+        }
+        self.make_lasting(&mut after);
+        after.check
+    }
+
     fn mend_check(&self, saved: &Step, seen: &Observation, reason: String, terms: &Terms<'_>, passed: &mut Passed) -> Outcome<()> {
         let mut after = Step { check: infer(&saved.action, seen, self.traffic(), &self.followed).check, ..saved.clone() };
-        // A question that was not asked this time may be asked again.
-        after.check.extend(saved.check.iter().filter(|effect| matches!(effect, Effect::Confirmation { .. }) && !seen.asked.is_empty() && !after.check.contains(effect)).cloned().collect::<Vec<_>>());
         self.make_lasting(&mut after);
         if (terms.rejected)().iter().any(|change| change.kind == RepairKind::Check && change.after.as_ref().is_some_and(|step| step.check == after.check)) {
             return Err(Failure::new(Trouble::Unmet, format!("the site answers in a way that was rejected as a repair. {reason}")));

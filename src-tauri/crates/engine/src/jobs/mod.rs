@@ -1,40 +1,95 @@
-//! Learning, replay and repair.
+//! Jobs: one task on one site in one profile, being learned, replayed or repaired.
+
+mod calls;
+mod desk;
+mod job;
+mod learning;
+mod looking;
+mod repair;
+mod reply;
+mod request;
+mod run;
+mod run_end;
 
 use std::sync::Arc;
 
-use waymark_api::{ApiError, Call, ControlRun, Reply, Result, RunSummary, StartRun, Status, Values};
+use calls::Calls;
+pub use desk::Desk;
+use job::{Steering, Work};
+use request::Request;
+use waymark_api::{ApiError, Call, ControlRun, ErrorCode, Origin, Purpose, Reply, Result, RunCommand, RunSummary, StartRun};
 
 use crate::Shared;
 
-const UNAVAILABLE: &str = "This build cannot run routes.";
-
-pub struct Jobs;
+pub struct Jobs {
+    pub desk: Arc<Desk>,
+    calls: Calls,
+}
 
 impl Jobs {
-    pub fn new(_shared: Arc<Shared>) -> Self {
-        Self
+    pub fn new(shared: Arc<Shared>) -> Self {
+        Self { desk: Desk::new(shared), calls: Calls::default() }
     }
 
-    pub async fn call(&self, _call: Call) -> Reply {
-        let text = format!("error: {UNAVAILABLE}");
-        Reply { status: Status::Error, text, values: Values::new(), route: None, run: None }
+    pub async fn call(&self, call: Call) -> Reply {
+        if let Some(run) = call.run {
+            return self.calls.result_of(&self.desk, run, call.patience_ms).await;
+        }
+        match Request::read(&self.desk, call) {
+            Ok(request) => self.calls.answer(&self.desk, request).await,
+            Err(problem) => reply::error(&problem),
+        }
     }
 
-    pub async fn start_run(&self, _start: StartRun) -> Result<RunSummary> {
-        Err(ApiError::internal(UNAVAILABLE))
+    pub async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
+        let StartRun { route, inputs, profile, pause_before, restart } = start;
+        let call = Call { task: route, inputs, profile, origin: Origin::Studio, purpose: Purpose::Replay, ..Call::default() };
+        let request = Request::read(&self.desk, call).map_err(ApiError::invalid)?;
+        let job = self.desk.job(&request.key, &request.task);
+        let conflict = |message: String| ApiError::new(ErrorCode::Conflict, message);
+        let mut work = job.take_turn_now().ok_or_else(|| conflict("This route is running in that profile. Wait for it, or stop it.".into()))?;
+        if let Some(doubt) = run::doubt(&self.desk.shared, &request)?.filter(|_| !restart) {
+            return Err(conflict(doubt));
+        }
+        let begun = run::Begun::record(&self.desk, &job, &request).map_err(|failure| ApiError::invalid(failure.cause))?;
+        job.steer(pause_before.map_or(Steering::Go, Steering::PauseBefore));
+        let (desk, summary) = (self.desk.clone(), begun.summary.clone());
+        tokio::spawn(async move { begun.start(&desk, &job, &mut work, request).await });
+        Ok(summary)
     }
 
-    pub async fn control_run(&self, _control: ControlRun) -> Result<()> {
-        Err(ApiError::internal(UNAVAILABLE))
+    pub async fn control_run(&self, ControlRun { run, command }: ControlRun) -> Result<()> {
+        let job = self.desk.job_of_run(run).ok_or_else(|| ApiError::not_found(format!("Run {run} is not going any more.")))?;
+        match command {
+            RunCommand::Pause => job.steer(Steering::Pause),
+            RunCommand::Step => job.steer(Steering::OneStep),
+            RunCommand::Resume => job.steer(Steering::Go),
+            RunCommand::RunTo { step_id } => job.steer(Steering::PauseBefore(step_id)),
+            RunCommand::Stop => job.cancel(),
+        }
+        // A run that waits for a person has no task at work, so it needs one to go on or to end.
+        if let Some(mut work) = job.take_turn_now().filter(|_| command != RunCommand::Pause) {
+            let desk = self.desk.clone();
+            tokio::spawn(async move {
+                match (&mut *work, command) {
+                    (Work::Run(run), RunCommand::Stop) if run.is_parked() => drop(run.abandon(&desk)),
+                    (Work::Run(run), _) if run.is_parked() => drop(run.resume(&desk, &job).await),
+                    _ => {}
+                }
+            });
+        }
+        Ok(())
     }
 
     pub fn ledgers(&self) -> Result<Vec<waymark_api::JobSummary>> {
         Ok(Vec::new())
     }
 
-    pub async fn shutdown(&self) {}
+    pub async fn shutdown(&self) {
+        self.desk.close().await;
+    }
 
     pub fn is_idle(&self) -> bool {
-        true
+        self.desk.is_idle()
     }
 }

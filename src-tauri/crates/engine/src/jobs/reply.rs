@@ -1,0 +1,93 @@
+//! The texts that agents read. Only values stand on lines of the form `name = …`, and whatever a page
+//! says is in quotes, behind a ref or behind words of ours.
+
+use waymark_api::{Reply, Status, Values};
+use waymark_route::syntax::quote;
+use waymark_route::words::clip;
+
+use super::job::Face;
+use crate::Shared;
+use crate::driver::{Driver, Trouble};
+
+/// A longer value goes to a file, and the reply gives the path.
+const LONGEST_VALUE: usize = 4000;
+
+pub fn plain(status: Status, text: &str) -> Reply {
+    Draft::new(status, text).finish(None)
+}
+
+pub fn error(problem: &str) -> Reply {
+    plain(Status::Error, problem)
+}
+
+pub fn still_going(face: &Face) -> Reply {
+    let text = match face.run {
+        Some(run) => format!("run {run} is still going. Call again in the same way, or with run={run}, for its result"),
+        None => "the steps are still going. Call again in the same way for their result; they are not done twice".into(),
+    };
+    Reply { route: face.route.clone(), run: face.run, ..plain(Status::Waiting, &text) }
+}
+
+/// The saved routes that a task may have meant, on lines of their own.
+pub fn offers(shared: &Shared, task: &str, site: Option<&str>) -> String {
+    let nearest = shared.store.nearest_routes(task, site, 3).unwrap_or_default();
+    let listed = nearest.iter().map(|route| {
+        let inputs = if route.inputs.is_empty() { String::new() } else { format!(" (inputs: {})", route.inputs.join(", ")) };
+        format!("\n- {}{inputs}: {} on {}", route.name, quote(&clip(&route.task, 80)), route.site)
+    });
+    if nearest.is_empty() { String::new() } else { format!("\nIf one of these is the job, call with route=NAME:{}", listed.collect::<String>()) }
+}
+
+impl From<Trouble> for Status {
+    fn from(trouble: Trouble) -> Self {
+        match trouble {
+            Trouble::Missing | Trouble::Absent | Trouble::Unmet | Trouble::Gone => Self::Broken,
+            Trouble::Site | Trouble::Cancelled => Self::Stopped,
+            Trouble::Person => Self::Waiting,
+            Trouble::Usage => Self::Error,
+        }
+    }
+}
+
+/// A reply while it is put together.
+pub struct Draft {
+    pub status: Status,
+    pub headline: String,
+    pub values: Values,
+    pub lines: Vec<String>,
+}
+
+impl Draft {
+    pub fn new(status: Status, headline: &str) -> Self {
+        Self { status, headline: headline.into(), values: Values::new(), lines: Vec::new() }
+    }
+
+    pub fn say(&mut self, line: impl Into<String>) {
+        self.lines.extend(Some(line.into()).filter(|line| !line.is_empty()));
+    }
+
+    pub fn finish(mut self, driver: Option<&Driver>) -> Reply {
+        let mask = |text: &str| driver.map_or_else(|| text.to_owned(), |driver| driver.vault.mask(text));
+        let headline = if self.headline.is_empty() { String::new() } else { format!(": {}", mask(&self.headline)) };
+        let mut lines = vec![format!("{}{headline}", self.status.word())];
+        for (name, value) in &mut self.values {
+            let text = mask(value.as_str().unwrap_or_default());
+            let in_a_file = driver.filter(|_| text.chars().count() > LONGEST_VALUE).and_then(|driver| driver.write_file(name, "txt", text.as_bytes()).ok());
+            lines.push(match in_a_file {
+                Some(path) => format!("{name} has {} characters, and is in {path}", text.chars().count()),
+                None => format!("{name} = {}", quote(&text)),
+            });
+            *value = text.into();
+        }
+        lines.extend(self.lines.iter().map(|line| mask(line)));
+        Reply { status: self.status, text: lines.join("\n"), values: self.values, route: None, run: None }
+    }
+}
+
+/// Adds a value under a name that no other has: `download`, `download_2`.
+pub fn add_download(values: &mut Values, path: String) -> String {
+    let mut names = std::iter::once("download".to_owned()).chain((2..).map(|number| format!("download_{number}")));
+    let name = names.find(|name| !values.contains_key(name)).unwrap_or_default();
+    values.insert(name.clone(), path.into());
+    name
+}

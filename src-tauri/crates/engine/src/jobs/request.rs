@@ -1,0 +1,152 @@
+//! Reads a call: which job it is for, and whether it can be done at all. Nothing has moved yet.
+
+use std::path::PathBuf;
+
+use waymark_api::{Call, DEFAULT_PROFILE, Inputs, Origin, Purpose};
+use waymark_browser::Chord;
+use waymark_route::syntax::{Line, parse_lines, quote};
+use waymark_route::template::{is_name, url_with_inputs};
+use waymark_route::words::clip;
+use waymark_route::{Action, Step, site_of, task_key};
+use waymark_store::SavedRoute;
+
+use super::Desk;
+use super::job::Key;
+use super::reply::offers;
+use crate::driver::Uploads;
+
+const LONGEST_TASK: usize = 300;
+const MOST_INPUTS: usize = 100;
+
+pub struct Request {
+    pub key: Key,
+    pub task: String,
+    /// Where to start, as the caller wrote it. Absent for a saved route's own start.
+    pub url: Option<String>,
+    pub saved: Option<SavedRoute>,
+    /// The route that this task had before it was retired.
+    pub retired: Option<SavedRoute>,
+    pub lines: Vec<(usize, Line)>,
+    pub save: bool,
+    pub inputs: Inputs,
+    pub origin: Origin,
+    pub purpose: Purpose,
+    pub uploads: Uploads,
+    pub patience_ms: Option<u64>,
+    /// Two calls with the same one are the same call.
+    pub signature: String,
+}
+
+impl Request {
+    pub fn read(desk: &Desk, call: Call) -> Result<Self, String> {
+        let shared = &desk.shared;
+        let task = call.task.split_whitespace().collect::<Vec<_>>().join(" ");
+        if task_key(&task).is_empty() || task.chars().count() > LONGEST_TASK {
+            return Err(format!("task must say the job in at most {LONGEST_TASK} characters, or name a route"));
+        }
+        if call.inputs.len() > MOST_INPUTS || call.inputs.keys().any(|name| !is_name(name)) {
+            return Err(format!("inputs takes at most {MOST_INPUTS} values, named with letters, digits and _"));
+        }
+        let profile = call.profile.filter(|name| !name.is_empty()).unwrap_or_else(|| DEFAULT_PROFILE.into());
+        shared.home.profile(&profile).map_err(|error| error.message)?;
+        let lines = parse_lines(call.steps.as_deref().unwrap_or_default()).map_err(|error| error.to_string())?;
+        for (number, line) in &lines {
+            check_line(desk, line).map_err(|problem| format!("line {number}: {problem}"))?;
+        }
+
+        let written = call.url.as_deref().map(str::trim).filter(|url| !url.is_empty()).map(with_scheme);
+        let parsed = written.as_ref().map(|url| shared.settings.check_url(&url_with_inputs(url, &call.inputs))).transpose()?;
+        let site = parsed.as_ref().and_then(|url| site_of(url.as_str()));
+        let route = find_route(desk, &task, site.as_deref())?;
+        let (retired, saved) = if route.as_ref().is_some_and(|route| route.retired) { (route, None) } else { (None, route) };
+        if saved.is_none() && call.purpose == Purpose::Replay {
+            return Err(match &retired {
+                Some(route) => format!("{} is retired. Learn it anew with `waymark learn`", route.name),
+                None => format!("there is no route {}. See `waymark list`.{}", quote(&task), offers(shared, &task, site.as_deref())),
+            });
+        }
+        let known = saved.as_ref().or(retired.as_ref());
+        let task = known.map_or(task, |route| route.task.clone());
+        let site = site.or_else(|| Some(known?.site.clone())).map_or_else(|| site_being_learned(desk, &task, &profile), Ok)?;
+        let is_bare = parsed.is_some_and(|url| url.path() == "/" && url.query().is_none() && url.fragment().is_none());
+        let relearns = call.purpose == Purpose::Learn || matches!(lines.first(), Some((_, Line::Relearn)));
+        let key = Key { profile, site, task: task_key(&task) };
+        let url = written.filter(|_| !is_bare || saved.is_none() || relearns);
+        Ok(Self {
+            signature: format!("{key:?} {url:?} {:?} {:?} {}", call.inputs, call.steps, call.save),
+            uploads: Uploads { folder: call.folder.map(PathBuf::from), restricted: call.origin == Origin::Agent },
+            key,
+            task,
+            url,
+            saved,
+            retired,
+            lines,
+            save: call.save,
+            inputs: call.inputs,
+            origin: call.origin,
+            purpose: call.purpose,
+            patience_ms: call.patience_ms,
+        })
+    }
+
+    pub fn start_url(&self) -> Option<String> {
+        self.url.clone().or_else(|| Some(self.saved.as_ref().or(self.retired.as_ref())?.route.url.clone()))
+    }
+}
+
+/// People leave the scheme out. This machine's own sites rarely have a certificate.
+pub fn with_scheme(url: &str) -> String {
+    let has_scheme = url.split_once(':').is_some_and(|(scheme, rest)| !scheme.contains(['/', '[']) && !rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_local = ["localhost", "127.", "[::1]"].iter().any(|host| url.starts_with(host));
+    if has_scheme || url.starts_with("{{") { url.into() } else { format!("http{}://{url}", if is_local { "" } else { "s" }) }
+}
+
+fn check_line(desk: &Desk, line: &Line) -> Result<(), String> {
+    let (Line::Do(instruction) | Line::Insert(instruction)) = line else { return Ok(()) };
+    match &instruction.action {
+        Action::Press { key } => Chord::parse(key).map(drop),
+        Action::Go { url } if !url.starts_with(['/', '?', '#']) && !url.starts_with("{{") && !url.contains("secret:") => desk.shared.settings.check_url(url).map(drop),
+        _ => {
+            let mut step = Step::unseen(0, instruction);
+            // Refs are in order here; they are turned into fingerprints.
+            step.target.iter_mut().chain(&mut step.destination).for_each(|target| target.query = "button".into());
+            step.validate()
+        }
+    }
+}
+
+fn find_route(desk: &Desk, task: &str, site: Option<&str>) -> Result<Option<SavedRoute>, String> {
+    let store = &desk.shared.store;
+    let failed = |error: waymark_store::StoreError| error.to_string();
+    let named = store.route_named(task).map_err(failed)?.filter(|route| site.is_none_or(|site| site == route.site));
+    if let Some(site) = site {
+        return Ok(store.route_for(site, task).map_err(failed)?.or(named));
+    }
+    let mut routes = store.routes_for_task(task).map_err(failed)?;
+    routes.sort_by_key(|route| route.retired);
+    match routes.as_slice() {
+        // A task of one word is also the name of its first route, and must not hide the others.
+        [_, second, ..] if !second.retired && named.as_ref().is_none_or(|route| route.name != task) => {
+            let listed: Vec<_> = routes.iter().take(8).map(|route| format!("{} on {}", route.name, route.site)).collect();
+            Err(format!("several routes have that task. Give url, or one of these names: {}", listed.join(", ")))
+        }
+        _ => Ok(named.or(routes.into_iter().next())),
+    }
+}
+
+fn site_being_learned(desk: &Desk, task: &str, profile: &str) -> Result<String, String> {
+    let is_it = |job: &&std::sync::Arc<super::job::Job>| job.key.task == task_key(task) && job.key.profile == profile && job.face.lock().window.is_some();
+    match desk.jobs().iter().filter(is_it).collect::<Vec<_>>().as_slice() {
+        [job] => Ok(job.key.site.clone()),
+        _ => Err(format!("there is no route {}. Give url to learn it.{}", quote(&clip(task, 80)), offers(&desk.shared, task, None))),
+    }
+}
+
+/// The first input that one of the lines needs and `inputs` lacks.
+pub fn missing_input(lines: &[(usize, Line)], inputs: &Inputs) -> Option<String> {
+    lines.iter().find_map(|(number, line)| {
+        let (Line::Do(instruction) | Line::Insert(instruction)) = line else { return None };
+        let name = Step::unseen(0, instruction).input_names().find(|name| !inputs.contains_key(*name))?.to_owned();
+        Some(format!("line {number}: the input {name} has no value. Pass it in inputs"))
+    })
+}
