@@ -35,5 +35,5 @@ pub fn browser_finding() -> Finding {
 }
 
 fn browser() -> Result<String, String> {
-    Err("This build cannot start a browser.".into())
+    waymark_browser::find_browser().map(|path| path.display().to_string()).map_err(|error| error.to_string())
 }
