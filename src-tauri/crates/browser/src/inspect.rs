@@ -117,22 +117,13 @@ impl Window {
 
     /// The page as it is seen. The nodes that match one of `selectors` say so.
     pub async fn outline(&self, selectors: &[String]) -> Result<Outline> {
-        let outline_of = async |document: &Document| {
-            // A view is still worth having without these.
-            let _ = document.open_closed_roots().await;
-            let _ = document.mark_listeners().await;
-            let mut outlined: Outlined = document.ask("outline", json!([selectors])).await?;
-            stamp(&mut outlined.root, document.id());
-            Ok(outlined)
-        };
         let Outlined { title, address, mut root } = loop {
-            if let Some(outlined) = BrowserError::unless_gone(outline_of(&self.top().await?).await)? {
+            if let Some(outlined) = BrowserError::unless_gone(self.top().await?.outline(selectors).await)? {
                 break outlined;
             }
             self.news(Duration::from_millis(20)).await;
         };
-        let outline_of = &outline_of;
-        let framed = self.in_frames(|frame| async move { Ok((self.holder_of(&frame).await?.map(|holder| holder.id()), outline_of(&frame).await?.root)) });
+        let framed = self.in_frames(|frame| async move { Ok((self.holder_of(&frame).await?.map(|holder| holder.id()), frame.outline(selectors).await?.root)) });
         graft(&mut root, &mut framed.await);
         Ok(Outline { title, address, root })
     }
@@ -225,6 +216,15 @@ impl Window {
 }
 
 impl Document {
+    async fn outline(&self, selectors: &[String]) -> Result<Outlined> {
+        // A view is still worth having without these.
+        let _ = self.open_closed_roots().await;
+        let _ = self.mark_listeners().await;
+        let mut outlined: Outlined = self.ask("outline", json!([selectors])).await?;
+        stamp(&mut outlined.root, self.id());
+        Ok(outlined)
+    }
+
     /// Menus, disclosures and tabs that are closed.
     pub async fn closed_things(&self) -> Result<Vec<Opener>> {
         self.ask("closedThings", Value::Null).await

@@ -56,7 +56,7 @@ impl Browsers {
         close(dead.into_iter().collect()).await;
         let Shared { home, settings, .. } = &*self.shared;
         let folder = home.profile(profile).map_err(|error| OpenError::Other(error.into()))?;
-        let launch = async || {
+        let launch = || async {
             tracing::info!(profile, "starting a browser");
             let (headless, ignore_certificate_errors) = (settings.headless, settings.ignore_certificate_errors);
             Browser::launch(&Launch { program: find_browser()?, profile: folder, downloads: home.downloads(), headless, ignore_certificate_errors }).await

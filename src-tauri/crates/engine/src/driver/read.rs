@@ -45,7 +45,7 @@ impl Driver {
     }
 
     /// Waits for something that the author expects, for as long as the page is at work and a little more.
-    async fn await_truth(&self, expected: &str, seen: impl AsyncFn() -> Outcome<Option<String>>, progress: &Progress) -> Outcome<()> {
+    async fn await_truth<F: Future<Output = Outcome<Option<String>>>>(&self, expected: &str, seen: impl Fn() -> F, progress: &Progress) -> Outcome<()> {
         let began = now();
         loop {
             let calm = self.calm().await?;
@@ -58,7 +58,7 @@ impl Driver {
     }
 
     pub(super) async fn expect_text(&self, element: &Element, text: &str, progress: &Progress) -> Outcome<()> {
-        let seen = async || {
+        let seen = || async {
             let shown = element.arrival().await?.text;
             Ok((!says(&shown, text)).then(|| format!("it says {}", quote(&clip(&shown, 200)))))
         };
@@ -69,7 +69,7 @@ impl Driver {
     pub(super) async fn expect_written(&self, action: &Action, query: Option<&Query>, progress: &Progress) -> Outcome<()> {
         match (action, query) {
             (Action::ExpectUrl { part }, _) => {
-                let seen = async || {
+                let seen = || async {
                     let address = self.window.address();
                     let readable = url::form_urlencoded::parse(address.replace(['=', '&'], "\0").as_bytes()).map(|(text, _)| text.replace('\0', "=")).collect::<String>();
                     Ok((!address.contains(part) && !readable.contains(&part.replace('&', "="))).then(|| format!("it is {}", clip(&address, 200))))
@@ -78,7 +78,7 @@ impl Driver {
             }
             (Action::ExpectGone, Some(query)) => {
                 // A page that is still loading, or is not the right one, lacks everything.
-                let seen = async || {
+                let seen = || async {
                     let calm = self.calm().await?;
                     if !self.matches(query).await?.is_empty() {
                         return Ok(Some("it is still there".into()));

@@ -112,7 +112,7 @@ impl Desk {
         // A job that somebody holds may be about to get a turn.
         self.jobs.lock().retain(|_, job| Arc::strong_count(job) > 1 || job.face.lock().window.is_some());
         let in_use: Vec<_> = self.jobs().iter().map(|job| job.key.profile.clone()).collect();
-        self.browsers.close_unused(|profile| in_use.iter().any(|used| used == profile), self.shared.settings.idle_time() / 2, MOST_SPARE).await;
+        self.browsers.close_unused(|profile| in_use.iter().any(|used| used == profile), self.shared.settings.idle_time().unwrap_or(KEPT_UNFINISHED) / 2, MOST_SPARE).await;
     }
 
     pub async fn close(&self) {
