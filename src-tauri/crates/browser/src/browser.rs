@@ -24,18 +24,31 @@ pub struct Browser {
 impl Browser {
     pub async fn launch(launch: &Launch) -> Result<Self> {
         let arrivals = launch.downloads.join(".arriving");
-        std::fs::create_dir_all(&arrivals).map_err(|error| BrowserError::Launch(format!("{} cannot be made: {error}. Make its folder writable", arrivals.display())))?;
+        std::fs::create_dir_all(&arrivals).map_err(|error| {
+            BrowserError::Launch(format!("{} cannot be made: {error}. Make its folder writable", arrivals.display()))
+        })?;
         let (process, pipes) = Process::start(launch)?;
         let owners = Owners::default();
-        let events = Events { owners: owners.clone(), arrivals: arrivals.clone(), downloads: launch.downloads.clone(), downloading: HashMap::new() };
-        let browser = Self { root: Session::open(pipes, events), owners, process: Mutex::new(process) };
-        browser.root.post("Browser.setDownloadBehavior", json!({"behavior": "allowAndName", "downloadPath": arrivals, "eventsEnabled": true}));
-        let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
-        let cause = match tokio::time::timeout(START_LIMIT, browser.root.call::<IgnoredAny, _>("Target.setAutoAttach", attach)).await {
-            Ok(Ok(_)) => return Ok(browser),
-            Ok(Err(_)) => "it ended at once",
-            Err(_) => "it did not answer",
+        let events = Events {
+            owners: owners.clone(),
+            arrivals: arrivals.clone(),
+            downloads: launch.downloads.clone(),
+            downloading: HashMap::new(),
         };
+        let browser = Self { root: Session::open(pipes, events), owners, process: Mutex::new(process) };
+        browser.root.post(
+            "Browser.setDownloadBehavior",
+            json!({"behavior": "allowAndName", "downloadPath": arrivals, "eventsEnabled": true}),
+        );
+        let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
+        let cause =
+            match tokio::time::timeout(START_LIMIT, browser.root.call::<IgnoredAny, _>("Target.setAutoAttach", attach))
+                .await
+            {
+                Ok(Ok(_)) => return Ok(browser),
+                Ok(Err(_)) => "it ended at once",
+                Err(_) => "it did not answer",
+            };
         browser.process.lock().await.end(Duration::ZERO).await;
         Err(launch.failure(cause))
     }

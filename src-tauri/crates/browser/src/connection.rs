@@ -15,7 +15,17 @@ use crate::process::Pipes;
 use crate::{BrowserError, Result};
 
 /// How the browser says that a document went away under a command.
-const MOVED_ON: &[&str] = &["context", "Context", "navigated", "Could not find", "No node", "not belong", "Frame with", "Not attached to an active page", "Promise was collected"];
+const MOVED_ON: &[&str] = &[
+    "context",
+    "Context",
+    "navigated",
+    "Could not find",
+    "No node",
+    "not belong",
+    "Frame with",
+    "Not attached to an active page",
+    "Promise was collected",
+];
 
 type Answer = Result<Box<RawValue>>;
 
@@ -104,11 +114,18 @@ impl Session {
         if let (Some(method), Some(params)) = (incoming.method, incoming.params) {
             listener.hear(&self.to(incoming.session_id.unwrap_or_default()), method, params);
         }
-        let Some(Waiter { method, answer, .. }) = incoming.id.and_then(|id| self.waiting.lock().waiters.remove(&id)) else { return };
+        let Some(Waiter { method, answer, .. }) = incoming.id.and_then(|id| self.waiting.lock().waiters.remove(&id))
+        else {
+            return;
+        };
         let _ = answer.send(match (incoming.result, incoming.error.map(|error| error.message).unwrap_or_default()) {
             (Some(result), _) => Ok(result.to_owned()),
             (_, message) if message.contains("crashed") => Err(BrowserError::TabLost),
-            (_, message) if message.starts_with("Session with") || MOVED_ON.iter().any(|words| message.contains(words)) => Err(BrowserError::Gone),
+            (_, message)
+                if message.starts_with("Session with") || MOVED_ON.iter().any(|words| message.contains(words)) =>
+            {
+                Err(BrowserError::Gone)
+            }
             (_, message) => Err(BrowserError::Refused { method, message }),
         });
     }
@@ -146,7 +163,11 @@ impl Session {
     }
 
     /// The command leaves at once, not when the future is awaited, so several can be in flight in order.
-    pub fn call<T: DeserializeOwned, P: Serialize>(&self, method: &str, params: P) -> impl Future<Output = Result<T>> + use<T, P> {
+    pub fn call<T: DeserializeOwned, P: Serialize>(
+        &self,
+        method: &str,
+        params: P,
+    ) -> impl Future<Output = Result<T>> + use<T, P> {
         let (answer, answered) = oneshot::channel();
         self.write(method, params, Some(answer));
         async move {

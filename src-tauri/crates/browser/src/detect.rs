@@ -37,6 +37,7 @@ pub fn find_browser() -> Result<PathBuf> {
 }
 
 fn program(name: &Path) -> Option<PathBuf> {
-    let on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default()).map(|folder| folder.join(name)).collect::<Vec<_>>();
+    let on_path =
+        env::split_paths(&env::var_os("PATH").unwrap_or_default()).map(|folder| folder.join(name)).collect::<Vec<_>>();
     on_path.into_iter().chain([name.to_owned()]).find(|path| path.is_file())
 }

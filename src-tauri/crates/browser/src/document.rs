@@ -42,7 +42,12 @@ impl Evaluated {
     fn checked(self) -> Result<Remote> {
         match self.exception_details {
             None => Ok(self.result),
-            Some(_) if self.result.description.contains(GONE) || self.result.description.contains("waymarkPage is not defined") => Err(BrowserError::Gone),
+            Some(_)
+                if self.result.description.contains(GONE)
+                    || self.result.description.contains("waymarkPage is not defined") =>
+            {
+                Err(BrowserError::Gone)
+            }
             Some(_) => Err(BrowserError::Script(self.result.description.lines().next().unwrap_or_default().into())),
         }
     }
@@ -51,7 +56,12 @@ impl Evaluated {
 impl Document {
     pub(crate) fn of(tab: &Tab, id: &str) -> Option<Self> {
         let frame = tab.frames.get(id)?;
-        Some(Self { world: frame.world.clone()?, frame: id.into(), parent: frame.parent.clone(), url: frame.url.clone() })
+        Some(Self {
+            world: frame.world.clone()?,
+            frame: id.into(),
+            parent: frame.parent.clone(),
+            url: frame.url.clone(),
+        })
     }
 
     pub fn id(&self) -> u64 {
@@ -66,7 +76,12 @@ impl Document {
         Element { document: self.clone(), handle }
     }
 
-    fn run(&self, entry: &str, question: &str, arguments: Vec<Value>) -> impl Future<Output = Result<Evaluated>> + use<> {
+    fn run(
+        &self,
+        entry: &str,
+        question: &str,
+        arguments: Vec<Value>,
+    ) -> impl Future<Output = Result<Evaluated>> + use<> {
         let params = json!({
             "functionDeclaration": format!("(...parts) => waymarkPage.{entry}('{question}', ...parts)"),
             "arguments": arguments,
@@ -84,7 +99,11 @@ impl Document {
 
     /// `arguments` is a JSON array.
     pub(crate) async fn ask<T: DeserializeOwned>(&self, question: &str, arguments: Value) -> Result<T> {
-        self.ask_with(question, arguments.as_array().into_iter().flatten().map(|value| json!({"value": value})).collect()).await
+        self.ask_with(
+            question,
+            arguments.as_array().into_iter().flatten().map(|value| json!({"value": value})).collect(),
+        )
+        .await
     }
 
     /// The answer as an object that other commands can be given.
@@ -98,35 +117,59 @@ impl Document {
 
     /// Hands nodes that only the protocol can reach to the page script.
     pub(crate) async fn tell_of_nodes<T: DeserializeOwned>(&self, question: &str, nodes: &[i64]) -> Result<T> {
-        let resolve = |node| self.world.session.call::<Evaluated, _>("DOM.resolveNode", json!({"backendNodeId": node, "executionContextId": self.world.context, "objectGroup": OBJECTS}));
-        let objects = join_all(nodes.iter().map(resolve)).await.into_iter().filter_map(|resolved| resolved.ok()?.result.object_id);
+        let resolve = |node| {
+            self.world.session.call::<Evaluated, _>(
+                "DOM.resolveNode",
+                json!({"backendNodeId": node, "executionContextId": self.world.context, "objectGroup": OBJECTS}),
+            )
+        };
+        let objects = join_all(nodes.iter().map(resolve))
+            .await
+            .into_iter()
+            .filter_map(|resolved| resolved.ok()?.result.object_id);
         let answer = self.ask_with(question, objects.map(|id| json!({"objectId": id})).collect()).await;
         self.release_objects();
         answer
     }
 
     async fn own_object(&self) -> Result<String> {
-        let params = json!({"expression": "document", "uniqueContextId": self.world.unique_context, "objectGroup": OBJECTS});
-        self.world.session.call::<Evaluated, _>("Runtime.evaluate", params).await?.checked()?.object_id.ok_or(BrowserError::Gone)
+        let params =
+            json!({"expression": "document", "uniqueContextId": self.world.unique_context, "objectGroup": OBJECTS});
+        self.world
+            .session
+            .call::<Evaluated, _>("Runtime.evaluate", params)
+            .await?
+            .checked()?
+            .object_id
+            .ok_or(BrowserError::Gone)
     }
 
     /// Shows the page script the closed shadow roots, which it cannot find by itself.
     pub(crate) async fn open_closed_roots(&self) -> Result<()> {
         let (session, object) = (&self.world.session, self.own_object().await?);
         // The markup is far cheaper to get than the tree, and nearly always says that there is none.
-        let markup: Box<RawValue> = session.call("DOM.getOuterHTML", json!({"objectId": object, "includeShadowDOM": true})).await?;
+        let markup: Box<RawValue> =
+            session.call("DOM.getOuterHTML", json!({"objectId": object, "includeShadowDOM": true})).await?;
         if !markup.get().contains(r#"shadowrootmode=\"closed"#) {
             return Ok(());
         }
-        let tree: Box<RawValue> = session.call("DOM.describeNode", json!({"objectId": object, "depth": -1, "pierce": true})).await?;
+        let tree: Box<RawValue> =
+            session.call("DOM.describeNode", json!({"objectId": object, "depth": -1, "pierce": true})).await?;
         self.tell_of_nodes("addRoots", &closed_roots(&tree)).await
     }
 
     /// Shows the page script the elements that only a listener makes clickable.
     pub(crate) async fn mark_listeners(&self) -> Result<()> {
         let object = self.own_object().await?;
-        let found: Listeners = self.world.session.call("DOMDebugger.getEventListeners", json!({"objectId": object, "depth": -1, "pierce": true})).await?;
-        let clicks = found.listeners.iter().filter(|listener| ["click", "mousedown", "pointerdown", "dblclick"].contains(&listener.r#type.as_str()));
+        let found: Listeners = self
+            .world
+            .session
+            .call("DOMDebugger.getEventListeners", json!({"objectId": object, "depth": -1, "pierce": true}))
+            .await?;
+        let clicks = found
+            .listeners
+            .iter()
+            .filter(|listener| ["click", "mousedown", "pointerdown", "dblclick"].contains(&listener.r#type.as_str()));
         let mut nodes: Vec<_> = clicks.filter_map(|listener| listener.backend_node_id).collect();
         nodes.dedup();
         nodes.truncate(MOST_LISTENERS);

@@ -30,9 +30,13 @@ pub struct Contents {
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum Readiness {
     /// It has the focus, and what it holds is selected.
-    Ready { empty: bool },
+    Ready {
+        empty: bool,
+    },
     /// It takes no free text. `keys` would type the value, if any can.
-    Picker { keys: Option<String> },
+    Picker {
+        keys: Option<String>,
+    },
     ReadOnly,
     NotAField,
 }
@@ -118,7 +122,12 @@ impl Element {
 
     pub async fn set_file(&self, path: &str) -> Result<()> {
         let object = self.document.object("element", self.handle).await?;
-        self.document.world.session.call::<IgnoredAny, _>("DOM.setFileInputFiles", json!({"files": [path], "objectId": object})).await.map(drop)
+        self.document
+            .world
+            .session
+            .call::<IgnoredAny, _>("DOM.setFileInputFiles", json!({"files": [path], "objectId": object}))
+            .await
+            .map(drop)
     }
 
     /// The overlay that it is a part of, or the backdrop of.
@@ -135,11 +144,16 @@ impl Element {
     pub async fn listening(&self, events: &[&str]) -> Result<Listening> {
         let session = &self.document.world.session;
         let lineage = self.document.object("lineage", self.handle).await?;
-        let listed: Value = session.call("Runtime.getProperties", json!({"objectId": lineage, "ownProperties": true})).await?;
-        let objects = listed["result"].as_array().into_iter().flatten().filter(|property| property["value"]["subtype"] == "node");
+        let listed: Value =
+            session.call("Runtime.getProperties", json!({"objectId": lineage, "ownProperties": true})).await?;
+        let objects =
+            listed["result"].as_array().into_iter().flatten().filter(|property| property["value"]["subtype"] == "node");
         let asked = objects.map(|property| {
             let is_own = property["name"] == "0" || property["name"] == "1";
-            let answer = session.call::<Listeners, _>("DOMDebugger.getEventListeners", json!({"objectId": property["value"]["objectId"], "depth": 1, "pierce": true}));
+            let answer = session.call::<Listeners, _>(
+                "DOMDebugger.getEventListeners",
+                json!({"objectId": property["value"]["objectId"], "depth": 1, "pierce": true}),
+            );
             async move { Ok((is_own, answer.await?)) }
         });
         let mut listening = Listening::default();

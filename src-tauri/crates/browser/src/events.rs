@@ -47,7 +47,10 @@ impl Listener for Events {
             (("Inspector", "targetCrashed"), _) => self.detach(session),
             (("Browser", "downloadWillBegin"), _) => self.begin_download(&value()),
             (("Browser", "downloadProgress"), _) => self.end_download(&value()),
-            (("Network", name @ ("requestWillBeSent" | "responseReceived" | "loadingFinished" | "loadingFailed")), Some(owner)) => {
+            (
+                ("Network", name @ ("requestWillBeSent" | "responseReceived" | "loadingFinished" | "loadingFailed")),
+                Some(owner),
+            ) => {
                 let Ok(event) = serde_json::from_str(params.get()) else { return };
                 owner.journal.record.lock().network.note(name, event, &owner.tab);
             }
@@ -80,9 +83,16 @@ impl Events {
             ("page", None) => {
                 let opener = self.owners.lock().values().find(|owner| owner.tab == text(&info["openerId"])).cloned();
                 let journal = opener.map(|opener| opener.journal).unwrap_or_default();
-                journal.record.lock().tabs.push(Tab { id: id.clone(), session: session.clone(), frames: HashMap::new() });
+                journal.record.lock().tabs.push(Tab {
+                    id: id.clone(),
+                    session: session.clone(),
+                    frames: HashMap::new(),
+                });
                 let (width, height) = VIEWPORT;
-                session.post("Emulation.setDeviceMetricsOverride", json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}));
+                session.post(
+                    "Emulation.setDeviceMetricsOverride",
+                    json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}),
+                );
                 session.post("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
                 Some(Owner { tab: id, journal })
             }
@@ -94,10 +104,19 @@ impl Events {
             session.post("Runtime.enable", json!({}));
             // Causes across timers tell a poll from what an action has sent.
             session.post("Runtime.setAsyncCallStackDepth", json!({"maxDepth": 8}));
-            session.post("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}));
-            session.post("Page.addScriptToEvaluateOnNewDocument", json!({"source": PAGE_SCRIPT, "worldName": WORLD, "runImmediately": true}));
+            session.post(
+                "Network.enable",
+                json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}),
+            );
+            session.post(
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({"source": PAGE_SCRIPT, "worldName": WORLD, "runImmediately": true}),
+            );
             session.post("Page.setInterceptFileChooserDialog", json!({"enabled": true}));
-            session.post("Target.setAutoAttach", json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}));
+            session.post(
+                "Target.setAutoAttach",
+                json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}),
+            );
         }
         session.post("Runtime.runIfWaitingForDebugger", json!({}));
         if let Some(owner) = owner {
@@ -123,16 +142,24 @@ impl Events {
 
     fn begin_download(&mut self, event: &Value) {
         let (frame, id) = (text(&event["frameId"]), text(&event["guid"]));
-        let has_frame = |owner: &&Owner| owner.tab == frame || owner.journal.record.lock().tabs.iter().any(|tab| tab.frames.contains_key(frame));
-        let Some(journal) = self.owners.lock().values().find(has_frame).map(|owner| owner.journal.clone()) else { return };
+        let has_frame = |owner: &&Owner| {
+            owner.tab == frame || owner.journal.record.lock().tabs.iter().any(|tab| tab.frames.contains_key(frame))
+        };
+        let Some(journal) = self.owners.lock().values().find(has_frame).map(|owner| owner.journal.clone()) else {
+            return;
+        };
         journal.record.lock().download = Some((id.into(), Download::Running));
         self.downloading.insert(id.into(), (journal, text(&event["suggestedFilename"]).into()));
     }
 
     fn end_download(&mut self, event: &Value) {
         let (id, state) = (text(&event["guid"]), text(&event["state"]));
-        let Some((journal, name)) = (state != "inProgress").then(|| self.downloading.remove(id)).flatten() else { return };
-        let kept = (state == "completed").then(|| downloads::keep(&self.arrivals.join(id), &self.downloads, &name).ok()).flatten();
+        let Some((journal, name)) = (state != "inProgress").then(|| self.downloading.remove(id)).flatten() else {
+            return;
+        };
+        let kept = (state == "completed")
+            .then(|| downloads::keep(&self.arrivals.join(id), &self.downloads, &name).ok())
+            .flatten();
         if let Some((_, download)) = journal.record.lock().download.as_mut().filter(|(current, _)| current == id) {
             *download = kept.map_or(Download::Failed, |path| Download::Saved { path: path.display().to_string() });
         }
@@ -150,14 +177,21 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
     let Some(tab) = record.tab_mut(tab_id) else { return };
     let frame_id = text(&event["frameId"]);
     match method {
-        "Page.frameAttached" => tab.frames.entry(frame_id.into()).or_default().parent = Some(text(&event["parentFrameId"]).into()),
-        "Page.navigatedWithinDocument" => tab.frames.entry(frame_id.into()).or_default().url = text(&event["url"]).into(),
+        "Page.frameAttached" => {
+            tab.frames.entry(frame_id.into()).or_default().parent = Some(text(&event["parentFrameId"]).into())
+        }
+        "Page.navigatedWithinDocument" => {
+            tab.frames.entry(frame_id.into()).or_default().url = text(&event["url"]).into()
+        }
         "Page.frameNavigated" => {
             let (id, info) = (text(&event["frame"]["id"]), &event["frame"]);
             let frame = tab.frames.entry(id.into()).or_default();
-            frame.url = info["unreachableUrl"].as_str().map_or_else(|| [text(&info["url"]), text(&info["urlFragment"])].concat(), String::from);
+            frame.url = info["unreachableUrl"]
+                .as_str()
+                .map_or_else(|| [text(&info["url"]), text(&info["urlFragment"])].concat(), String::from);
             frame.parent = info["parentId"].as_str().map(String::from).or(frame.parent.take());
-            let left: Vec<_> = tab.frames.extract_if(|other, _| id == tab_id && other != id).map(|(other, _)| other).collect();
+            let left: Vec<_> =
+                tab.frames.extract_if(|other, _| id == tab_id && other != id).map(|(other, _)| other).collect();
             left.iter().for_each(|frame| record.network.abandon(frame, true));
             record.network.abandon(id, false);
         }
@@ -176,9 +210,13 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
                 created_at: now(),
             });
         }
-        "Runtime.executionContextDestroyed" => forget_worlds(record, tab_id, |world| *world.unique_context == *text(&event["executionContextUniqueId"])),
+        "Runtime.executionContextDestroyed" => {
+            forget_worlds(record, tab_id, |world| *world.unique_context == *text(&event["executionContextUniqueId"]))
+        }
         "Runtime.executionContextsCleared" => forget_worlds(record, tab_id, |world| world.session.id == session.id),
-        "Page.fileChooserOpened" => record.file_chooser = event["backendNodeId"].as_i64().map(|node| (session.clone(), node)),
+        "Page.fileChooserOpened" => {
+            record.file_chooser = event["backendNodeId"].as_i64().map(|node| (session.clone(), node))
+        }
         "Input.dragIntercepted" => record.dragged = Some(event["data"].clone()),
         "Page.javascriptDialogOpening" => answer_dialog(record, session, event),
         _ => {}
@@ -189,8 +227,13 @@ fn answer_dialog(record: &mut Record, session: &Session, event: &Value) {
     let (kind, message) = (text(&event["type"]), text(&event["message"]));
     let is_question = matches!(kind, "confirm" | "prompt");
     let accepted = !is_question || record.questions.accepts(message);
-    session.post("Page.handleJavaScriptDialog", json!({"accept": accepted, "promptText": text(&event["defaultPrompt"])}));
+    session
+        .post("Page.handleJavaScriptDialog", json!({"accept": accepted, "promptText": text(&event["defaultPrompt"])}));
     if kind != "beforeunload" && record.asked.len() < MOST_DIALOGS_KEPT {
-        record.asked.push(Asked { text: message.split_whitespace().collect::<Vec<_>>().join(" "), is_question, accepted });
+        record.asked.push(Asked {
+            text: message.split_whitespace().collect::<Vec<_>>().join(" "),
+            is_question,
+            accepted,
+        });
     }
 }

@@ -111,7 +111,8 @@ impl Window {
     }
 
     async fn in_frames<T, F: Future<Output = Result<T>>>(&self, ask: impl Fn(Document) -> F) -> Vec<T> {
-        let asked = self.frames().into_iter().take(MOST_FRAMES).map(|frame| tokio::time::timeout(FRAME_LIMIT, ask(frame)));
+        let asked =
+            self.frames().into_iter().take(MOST_FRAMES).map(|frame| tokio::time::timeout(FRAME_LIMIT, ask(frame)));
         join_all(asked).await.into_iter().filter_map(|answer| answer.ok()?.ok()).collect()
     }
 
@@ -123,7 +124,9 @@ impl Window {
             }
             self.news(Duration::from_millis(20)).await;
         };
-        let framed = self.in_frames(|frame| async move { Ok((self.holder_of(&frame).await?.map(|holder| holder.id()), frame.outline(selectors).await?.root)) });
+        let framed = self.in_frames(|frame| async move {
+            Ok((self.holder_of(&frame).await?.map(|holder| holder.id()), frame.outline(selectors).await?.root))
+        });
         graft(&mut root, &mut framed.await);
         Ok(Outline { title, address, root })
     }
@@ -134,7 +137,8 @@ impl Window {
                 document.open_closed_roots().await.ok();
             }
             let Searched { candidates, asked } = document.ask("search", json!([search])).await?;
-            let (frames, in_sight) = if candidates.is_empty() { Default::default() } else { self.frame_names(&document).await? };
+            let (frames, in_sight) =
+                if candidates.is_empty() { Default::default() } else { self.frame_names(&document).await? };
             let candidate = |found: Described| Candidate {
                 element: document.element(found.handle),
                 shown: found.shown && in_sight,
@@ -194,7 +198,9 @@ impl Window {
         let mut document = self.top().await?;
         document.open_closed_roots().await.ok();
         loop {
-            let Some(handle) = document.ask::<Option<u32>>("at", json!([point.x, point.y])).await? else { return Ok(None) };
+            let Some(handle) = document.ask::<Option<u32>>("at", json!([point.x, point.y])).await? else {
+                return Ok(None);
+            };
             let element = document.element(handle);
             let Some(frame) = self.framed_by(&element).await? else { return Ok(Some(element)) };
             let origin: Point = element.ask("frameOrigin", Value::Null).await?;

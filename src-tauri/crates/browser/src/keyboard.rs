@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use chromiumoxide::cdp::browser_protocol::input::{DispatchKeyEventParams, DispatchKeyEventType as Kind, InsertTextParams};
+use chromiumoxide::cdp::browser_protocol::input::{
+    DispatchKeyEventParams, DispatchKeyEventType as Kind, InsertTextParams,
+};
 use chromiumoxide::keys::USKEYBOARD_LAYOUT;
 use futures::future::try_join_all;
 
@@ -35,10 +37,19 @@ impl Key {
             _ => name,
         };
         let is_one = name.chars().count() == 1;
-        let fits = |key: &str| key == name || !is_one && (key.eq_ignore_ascii_case(name) || key.eq_ignore_ascii_case(&format!("Arrow{name}")));
-        let known = USKEYBOARD_LAYOUT.iter().filter(|key| fits(key.key)).min_by_key(|key| key.code.starts_with("Numpad"));
+        let fits = |key: &str| {
+            key == name
+                || !is_one && (key.eq_ignore_ascii_case(name) || key.eq_ignore_ascii_case(&format!("Arrow{name}")))
+        };
+        let known =
+            USKEYBOARD_LAYOUT.iter().filter(|key| fits(key.key)).min_by_key(|key| key.code.starts_with("Numpad"));
         match known {
-            Some(key) => Some(Self { key: key.key.into(), code: key.code, number: key.key_code, text: key.text.or(is_one.then_some(name)).map(String::from) }),
+            Some(key) => Some(Self {
+                key: key.key.into(),
+                code: key.code,
+                number: key.key_code,
+                text: key.text.or(is_one.then_some(name)).map(String::from),
+            }),
             // A letter of another keyboard.
             None => is_one.then(|| Self { key: name.into(), code: "", number: 0, text: Some(name.into()) }),
         }
@@ -48,7 +59,14 @@ impl Key {
         let text = self.text.clone().filter(|_| kind == Kind::KeyDown && modifiers & !SHIFT == 0);
         let kind = if kind == Kind::KeyDown && text.is_none() { Kind::RawKeyDown } else { kind };
         let (key, code) = (Some(self.key.clone()), Some(self.code.into()));
-        DispatchKeyEventParams { key, code, text, windows_virtual_key_code: Some(self.number), modifiers: Some(modifiers), ..DispatchKeyEventParams::new(kind) }
+        DispatchKeyEventParams {
+            key,
+            code,
+            text,
+            windows_virtual_key_code: Some(self.number),
+            modifiers: Some(modifiers),
+            ..DispatchKeyEventParams::new(kind)
+        }
     }
 
     fn stroke(&self, modifiers: i64) -> [DispatchKeyEventParams; 2] {
@@ -71,12 +89,18 @@ impl Chord {
         };
         let modifier = |name: &str| {
             let key = Key::named(name)?;
-            let bit = [("Alt", ALT), ("Control", CONTROL), ("Meta", META), ("Shift", SHIFT)].into_iter().find(|(known, _)| *known == key.key)?.1;
+            let bit = [("Alt", ALT), ("Control", CONTROL), ("Meta", META), ("Shift", SHIFT)]
+                .into_iter()
+                .find(|(known, _)| *known == key.key)?
+                .1;
             Some((key, bit))
         };
         let held = held.split('+').filter(|name| !name.is_empty()).map(modifier).collect::<Option<Vec<_>>>();
         let chord = held.zip(Key::named(key)).map(|(held, key)| Self { held, key });
-        chord.ok_or_else(|| "that is not a key. Write a name such as Enter, Tab, Escape or ArrowDown, or a chord such as Control+a".into())
+        chord.ok_or_else(|| {
+            "that is not a key. Write a name such as Enter, Tab, Escape or ArrowDown, or a chord such as Control+a"
+                .into()
+        })
     }
 }
 
@@ -98,14 +122,17 @@ impl Window {
     /// Types over what is selected. With a `pause`, the page's timers get to run between two keys.
     pub async fn type_text(&self, text: &str, pause: Option<Duration>) -> Result<()> {
         // Enter and Tab would leave the field, and a picture or a letter with marks is no single key.
-        let is_keyed = |c: char| !c.is_control() && c < '\u{2e80}' && !('\u{300}'..'\u{370}').contains(&c) && c != '\u{200d}';
+        let is_keyed =
+            |c: char| !c.is_control() && c < '\u{2e80}' && !('\u{300}'..'\u{370}').contains(&c) && c != '\u{200d}';
         let all_keyed = text.chars().count() <= MOST_KEYS && text.chars().all(is_keyed);
         let last = text.char_indices().next_back().filter(|(_, c)| is_keyed(*c)).map_or(text.len(), |(at, _)| at);
         let (pasted, keyed) = text.split_at(if all_keyed { 0 } else { last });
         if !pasted.is_empty() {
             self.session()?.send(InsertTextParams::new(pasted)).await?;
         }
-        let strokes = keyed.chars().filter_map(|c| Some(Key::named(c.encode_utf8(&mut [0; 4]))?.stroke(if c.is_uppercase() { SHIFT } else { 0 })));
+        let strokes = keyed.chars().filter_map(|c| {
+            Some(Key::named(c.encode_utf8(&mut [0; 4]))?.stroke(if c.is_uppercase() { SHIFT } else { 0 }))
+        });
         let strokes: Vec<_> = strokes.collect();
         let Some(pause) = pause else { return self.send_keys(strokes.into_iter().flatten().collect()).await };
         for stroke in strokes {

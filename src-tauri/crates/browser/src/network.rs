@@ -75,8 +75,10 @@ impl Stack {
     /// An interval, or a timeout that keeps setting itself.
     fn is_timer_loop(&self) -> bool {
         let causes: Vec<_> = std::iter::successors(Some(self), |stack| stack.parent.as_deref()).collect();
-        let timeouts: Vec<_> = causes.iter().filter(|stack| stack.description == "setTimeout").map(|stack| &stack.call_frames).collect();
-        causes.iter().any(|stack| stack.description == "setInterval") || timeouts.len() > 2 && timeouts[1..].contains(&timeouts[0])
+        let timeouts: Vec<_> =
+            causes.iter().filter(|stack| stack.description == "setTimeout").map(|stack| &stack.call_frames).collect();
+        causes.iter().any(|stack| stack.description == "setInterval")
+            || timeouts.len() > 2 && timeouts[1..].contains(&timeouts[0])
     }
 }
 
@@ -138,7 +140,11 @@ impl Network {
     }
 
     pub fn since(&self, time: f64) -> Vec<Exchange> {
-        self.entries.iter().filter(|entry| entry.exchange.started_at >= time).map(|entry| entry.exchange.clone()).collect()
+        self.entries
+            .iter()
+            .filter(|entry| entry.exchange.started_at >= time)
+            .map(|entry| entry.exchange.clone())
+            .collect()
     }
 
     pub fn clear(&mut self) {

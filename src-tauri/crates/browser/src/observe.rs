@@ -95,16 +95,30 @@ impl Window {
             page.address = self.address();
         }
         // A tab is blank for a moment before its page begins.
-        page.parsed &= !(new_tab && !page.address.starts_with("http") && page.heading.is_empty() && looked_at - armed.at() < 1500.0);
+        page.parsed &= !(new_tab
+            && !page.address.starts_with("http")
+            && page.heading.is_empty()
+            && looked_at - armed.at() < 1500.0);
         if let Some(acted_in) = armed.frame.as_ref().filter(|_| !new_document) {
             let frame = self.document_in(&acted_in.frame);
             let inner = self.report_of(frame.as_ref()).await?;
-            merge(&mut page, inner, frame.filter(|frame| frame.id() != acted_in.id()), self.with_tab(|tab| tab.frames.contains_key(&acted_in.frame))?);
+            merge(
+                &mut page,
+                inner,
+                frame.filter(|frame| frame.id() != acted_in.id()),
+                self.with_tab(|tab| tab.frames.contains_key(&acted_in.frame))?,
+            );
         }
         let record = self.journal.record.lock();
         let late = record.network.since(armed.at()).into_iter().skip(exchanges.len());
         // A request that began meanwhile counts as open until the next look.
-        let late = late.map(|exchange| waymark_route::check::Exchange { answered_at: None, ended_at: None, status: None, failure: None, ..exchange });
+        let late = late.map(|exchange| waymark_route::check::Exchange {
+            answered_at: None,
+            ended_at: None,
+            status: None,
+            failure: None,
+            ..exchange
+        });
         Ok(Observation {
             acted_at: armed.at(),
             now: looked_at,

@@ -31,7 +31,12 @@ impl Window {
 
     /// The viewport as a JPEG.
     pub async fn screenshot(&self) -> Result<Vec<u8>> {
-        let shot: Value = self.session()?.call("Page.captureScreenshot", json!({"format": "jpeg", "quality": 85, "optimizeForSpeed": true})).await?;
-        BASE64_STANDARD.decode(shot["data"].as_str().unwrap_or_default()).map_err(|error| BrowserError::Script(error.to_string()))
+        let shot: Value = self
+            .session()?
+            .call("Page.captureScreenshot", json!({"format": "jpeg", "quality": 85, "optimizeForSpeed": true}))
+            .await?;
+        BASE64_STANDARD
+            .decode(shot["data"].as_str().unwrap_or_default())
+            .map_err(|error| BrowserError::Script(error.to_string()))
     }
 }

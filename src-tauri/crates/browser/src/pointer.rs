@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use chromiumoxide::cdp::browser_protocol::input::{DispatchMouseEventParams, DispatchMouseEventType as Kind, MouseButton};
+use chromiumoxide::cdp::browser_protocol::input::{
+    DispatchMouseEventParams, DispatchMouseEventType as Kind, MouseButton,
+};
 use futures::future::try_join_all;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -28,8 +30,13 @@ pub enum AimFor {
 
 pub enum Aim {
     /// It is visible, enabled, still and on top at this point of the tab, and the page is being watched.
-    Ready { point: Point, armed: Box<Armed> },
-    Covered { by: Element },
+    Ready {
+        point: Point,
+        armed: Box<Armed>,
+    },
+    Covered {
+        by: Element,
+    },
     Hidden,
     Disabled,
     Moving,
@@ -64,7 +71,13 @@ pub enum Landing {
 
 fn mouse(kind: Kind, point: Point, button: MouseButton, click_count: i64) -> DispatchMouseEventParams {
     let is_down = kind != Kind::MouseReleased && button != MouseButton::None;
-    let buttons = if !is_down { 0 } else if button == MouseButton::Right { 2 } else { 1 };
+    let buttons = if !is_down {
+        0
+    } else if button == MouseButton::Right {
+        2
+    } else {
+        1
+    };
     let event = DispatchMouseEventParams::new(kind, point.x, point.y);
     DispatchMouseEventParams { button: Some(button), buttons: Some(buttons), click_count: Some(click_count), ..event }
 }
@@ -115,7 +128,9 @@ impl Window {
         let button = if press == Press::Right { MouseButton::Right } else { MouseButton::Left };
         let mut events = vec![mouse(Kind::MouseMoved, point, MouseButton::None, 0)];
         for count in 1..=if press == Press::Double { 2 } else { 1 } {
-            events.extend([Kind::MousePressed, Kind::MouseReleased].map(|kind| mouse(kind, point, button.clone(), count)));
+            events.extend(
+                [Kind::MousePressed, Kind::MouseReleased].map(|kind| mouse(kind, point, button.clone(), count)),
+            );
         }
         self.dispatch(events).await?;
         self.landing(element).await
@@ -139,9 +154,19 @@ impl Window {
     /// Presses at `from` and begins to move, which is when a page starts its drag.
     pub async fn pick_up(&self, from: Point) -> Result<()> {
         self.session()?.call::<IgnoredAny, _>("Input.setInterceptDrags", json!({"enabled": true})).await?;
-        self.dispatch(vec![mouse(Kind::MouseMoved, from, MouseButton::None, 0), mouse(Kind::MousePressed, from, MouseButton::Left, 1)]).await?;
+        self.dispatch(vec![
+            mouse(Kind::MouseMoved, from, MouseButton::None, 0),
+            mouse(Kind::MousePressed, from, MouseButton::Left, 1),
+        ])
+        .await?;
         for offset in [3.0, 8.0] {
-            self.dispatch(vec![mouse(Kind::MouseMoved, Point { x: from.x + offset, y: from.y + offset }, MouseButton::Left, 0)]).await?;
+            self.dispatch(vec![mouse(
+                Kind::MouseMoved,
+                Point { x: from.x + offset, y: from.y + offset },
+                MouseButton::Left,
+                0,
+            )])
+            .await?;
         }
         self.news(Duration::from_millis(60)).await;
         Ok(())
@@ -159,7 +184,12 @@ impl Window {
         }
         let dragged = self.journal.record.lock().dragged.take();
         for kind in ["dragEnter", "dragOver", "drop"].into_iter().filter(|_| dragged.is_some()) {
-            session.call::<IgnoredAny, _>("Input.dispatchDragEvent", json!({"type": kind, "x": to.x, "y": to.y, "data": dragged})).await?;
+            session
+                .call::<IgnoredAny, _>(
+                    "Input.dispatchDragEvent",
+                    json!({"type": kind, "x": to.x, "y": to.y, "data": dragged}),
+                )
+                .await?;
         }
         self.dispatch(vec![mouse(Kind::MouseReleased, to, MouseButton::Left, 1)]).await?;
         session.post("Input.setInterceptDrags", json!({"enabled": false}));
@@ -169,6 +199,9 @@ impl Window {
     /// Gives a file to the chooser that the last press has opened. False if none is open.
     pub async fn choose_file(&self, path: &str) -> Result<bool> {
         let Some((session, node)) = self.journal.record.lock().file_chooser.take() else { return Ok(false) };
-        session.call::<IgnoredAny, _>("DOM.setFileInputFiles", json!({"files": [path], "backendNodeId": node})).await.map(|_| true)
+        session
+            .call::<IgnoredAny, _>("DOM.setFileInputFiles", json!({"files": [path], "backendNodeId": node}))
+            .await
+            .map(|_| true)
     }
 }

@@ -74,7 +74,11 @@ impl Launch {
         let log = fs::read_to_string(self.log()).unwrap_or_default();
         let said = log.lines().rfind(|line| !line.trim().is_empty()).map(|line| format!(" It said: {line:.300}"));
         let fix = "Check that it starts by hand, or set WAYMARK_BROWSER to another browser and run `waymark stop`";
-        BrowserError::Launch(format!("{} did not start: {cause}.{} {fix}", self.program.display(), said.unwrap_or_default()))
+        BrowserError::Launch(format!(
+            "{} did not start: {cause}.{} {fix}",
+            self.program.display(),
+            said.unwrap_or_default()
+        ))
     }
 
     fn command(&self) -> io::Result<Command> {
@@ -111,13 +115,15 @@ impl Process {
         use tokio::net::unix::pipe;
 
         let ((their_input, our_output), (our_input, their_output)) = (io::pipe()?, io::pipe()?);
-        let mappings = [(their_input.into(), 3), (their_output.into(), 4)].map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
+        let mappings = [(their_input.into(), 3), (their_output.into(), 4)]
+            .map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
         if rustix::process::geteuid().is_root() {
             command.arg("--no-sandbox");
         }
         let child = command.fd_mappings(mappings.into()).map_err(io::Error::other)?.process_group(0).spawn()?;
         let group = child.id().and_then(|id| rustix::process::Pid::from_raw(id as i32));
-        let (reader, writer) = (pipe::Receiver::from_owned_fd(our_input.into())?, pipe::Sender::from_owned_fd(our_output.into())?);
+        let (reader, writer) =
+            (pipe::Receiver::from_owned_fd(our_input.into())?, pipe::Sender::from_owned_fd(our_output.into())?);
         Ok((Self { child, group }, (Box::new(reader), Box::new(writer))))
     }
 

@@ -57,14 +57,18 @@ impl Window {
 
     /// The documents of the current tab's frames that have loaded, the top one left out.
     pub fn frames(&self) -> Vec<Document> {
-        let of_frames = |tab: &Tab| tab.frames.keys().filter(|id| **id != tab.id).filter_map(|id| Document::of(tab, id)).collect();
+        let of_frames =
+            |tab: &Tab| tab.frames.keys().filter(|id| **id != tab.id).filter_map(|id| Document::of(tab, id)).collect();
         let mut documents: Vec<Document> = self.with_tab(of_frames).unwrap_or_default();
         documents.sort_by_key(Document::id);
         documents
     }
 
     pub fn document(&self, id: u64) -> Option<Document> {
-        self.with_tab(|tab| tab.frames.keys().filter_map(|frame| Document::of(tab, frame)).find(|document| document.id() == id)).ok()?
+        self.with_tab(|tab| {
+            tab.frames.keys().filter_map(|frame| Document::of(tab, frame)).find(|document| document.id() == id)
+        })
+        .ok()?
     }
 
     pub(crate) fn document_in(&self, frame: &str) -> Option<Document> {
@@ -87,17 +91,31 @@ impl Window {
         let session = self.session()?;
         let history: Value = session.call("Page.getNavigationHistory", json!({})).await?;
         let wanted = usize::try_from(history["currentIndex"].as_i64().unwrap_or(0) + pages).ok();
-        let Some(entry) = wanted.and_then(|at| history["entries"].get(at)).filter(|entry| entry["url"] != "about:blank") else { return Ok(false) };
-        session.call::<IgnoredAny, _>("Page.navigateToHistoryEntry", json!({"entryId": entry["id"]})).await.map(|_| true)
+        let Some(entry) =
+            wanted.and_then(|at| history["entries"].get(at)).filter(|entry| entry["url"] != "about:blank")
+        else {
+            return Ok(false);
+        };
+        session
+            .call::<IgnoredAny, _>("Page.navigateToHistoryEntry", json!({"entryId": entry["id"]}))
+            .await
+            .map(|_| true)
     }
 
     pub async fn tabs(&self) -> Result<Vec<TabInfo>> {
         let ids: Vec<_> = self.journal.record.lock().tabs.iter().map(|tab| tab.id.clone()).collect();
         let mut tabs = Vec::new();
         for id in &ids {
-            let Ok(answer) = self.root.call::<Value, _>("Target.getTargetInfo", json!({"targetId": id})).await else { continue };
+            let Ok(answer) = self.root.call::<Value, _>("Target.getTargetInfo", json!({"targetId": id})).await else {
+                continue;
+            };
             let text = |name: &str| answer["targetInfo"][name].as_str().unwrap_or_default().to_owned();
-            tabs.push(TabInfo { id: id.clone(), title: text("title"), url: text("url"), is_current: Some(id) == ids.last() });
+            tabs.push(TabInfo {
+                id: id.clone(),
+                title: text("title"),
+                url: text("url"),
+                is_current: Some(id) == ids.last(),
+            });
         }
         Ok(tabs)
     }
@@ -125,7 +143,10 @@ impl Window {
         }
         record.tabs.last().inspect(|tab| tab.session.post("Page.resetNavigationHistory", json!({})));
         // A new tab would not have it either.
-        record.tabs.last().inspect(|tab| tab.session.post("Runtime.evaluate", json!({"expression": "sessionStorage.clear()"})));
+        record
+            .tabs
+            .last()
+            .inspect(|tab| tab.session.post("Runtime.evaluate", json!({"expression": "sessionStorage.clear()"})));
         record.network.clear();
         record.questions = Questions::RefuseAll;
     }

@@ -46,10 +46,15 @@ impl Browsers {
     async fn try_open(&self, profile: &str) -> Result<Window, OpenError> {
         let (cell, dead) = {
             let mut slots = self.slots.lock();
-            let slots = slots.as_mut().ok_or_else(|| OpenError::Other(Failure::new(Trouble::Cancelled, "the engine is ending")))?;
-            let is_dead = slots.get(profile).and_then(|slot| slot.browser.get()).is_some_and(|browser| !browser.is_alive());
+            let slots = slots
+                .as_mut()
+                .ok_or_else(|| OpenError::Other(Failure::new(Trouble::Cancelled, "the engine is ending")))?;
+            let is_dead =
+                slots.get(profile).and_then(|slot| slot.browser.get()).is_some_and(|browser| !browser.is_alive());
             let dead = is_dead.then(|| slots.remove(profile)).flatten();
-            let slot = slots.entry(profile.into()).or_insert_with(|| Slot { browser: Arc::default(), used_at: Instant::now() });
+            let slot = slots
+                .entry(profile.into())
+                .or_insert_with(|| Slot { browser: Arc::default(), used_at: Instant::now() });
             slot.used_at = Instant::now();
             (slot.browser.clone(), dead)
         };
@@ -59,7 +64,14 @@ impl Browsers {
         let launch = || async {
             tracing::info!(profile, "starting a browser");
             let (headless, ignore_certificate_errors) = (settings.headless, settings.ignore_certificate_errors);
-            Browser::launch(&Launch { program: find_browser()?, profile: folder, downloads: home.downloads(), headless, ignore_certificate_errors }).await
+            Browser::launch(&Launch {
+                program: find_browser()?,
+                profile: folder,
+                downloads: home.downloads(),
+                headless,
+                ignore_certificate_errors,
+            })
+            .await
         };
         cell.get_or_try_init(launch).await.map_err(OpenError::Browser)?.open().await.map_err(OpenError::Browser)
     }
@@ -74,10 +86,20 @@ impl Browsers {
         let unused = {
             let mut slots = self.slots.lock();
             let Some(slots) = slots.as_mut() else { return };
-            slots.iter_mut().filter(|(profile, _)| has_windows(profile)).for_each(|(_, slot)| slot.used_at = Instant::now());
-            let mut empty: Vec<_> = slots.iter().filter(|(profile, _)| !has_windows(profile)).map(|(profile, slot)| (slot.used_at.elapsed(), profile.clone())).collect();
+            slots
+                .iter_mut()
+                .filter(|(profile, _)| has_windows(profile))
+                .for_each(|(_, slot)| slot.used_at = Instant::now());
+            let mut empty: Vec<_> = slots
+                .iter()
+                .filter(|(profile, _)| !has_windows(profile))
+                .map(|(profile, slot)| (slot.used_at.elapsed(), profile.clone()))
+                .collect();
             empty.sort();
-            let unused = empty.into_iter().enumerate().filter(|(newer, (age, _))| *age > idle || *newer >= spare && age.as_secs() > 2);
+            let unused = empty
+                .into_iter()
+                .enumerate()
+                .filter(|(newer, (age, _))| *age > idle || *newer >= spare && age.as_secs() > 2);
             unused.filter_map(|(_, (_, profile))| slots.remove(&profile)).collect()
         };
         close(unused).await;

@@ -2,14 +2,14 @@
 
 mod browsers;
 mod catalogue;
-mod driver;
-mod pictures;
 mod demo;
 mod diagnosis;
+mod driver;
 mod engine;
 mod jobs;
 mod live;
 mod log;
+mod pictures;
 mod serve;
 mod settings;
 mod shared;

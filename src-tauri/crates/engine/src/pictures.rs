@@ -54,8 +54,15 @@ impl Shot {
         self.secrets.iter().for_each(|secret| paint(&mut picture, *secret, MASK));
         if let Some(Rect { x, y, width, height }) = self.control {
             let (x, y, width, height) = (x - 5.0, y - 5.0, width + 10.0, height + 10.0);
-            let edges = [(x, y, width, 2.0), (x, y + height - 2.0, width, 2.0), (x, y, 2.0, height), (x + width - 2.0, y, 2.0, height)];
-            edges.into_iter().for_each(|(x, y, width, height)| paint(&mut picture, Rect { x, y, width, height }, OUTLINE));
+            let edges = [
+                (x, y, width, 2.0),
+                (x, y + height - 2.0, width, 2.0),
+                (x, y, 2.0, height),
+                (x + width - 2.0, y, 2.0, height),
+            ];
+            edges
+                .into_iter()
+                .for_each(|(x, y, width, height)| paint(&mut picture, Rect { x, y, width, height }, OUTLINE));
         }
         let picture = match (cut, self.control) {
             (Cut::AroundControl, Some(control)) => {
@@ -63,10 +70,17 @@ impl Shot {
                     let length = (size + 60.0).max(least).min(f64::from(whole));
                     ((start + (size - length) / 2.0).clamp(0.0, f64::from(whole) - length) as u32, length as u32)
                 };
-                let ((x, width), (y, height)) = (span(control.x, control.width, CROP.0, picture.width()), span(control.y, control.height, CROP.1, picture.height()));
+                let ((x, width), (y, height)) = (
+                    span(control.x, control.width, CROP.0, picture.width()),
+                    span(control.y, control.height, CROP.1, picture.height()),
+                );
                 imageops::crop_imm(&picture, x, y, width, height).to_image()
             }
-            (Cut::Thumbnail, _) => imageops::thumbnail(&picture, THUMBNAIL_WIDTH, picture.height() * THUMBNAIL_WIDTH / picture.width().max(1)),
+            (Cut::Thumbnail, _) => imageops::thumbnail(
+                &picture,
+                THUMBNAIL_WIDTH,
+                picture.height() * THUMBNAIL_WIDTH / picture.width().max(1),
+            ),
             _ => picture,
         };
         let mut jpeg = Vec::new();

@@ -9,13 +9,16 @@ const LONGEST_SIGN_IN: usize = 8;
 
 impl Step {
     pub fn types_password(&self) -> bool {
-        matches!(self.action, Action::Fill { .. }) && self.fingerprint().is_some_and(|print| print.input_type == "password")
+        matches!(self.action, Action::Fill { .. })
+            && self.fingerprint().is_some_and(|print| print.input_type == "password")
     }
 
     /// It closed a consent banner or a promotion, which a later visit may not be shown.
     pub fn answers_notice(&self) -> bool {
         let stays = !self.check.iter().any(|effect| matches!(effect, Effect::Address { .. } | Effect::Download { .. }));
-        let answers = self.fingerprint().is_some_and(|print| answers_notice(print.words(), &format!("{} {}", print.dialog, print.nearby)));
+        let answers = self
+            .fingerprint()
+            .is_some_and(|print| answers_notice(print.words(), &format!("{} {}", print.dialog, print.nearby)));
         self.action == Action::Click && !self.risky && stays && answers
     }
 
@@ -26,8 +29,11 @@ impl Step {
 
     /// Drops the reads from its check that later turned out to be the page's own.
     pub fn forget_polls(&mut self, background: &[String]) {
-        let is_poll = |pattern: &str| background.iter().any(|signature| signature.strip_prefix("GET ") == Some(pattern));
-        self.check.retain(|effect| !matches!(effect, Effect::Request { method, pattern, .. } if method == "GET" && is_poll(pattern)));
+        let is_poll =
+            |pattern: &str| background.iter().any(|signature| signature.strip_prefix("GET ") == Some(pattern));
+        self.check.retain(
+            |effect| !matches!(effect, Effect::Request { method, pattern, .. } if method == "GET" && is_poll(pattern)),
+        );
     }
 
     pub fn input_names(&self) -> impl Iterator<Item = &str> {
@@ -39,19 +45,29 @@ impl Route {
     /// How many of its first steps only sign in.
     pub fn sign_in_length(&self) -> Option<usize> {
         let password = self.steps.iter().take(LONGEST_SIGN_IN).position(Step::types_password)?;
-        let sends = |step: &Step| step.may_submit() && (step.writes() || step.check.iter().any(|effect| !matches!(effect, Effect::State { .. })));
+        let sends = |step: &Step| {
+            step.may_submit()
+                && (step.writes() || step.check.iter().any(|effect| !matches!(effect, Effect::State { .. })))
+        };
         let length = password + 1 + self.steps[password..].iter().position(sends)?;
         let steps = &self.steps[..length];
-        let fields = |wanted: fn(&Step) -> bool| steps.iter().filter(|step| matches!(step.action, Action::Fill { .. }) && wanted(step)).count();
+        let fields = |wanted: fn(&Step) -> bool| {
+            steps.iter().filter(|step| matches!(step.action, Action::Fill { .. }) && wanted(step)).count()
+        };
         // A form that sets a password has two such fields, or asks for more than who you are.
         let is_sign_in = fields(Step::types_password) == 1 && fields(|step| !step.types_password()) <= 2;
-        (is_sign_in && !steps.iter().any(|step| step.risky || matches!(step.action, Action::Read { .. }))).then_some(length)
+        (is_sign_in && !steps.iter().any(|step| step.risky || matches!(step.action, Action::Read { .. })))
+            .then_some(length)
     }
 
     /// What it shows about its site, which stays true when the site is rebuilt.
     pub fn site_facts(&self) -> Vec<&'static str> {
-        let takes_code = |step: &Step| step.fingerprint().is_some_and(|print| print.is_field() && crate::words::holds_words(&print.name, "verification code"));
-        let facts = [(self.sign_in_length().is_some(), "needs a sign-in"), (self.steps.iter().any(takes_code), "sends a code")];
+        let takes_code = |step: &Step| {
+            step.fingerprint()
+                .is_some_and(|print| print.is_field() && crate::words::holds_words(&print.name, "verification code"))
+        };
+        let facts =
+            [(self.sign_in_length().is_some(), "needs a sign-in"), (self.steps.iter().any(takes_code), "sends a code")];
         facts.into_iter().filter_map(|(holds, fact)| holds.then_some(fact)).collect()
     }
 }

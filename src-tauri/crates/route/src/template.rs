@@ -166,16 +166,25 @@ impl Step {
     /// Lets the inputs stand wherever the page showed their values.
     pub fn follow_inputs(&mut self, inputs: &Inputs) {
         self.map_seen(&|text| generalize(text, inputs));
-        for print in self.target.iter_mut().chain(&mut self.destination).filter_map(|target| target.fingerprint.as_mut()) {
+        for print in
+            self.target.iter_mut().chain(&mut self.destination).filter_map(|target| target.fingerprint.as_mut())
+        {
             // With another input it is another row, and the rest of that row is other too.
             if print.name.contains("{{") || print.label.contains("{{") {
                 print.records.clear();
                 print.href.clear();
             }
-            for record in print.records.iter_mut().filter(|record| record.cells.iter().any(|cell| cell.text.contains("{{"))) {
+            for record in
+                print.records.iter_mut().filter(|record| record.cells.iter().any(|cell| cell.text.contains("{{")))
+            {
                 record.cells.retain(|cell| cell.text.contains("{{"));
                 let shortest = record.cells.iter().min_by_key(|cell| cell.text.len()).cloned();
-                record.cells = Vec::from_iter(shortest.map(|cell| crate::Cell { shared: 0, prominent: true, action: false, ..cell }));
+                record.cells = Vec::from_iter(shortest.map(|cell| crate::Cell {
+                    shared: 0,
+                    prominent: true,
+                    action: false,
+                    ..cell
+                }));
             }
         }
     }

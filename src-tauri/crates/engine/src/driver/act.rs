@@ -18,7 +18,12 @@ pub type BeforeSending<'a> = &'a (dyn Fn() -> Outcome<()> + Sync);
 
 impl Driver {
     /// Waits until the element is visible, enabled, still and on top.
-    pub(super) async fn ready(&self, element: &Element, purpose: AimFor, progress: &Progress) -> Outcome<(Point, Armed)> {
+    pub(super) async fn ready(
+        &self,
+        element: &Element,
+        purpose: AimFor,
+        progress: &Progress,
+    ) -> Outcome<(Point, Armed)> {
         let (mut closed, began) = (0, now());
         loop {
             let (until, problem) = match self.window.aim(element, purpose).await? {
@@ -26,13 +31,22 @@ impl Driver {
                 Aim::Hidden => ("its control is in sight", "it is hidden".into()),
                 Aim::Disabled => ("its control is enabled", "it stays disabled".into()),
                 Aim::Moving => ("its control is still", "it keeps moving".into()),
-                Aim::Covered { by } if closed < MOST_NOTICES && self.close_notice(&by, progress).await.unwrap_or(false) => {
+                Aim::Covered { by }
+                    if closed < MOST_NOTICES && self.close_notice(&by, progress).await.unwrap_or(false) =>
+                {
                     closed += 1;
                     continue;
                 }
                 Aim::Covered { by } => {
                     let text = by.overlay().await.map(|overlay| overlay.text).unwrap_or_default();
-                    ("its control is on top", if text.is_empty() { "an overlay covers it".into() } else { format!("{} covers it", quote(&clip(&text, 100))) })
+                    (
+                        "its control is on top",
+                        if text.is_empty() {
+                            "an overlay covers it".into()
+                        } else {
+                            format!("{} covers it", quote(&clip(&text, 100)))
+                        },
+                    )
                 }
             };
             let calm = self.calm().await?;
@@ -48,7 +62,13 @@ impl Driver {
         self.action_times.push(armed.at());
     }
 
-    pub(super) async fn click(&mut self, element: &Element, press: Press, before: BeforeSending<'_>, progress: &Progress) -> Outcome<Armed> {
+    pub(super) async fn click(
+        &mut self,
+        element: &Element,
+        press: Press,
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<Armed> {
         loop {
             let (point, armed) = self.ready(element, AimFor::Press, progress).await?;
             before()?;
@@ -58,7 +78,10 @@ impl Driver {
                 Landing::Delivered => return Ok(armed),
                 Landing::Missed => progress.log("the page shifted under the pointer, so the press was held back"),
                 // The page may have acted on the press alone, and then it must not get another.
-                Landing::Redrawn if press == Press::Left && self.traffic().caused(&self.window.observe(&armed).await?).is_empty() => {
+                Landing::Redrawn
+                    if press == Press::Left
+                        && self.traffic().caused(&self.window.observe(&armed).await?).is_empty() =>
+                {
                     progress.log("the control was redrawn under the pointer, so there was no click");
                 }
                 Landing::Redrawn => return Ok(armed),
@@ -68,7 +91,13 @@ impl Driver {
     }
 
     /// `elements` are the step's target and its destination, as far as it has them.
-    pub(super) async fn act(&mut self, action: &Action, elements: &[Element], before: BeforeSending<'_>, progress: &Progress) -> Outcome<Armed> {
+    pub(super) async fn act(
+        &mut self,
+        action: &Action,
+        elements: &[Element],
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<Armed> {
         let target = || elements.first().ok_or_else(|| Failure::new(Trouble::Usage, "the step has no control"));
         match action {
             Action::Click => self.click(target()?, Press::Left, before, progress).await,
@@ -98,7 +127,13 @@ impl Driver {
         }
     }
 
-    async fn drag(&mut self, from: &Element, to: &Element, before: BeforeSending<'_>, progress: &Progress) -> Outcome<Armed> {
+    async fn drag(
+        &mut self,
+        from: &Element,
+        to: &Element,
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<Armed> {
         self.ready(to, AimFor::Look, progress).await?;
         let (start, armed) = self.ready(from, AimFor::Hover, progress).await?;
         before()?;
@@ -120,12 +155,18 @@ impl Driver {
             Action::Go { url } => {
                 let here = url::Url::parse(&self.window.address()).ok().filter(|_| url.starts_with(['/', '?', '#']));
                 let absolute = here.and_then(|here| here.join(url).ok()).map_or_else(|| url.clone(), String::from);
-                let url = self.shared.settings.check_url(&absolute).map_err(|problem| Failure::new(Trouble::Usage, problem))?;
+                let url = self
+                    .shared
+                    .settings
+                    .check_url(&absolute)
+                    .map_err(|problem| Failure::new(Trouble::Usage, problem))?;
                 if let Some(error) = self.window.navigate(url.as_str()).await? {
                     return Err(unreachable(url.as_str(), &error));
                 }
             }
-            Action::Back if !self.window.go_by(-1).await? => return Err(Failure::new(Trouble::Unmet, "there is no page to go back to")),
+            Action::Back if !self.window.go_by(-1).await? => {
+                return Err(Failure::new(Trouble::Unmet, "there is no page to go back to"));
+            }
             Action::Back => {}
             _ => self.window.reload().await?,
         }
@@ -143,7 +184,11 @@ impl Driver {
         let armed = self.go(&Action::Go { url: url.into() }, progress).await?;
         progress.set_sent(false);
         loop {
-            let page = self.window.exchanges_since(armed.at()).into_iter().rfind(|exchange| exchange.kind == ExchangeKind::Page);
+            let page = self
+                .window
+                .exchanges_since(armed.at())
+                .into_iter()
+                .rfind(|exchange| exchange.kind == ExchangeKind::Page);
             // A sign-in form may well come with 401 or 403.
             if let Some(status) = page.as_ref().and_then(|page| page.status).filter(|status| *status >= 404) {
                 let advice = if status < 500 && status != 429 { "Check the address" } else { "Try again later" };
@@ -158,11 +203,16 @@ impl Driver {
 
     async fn switch_tab(&mut self, words: &str, progress: &Progress) -> Outcome<Armed> {
         let tabs = self.window.tabs().await?;
-        let fitting: Vec<_> = tabs.iter().filter(|tab| holds_text(&tab.title, words) || holds_text(&tab.url, words)).collect();
+        let fitting: Vec<_> =
+            tabs.iter().filter(|tab| holds_text(&tab.title, words) || holds_text(&tab.url, words)).collect();
         let other: Vec<_> = fitting.iter().filter(|tab| !tab.is_current || fitting.len() == 1).collect();
         let [tab] = other.as_slice() else {
-            let listed: Vec<_> = tabs.iter().map(|tab| format!("{} {}", quote(&clip(&tab.title, 50)), clip(&tab.url, 80))).collect();
-            return Err(Failure::new(Trouble::Unmet, format!("{} tabs have those words. Open are: {}", other.len(), listed.join(", "))));
+            let listed: Vec<_> =
+                tabs.iter().map(|tab| format!("{} {}", quote(&clip(&tab.title, 50)), clip(&tab.url, 80))).collect();
+            return Err(Failure::new(
+                Trouble::Unmet,
+                format!("{} tabs have those words. Open are: {}", other.len(), listed.join(", ")),
+            ));
         };
         self.window.switch_to(&tab.id);
         let armed = self.window.arm(None).await?;

@@ -25,7 +25,9 @@ pub struct Calm {
 impl Calm {
     /// Why this is no page to judge a route by.
     pub fn blocker(&self) -> Option<Failure> {
-        let by_status = || self.error_status.map(|status| Failure::new(Trouble::Site, format!("the page was answered with {status}")));
+        let by_status = || {
+            self.error_status.map(|status| Failure::new(Trouble::Site, format!("the page was answered with {status}")))
+        };
         blocked(&self.page).map(|(fault, cause)| Failure::new(fault.into(), cause)).or_else(by_status)
     }
 }
@@ -34,7 +36,9 @@ impl Driver {
     /// The requests since the current document began to load.
     pub(super) fn exchanges_of_page(&self) -> Vec<Exchange> {
         let mut exchanges = self.window.exchanges_since(0.0);
-        let start = exchanges.iter().rposition(|exchange| exchange.kind == ExchangeKind::Page && exchange.answered_at.is_some() && !exchange.abandoned);
+        let start = exchanges.iter().rposition(|exchange| {
+            exchange.kind == ExchangeKind::Page && exchange.answered_at.is_some() && !exchange.abandoned
+        });
         exchanges.split_off(start.unwrap_or(0))
     }
 
@@ -43,12 +47,24 @@ impl Driver {
         let page = self.window.report().await?;
         let traffic = self.traffic();
         let own = || exchanges.iter().filter(|exchange| !traffic.is_background(exchange));
-        let is_awaited = |exchange: &Exchange| traffic.holds_up(exchange, &page.address) && looked_at - exchange.started_at < CHANNEL_MS;
+        let is_awaited = |exchange: &Exchange| {
+            traffic.holds_up(exchange, &page.address) && looked_at - exchange.started_at < CHANNEL_MS
+        };
         let first_activity = own().next().map_or(0.0, Exchange::last_activity).max(self.acted_at());
-        let network = own().map(Exchange::last_activity).fold(first_activity, f64::max).min(first_activity + CHANNEL_MS + RESTLESS_MS);
+        let network = own()
+            .map(Exchange::last_activity)
+            .fold(first_activity, f64::max)
+            .min(first_activity + CHANNEL_MS + RESTLESS_MS);
         let drawn = if page.busy { looked_at } else { page.changed_at };
-        let for_ms = if !page.parsed || own().any(is_awaited) { 0.0 } else { looked_at - network.max(drawn.min(network + RESTLESS_MS)) };
-        let error_status = exchanges.first().filter(|exchange| exchange.kind == ExchangeKind::Page).and_then(|exchange| exchange.status);
+        let for_ms = if !page.parsed || own().any(is_awaited) {
+            0.0
+        } else {
+            looked_at - network.max(drawn.min(network + RESTLESS_MS))
+        };
+        let error_status = exchanges
+            .first()
+            .filter(|exchange| exchange.kind == ExchangeKind::Page)
+            .and_then(|exchange| exchange.status);
         Ok(Calm { for_ms, page, error_status: error_status.filter(|status| *status >= 400) })
     }
 
@@ -58,7 +74,12 @@ impl Driver {
             let seen = self.window.observe(armed).await?;
             let open_for = |exchange: &Exchange| seen.now - exchange.started_at;
             let limit = if seen.new_document || seen.new_tab { LOADING_CHANNEL_MS } else { ACTION_CHANNEL_MS };
-            let is_channel = |e: &&Exchange| e.kind != ExchangeKind::Page && e.is_open() && open_for(e) > limit && (seen.new_document || !is_write(&e.method));
+            let is_channel = |e: &&Exchange| {
+                e.kind != ExchangeKind::Page
+                    && e.is_open()
+                    && open_for(e) > limit
+                    && (seen.new_document || !is_write(&e.method))
+            };
             let mut noticed = Traffic::polls(&self.exchanges_of_page(), &self.action_times);
             noticed.extend(seen.exchanges.iter().filter(is_channel).map(Traffic::signature));
             noticed.extend(seen.exchanges.iter().filter(|exchange| exchange.from_timer_loop).map(Traffic::signature));
@@ -73,7 +94,9 @@ impl Driver {
             let quiet_for = seen.now - network.max(drawn.min(network + RESTLESS_LEARNING_MS));
             let downloading = seen.download == Some(Download::Running);
             progress.set_downloading(downloading);
-            let is_waiting = downloading || !seen.page.parsed || caused.iter().any(|exchange| self.traffic().holds_up(exchange, &seen.page.address));
+            let is_waiting = downloading
+                || !seen.page.parsed
+                || caused.iter().any(|exchange| self.traffic().holds_up(exchange, &seen.page.address));
             if !is_waiting && (quiet_for >= quiet_ms || progress.is_nearly_over()) {
                 return Ok(seen);
             }

@@ -68,7 +68,9 @@ impl From<BrowserError> for Failure {
     fn from(error: BrowserError) -> Self {
         match error {
             BrowserError::Gone => Self::new(Trouble::Gone, error.to_string()),
-            BrowserError::Script(message) if message.contains("not a valid selector") => Self::new(Trouble::Usage, "that is not a valid CSS selector"),
+            BrowserError::Script(message) if message.contains("not a valid selector") => {
+                Self::new(Trouble::Usage, "that is not a valid CSS selector")
+            }
             _ => Self::new(Trouble::Site, error.to_string()),
         }
     }
@@ -90,8 +92,12 @@ impl From<waymark_store::StoreError> for Failure {
 pub fn unreachable(url: &str, error: &str) -> Failure {
     let site = waymark_route::site_of(url).unwrap_or_default();
     let advice = match error.trim_start_matches("net::ERR_") {
-        code if code.starts_with("CERT") => "its certificate is not trusted. Mend the certificate, or for a site of your own set \"ignore_certificate_errors\": true in settings.json",
-        code if code.starts_with("SSL") => "no secure connection could be made. Check whether the address should start with http://",
+        code if code.starts_with("CERT") => {
+            "its certificate is not trusted. Mend the certificate, or for a site of your own set \"ignore_certificate_errors\": true in settings.json"
+        }
+        code if code.starts_with("SSL") => {
+            "no secure connection could be made. Check whether the address should start with http://"
+        }
         "NAME_NOT_RESOLVED" => "no such host was found. Check the address and the network",
         "CONNECTION_REFUSED" => "nothing is listening there. Check the address, and that the site is running",
         "UNSAFE_PORT" => "browsers refuse that port. Serve the site on another",

@@ -34,12 +34,15 @@ fn is_unchanged(was: &Contents, is: &Contents) -> bool {
 
 /// The one option that has this label. A label that merely starts so is another option.
 fn option_named(options: &[String], label: &str) -> Option<usize> {
-    let tests: [&dyn Fn(&str) -> bool; 3] = [
-        &|option| option == label,
-        &|option| same_key(option, label) && !option.is_empty(),
-        &|option| compare(option, label, true) == Wording::Same || counted(option).is_some_and(|name| same_key(name, counted(label).unwrap_or(label))),
-    ];
-    let fitting = tests.iter().map(|test| (0..options.len()).filter(|at| test(&options[*at])).collect::<Vec<_>>()).find(|found| !found.is_empty())?;
+    let tests: [&dyn Fn(&str) -> bool; 3] =
+        [&|option| option == label, &|option| same_key(option, label) && !option.is_empty(), &|option| {
+            compare(option, label, true) == Wording::Same
+                || counted(option).is_some_and(|name| same_key(name, counted(label).unwrap_or(label)))
+        }];
+    let fitting = tests
+        .iter()
+        .map(|test| (0..options.len()).filter(|at| test(&options[*at])).collect::<Vec<_>>())
+        .find(|found| !found.is_empty())?;
     (fitting.len() == 1).then(|| fitting[0])
 }
 
@@ -51,11 +54,19 @@ fn counted(label: &str) -> Option<&str> {
 
 impl Driver {
     pub(super) fn site_of(&self, element: &Element) -> String {
-        let url = Some(element.document.url.clone()).filter(|url| url.starts_with("http")).unwrap_or_else(|| self.window.address());
+        let url = Some(element.document.url.clone())
+            .filter(|url| url.starts_with("http"))
+            .unwrap_or_else(|| self.window.address());
         waymark_route::site_of(&url).unwrap_or_default()
     }
 
-    pub(super) async fn set(&mut self, action: &Action, element: &Element, before: BeforeSending<'_>, progress: &Progress) -> Outcome<Armed> {
+    pub(super) async fn set(
+        &mut self,
+        action: &Action,
+        element: &Element,
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<Armed> {
         match action {
             Action::Fill { text } => {
                 let site = self.site_of(element);
@@ -69,7 +80,12 @@ impl Driver {
     }
 
     /// What the field holds once `is_right` says so, or has had time to. `None` if setting it took it off the page.
-    async fn await_contents(&self, element: &Element, is_right: impl Fn(&Contents) -> bool, progress: &Progress) -> Outcome<Option<Contents>> {
+    async fn await_contents(
+        &self,
+        element: &Element,
+        is_right: impl Fn(&Contents) -> bool,
+        progress: &Progress,
+    ) -> Outcome<Option<Contents>> {
         let until = progress.elapsed() + REDRAW;
         loop {
             match BrowserError::unless_gone(element.contents().await)? {
@@ -80,7 +96,13 @@ impl Driver {
         }
     }
 
-    async fn fill(&mut self, element: &Element, text: &str, before: BeforeSending<'_>, progress: &Progress) -> Outcome<Armed> {
+    async fn fill(
+        &mut self,
+        element: &Element,
+        text: &str,
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<Armed> {
         let (_, armed) = self.ready(element, AimFor::Type, progress).await?;
         before()?;
         let mut seen = String::new();
@@ -90,13 +112,28 @@ impl Driver {
             if matches!(readiness, Readiness::NotAField | Readiness::ReadOnly) {
                 // Editors and drop-downs give the focus to a field of their own when they are clicked.
                 self.click(element, Press::Left, &|| Ok(()), progress).await?;
-                field = self.window.focused().await?.filter(|focused| focused.document.id() == element.document.id()).unwrap_or(field);
+                field = self
+                    .window
+                    .focused()
+                    .await?
+                    .filter(|focused| focused.document.id() == element.document.id())
+                    .unwrap_or(field);
                 readiness = field.ready_to_type(text, true).await?;
             }
             self.sending(&armed, progress);
             match readiness {
-                Readiness::NotAField => return Err(Failure::new(Trouble::Unmet, "it is not a field that takes text. Use click, select or check")),
-                Readiness::ReadOnly => return Err(Failure::new(Trouble::Unmet, "the field is read-only. Click it, and pick from what opens")),
+                Readiness::NotAField => {
+                    return Err(Failure::new(
+                        Trouble::Unmet,
+                        "it is not a field that takes text. Use click, select or check",
+                    ));
+                }
+                Readiness::ReadOnly => {
+                    return Err(Failure::new(
+                        Trouble::Unmet,
+                        "the field is read-only. Click it, and pick from what opens",
+                    ));
+                }
                 Readiness::Picker { keys: Some(keys) } if pause.is_none() => self.window.type_text(&keys, None).await?,
                 Readiness::Picker { .. } => field.set_value(text).await?,
                 Readiness::Ready { empty } => {
@@ -106,7 +143,12 @@ impl Driver {
                     self.window.type_text(text, pause).await?;
                 }
             }
-            let shown_in = if field.handle == element.handle || field.contents().await.is_ok_and(|inner| !inner.text.is_empty()) { &field } else { element };
+            let shown_in =
+                if field.handle == element.handle || field.contents().await.is_ok_and(|inner| !inner.text.is_empty()) {
+                    &field
+                } else {
+                    element
+                };
             match self.await_contents(shown_in, |contents| holds(text, &contents.text), progress).await? {
                 None => return Ok(armed),
                 Some(contents) => seen = contents.text,
@@ -114,23 +156,39 @@ impl Driver {
             progress.log("the field did not hold the text, so it was typed again, slowly");
         }
         let is_secret = self.vault.mask(text) != text;
-        let seen = if is_secret { "it holds another text".into() } else { format!("it holds {}", quote(&clip(&seen, 80))) };
-        Err(Failure::new(Trouble::Unmet, seen).expecting(format!("the field holds {}", quote(&clip(&self.vault.mask(text), 80)))))
+        let seen =
+            if is_secret { "it holds another text".into() } else { format!("it holds {}", quote(&clip(&seen, 80))) };
+        Err(Failure::new(Trouble::Unmet, seen)
+            .expecting(format!("the field holds {}", quote(&clip(&self.vault.mask(text), 80)))))
     }
 
     async fn press_key(&self, name: &str) -> Outcome<()> {
         Ok(self.window.press_key(&Chord::parse(name).map_err(|problem| Failure::new(Trouble::Usage, problem))?).await?)
     }
 
-    async fn select(&mut self, element: &Element, label: &str, before: BeforeSending<'_>, progress: &Progress) -> Outcome<Armed> {
+    async fn select(
+        &mut self,
+        element: &Element,
+        label: &str,
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<Armed> {
         let (index, name) = loop {
-            let Some(options) = element.options().await? else { return self.select_in_menu(element, label, before, progress).await };
+            let Some(options) = element.options().await? else {
+                return self.select_in_menu(element, label, before, progress).await;
+            };
             if let Some(index) = option_named(&options, label) {
                 break (index, options[index].clone());
             }
             if self.calm().await?.for_ms > 1000.0 || progress.is_nearly_over() {
-                let listed: Vec<_> = options.iter().filter(|option| !option.is_empty()).take(MOST_LISTED).map(|option| quote(&clip(option, 40))).collect();
-                return Err(Failure::new(Trouble::Absent, format!("it has {}", listed.join(", "))).expecting(format!("it has one option {}", quote(label))));
+                let listed: Vec<_> = options
+                    .iter()
+                    .filter(|option| !option.is_empty())
+                    .take(MOST_LISTED)
+                    .map(|option| quote(&clip(option, 40)))
+                    .collect();
+                return Err(Failure::new(Trouble::Absent, format!("it has {}", listed.join(", ")))
+                    .expecting(format!("it has one option {}", quote(label))));
             }
             progress.wait(&self.window, "the option is there").await;
         };
@@ -142,16 +200,30 @@ impl Driver {
             if let Some(key) = element.ready_to_choose(index, by_key).await? {
                 self.press_key(&key).await?;
             }
-            match self.await_contents(element, |contents| contents.choices.iter().flatten().any(|choice| *choice == name), progress).await? {
+            match self
+                .await_contents(
+                    element,
+                    |contents| contents.choices.iter().flatten().any(|choice| *choice == name),
+                    progress,
+                )
+                .await?
+            {
                 None => return Ok(armed),
                 Some(contents) => seen = contents.text,
             }
         }
-        Err(Failure::new(Trouble::Unmet, format!("{} is", quote(&seen))).expecting(format!("{} is chosen", quote(label))))
+        Err(Failure::new(Trouble::Unmet, format!("{} is", quote(&seen)))
+            .expecting(format!("{} is chosen", quote(label))))
     }
 
     /// A drop-down that the page draws itself is opened, and its option is clicked.
-    async fn select_in_menu(&mut self, element: &Element, label: &str, before: BeforeSending<'_>, progress: &Progress) -> Outcome<Armed> {
+    async fn select_in_menu(
+        &mut self,
+        element: &Element,
+        label: &str,
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<Armed> {
         let armed = self.click(element, Press::Left, before, progress).await?;
         loop {
             let calm = self.calm().await?;
@@ -160,25 +232,38 @@ impl Driver {
                 let query = Query::from(Pick::Role { role: role.into(), name: Some(label.into()) });
                 waymark_route::view::resolve(&outline.root, &query, &self.viewer.refs, true)
             };
-            let options = ["option", "treeitem", "menuitemradio", "menuitem"].into_iter().map(with_role).find(|found| !found.is_empty());
+            let options = ["option", "treeitem", "menuitemradio", "menuitem"]
+                .into_iter()
+                .map(with_role)
+                .find(|found| !found.is_empty());
             if let Some([option]) = options.as_deref() {
                 self.click(&self.window.element(*option)?, Press::Left, &|| Ok(()), progress).await?;
-                let shows_another = |contents: &Contents| !contents.text.is_empty() && !waymark_route::words::holds_words(&contents.text, label);
+                let shows_another = |contents: &Contents| {
+                    !contents.text.is_empty() && !waymark_route::words::holds_words(&contents.text, label)
+                };
                 return match self.await_contents(element, |contents| !shows_another(contents), progress).await? {
                     Some(contents) if self.window.describe(element, false).await?.fingerprint.is_field() => {
-                        Err(Failure::new(Trouble::Unmet, format!("it shows {}", quote(&clip(&contents.text, 80)))).expecting(format!("{} is chosen", quote(label))))
+                        Err(Failure::new(Trouble::Unmet, format!("it shows {}", quote(&clip(&contents.text, 80))))
+                            .expecting(format!("{} is chosen", quote(label))))
                     }
                     _ => Ok(armed),
                 };
             }
             if calm.for_ms > 1000.0 || progress.is_nearly_over() {
-                return Err(Failure::new(Trouble::Absent, "none appeared when it was clicked").expecting(format!("it has one option {}", quote(label))));
+                return Err(Failure::new(Trouble::Absent, "none appeared when it was clicked")
+                    .expecting(format!("it has one option {}", quote(label))));
             }
             progress.wait(&self.window, "the option is there").await;
         }
     }
 
-    async fn tick(&mut self, element: &Element, on: bool, before: BeforeSending<'_>, progress: &Progress) -> Outcome<Armed> {
+    async fn tick(
+        &mut self,
+        element: &Element,
+        on: bool,
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<Armed> {
         let expected = if on { "it is ticked" } else { "it is not ticked" };
         match element.contents().await?.checked {
             None => Err(Failure::new(Trouble::Unmet, "it is no checkbox, radio button or switch. Use click")),
@@ -205,10 +290,17 @@ impl Driver {
         let refuse = |problem: String| Failure::new(Trouble::Usage, problem);
         let path = if self.uploads.restricted { self.shared.settings.may_upload(&path).map_err(refuse)? } else { path };
         let file = path.canonicalize().ok().filter(|file| file.is_file());
-        file.map(|file| file.display().to_string()).ok_or_else(|| refuse(format!("there is no file {}. Check the path", path.display())))
+        file.map(|file| file.display().to_string())
+            .ok_or_else(|| refuse(format!("there is no file {}. Check the path", path.display())))
     }
 
-    async fn upload(&mut self, element: &Element, path: &str, before: BeforeSending<'_>, progress: &Progress) -> Outcome<Armed> {
+    async fn upload(
+        &mut self,
+        element: &Element,
+        path: &str,
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<Armed> {
         let path = self.file_to_upload(path)?;
         if let Some(input) = element.file_input().await? {
             let armed = self.window.arm(Some(element)).await?;
@@ -229,7 +321,10 @@ impl Driver {
     /// Keeps an eye on the field that a step has just set.
     pub(super) async fn remember_typed(&mut self, step: &Step, element: &Element) {
         self.typed.retain(|typed| typed.element.id() != element.id());
-        if step.action.sets_state() && !step.pace.transient && let Ok(held) = element.contents().await {
+        if step.action.sets_state()
+            && !step.pace.transient
+            && let Ok(held) = element.contents().await
+        {
             self.typed.push(Typed { step: step.clone(), element: element.clone(), held });
         }
     }
@@ -247,7 +342,13 @@ impl Driver {
     /// While learning: forgets the fields that the last action has changed, and returns the ids of their steps.
     pub(super) async fn forget_changed(&mut self) -> Vec<u32> {
         let undone = self.undone().await;
-        undone.into_iter().rev().map(|(at, now)| (self.typed.remove(at).step.id, now)).filter(|(_, now)| now.is_some()).map(|(id, _)| id).collect()
+        undone
+            .into_iter()
+            .rev()
+            .map(|(at, now)| (self.typed.remove(at).step.id, now))
+            .filter(|(_, now)| now.is_some())
+            .map(|(id, _)| id)
+            .collect()
     }
 
     /// Just before a step that may submit: sets once more each field that the page has undone.
@@ -258,7 +359,9 @@ impl Driver {
             let (step, mut element) = (self.typed[*at].step.clone(), self.typed[*at].element.clone());
             if let (None, Some(target), Some(print)) = (now, &step.target, step.fingerprint()) {
                 // A form that was drawn anew has new, empty fields. One that has moved on has none.
-                let Some(found) = self.find_at_once(&Wanted::of(&step, print, &target.locators)).await? else { continue };
+                let Some(found) = self.find_at_once(&Wanted::of(&step, print, &target.locators)).await? else {
+                    continue;
+                };
                 element = found.candidate.element;
                 self.typed[*at].element = element.clone();
                 if is_unchanged(&self.typed[*at].held, &element.contents().await?) {
@@ -270,9 +373,11 @@ impl Driver {
             progress.set_sent(false);
             outcome?;
         }
-        let lost = if undone.is_empty() { None } else { self.undone().await.into_iter().find(|(_, now)| now.is_some()) };
+        let lost =
+            if undone.is_empty() { None } else { self.undone().await.into_iter().find(|(_, now)| now.is_some()) };
         lost.map_or(Ok(()), |(at, _)| {
-            Err(Failure::new(Trouble::Unmet, "the page keeps undoing it").expecting(format!("{} still holds", quote(&self.typed[at].step.intent))))
+            Err(Failure::new(Trouble::Unmet, "the page keeps undoing it")
+                .expecting(format!("{} still holds", quote(&self.typed[at].step.intent))))
         })
     }
 }

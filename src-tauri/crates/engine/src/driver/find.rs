@@ -55,16 +55,31 @@ impl<'a> Wanted<'a> {
 
     pub fn keys(&self) -> Vec<&str> {
         let keyed = self.purpose == Purpose::Read || self.print.is_bound_to_record();
-        self.print.records.iter().filter(|_| keyed).flat_map(|record| record.keys()).map(|key| key.text.as_str()).collect()
+        self.print
+            .records
+            .iter()
+            .filter(|_| keyed)
+            .flat_map(|record| record.keys())
+            .map(|key| key.text.as_str())
+            .collect()
     }
 
     fn search(&self, whole: bool) -> Search {
         let print = self.print;
         let as_value = self.purpose == Purpose::Read;
         let mut own = if as_value { Vec::new() } else { words(print.words()) };
-        own.extend([&print.id, &print.field_name, &print.test_id, &print.href].into_iter().chain(print.classes.first()).cloned());
+        own.extend(
+            [&print.id, &print.field_name, &print.test_id, &print.href]
+                .into_iter()
+                .chain(print.classes.first())
+                .cloned(),
+        );
         own.extend((!as_value).then(|| print.name.clone()));
-        let around = self.keys().into_iter().chain([print.label.as_str()]).chain(print.sections.first().map(|heading| heading.text.as_str()));
+        let around = self
+            .keys()
+            .into_iter()
+            .chain([print.label.as_str()])
+            .chain(print.sections.first().map(|heading| heading.text.as_str()));
         Search {
             locators: self.locators.to_vec(),
             whole,
@@ -94,28 +109,49 @@ impl Sighting {
     /// The element itself, where it is in the page but not in sight.
     pub fn hidden_one(&self, wanted: &Wanted) -> Option<Element> {
         // What is hidden has no box, and its twins cannot be counted.
-        let as_if_shown = |candidate: &Candidate| Fingerprint { bounds: wanted.print.bounds, twins: wanted.print.twins, ..candidate.fingerprint.clone() };
+        let as_if_shown = |candidate: &Candidate| Fingerprint {
+            bounds: wanted.print.bounds,
+            twins: wanted.print.twins,
+            ..candidate.fingerprint.clone()
+        };
         let choice = choose(wanted.print, &self.hidden.iter().map(as_if_shown).collect::<Vec<_>>(), wanted.purpose);
         choice.sure().map(|best| self.hidden[best.index].element.clone())
     }
 
     fn is_ambiguous(&self) -> bool {
-        self.choice.doubt.is_some() && self.choice.ranked.first().is_some_and(|best| best.judgement.grade <= Grade::Similar)
+        self.choice.doubt.is_some()
+            && self.choice.ranked.first().is_some_and(|best| best.judgement.grade <= Grade::Similar)
     }
 
     /// The page has such controls, but not for this row.
     fn lacks_only_the_row(&self, wanted: &Wanted) -> bool {
         let has = |aspects: &[&str], aspect| aspects.contains(&aspect);
-        let in_a_list = wanted.print.records.first().is_some_and(|record| record.siblings > 0) && !wanted.keys().is_empty();
+        let in_a_list =
+            wanted.print.records.first().is_some_and(|record| record.siblings > 0) && !wanted.keys().is_empty();
         let row_is_there = self.choice.ranked.iter().any(|ranked| has(&ranked.judgement.agrees, "row"));
-        let in_other_rows = self.choice.ranked.iter().any(|ranked| has(&ranked.judgement.differs, "row") && has(&ranked.judgement.agrees, "name"));
-        !row_is_there && (in_a_list || in_other_rows) || wanted.print.numbered && wanted.print.twins == 0 || wanted.print.exact
+        let in_other_rows = self
+            .choice
+            .ranked
+            .iter()
+            .any(|ranked| has(&ranked.judgement.differs, "row") && has(&ranked.judgement.agrees, "name"));
+        !row_is_there && (in_a_list || in_other_rows)
+            || wanted.print.numbered && wanted.print.twins == 0
+            || wanted.print.exact
     }
 
     fn failure(&self, wanted: &Wanted) -> Failure {
-        let nearest = self.choice.ranked.iter().take(MOST_NEAREST).map(|ranked| self.shown[ranked.index].element.id()).collect();
-        let doubt = self.choice.doubt.clone().unwrap_or_else(|| "the nearest has changed, and an expect is never healed".into());
-        let trouble = if wanted.strict || self.lacks_only_the_row(wanted) && !self.is_ambiguous() { Trouble::Absent } else { Trouble::Missing };
+        let nearest =
+            self.choice.ranked.iter().take(MOST_NEAREST).map(|ranked| self.shown[ranked.index].element.id()).collect();
+        let doubt = self
+            .choice
+            .doubt
+            .clone()
+            .unwrap_or_else(|| "the nearest has changed, and an expect is never healed".into());
+        let trouble = if wanted.strict || self.lacks_only_the_row(wanted) && !self.is_ambiguous() {
+            Trouble::Absent
+        } else {
+            Trouble::Missing
+        };
         let what = if wanted.purpose == Purpose::Read { "value" } else { "control" };
         Failure { nearest, ..Failure::new(trouble, format!("its {what} was not found; {doubt}")) }
     }
@@ -123,7 +159,8 @@ impl Sighting {
 
 impl Driver {
     pub(super) async fn sight(&self, wanted: &Wanted<'_>, whole: bool) -> Outcome<Sighting> {
-        let (shown, hidden): (Vec<_>, Vec<_>) = self.window.search(&wanted.search(whole)).await?.into_iter().partition(|candidate| candidate.shown);
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            self.window.search(&wanted.search(whole)).await?.into_iter().partition(|candidate| candidate.shown);
         let prints: Vec<_> = shown.iter().map(|candidate| candidate.fingerprint.clone()).collect();
         Ok(Sighting { choice: choose(wanted.print, &prints, wanted.purpose), shown, hidden })
     }
@@ -141,26 +178,35 @@ impl Driver {
         let least = if wanted.strict { Grade::Same } else { Grade::Similar };
         let mut has_searched_behind = false;
         loop {
-            if let Some(found) = self.sight(wanted, false).await?.take(Grade::Same).filter(|found| wanted.is_named_by(&found.candidate)) {
+            if let Some(found) =
+                self.sight(wanted, false).await?.take(Grade::Same).filter(|found| wanted.is_named_by(&found.candidate))
+            {
                 return Ok(Some(found));
             }
             let calm = self.calm().await?;
             let sighting = self.sight(wanted, true).await?;
             let is_complete = calm.for_ms >= COMPLETE_MS || progress.is_nearly_over();
             // A sign-in page has fields and buttons too, and none of them stands in for another page's.
-            let blocker = calm.blocker().filter(|blocker| blocker.trouble != Trouble::Person || !signs_in(wanted.print, &calm.page));
+            let blocker = calm
+                .blocker()
+                .filter(|blocker| blocker.trouble != Trouble::Person || !signs_in(wanted.print, &calm.page));
             if let Some(found) = sighting.take(if is_complete && blocker.is_none() { least } else { Grade::Same }) {
                 return Ok(Some(found));
             }
             let patience = if wanted.optional { OPTIONAL_MS } else { ABSENT_MS } + wanted.lull_ms.min(4000.0);
             let gives_up = calm.for_ms >= patience || progress.is_nearly_over();
-            if wanted.optional && gives_up && !sighting.is_ambiguous() && blocker.as_ref().is_none_or(|blocker| blocker.trouble == Trouble::Person) {
+            if wanted.optional
+                && gives_up
+                && !sighting.is_ambiguous()
+                && blocker.as_ref().is_none_or(|blocker| blocker.trouble == Trouble::Person)
+            {
                 return Ok(None);
             }
             if let Some(blocker) = blocker.clone().filter(|_| gives_up) {
                 return Err(blocker);
             }
-            if is_complete && blocker.is_none() && !has_searched_behind && !wanted.optional && !sighting.is_ambiguous() {
+            if is_complete && blocker.is_none() && !has_searched_behind && !wanted.optional && !sighting.is_ambiguous()
+            {
                 has_searched_behind = true;
                 if let Some(found) = self.search_behind(wanted, &sighting, least, progress).await? {
                     return Ok(Some(found));
@@ -175,6 +221,7 @@ impl Driver {
 
 /// Whether the learned element was itself a part of a sign-in, so that such a page is the right one.
 fn signs_in(print: &Fingerprint, page: &waymark_route::check::PageReport) -> bool {
-    let mentions = |text: &String| ["password", "code"].iter().any(|word| waymark_route::words::holds_words(text, word));
+    let mentions =
+        |text: &String| ["password", "code"].iter().any(|word| waymark_route::words::holds_words(text, word));
     !page.shows_captcha && (print.input_type == "password" || print.peers.iter().chain([&print.name]).any(mentions))
 }

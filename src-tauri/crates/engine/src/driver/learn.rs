@@ -52,9 +52,16 @@ impl Learned {
 }
 
 impl Driver {
-    pub async fn learn(&mut self, instruction: &Instruction, lesson: Lesson, before: &(dyn Fn(&Step) -> Outcome<()> + Sync), progress: &Progress) -> Outcome<Learned> {
+    pub async fn learn(
+        &mut self,
+        instruction: &Instruction,
+        lesson: Lesson,
+        before: &(dyn Fn(&Step) -> Outcome<()> + Sync),
+        progress: &Progress,
+    ) -> Outcome<Learned> {
         let mut unseen = Step::unseen(lesson.id, instruction);
-        let used: Vec<_> = unseen.input_names().filter_map(|name| Some((name.to_owned(), self.inputs.get(name)?.clone()))).collect();
+        let used: Vec<_> =
+            unseen.input_names().filter_map(|name| Some((name.to_owned(), self.inputs.get(name)?.clone()))).collect();
         self.followed.extend(used);
         if let Some(text) = unseen.action.text_mut().filter(|_| !matches!(instruction.action, Action::Fill { .. })) {
             *text = waymark_route::template::generalize(text, &self.followed);
@@ -64,20 +71,35 @@ impl Driver {
             match self.attempt(&mut learned, instruction, &lesson, before, progress).await {
                 Ok(()) => break learned,
                 Err(failure) if failure.trouble != Trouble::Gone => return Err(failure),
-                Err(_) if progress.was_sent() => return Err(Failure::new(Trouble::Unmet, "its control left the page while it was worked")),
+                Err(_) if progress.was_sent() => {
+                    return Err(Failure::new(Trouble::Unmet, "its control left the page while it was worked"));
+                }
                 Err(failure) => match instruction.target.iter().chain(&instruction.destination).find_map(ref_of) {
                     Some(number) if !instruction.optional => return Err(stale(number)),
-                    _ if lesson.element.is_some() || progress.is_nearly_over() || instruction.target.as_ref().and_then(ref_of).is_some() => return Err(Failure { trouble: Trouble::Usage, ..failure }),
+                    _ if lesson.element.is_some()
+                        || progress.is_nearly_over()
+                        || instruction.target.as_ref().and_then(ref_of).is_some() =>
+                    {
+                        return Err(Failure { trouble: Trouble::Usage, ..failure });
+                    }
                     _ => {}
                 },
             }
         };
         self.make_lasting(&mut learned.step);
-        learned.step.intent = instruction.intent.clone().map_or_else(|| learned.step.default_intent(), |intent| self.vault.mask(&intent));
+        learned.step.intent =
+            instruction.intent.clone().map_or_else(|| learned.step.default_intent(), |intent| self.vault.mask(&intent));
         Ok(learned)
     }
 
-    async fn attempt(&mut self, learned: &mut Learned, instruction: &Instruction, lesson: &Lesson, before: &(dyn Fn(&Step) -> Outcome<()> + Sync), progress: &Progress) -> Outcome<()> {
+    async fn attempt(
+        &mut self,
+        learned: &mut Learned,
+        instruction: &Instruction,
+        lesson: &Lesson,
+        before: &(dyn Fn(&Step) -> Outcome<()> + Sync),
+        progress: &Progress,
+    ) -> Outcome<()> {
         if lesson.element.is_none() && goes_by_words(instruction) {
             return self.learn_written(learned, instruction, progress).await;
         }
@@ -86,7 +108,10 @@ impl Driver {
             return Ok(());
         };
         let as_value = wants_value(&learned.step);
-        let mut targets = found.iter().zip([&instruction.target, &instruction.destination]).map(|(found, written)| Self::target_of(found, written.as_ref(), as_value));
+        let mut targets = found
+            .iter()
+            .zip([&instruction.target, &instruction.destination])
+            .map(|(found, written)| Self::target_of(found, written.as_ref(), as_value));
         (learned.step.target, learned.step.destination) = (targets.next(), targets.next());
         if let Some(found) = found.first() {
             progress.set_control(&found.element);
@@ -95,7 +120,9 @@ impl Driver {
         let elements: Vec<_> = found.into_iter().map(|found| found.element).collect();
         match (&learned.step.action, elements.first()) {
             (Action::Read { .. }, Some(element)) => self.learn_read(learned, element, progress).await,
-            (Action::Expect { text: Some(text) }, Some(element)) => self.expect_text(element, &with_inputs(text, &self.inputs), progress).await,
+            (Action::Expect { text: Some(text) }, Some(element)) => {
+                self.expect_text(element, &with_inputs(text, &self.inputs), progress).await
+            }
             (action, _) if action.observes() => Ok(()),
             _ => {
                 let step = learned.step.clone();
@@ -105,7 +132,13 @@ impl Driver {
     }
 
     /// The step's elements, described. `None` if it is optional and its control is not there.
-    async fn find_written(&self, instruction: &Instruction, lesson: &Lesson, as_value: bool, progress: &Progress) -> Outcome<Option<Vec<Found>>> {
+    async fn find_written(
+        &self,
+        instruction: &Instruction,
+        lesson: &Lesson,
+        as_value: bool,
+        progress: &Progress,
+    ) -> Outcome<Option<Vec<Found>>> {
         let mut elements = Vec::from_iter(lesson.element.clone());
         if matches!(instruction.action, Action::Press { .. }) && elements.is_empty() {
             elements.extend(self.window.focused().await?);
@@ -144,7 +177,10 @@ impl Driver {
         }
         if let (Some(target), false) = (&step.target, matches!(step.action, Action::Press { .. })) {
             let sighting = self.sight(&Wanted::of(step, &found.fingerprint, &target.locators), true).await?;
-            learned.doubt = sighting.choice.doubt.filter(|_| sighting.shown.iter().any(|candidate| candidate.element.id() == found.element.id()));
+            learned.doubt = sighting
+                .choice
+                .doubt
+                .filter(|_| sighting.shown.iter().any(|candidate| candidate.element.id() == found.element.id()));
             if !progress.was_sent() {
                 self.window.aim(&found.element, AimFor::Look).await?;
                 learned.picture = Shot::take(&self.window, &self.vault, Some(&found.element)).await;
@@ -153,9 +189,18 @@ impl Driver {
         Ok(())
     }
 
-    async fn learn_written(&mut self, learned: &mut Learned, instruction: &Instruction, progress: &Progress) -> Outcome<()> {
+    async fn learn_written(
+        &mut self,
+        learned: &mut Learned,
+        instruction: &Instruction,
+        progress: &Progress,
+    ) -> Outcome<()> {
         // What is gone can no longer be described, so it goes by the words that its ref stood for.
-        let words = |query: &Query| ref_of(query).and_then(|number| self.viewer.refs.pick(number)).map(|pick| Query { pick: pick.clone(), ..query.clone() });
+        let words = |query: &Query| {
+            ref_of(query)
+                .and_then(|number| self.viewer.refs.pick(number))
+                .map(|pick| Query { pick: pick.clone(), ..query.clone() })
+        };
         let query = instruction.target.as_ref().map(|query| words(query).unwrap_or_else(|| query.clone()));
         if let (Some(target), Some(query)) = (&mut learned.step.target, &query) {
             target.query = query.to_string();
@@ -167,11 +212,20 @@ impl Driver {
     }
 
     async fn learn_read(&mut self, learned: &mut Learned, element: &Element, progress: &Progress) -> Outcome<()> {
-        while (now() - self.acted_at() < AFTERMATH_MS || self.calm().await?.for_ms < QUIET_MS && progress.elapsed().as_secs() < 4) && !progress.is_nearly_over() {
+        while (now() - self.acted_at() < AFTERMATH_MS
+            || self.calm().await?.for_ms < QUIET_MS && progress.elapsed().as_secs() < 4)
+            && !progress.is_nearly_over()
+        {
             progress.wait(&self.window, "the value has arrived").await;
         }
         let arrival = self.await_value(&learned.step, element, progress).await?;
-        let (check, lull_ms) = infer_arrival(&arrival, &self.exchanges_of_page(), self.baseline(element), &self.window.address(), &self.followed);
+        let (check, lull_ms) = infer_arrival(
+            &arrival,
+            &self.exchanges_of_page(),
+            self.baseline(element),
+            &self.window.address(),
+            &self.followed,
+        );
         // Its placeholder may have been described in its place.
         let found = self.window.describe(element, true).await?;
         if let Some(target) = &mut learned.step.target {
@@ -181,7 +235,14 @@ impl Driver {
         Ok(())
     }
 
-    async fn learn_action(&mut self, learned: &mut Learned, elements: &[Element], lesson: &Lesson, before: BeforeSending<'_>, progress: &Progress) -> Outcome<()> {
+    async fn learn_action(
+        &mut self,
+        learned: &mut Learned,
+        elements: &[Element],
+        lesson: &Lesson,
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<()> {
         if learned.step.may_submit() {
             self.restore_typed(progress).await?;
         }
@@ -205,12 +266,23 @@ impl Driver {
     }
 
     /// Watches an action until the page is quiet. One that seems to have done nothing is given longer.
-    pub async fn watch(&mut self, armed: &Armed, action: &Action, is_last: bool, progress: &Progress) -> Outcome<Observation> {
+    pub async fn watch(
+        &mut self,
+        armed: &Armed,
+        action: &Action,
+        is_last: bool,
+        progress: &Progress,
+    ) -> Outcome<Observation> {
         let quiet_ms = if matches!(action, Action::Fill { .. }) { QUIET_AFTER_TYPING_MS } else { QUIET_MS };
         let seen = self.settle(armed, quiet_ms, progress).await?;
         let check = infer(action, &seen, self.traffic(), &self.followed).check;
-        let is_silent = matches!(action, Action::Click | Action::DoubleClick) && check.iter().all(|effect| *effect == Effect::Changed);
-        if is_last && !seen.new_document || is_silent && check.is_empty() { self.settle(armed, AFTERMATH_MS, progress).await } else { Ok(seen) }
+        let is_silent = matches!(action, Action::Click | Action::DoubleClick)
+            && check.iter().all(|effect| *effect == Effect::Changed);
+        if is_last && !seen.new_document || is_silent && check.is_empty() {
+            self.settle(armed, AFTERMATH_MS, progress).await
+        } else {
+            Ok(seen)
+        }
     }
 
     /// Gives the step the check that follows from what was seen.
@@ -220,7 +292,11 @@ impl Driver {
         (step.check, step.tolerated, step.pace.lull_ms) = (inferred.check, inferred.tolerated, inferred.lull_ms);
         for asked in &seen.asked {
             let said = quote(&clip(&asked.text, 200));
-            learned.remarks.push(if asked.is_question { format!("accepted {said}") } else { format!("the page alerted {said}") });
+            learned.remarks.push(if asked.is_question {
+                format!("accepted {said}")
+            } else {
+                format!("the page alerted {said}")
+            });
             if asked.is_question && !std::mem::replace(&mut step.risky, true) {
                 learned.remarks.push("marked risky, as it asks for a confirmation".into());
             }
@@ -245,23 +321,45 @@ impl Driver {
     /// Why an action that was just learned has not worked, and so is not worth keeping.
     pub fn refusal(&self, step: &Step, seen: &Observation, may_fail: bool) -> Option<Failure> {
         let caused = self.traffic().caused(seen);
-        let is_own = |kind, method: &str, url: &str| kind == ExchangeKind::Page || is_write(method) && !seen.new_document && waymark_route::check::same_owner(url, &seen.from);
-        let failed = caused.iter().rfind(|exchange| is_own(exchange.kind, &exchange.method, &exchange.url)).filter(|exchange| exchange.failed());
+        let is_own = |kind, method: &str, url: &str| {
+            kind == ExchangeKind::Page
+                || is_write(method) && !seen.new_document && waymark_route::check::same_owner(url, &seen.from)
+        };
+        let failed = caused
+            .iter()
+            .rfind(|exchange| is_own(exchange.kind, &exchange.method, &exchange.url))
+            .filter(|exchange| exchange.failed());
         match failed.map(|exchange| (exchange, exchange.status.filter(|status| *status >= 400))) {
-            Some((exchange, None)) => return Some(unreachable(&exchange.url, exchange.failure.as_deref().unwrap_or_default())),
-            Some((exchange, Some(status))) if status >= 500 || !may_fail && !seen.page.asks_for_sign_in || !may_fail && is_write(&exchange.method) => {
-                let trouble = if status >= 500 { Trouble::Site } else { Trouble::Unmet };
-                return Some(Failure::new(trouble, format!("{} {} was answered with {status}", exchange.method, clip(&exchange.url, 120))));
+            Some((exchange, None)) => {
+                return Some(unreachable(&exchange.url, exchange.failure.as_deref().unwrap_or_default()));
             }
-            _ if seen.download == Some(Download::Failed) => return Some(Failure::new(Trouble::Site, "the download broke off")),
+            Some((exchange, Some(status)))
+                if status >= 500
+                    || !may_fail && !seen.page.asks_for_sign_in
+                    || !may_fail && is_write(&exchange.method) =>
+            {
+                let trouble = if status >= 500 { Trouble::Site } else { Trouble::Unmet };
+                return Some(Failure::new(
+                    trouble,
+                    format!("{} {} was answered with {status}", exchange.method, clip(&exchange.url, 120)),
+                ));
+            }
+            _ if seen.download == Some(Download::Failed) => {
+                return Some(Failure::new(Trouble::Site, "the download broke off"));
+            }
             _ if may_fail => return None,
             _ => {}
         }
         let notes = seen.notes();
         let commits = step.risky || caused.iter().any(|exchange| is_write(&exchange.method));
         let stayed = !seen.address_changed() && !notes.iter().any(|note| note.is_message() && note.is_success());
-        let error = notes.iter().find(|note| note.is_message() && note.is_error()).filter(|_| commits && stayed && step.may_submit());
-        let said = error.map(|note| note.text.clone()).or(Some(seen.page.invalid_field.clone()).filter(|text| !text.is_empty() && step.may_submit()))?;
+        let error = notes
+            .iter()
+            .find(|note| note.is_message() && note.is_error())
+            .filter(|_| commits && stayed && step.may_submit());
+        let said = error
+            .map(|note| note.text.clone())
+            .or(Some(seen.page.invalid_field.clone()).filter(|text| !text.is_empty() && step.may_submit()))?;
         let hint = "If that is what the route is to check, send the step again with an expect after it";
         Some(Failure::new(Trouble::Unmet, format!("the page says {}. {hint}", quote(&clip(&said, 200)))))
     }

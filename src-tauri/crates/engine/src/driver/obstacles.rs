@@ -28,7 +28,10 @@ impl Driver {
         let cover = inside.as_ref().unwrap_or(cover);
         let overlay = cover.overlay().await?;
         let ways_out = overlay.buttons.iter().filter_map(|button| Some((commitment(&button.name)?, button)));
-        let Some((_, button)) = ways_out.min_by_key(|(commitment, _)| *commitment).filter(|_| is_notice(&overlay.text)) else { return Ok(false) };
+        let Some((_, button)) = ways_out.min_by_key(|(commitment, _)| *commitment).filter(|_| is_notice(&overlay.text))
+        else {
+            return Ok(false);
+        };
         let closed = self.touch(&cover.document.element(button.handle), false).await?;
         if closed {
             progress.log(format!("closed {} with {}", quote(&clip(&overlay.text, 40)), quote(&button.name)));
@@ -39,9 +42,13 @@ impl Driver {
     /// Clicks or points at something that is no step's control. False if it cannot be reached.
     async fn touch(&self, element: &Element, hover: bool) -> Outcome<bool> {
         for _ in 0..20 {
-            match BrowserError::unless_gone(self.window.aim(element, if hover { AimFor::Hover } else { AimFor::Press }).await)? {
+            match BrowserError::unless_gone(
+                self.window.aim(element, if hover { AimFor::Hover } else { AimFor::Press }).await,
+            )? {
                 Some(Aim::Ready { point, .. }) if hover => return Ok(self.window.point_at(point).await.is_ok()),
-                Some(Aim::Ready { point, .. }) => return Ok(self.window.press(element, point, Press::Left).await.is_ok()),
+                Some(Aim::Ready { point, .. }) => {
+                    return Ok(self.window.press(element, point, Press::Left).await.is_ok());
+                }
                 Some(Aim::Moving) => {}
                 _ => break,
             }
@@ -58,17 +65,29 @@ impl Driver {
     }
 
     async fn open(&self, opener: &Opener, element: Element, progress: &Progress) -> Outcome<Option<Opened>> {
-        let Some(found) = BrowserError::unless_gone(self.window.describe(&element, false).await)? else { return Ok(None) };
+        let Some(found) = BrowserError::unless_gone(self.window.describe(&element, false).await)? else {
+            return Ok(None);
+        };
         if !opener.hover && is_risky(&opener.name, false) || !self.touch(&element, opener.hover).await? {
             return Ok(None);
         }
-        progress.log(format!("{} {}", if opener.hover { "pointed at" } else { "opened" }, quote(&clip(&opener.name, 40))));
+        progress.log(format!(
+            "{} {}",
+            if opener.hover { "pointed at" } else { "opened" },
+            quote(&clip(&opener.name, 40))
+        ));
         self.let_appear(progress).await?;
         Ok(Some(Opened { found, hover: opener.hover }))
     }
 
     /// Looks where a control that is not in sight may be.
-    pub(super) async fn search_behind(&self, wanted: &Wanted<'_>, first: &Sighting, least: Grade, progress: &Progress) -> Outcome<Option<Match>> {
+    pub(super) async fn search_behind(
+        &self,
+        wanted: &Wanted<'_>,
+        first: &Sighting,
+        least: Grade,
+        progress: &Progress,
+    ) -> Outcome<Option<Match>> {
         for overlay in self.window.overlays().await? {
             if self.close_notice(&overlay, progress).await? {
                 self.let_appear(progress).await?;
@@ -91,11 +110,20 @@ impl Driver {
     }
 
     /// Opens the boxes around an element that is in the page, from the outside in.
-    async fn unfold(&self, hidden: &Element, wanted: &Wanted<'_>, least: Grade, progress: &Progress) -> Outcome<Option<Match>> {
+    async fn unfold(
+        &self,
+        hidden: &Element,
+        wanted: &Wanted<'_>,
+        least: Grade,
+        progress: &Progress,
+    ) -> Outcome<Option<Match>> {
         let (mut opened, mut tried) = (Vec::<Opened>::new(), Vec::new());
         while tried.len() < MOST_NESTED_MENUS * 2 {
             let openers = BrowserError::unless_gone(hidden.openers().await)?.unwrap_or_default();
-            let Some(opener) = openers.into_iter().find(|opener| !tried.contains(&(opener.handle, opener.hover))) else { break };
+            let Some(opener) = openers.into_iter().find(|opener| !tried.contains(&(opener.handle, opener.hover)))
+            else {
+                break;
+            };
             tried.push((opener.handle, opener.hover));
             // Pointing at it did nothing, if it has to be clicked as well.
             opened.retain(|earlier| earlier.found.element.handle != opener.handle);
@@ -114,8 +142,14 @@ impl Driver {
             true => opener.row.len() <= opener.name.len() + 10,
             false => keys.iter().all(|key| holds_words(&opener.row, key)),
         };
-        let does_something = |opener: &Opener| is_action(&opener.name) && opener.name.contains(char::is_alphabetic) && !opener.name.to_lowercase().starts_with("more") && !holds_words(wanted.print.words(), &opener.name);
-        let closed = top.closed_things().await?.into_iter().filter(|opener| is_for_it(opener) && !does_something(opener));
+        let does_something = |opener: &Opener| {
+            is_action(&opener.name)
+                && opener.name.contains(char::is_alphabetic)
+                && !opener.name.to_lowercase().starts_with("more")
+                && !holds_words(wanted.print.words(), &opener.name)
+        };
+        let closed =
+            top.closed_things().await?.into_iter().filter(|opener| is_for_it(opener) && !does_something(opener));
         for opener in closed.take(MOST_GUESSES).collect::<Vec<_>>() {
             let Some(opened) = self.open(&opener, top.element(opener.handle), progress).await? else { continue };
             if let Some(found) = self.sight(wanted, true).await?.take(least) {
@@ -139,7 +173,11 @@ impl Driver {
             if screenful > 0 && !moved || idle_screenfuls > 6 || progress.is_nearly_over() {
                 break;
             }
-            let is_loading = self.window.exchanges_since(self.acted_at()).iter().any(|exchange| self.traffic().holds_up(exchange, &top.url));
+            let is_loading = self
+                .window
+                .exchanges_since(self.acted_at())
+                .iter()
+                .any(|exchange| self.traffic().holds_up(exchange, &top.url));
             if is_loading || moved && !redrew {
                 self.let_appear(progress).await?;
             }

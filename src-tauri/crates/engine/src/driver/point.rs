@@ -24,13 +24,21 @@ impl Driver {
             return Ok(Vec::from_iter(self.viewer.refs.element(*number)));
         }
         let filled = query.map_text(&|text| with_inputs(text, &self.inputs));
-        let selectors: Vec<_> = filled.picks().filter_map(|pick| if let Pick::Css(css) = pick { Some(css.clone()) } else { None }).collect();
+        let selectors: Vec<_> = filled
+            .picks()
+            .filter_map(|pick| if let Pick::Css(css) = pick { Some(css.clone()) } else { None })
+            .collect();
         let outline = self.window.outline(&selectors).await?;
         Ok(resolve(&outline.root, &filled, &self.viewer.refs, filled != *query))
     }
 
     /// Waits for the query to mean something, for as long as the page is at work and `patience_ms` more.
-    pub(super) async fn await_matches(&self, query: &Query, patience_ms: f64, progress: &Progress) -> Outcome<Vec<NodeId>> {
+    pub(super) async fn await_matches(
+        &self,
+        query: &Query,
+        patience_ms: f64,
+        progress: &Progress,
+    ) -> Outcome<Vec<NodeId>> {
         loop {
             let calm = self.calm().await?;
             let found = self.matches(query).await?;
@@ -47,18 +55,30 @@ impl Driver {
             [] => Ok(None),
             [one] => Ok(Some(self.window.element(*one)?)),
             many => {
-                let cause = format!("{query} fits {} elements. Use a ref, or add near \"words\" or in TARGET", many.len());
-                Err(Failure { nearest: many.iter().take(MOST_LISTED).copied().collect(), ..Failure::new(Trouble::Usage, cause) })
+                let cause =
+                    format!("{query} fits {} elements. Use a ref, or add near \"words\" or in TARGET", many.len());
+                Err(Failure {
+                    nearest: many.iter().take(MOST_LISTED).copied().collect(),
+                    ..Failure::new(Trouble::Usage, cause)
+                })
             }
         }
     }
 
     /// `written` is kept if it can mean something on a later day, which a ref cannot.
     pub fn target_of(found: &Found, written: Option<&Query>, as_value: bool) -> Target {
-        let css = found.locators.iter().find(|locator| locator.kind == LocatorKind::Css).map(|locator| locator.value.as_str());
+        let css = found
+            .locators
+            .iter()
+            .find(|locator| locator.kind == LocatorKind::Css)
+            .map(|locator| locator.value.as_str());
         let lasting = written.filter(|query| !query.picks().any(|pick| matches!(pick, Pick::Ref(_)))).cloned();
         let query = lasting.unwrap_or_else(|| found.fingerprint.query(css, as_value && !found.fingerprint.is_field()));
-        Target { query: query.to_string(), locators: found.locators.clone(), fingerprint: Some(found.fingerprint.clone()) }
+        Target {
+            query: query.to_string(),
+            locators: found.locators.clone(),
+            fingerprint: Some(found.fingerprint.clone()),
+        }
     }
 
     /// Makes what was seen fit to keep: inputs stand for their values, and no secret is in it.

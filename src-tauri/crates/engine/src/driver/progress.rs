@@ -27,7 +27,16 @@ impl Progress {
     pub fn new(limit: Duration, cancel: CancellationToken) -> Self {
         let awaited = Mutex::new("the page answers".into());
         let (sent, downloading) = Default::default();
-        Self { began: Instant::now(), limit, cancel, log: Mutex::default(), awaited, control: Mutex::default(), sent, downloading }
+        Self {
+            began: Instant::now(),
+            limit,
+            cancel,
+            log: Mutex::default(),
+            awaited,
+            control: Mutex::default(),
+            sent,
+            downloading,
+        }
     }
 
     /// Ends the work at the deadline or on a cancellation, wherever it is.

@@ -16,7 +16,9 @@ fn says(text: &str, expected: &str) -> bool {
     if expected.is_empty() {
         return text.is_empty();
     }
-    let is_spaced = words(expected).iter().all(|word| word.chars().all(|c| c < '\u{2e80}' && (c.is_alphanumeric() || ".,".contains(c))));
+    let is_spaced = words(expected)
+        .iter()
+        .all(|word| word.chars().all(|c| c < '\u{2e80}' && (c.is_alphanumeric() || ".,".contains(c))));
     holds_text(text, expected) && (!is_spaced || holds_words(text, expected))
 }
 
@@ -33,7 +35,14 @@ impl Driver {
             let arrival = element.arrival().await?;
             // A request that began while the page was asked has not been judged yet.
             let verdict = match exchanges.len() == self.exchanges_of_page().len() || progress.elapsed().as_secs() > 2 {
-                true => value_is_ready(step, &arrival, &exchanges, self.baseline(element), &self.window.address(), self.traffic()),
+                true => value_is_ready(
+                    step,
+                    &arrival,
+                    &exchanges,
+                    self.baseline(element),
+                    &self.window.address(),
+                    self.traffic(),
+                ),
                 false => Verdict::Pending("the page's requests are answered".into()),
             };
             match verdict {
@@ -45,13 +54,21 @@ impl Driver {
     }
 
     /// Waits for something that the author expects, for as long as the page is at work and a little more.
-    async fn await_truth<F: Future<Output = Outcome<Option<String>>>>(&self, expected: &str, seen: impl Fn() -> F, progress: &Progress) -> Outcome<()> {
+    async fn await_truth<F: Future<Output = Outcome<Option<String>>>>(
+        &self,
+        expected: &str,
+        seen: impl Fn() -> F,
+        progress: &Progress,
+    ) -> Outcome<()> {
         let began = now();
         loop {
             let calm = self.calm().await?;
             let Some(instead) = seen().await? else { return Ok(()) };
             if calm.for_ms.min(now() - began + 500.0) >= PATIENCE_MS || progress.is_nearly_over() {
-                return Err(calm.blocker().filter(|blocker| blocker.trouble == Trouble::Site).unwrap_or_else(|| Failure::new(Trouble::Absent, instead).expecting(expected)));
+                return Err(calm
+                    .blocker()
+                    .filter(|blocker| blocker.trouble == Trouble::Site)
+                    .unwrap_or_else(|| Failure::new(Trouble::Absent, instead).expecting(expected)));
             }
             progress.wait(&self.window, expected).await;
         }
@@ -66,13 +83,21 @@ impl Driver {
     }
 
     /// The checks that go by what their author wrote, and need no fingerprint.
-    pub(super) async fn expect_written(&self, action: &Action, query: Option<&Query>, progress: &Progress) -> Outcome<()> {
+    pub(super) async fn expect_written(
+        &self,
+        action: &Action,
+        query: Option<&Query>,
+        progress: &Progress,
+    ) -> Outcome<()> {
         match (action, query) {
             (Action::ExpectUrl { part }, _) => {
                 let seen = || async {
                     let address = self.window.address();
-                    let readable = url::form_urlencoded::parse(address.replace(['=', '&'], "\0").as_bytes()).map(|(text, _)| text.replace('\0', "=")).collect::<String>();
-                    Ok((!address.contains(part) && !readable.contains(&part.replace('&', "="))).then(|| format!("it is {}", clip(&address, 200))))
+                    let readable = url::form_urlencoded::parse(address.replace(['=', '&'], "\0").as_bytes())
+                        .map(|(text, _)| text.replace('\0', "="))
+                        .collect::<String>();
+                    Ok((!address.contains(part) && !readable.contains(&part.replace('&', "=")))
+                        .then(|| format!("it is {}", clip(&address, 200))))
                 };
                 self.await_truth(&format!("the address has {}", quote(part)), seen, progress).await
             }
@@ -83,7 +108,8 @@ impl Driver {
                     if !self.matches(query).await?.is_empty() {
                         return Ok(Some("it is still there".into()));
                     }
-                    let is_on_sign_in = |blocker: &Failure| blocker.trouble == Trouble::Person && self.action_times.len() > 1;
+                    let is_on_sign_in =
+                        |blocker: &Failure| blocker.trouble == Trouble::Person && self.action_times.len() > 1;
                     match calm.blocker().filter(|blocker| !is_on_sign_in(blocker)) {
                         Some(blocker) => Err(blocker),
                         None => Ok((calm.for_ms < 150.0).then(|| "the page has not come to rest".into())),
@@ -96,7 +122,8 @@ impl Driver {
                 if !self.await_matches(query, patience, progress).await?.is_empty() {
                     return Ok(());
                 }
-                let failure = Failure::new(Trouble::Absent, "it is not there").expecting(format!("{query} is on the page"));
+                let failure =
+                    Failure::new(Trouble::Absent, "it is not there").expecting(format!("{query} is on the page"));
                 Err(self.calm().await?.blocker().unwrap_or(failure))
             }
             (_, None) => Err(Failure::new(Trouble::Usage, "the step has no target")),

@@ -1,12 +1,14 @@
 //! Replays one saved step: find, act, and wait for the learned effects and nothing else.
 
 use waymark_browser::{AimFor, Armed, Element, Listening, Questions, now};
+use waymark_route::check::pattern::text_pattern;
 use waymark_route::check::{Download, Fault, Observation, Verdict, infer, verify};
 use waymark_route::matching::Grade;
 use waymark_route::syntax::{Instruction, Pick, parse_query, quote};
 use waymark_route::words::{clip, holds_text};
-use waymark_route::check::pattern::text_pattern;
-use waymark_route::{Action, Change, Effect, Locator, LocatorRecord, LocatorState, RepairKind, Step, Target, Wiring, rank};
+use waymark_route::{
+    Action, Change, Effect, Locator, LocatorRecord, LocatorState, RepairKind, Step, Target, Wiring, rank,
+};
 use waymark_store::LocatorTrial;
 
 use super::act::BeforeSending;
@@ -52,8 +54,12 @@ pub struct Passed {
 /// The events that a page has to listen for if an action is to do anything.
 pub(super) fn events_of(action: &Action) -> Option<&'static [&'static str]> {
     match action {
-        Action::Click | Action::DoubleClick => Some(&["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "submit"]),
-        Action::Fill { .. } | Action::Select { .. } | Action::Check | Action::Uncheck | Action::Upload { .. } => Some(&["input", "change", "keyup", "keydown", "click"]),
+        Action::Click | Action::DoubleClick => {
+            Some(&["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "submit"])
+        }
+        Action::Fill { .. } | Action::Select { .. } | Action::Check | Action::Uncheck | Action::Upload { .. } => {
+            Some(&["input", "change", "keyup", "keydown", "click"])
+        }
         _ => None,
     }
 }
@@ -62,11 +68,17 @@ impl Driver {
     pub async fn replay(&mut self, saved: &Step, terms: &Terms<'_>, progress: &Progress) -> Outcome<Passed> {
         loop {
             match self.replay_once(saved, terms, progress).await {
-                Err(failure) if failure.trouble == Trouble::Gone && !progress.is_nearly_over() && (!progress.was_sent() || saved.action.sets_state()) => {
+                Err(failure)
+                    if failure.trouble == Trouble::Gone
+                        && !progress.is_nearly_over()
+                        && (!progress.was_sent() || saved.action.sets_state()) =>
+                {
                     progress.log("its control was redrawn, and is looked for again");
                     progress.wait(&self.window, "its control stays on the page").await;
                 }
-                Err(failure) if failure.trouble == Trouble::Gone => return Err(Failure { trouble: Trouble::Unmet, ..failure }),
+                Err(failure) if failure.trouble == Trouble::Gone => {
+                    return Err(Failure { trouble: Trouble::Unmet, ..failure });
+                }
                 outcome => return outcome,
             }
         }
@@ -76,7 +88,8 @@ impl Driver {
         let step = self.make_concrete(saved);
         let mut passed = Passed::default();
         let skipped = Passed { skipped: true, ..Passed::default() };
-        let is_written = step.fingerprint().is_none() && matches!(step.action, Action::Wait | Action::Expect { text: None });
+        let is_written =
+            step.fingerprint().is_none() && matches!(step.action, Action::Wait | Action::Expect { text: None });
         if is_written || matches!(step.action, Action::ExpectGone | Action::ExpectUrl { .. }) {
             let query = saved.target.as_ref().and_then(|target| parse_query(&target.query).ok());
             return match self.expect_written(&step.action, query.as_ref(), progress).await {
@@ -95,7 +108,9 @@ impl Driver {
             return Ok(passed);
         }
         match (&step.action, elements.first()) {
-            (Action::Read { .. }, Some(element)) => passed.value = Some(self.await_value(&step, element, progress).await?.text),
+            (Action::Read { .. }, Some(element)) => {
+                passed.value = Some(self.await_value(&step, element, progress).await?.text)
+            }
             (Action::Expect { text: Some(text) }, Some(element)) => self.expect_text(element, text, progress).await?,
             (action, _) if action.observes() => {}
             _ => self.perform(saved, &step, &elements, terms, &mut passed, progress).await?,
@@ -103,13 +118,28 @@ impl Driver {
         Ok(passed)
     }
 
-    async fn locate(&mut self, saved: &Step, step: &Step, is_destination: bool, terms: &Terms<'_>, passed: &mut Passed, progress: &Progress) -> Outcome<Option<Element>> {
+    async fn locate(
+        &mut self,
+        saved: &Step,
+        step: &Step,
+        is_destination: bool,
+        terms: &Terms<'_>,
+        passed: &mut Passed,
+        progress: &Progress,
+    ) -> Outcome<Option<Element>> {
         let side = |step: &'_ Step| if is_destination { step.destination.clone() } else { step.target.clone() };
         let (Some(kept), Some(target)) = (side(saved), side(step)) else { return Ok(None) };
-        let Some(mut print) = target.fingerprint else { return self.locate_written(&kept, step.optional, progress).await };
+        let Some(mut print) = target.fingerprint else {
+            return self.locate_written(&kept, step.optional, progress).await;
+        };
         print.exact |= step.action == Action::Expect { text: None };
-        let ranked: Vec<&Locator> = rank(saved.id, &kept.locators, terms.records).into_iter().filter(|locator| locator.state != LocatorState::Disabled).collect();
-        let concrete = |locator: &&Locator| kept.locators.iter().position(|other| other == *locator).map(|at| target.locators[at].clone());
+        let ranked: Vec<&Locator> = rank(saved.id, &kept.locators, terms.records)
+            .into_iter()
+            .filter(|locator| locator.state != LocatorState::Disabled)
+            .collect();
+        let concrete = |locator: &&Locator| {
+            kept.locators.iter().position(|other| other == *locator).map(|at| target.locators[at].clone())
+        };
         let locators: Vec<_> = ranked.iter().filter_map(concrete).collect();
         let Some(found) = self.find(&Wanted::of(step, &print, &locators), progress).await? else {
             progress.log("skipped, as its control is not there");
@@ -119,17 +149,35 @@ impl Driver {
         progress.set_control(&element);
         self.translated |= found.judgement.translated;
         match candidate.nominated_by.first().map(|at| &locators[*at]) {
-            Some(locator) => progress.log(format!("found by {} {}", locator.kind.word(), quote(&clip(&locator.value, 60)))),
+            Some(locator) => {
+                progress.log(format!("found by {} {}", locator.kind.word(), quote(&clip(&locator.value, 60))))
+            }
             None => progress.log("found by its fingerprint, as no locator fits"),
         }
-        let trial = |(at, locator): (usize, &&Locator)| LocatorTrial { step_id: saved.id, kind: locator.kind, value: locator.value.clone(), hit: candidate.nominated_by.contains(&at) };
-        passed.trials.extend(ranked.iter().enumerate().take(if is_destination { 0 } else { candidate.asked }).map(trial));
+        let trial = |(at, locator): (usize, &&Locator)| LocatorTrial {
+            step_id: saved.id,
+            kind: locator.kind,
+            value: locator.value.clone(),
+            hit: candidate.nominated_by.contains(&at),
+        };
+        passed
+            .trials
+            .extend(ranked.iter().enumerate().take(if is_destination { 0 } else { candidate.asked }).map(trial));
         passed.mends.extend(self.mends_for_openers(saved, &found));
-        if found.judgement.grade == Grade::Similar || candidate.nominated_by.is_empty() && !step.risky && !step.action.asserts() && !print.exact && print.records.is_empty() {
+        if found.judgement.grade == Grade::Similar
+            || candidate.nominated_by.is_empty()
+                && !step.risky
+                && !step.action.asserts()
+                && !print.exact
+                && print.records.is_empty()
+        {
             let mend = self.mend_for(saved, is_destination, &print, &found).await?;
             let is_rejected = (terms.rejected)().iter().any(|change| same_control(change, &mend.change));
             if is_rejected && found.judgement.grade == Grade::Similar {
-                let cause = format!("its control was not found; the nearest, {}, was rejected as a repair", quote(candidate.fingerprint.words()));
+                let cause = format!(
+                    "its control was not found; the nearest, {}, was rejected as a repair",
+                    quote(candidate.fingerprint.words())
+                );
                 return Err(Failure { nearest: vec![element.id()], ..Failure::new(Trouble::Missing, cause) });
             }
             passed.withheld |= !terms.may_try && found.judgement.grade == Grade::Similar;
@@ -141,17 +189,28 @@ impl Driver {
     async fn locate_written(&self, target: &Target, optional: bool, progress: &Progress) -> Outcome<Option<Element>> {
         let query = parse_query(&target.query).map_err(|problem| Failure::new(Trouble::Unmet, problem))?;
         match self.point(&query, progress).await {
-            Ok(None) if !optional => Err(self.calm().await?.blocker().unwrap_or_else(|| Failure::new(Trouble::Missing, format!("nothing on the page fits {query}")))),
+            Ok(None) if !optional => Err(self
+                .calm()
+                .await?
+                .blocker()
+                .unwrap_or_else(|| Failure::new(Trouble::Missing, format!("nothing on the page fits {query}")))),
             Err(failure) if failure.trouble == Trouble::Usage => Err(Failure { trouble: Trouble::Missing, ..failure }),
             outcome => outcome,
         }
     }
 
-    async fn mend_for(&self, saved: &Step, is_destination: bool, old: &waymark_route::Fingerprint, found: &Match) -> Outcome<Mend> {
+    async fn mend_for(
+        &self,
+        saved: &Step,
+        is_destination: bool,
+        old: &waymark_route::Fingerprint,
+        found: &Match,
+    ) -> Outcome<Mend> {
         let (element, as_value) = (&found.candidate.element, wants_value(saved));
         let described = self.window.describe(element, as_value).await?;
         let mut after = saved.clone();
-        *(if is_destination { &mut after.destination } else { &mut after.target }) = Some(Self::target_of(&described, None, as_value));
+        *(if is_destination { &mut after.destination } else { &mut after.target }) =
+            Some(Self::target_of(&described, None, as_value));
         self.make_lasting(&mut after);
         self.window.aim(element, AimFor::Look).await?;
         let (agrees, differs) = found.judgement.explain(old, &found.candidate.fingerprint);
@@ -160,23 +219,44 @@ impl Driver {
             _ => "It is clearly the most similar control, and nothing contradicts it.",
         };
         let change = Change { kind: RepairKind::Replace, before: saved.clone(), after: Some(after) };
-        Ok(Mend { change, reason: reason.into(), agrees, differs, picture: Shot::take(&self.window, &self.vault, Some(element)).await })
+        Ok(Mend {
+            change,
+            reason: reason.into(),
+            agrees,
+            differs,
+            picture: Shot::take(&self.window, &self.vault, Some(element)).await,
+        })
     }
 
     /// What had to be opened becomes a step of its own, so that the next run need not search.
     fn mends_for_openers(&self, saved: &Step, found: &Match) -> Vec<Mend> {
         let mends = found.opened.iter().map(|opened| {
-            let mut step = Step::unseen(0, &Instruction::new(if opened.hover { Action::Hover } else { Action::Click }, None));
+            let mut step =
+                Step::unseen(0, &Instruction::new(if opened.hover { Action::Hover } else { Action::Click }, None));
             (step.target, step.optional) = (Some(Self::target_of(&opened.found, None, false)), true);
             self.make_lasting(&mut step);
             step.intent = step.default_intent();
             let change = Change { kind: RepairKind::Insert, before: saved.clone(), after: Some(step) };
-            Mend { change, reason: "The step's control is now behind this one.".into(), agrees: Vec::new(), differs: Vec::new(), picture: None }
+            Mend {
+                change,
+                reason: "The step's control is now behind this one.".into(),
+                agrees: Vec::new(),
+                differs: Vec::new(),
+                picture: None,
+            }
         });
         mends.collect()
     }
 
-    async fn perform(&mut self, saved: &Step, step: &Step, elements: &[Element], terms: &Terms<'_>, passed: &mut Passed, progress: &Progress) -> Outcome<()> {
+    async fn perform(
+        &mut self,
+        saved: &Step,
+        step: &Step,
+        elements: &[Element],
+        terms: &Terms<'_>,
+        passed: &mut Passed,
+        progress: &Progress,
+    ) -> Outcome<()> {
         if step.may_submit() {
             self.restore_typed(progress).await?;
         }
@@ -190,7 +270,10 @@ impl Driver {
                 element.focus().await?;
             }
         }
-        let questions = step.check.iter().filter_map(|effect| if let Effect::Confirmation { text } = effect { Some(text.clone()) } else { None });
+        let questions = step
+            .check
+            .iter()
+            .filter_map(|effect| if let Effect::Confirmation { text } = effect { Some(text.clone()) } else { None });
         self.window.answer_questions(Questions::AcceptOnly(questions.collect()));
         let outcome = self.send_and_verify(step, elements, terms.before_sending, progress).await;
         self.window.answer_questions(Questions::RefuseAll);
@@ -209,16 +292,29 @@ impl Driver {
 
     /// A click that opens or ticks something would close or untick it, if the page has done so by itself.
     async fn is_done_already(&self, step: &Step, element: &Element) -> Outcome<bool> {
-        let state = step.check.iter().find_map(|effect| if let Effect::State { name, on } = effect { Some((name, *on)) } else { None });
+        let state = step
+            .check
+            .iter()
+            .find_map(|effect| if let Effect::State { name, on } = effect { Some((name, *on)) } else { None });
         match (&step.action, state) {
             (Action::Click, Some((name, on))) => Ok(self.window.arm(Some(element)).await?.state(name) == Some(on)),
-            (Action::Check | Action::Uncheck, _) if step.check.len() > 1 => Ok(element.contents().await?.checked == Some(step.action == Action::Check)),
-            (Action::Select { label }, _) if step.check.len() > 1 => Ok(element.contents().await?.choices.is_some_and(|choices| choices.contains(label))),
+            (Action::Check | Action::Uncheck, _) if step.check.len() > 1 => {
+                Ok(element.contents().await?.checked == Some(step.action == Action::Check))
+            }
+            (Action::Select { label }, _) if step.check.len() > 1 => {
+                Ok(element.contents().await?.choices.is_some_and(|choices| choices.contains(label)))
+            }
             _ => Ok(false),
         }
     }
 
-    async fn send_and_verify(&mut self, step: &Step, elements: &[Element], before: BeforeSending<'_>, progress: &Progress) -> Outcome<(Observation, Option<String>)> {
+    async fn send_and_verify(
+        &mut self,
+        step: &Step,
+        elements: &[Element],
+        before: BeforeSending<'_>,
+        progress: &Progress,
+    ) -> Outcome<(Observation, Option<String>)> {
         let mut listening = self.await_wiring(step, elements.first(), progress).await?;
         for sends in 1.. {
             let armed = self.act(&step.action, elements, before, progress).await?;
@@ -262,7 +358,10 @@ impl Driver {
             // A page that listens further up now may simply have been rebuilt.
             let patience = if listening.wiring == Wiring::Nowhere { WIRING_MS } else { WIRING_MS / 4.0 };
             let page_age = element.map_or(0.0, |element| now() - element.document.created_at());
-            if page_age > 4.0 * WIRING_MS && progress.elapsed().as_millis() as f64 > patience || self.calm().await?.for_ms > patience || progress.is_nearly_over() {
+            if page_age > 4.0 * WIRING_MS && progress.elapsed().as_millis() as f64 > patience
+                || self.calm().await?.for_ms > patience
+                || progress.is_nearly_over()
+            {
                 return Ok(listening);
             }
             progress.wait(&self.window, "the page listens to its control").await;
@@ -270,7 +369,10 @@ impl Driver {
     }
 
     async fn await_verdict(&self, step: &Step, armed: &Armed, progress: &Progress) -> Outcome<(Observation, Verdict)> {
-        if step.action.sets_state() && step.check.iter().all(|effect| *effect == Effect::Holds) && self.window.exchanges_since(armed.at()).is_empty() {
+        if step.action.sets_state()
+            && step.check.iter().all(|effect| *effect == Effect::Holds)
+            && self.window.exchanges_since(armed.at()).is_empty()
+        {
             return Ok((Observation::default(), Verdict::Holds));
         }
         loop {
@@ -287,8 +389,13 @@ impl Driver {
     pub fn check_confirmed_by(&self, step: &Step, expect: &Instruction) -> Vec<Effect> {
         let Some(seen) = &self.unmet else { return step.check.clone() };
         let mut after = Step { check: infer(&step.action, seen, self.traffic(), &self.followed).check, ..step.clone() };
-        let expected = expect.action.text().or(expect.target.as_ref().and_then(|query| if let Pick::Text(text) = &query.pick { Some(text.as_str()) } else { None }));
-        if let Some(note) = seen.notes().into_iter().find(|note| expected.is_some_and(|text| holds_text(&note.text, text))) {
+        let expected = expect.action.text().or(expect
+            .target
+            .as_ref()
+            .and_then(|query| if let Pick::Text(text) = &query.pick { Some(text.as_str()) } else { None }));
+        if let Some(note) =
+            seen.notes().into_iter().find(|note| expected.is_some_and(|text| holds_text(&note.text, text)))
+        {
             after.check.retain(|effect| !matches!(effect, Effect::Message { .. } | Effect::Changed));
             after.check.push(Effect::Message { text: text_pattern(&note.text, &self.followed) });
         }
@@ -296,11 +403,24 @@ impl Driver {
         after.check
     }
 
-    fn mend_check(&self, saved: &Step, seen: &Observation, reason: String, terms: &Terms<'_>, passed: &mut Passed) -> Outcome<()> {
-        let mut after = Step { check: infer(&saved.action, seen, self.traffic(), &self.followed).check, ..saved.clone() };
+    fn mend_check(
+        &self,
+        saved: &Step,
+        seen: &Observation,
+        reason: String,
+        terms: &Terms<'_>,
+        passed: &mut Passed,
+    ) -> Outcome<()> {
+        let mut after =
+            Step { check: infer(&saved.action, seen, self.traffic(), &self.followed).check, ..saved.clone() };
         self.make_lasting(&mut after);
-        if (terms.rejected)().iter().any(|change| change.kind == RepairKind::Check && change.after.as_ref().is_some_and(|step| step.check == after.check)) {
-            return Err(Failure::new(Trouble::Unmet, format!("the site answers in a way that was rejected as a repair. {reason}")));
+        if (terms.rejected)().iter().any(|change| {
+            change.kind == RepairKind::Check && change.after.as_ref().is_some_and(|step| step.check == after.check)
+        }) {
+            return Err(Failure::new(
+                Trouble::Unmet,
+                format!("the site answers in a way that was rejected as a repair. {reason}"),
+            ));
         }
         match passed.mends.iter_mut().find(|mend| mend.change.kind == RepairKind::Replace) {
             Some(mend) => {
@@ -309,7 +429,13 @@ impl Driver {
             }
             None => {
                 let change = Change { kind: RepairKind::Check, before: saved.clone(), after: Some(after) };
-                passed.mends.push(Mend { change, reason: format!("{reason}. It plainly worked."), agrees: Vec::new(), differs: Vec::new(), picture: None });
+                passed.mends.push(Mend {
+                    change,
+                    reason: format!("{reason}. It plainly worked."),
+                    agrees: Vec::new(),
+                    differs: Vec::new(),
+                    picture: None,
+                });
             }
         }
         Ok(())
@@ -317,6 +443,11 @@ impl Driver {
 }
 
 fn same_control(a: &Change, b: &Change) -> bool {
-    let query = |change: &Change| change.after.as_ref().and_then(|step| step.fingerprint().map(|print| (print.role.clone(), print.words().to_owned())));
+    let query = |change: &Change| {
+        change
+            .after
+            .as_ref()
+            .and_then(|step| step.fingerprint().map(|print| (print.role.clone(), print.words().to_owned())))
+    };
     a.kind == b.kind && query(a) == query(b)
 }

@@ -35,7 +35,8 @@ impl Driver {
             let is_where_it_led = !signs.is_empty() && signs.iter().all(|fits| *fits);
             if calm.page.parsed && calm.blocker().is_none() {
                 let is_shown = calm.for_ms >= SHOWN_MS;
-                let goes_on = (is_where_it_led || is_shown) && self.shows_control_of(rest.iter().find(is_needed)).await?;
+                let goes_on =
+                    (is_where_it_led || is_shown) && self.shows_control_of(rest.iter().find(is_needed)).await?;
                 if goes_on || is_where_it_led && is_shown {
                     return Ok(true);
                 }

@@ -51,7 +51,9 @@ impl Vault {
             let Slot::Secret(name) = slot else { continue };
             self.open(site).await?;
             if self.find(site, name).is_none() {
-                let cause = format!("the field is on {site}, which has no secret {name}. If it should, a person runs: waymark secret set {name} --site {site}");
+                let cause = format!(
+                    "the field is on {site}, which has no secret {name}. If it should, a person runs: waymark secret set {name} --site {site}"
+                );
                 return Err(Failure::new(Trouble::Person, cause));
             }
         }
@@ -64,7 +66,11 @@ impl Vault {
     /// Stores a typed password, and returns the text that refers to it. Another route's secret is never replaced.
     pub async fn keep(&mut self, site: &str, value: &str) -> Outcome<String> {
         self.open(site).await?;
-        let known = self.secrets.iter().find(|secret| secret.site == site && secret.value == value).map(|secret| secret.name.clone());
+        let known = self
+            .secrets
+            .iter()
+            .find(|secret| secret.site == site && secret.value == value)
+            .map(|secret| secret.name.clone());
         let mut names = std::iter::once("password".to_owned()).chain((2..).map(|number| format!("password_{number}")));
         let name = known.clone().or_else(|| names.find(|name| self.find(site, name).is_none())).unwrap_or_default();
         if known.is_none() {
@@ -92,7 +98,8 @@ impl Vault {
     /// For what people and agents read. A page may echo a secret in quotes or in an address.
     pub fn mask(&self, text: &str) -> String {
         self.maskable().fold(text.to_owned(), |text, Secret { value, .. }| {
-            let (quoted, in_address) = (quote(value), url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>());
+            let (quoted, in_address) =
+                (quote(value), url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>());
             let forms = [value.as_str(), &quoted[1..quoted.len() - 1], &in_address, &in_address.replace('+', "%20")];
             forms.iter().fold(text, |text, form| text.replace(form, MASK))
         })

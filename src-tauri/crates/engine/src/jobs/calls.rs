@@ -32,7 +32,9 @@ impl Calls {
         let (signature, patience_ms) = (request.signature.clone(), request.patience_ms);
         let flight = {
             let mut flights = self.flights.lock();
-            flights.retain(|_, flight| flight.reply.borrow().as_ref().is_none_or(|(_, at)| at.elapsed() < KEPT_UNDELIVERED));
+            flights.retain(|_, flight| {
+                flight.reply.borrow().as_ref().is_none_or(|(_, at)| at.elapsed() < KEPT_UNDELIVERED)
+            });
             flights.entry(signature.clone()).or_insert_with(|| take_off(desk.clone(), request)).clone()
         };
         self.await_flight(&signature, flight, patience_ms).await
@@ -40,13 +42,18 @@ impl Calls {
 
     async fn await_flight(&self, signature: &str, mut flight: Flight, patience_ms: Option<u64>) -> Reply {
         let patience = patience_ms.map_or(Duration::MAX, Duration::from_millis);
-        let landed = tokio::time::timeout(patience, flight.reply.wait_for(Option::is_some)).await.map(|landed| landed.ok().and_then(|reply| reply.clone()));
+        let landed = tokio::time::timeout(patience, flight.reply.wait_for(Option::is_some))
+            .await
+            .map(|landed| landed.ok().and_then(|reply| reply.clone()));
         let Ok(landed) = landed else { return reply::still_going(&flight.job.face.lock()) };
         let mut flights = self.flights.lock();
         if flights.get(signature).is_some_and(|listed| listed.reply.same_channel(&flight.reply)) {
             flights.remove(signature);
         }
-        landed.map_or_else(|| reply::plain(Status::Stopped, "Waymark itself failed. Its log has the cause; please report it"), |(reply, _)| reply)
+        landed.map_or_else(
+            || reply::plain(Status::Stopped, "Waymark itself failed. Its log has the cause; please report it"),
+            |(reply, _)| reply,
+        )
     }
 
     pub async fn result_of(&self, desk: &Desk, run: i64, patience_ms: Option<u64>) -> Reply {
@@ -54,7 +61,12 @@ impl Calls {
             Some((reply, _)) => reply.run == Some(run),
             None => flight.job.face.lock().run == Some(run),
         };
-        let flight = self.flights.lock().iter().find(|(_, flight)| is_its(flight)).map(|(signature, flight)| (signature.clone(), flight.clone()));
+        let flight = self
+            .flights
+            .lock()
+            .iter()
+            .find(|(_, flight)| is_its(flight))
+            .map(|(signature, flight)| (signature.clone(), flight.clone()));
         if let Some((signature, flight)) = flight {
             return self.await_flight(&signature, flight, patience_ms).await;
         }
@@ -64,16 +76,20 @@ impl Calls {
                 return reply::still_going(&job.face.lock());
             }
         }
-        let Ok(detail) = desk.shared.store.run(run) else { return reply::error(&format!("there is no run {run}. Use the number that a waiting reply gave")) };
+        let Ok(detail) = desk.shared.store.run(run) else {
+            return reply::error(&format!("there is no run {run}. Use the number that a waiting reply gave"));
+        };
         let status = match detail.summary.state {
             RunState::Done => Status::Done,
             RunState::Broken => Status::Broken,
             RunState::Stopped => Status::Stopped,
             RunState::Running | RunState::Paused | RunState::Waiting => Status::Waiting,
         };
-        let text = detail.reply.unwrap_or_else(|| format!("{}: {}", status.word(), detail.summary.cause.unwrap_or_default()));
+        let text =
+            detail.reply.unwrap_or_else(|| format!("{}: {}", status.word(), detail.summary.cause.unwrap_or_default()));
         // A retired route's run was answered with `new`, which is no result of the run.
-        let text = if text.starts_with(status.word()) { text } else { format!("{}: the site was rebuilt", status.word()) };
+        let text =
+            if text.starts_with(status.word()) { text } else { format!("{}: the site was rebuilt", status.word()) };
         Reply { status, text, values: detail.values, route: Some(detail.summary.route), run: Some(run) }
     }
 }
@@ -95,20 +111,35 @@ fn take_off(desk: Arc<Desk>, request: Request) -> Flight {
 
 /// What a call means depends on where its job stands.
 async fn dispatch(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, mut request: Request) -> Reply {
-    let opening = request.lines.first().map(|(_, line)| line.clone()).filter(|line| matches!(line, Line::Restart | Line::Relearn));
+    let opening = request
+        .lines
+        .first()
+        .map(|(_, line)| line.clone())
+        .filter(|line| matches!(line, Line::Restart | Line::Relearn));
     request.lines.drain(..usize::from(opening.is_some()));
     if let Some((number, _)) = request.lines.iter().find(|(_, line)| matches!(line, Line::Restart | Line::Relearn)) {
         return reply::error(&format!("line {number}: restart and relearn come first in a call"));
     }
     // The route may have changed while this call waited for its turn.
-    if let Ok(Some(route)) = desk.shared.store.route_for(&request.key.site, &request.task).map(|route| route.filter(|_| request.saved.is_none())) {
+    if let Ok(Some(route)) = desk
+        .shared
+        .store
+        .route_for(&request.key.site, &request.task)
+        .map(|route| route.filter(|_| request.saved.is_none()))
+    {
         request.saved = Some(route).filter(|route| !route.retired);
     }
     let reply = route_call(desk, job, work, request, opening).await;
     learning::after_rebuild(desk, job, work, reply).await
 }
 
-async fn route_call(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request, opening: Option<Line>) -> Reply {
+async fn route_call(
+    desk: &Arc<Desk>,
+    job: &Arc<Job>,
+    work: &mut Work,
+    request: Request,
+    opening: Option<Line>,
+) -> Reply {
     let has_lines = !request.lines.is_empty();
     let only_looks = has_lines && request.lines.iter().all(|(_, line)| looking::only_looks(line));
     match (opening, &request.saved, work) {
@@ -117,17 +148,27 @@ async fn route_call(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: 
         (Some(_), Some(_), work) => run::start(desk, job, work, request).await,
         (Some(_), None, work) => learning::begin(desk, job, work, request, "").await,
         (None, _, work) if request.purpose == Purpose::Learn => learning::begin(desk, job, work, request, "").await,
-        (None, saved, work @ Work::Learning(_)) if saved.is_none() || has_lines || request.save => learning::go_on(desk, job, work, request).await,
-        (None, None, work) => learning::begin(desk, job, work, request, "").await,
-        (None, Some(_), Work::Run(run)) if run.is_parked() && has_lines && !only_looks => run.repair(desk, job, &request).await,
-        (None, Some(_), Work::Run(run)) if only_looks => looking::reply(&mut run.driver, job, desk, &request.lines).await,
-        (None, Some(saved), _) if has_lines => {
-            reply::error(&format!("{} is saved, and no run of it is broken. Call without steps to replay it, or start the steps with relearn", saved.name))
+        (None, saved, work @ Work::Learning(_)) if saved.is_none() || has_lines || request.save => {
+            learning::go_on(desk, job, work, request).await
         }
+        (None, None, work) => learning::begin(desk, job, work, request, "").await,
+        (None, Some(_), Work::Run(run)) if run.is_parked() && has_lines && !only_looks => {
+            run.repair(desk, job, &request).await
+        }
+        (None, Some(_), Work::Run(run)) if only_looks => {
+            looking::reply(&mut run.driver, job, desk, &request.lines).await
+        }
+        (None, Some(saved), _) if has_lines => reply::error(&format!(
+            "{} is saved, and no run of it is broken. Call without steps to replay it, or start the steps with relearn",
+            saved.name
+        )),
         (None, Some(_), Work::Run(run)) if run.waits_to_go_on(&request) => run.resume(desk, job).await,
         (None, Some(_), work) => match run::doubt(&desk.shared, &request) {
             Ok(None) => run::start(desk, job, work, request).await,
-            Ok(Some(doubt)) => reply::plain(Status::Waiting, &format!("{doubt} Nothing was done. Check the site, then send the step restart to run it again")),
+            Ok(Some(doubt)) => reply::plain(
+                Status::Waiting,
+                &format!("{doubt} Nothing was done. Check the site, then send the step restart to run it again"),
+            ),
             Err(error) => reply::plain(Status::Stopped, &error.message),
         },
     }

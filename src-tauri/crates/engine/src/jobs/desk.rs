@@ -34,7 +34,13 @@ pub struct Desk {
 impl Desk {
     pub fn new(shared: Arc<Shared>) -> Arc<Self> {
         let has_work = Arc::<Notify>::default();
-        let desk = Self { browsers: Browsers::new(shared.clone()), shared, jobs: Mutex::default(), last_screen: AtomicI64::new(0), has_work: has_work.clone() };
+        let desk = Self {
+            browsers: Browsers::new(shared.clone()),
+            shared,
+            jobs: Mutex::default(),
+            last_screen: AtomicI64::new(0),
+            has_work: has_work.clone(),
+        };
         let desk = Arc::new(desk);
         tokio::spawn(keep_tidy(Arc::downgrade(&desk), has_work));
         desk
@@ -80,7 +86,9 @@ impl Desk {
     fn take_spare(&self, profile: &str) -> Option<Window> {
         self.jobs().iter().filter(|job| job.key.profile == profile).find_map(|job| {
             let face = job.face.lock().clone();
-            let mut work = (face.is_reusable && !face.is_unfinished && !face.is_watched() && face.window.is_some()).then(|| job.take_turn_now()).flatten()?;
+            let mut work = (face.is_reusable && !face.is_unfinished && !face.is_watched() && face.window.is_some())
+                .then(|| job.take_turn_now())
+                .flatten()?;
             *work = Work::Nothing;
             job.face.lock().window.take().filter(Window::is_alive)
         })
@@ -112,7 +120,13 @@ impl Desk {
         // A job that somebody holds may be about to get a turn.
         self.jobs.lock().retain(|_, job| Arc::strong_count(job) > 1 || job.face.lock().window.is_some());
         let in_use: Vec<_> = self.jobs().iter().map(|job| job.key.profile.clone()).collect();
-        self.browsers.close_unused(|profile| in_use.iter().any(|used| used == profile), self.shared.settings.idle_time().unwrap_or(KEPT_UNFINISHED) / 2, MOST_SPARE).await;
+        self.browsers
+            .close_unused(
+                |profile| in_use.iter().any(|used| used == profile),
+                self.shared.settings.idle_time().unwrap_or(KEPT_UNFINISHED) / 2,
+                MOST_SPARE,
+            )
+            .await;
     }
 
     pub async fn close(&self) {

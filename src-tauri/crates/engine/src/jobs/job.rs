@@ -169,6 +169,7 @@ impl DerefMut for Turn {
 impl Drop for Turn {
     fn drop(&mut self) {
         let mut face = self.job.face.lock();
-        (face.is_busy, face.is_unfinished, face.step, face.used_at) = (false, self.work.is_unfinished(), None, Instant::now());
+        (face.is_busy, face.is_unfinished, face.step, face.used_at) =
+            (false, self.work.is_unfinished(), None, Instant::now());
     }
 }

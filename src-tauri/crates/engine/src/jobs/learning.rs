@@ -54,7 +54,9 @@ pub async fn after_rebuild(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, re
 
 /// Opens the start page with an empty draft. `why` says why, if the task had a route a moment ago.
 pub async fn begin(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request, why: &str) -> Reply {
-    let Some(url) = request.start_url().or_else(|| if let Work::Learning(old) = work { Some(old.url.clone()) } else { None }) else {
+    let Some(url) =
+        request.start_url().or_else(|| if let Work::Learning(old) = work { Some(old.url.clone()) } else { None })
+    else {
         return reply::error("give url: the page where the job starts");
     };
     if let Some(problem) = missing_input(&request.lines, &request.inputs) {
@@ -67,7 +69,9 @@ pub async fn begin(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
     };
     *work = Work::Learning(Box::new(learning));
     match work {
-        Work::Learning(learning) if request.lines.is_empty() && !request.save => learning.greet(desk, &request, why).await,
+        Work::Learning(learning) if request.lines.is_empty() && !request.save => {
+            learning.greet(desk, &request, why).await
+        }
         _ => go_on(desk, job, work, request).await,
     }
 }
@@ -76,7 +80,9 @@ pub async fn go_on(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
     let Work::Learning(learning) = work else { return reply::error("nothing is being learned") };
     learning.driver.inputs.extend(request.inputs.clone());
     learning.driver.uploads = request.uploads.clone();
-    if !learning.driver.window.is_alive() && let Err(failure) = learning.reopen(desk, job).await {
+    if !learning.driver.window.is_alive()
+        && let Err(failure) = learning.reopen(desk, job).await
+    {
         return reply::plain(failure.trouble.into(), &failure.sentence());
     }
     if request.lines.is_empty() && !request.save {
@@ -107,8 +113,21 @@ impl Learning {
         let window = desk.window_for(job).await?;
         let mut driver = Driver::new(desk.shared.clone(), window, request.inputs.clone(), request.uploads.clone());
         let in_url = |name: &String| slots(&url).contains(&waymark_route::template::Slot::Input(name));
-        driver.followed = request.inputs.iter().filter(|(name, _)| in_url(name)).map(|(name, value)| (name.clone(), value.clone())).collect();
-        let mut learning = Self { driver, task: request.task.clone(), url, steps: Vec::new(), last_id: 0, doubts: HashMap::new(), pictures: HashMap::new() };
+        driver.followed = request
+            .inputs
+            .iter()
+            .filter(|(name, _)| in_url(name))
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect();
+        let mut learning = Self {
+            driver,
+            task: request.task.clone(),
+            url,
+            steps: Vec::new(),
+            last_id: 0,
+            doubts: HashMap::new(),
+            pictures: HashMap::new(),
+        };
         learning.visit(desk, job, &url_with_inputs(&learning.url, &request.inputs)).await?;
         Ok(learning)
     }
@@ -127,7 +146,10 @@ impl Learning {
     async fn reopen(&mut self, desk: &Desk, job: &Arc<Job>) -> Outcome<()> {
         self.driver.window = desk.window_for(job).await?;
         self.visit(desk, job, &url_with_inputs(&self.url, &self.driver.inputs)).await?;
-        let cause = format!("the browser was lost, and is at the start page again. The draft has its {} steps; send restart to begin anew", self.steps.len());
+        let cause = format!(
+            "the browser was lost, and is at the start page again. The draft has its {} steps; send restart to begin anew",
+            self.steps.len()
+        );
         if self.steps.is_empty() { Ok(()) } else { Err(Failure::new(Trouble::Site, cause)) }
     }
 
@@ -155,7 +177,9 @@ impl Learning {
         let mut room = MOST_STEPS.saturating_sub(self.steps.len());
         let problem = lines.iter().find_map(|(number, line)| {
             let problem = match line {
-                Line::Insert(_) | Line::Drop => Some("insert and drop repair a broken run. While learning, use undo".into()),
+                Line::Insert(_) | Line::Drop => {
+                    Some("insert and drop repair a broken run. While learning, use undo".into())
+                }
                 Line::Do(_) if room == 0 => Some(format!("a route takes at most {MOST_STEPS} steps. Split the job")),
                 Line::Do(instruction) => {
                     room -= 1;
@@ -184,7 +208,12 @@ impl Learning {
                 Line::Do(instruction) => {
                     let next = request.lines.get(at + 1).map(|(_, line)| line);
                     let may_fail = matches!(next, Some(Line::Do(next)) if next.action.asserts());
-                    let lesson = Lesson { id: self.last_id + 1, element: None, is_last: next.is_none() && request.save, may_fail };
+                    let lesson = Lesson {
+                        id: self.last_id + 1,
+                        element: None,
+                        is_last: next.is_none() && request.save,
+                        may_fail,
+                    };
                     let learned = progress.bound(self.driver.learn(instruction, lesson, &|_| Ok(()), &progress)).await;
                     acted |= !instruction.action.observes() && progress.was_sent();
                     learned.map(|learned| {
@@ -206,13 +235,21 @@ impl Learning {
         // `error` promises that nothing was done.
         draft.status = if failure.trouble == Trouble::Usage && moved { Status::Broken } else { failure.trouble.into() };
         let earlier = if follows_others { " The lines before it were done." } else { "" };
-        draft.headline = format!("line {number}: {}.{earlier} The draft keeps its {} steps", failure.sentence(), self.steps.len());
+        draft.headline =
+            format!("line {number}: {}.{earlier} The draft keeps its {} steps", failure.sentence(), self.steps.len());
         if !failure.nearest.is_empty() || failure.trouble == Trouble::Missing && !moved {
             draft.say(looking::nearest(&mut self.driver, &failure.nearest).await);
         }
     }
 
-    fn keep(&mut self, desk: &Desk, learned: Learned, progress: &crate::driver::Progress, number: usize, draft: &mut Draft) {
+    fn keep(
+        &mut self,
+        desk: &Desk,
+        learned: Learned,
+        progress: &crate::driver::Progress,
+        number: usize,
+        draft: &mut Draft,
+    ) {
         learned.remarks.iter().for_each(|remark| draft.say(format!("line {number}: {remark}")));
         match (&learned.step.action, learned.value.clone()) {
             (Action::Read { name }, Some(value)) => drop(draft.values.insert(name.clone(), value.into())),
@@ -236,7 +273,10 @@ impl Learning {
 
     pub fn add(&mut self, learned: Learned) {
         let id = learned.step.id;
-        self.steps.iter_mut().filter(|step| learned.changed_fields_of.contains(&step.id)).for_each(|step| step.pace.transient = true);
+        self.steps
+            .iter_mut()
+            .filter(|step| learned.changed_fields_of.contains(&step.id))
+            .for_each(|step| step.pace.transient = true);
         self.doubts.extend(learned.doubt.map(|doubt| (id, doubt)));
         self.pictures.extend(learned.picture.map(|picture| (id, picture)));
         self.steps.push(learned.step);
@@ -252,14 +292,19 @@ impl Learning {
     pub async fn save(&mut self, desk: &Desk, origin: Origin, draft: &mut Draft) -> Option<SavedRoute> {
         let weak = self.steps.iter().zip(1..).filter_map(|(step, number)| {
             let doubt = self.doubts.get(&step.id).map(|doubt| format!("it may not be found again: {doubt}"));
-            Some(format!("weak: step {number} {}: {}", quote(&clip(&step.intent, 60)), doubt.or_else(|| step.weakness())?))
+            Some(format!(
+                "weak: step {number} {}: {}",
+                quote(&clip(&step.intent, 60)),
+                doubt.or_else(|| step.weakness())?
+            ))
         });
         let weak: Vec<_> = weak.take(10).collect();
         match self.store(desk, origin).await {
             Ok(saved) => {
                 let inputs = saved.route.inputs();
                 let inputs = if inputs.is_empty() { String::new() } else { format!("; inputs: {}", inputs.join(", ")) };
-                (draft.status, draft.headline) = (Status::Saved, format!("{}, {} steps{inputs}", saved.name, saved.route.steps.len()));
+                (draft.status, draft.headline) =
+                    (Status::Saved, format!("{}, {} steps{inputs}", saved.name, saved.route.steps.len()));
                 draft.lines.extend(weak);
                 Some(saved)
             }
@@ -278,11 +323,20 @@ impl Learning {
         let mut steps = self.steps.clone();
         steps.iter_mut().for_each(|step| step.forget_polls(&background));
         let route = Route { url: generalize_query(&self.url, &self.driver.followed), steps, background };
-        let saved = store.save_learned(&self.task, route, if origin == Origin::Agent { Author::Agent } else { Author::Person })?;
+        let saved = store.save_learned(
+            &self.task,
+            route,
+            if origin == Origin::Agent { Author::Agent } else { Author::Person },
+        )?;
         for fact in saved.route.site_facts() {
             store.add_site_fact(&saved.site, fact)?;
         }
-        let shots: Vec<_> = self.steps.iter().zip(&saved.route.steps).filter_map(|(drafted, kept)| Some((kept.id, self.pictures.remove(&drafted.id)?))).collect();
+        let shots: Vec<_> = self
+            .steps
+            .iter()
+            .zip(&saved.route.steps)
+            .filter_map(|(drafted, kept)| Some((kept.id, self.pictures.remove(&drafted.id)?)))
+            .collect();
         for (step_id, shot) in shots {
             if let Some(jpeg) = shot.develop(Cut::AroundControl).await {
                 store.set_step_picture(saved.id, step_id, &jpeg)?;
@@ -296,11 +350,16 @@ impl Learning {
 /// What is wrong with a step that can be told without the page.
 pub fn check_instruction(driver: &Driver, instruction: &Instruction) -> Option<String> {
     let mut picks = instruction.target.iter().chain(&instruction.destination).flat_map(|query| query.picks());
-    if let Some(Pick::Ref(number)) = picks.find(|pick| matches!(pick, Pick::Ref(number) if driver.viewer.refs.element(*number).is_none())) {
+    if let Some(Pick::Ref(number)) =
+        picks.find(|pick| matches!(pick, Pick::Ref(number) if driver.viewer.refs.element(*number).is_none()))
+    {
         return Some(format!("there is no e{number} in this job's views. Send look, and use a ref from that view"));
     }
     let Action::Upload { path } = &instruction.action else { return None };
-    driver.file_to_upload(&waymark_route::template::with_inputs(path, &driver.inputs)).err().map(|failure| failure.cause)
+    driver
+        .file_to_upload(&waymark_route::template::with_inputs(path, &driver.inputs))
+        .err()
+        .map(|failure| failure.cause)
 }
 
 /// An input follows into the start address, but never into its host.
@@ -310,5 +369,14 @@ fn generalize_query(url: &str, inputs: &waymark_api::Inputs) -> String {
 }
 
 fn plan_of(route: &Route) -> String {
-    clip(&route.steps.iter().zip(1..).map(|(step, number)| format!("{number} {}", step.intent)).collect::<Vec<_>>().join("; "), 1200)
+    clip(
+        &route
+            .steps
+            .iter()
+            .zip(1..)
+            .map(|(step, number)| format!("{number} {}", step.intent))
+            .collect::<Vec<_>>()
+            .join("; "),
+        1200,
+    )
 }

@@ -23,7 +23,10 @@ pub async fn reply(driver: &mut Driver, job: &Job, desk: &Desk, lines: &[(usize,
         let Line::Look(wanted) = line else { continue };
         match job.begin_step(desk.shared.settings.step_timeout()).bound(look(driver, wanted)).await {
             Ok(view) => draft.say(view),
-            Err(failure) => return Draft::new(failure.trouble.into(), &format!("line {number}: {}", failure.sentence())).finish(Some(driver)),
+            Err(failure) => {
+                return Draft::new(failure.trouble.into(), &format!("line {number}: {}", failure.sentence()))
+                    .finish(Some(driver));
+            }
         }
     }
     draft.finish(Some(driver))
@@ -31,18 +34,31 @@ pub async fn reply(driver: &mut Driver, job: &Job, desk: &Desk, lines: &[(usize,
 
 pub async fn look(driver: &mut Driver, look: &Look) -> Outcome<String> {
     let css = |pick: &Pick| if let Pick::Css(selector) = pick { Some(selector.clone()) } else { None };
-    let selectors: Vec<_> = if let Look::Part(query) = look { query.picks().filter_map(css).collect() } else { Vec::new() };
+    let selectors: Vec<_> =
+        if let Look::Part(query) = look { query.picks().filter_map(css).collect() } else { Vec::new() };
     let outline = driver.window.outline(&selectors).await?;
     let viewer = &mut driver.viewer;
-    let nothing = |what: String| Failure::new(Trouble::Usage, format!("{what} is not on the page. Send look, and use a ref from that view"));
+    let nothing = |what: String| {
+        Failure::new(Trouble::Usage, format!("{what} is not on the page. Send look, and use a ref from that view"))
+    };
     match look {
         Look::Page => Ok(viewer.page(&outline)),
         Look::Words(words) => Ok(viewer.search(&outline, &with_inputs(words, &driver.inputs))),
-        Look::From(number) => viewer.refs.element(*number).and_then(|id| viewer.onward(&outline, id)).ok_or_else(|| nothing(format!("e{number}"))),
+        Look::From(number) => viewer
+            .refs
+            .element(*number)
+            .and_then(|id| viewer.onward(&outline, id))
+            .ok_or_else(|| nothing(format!("e{number}"))),
         Look::Part(query) => match resolve(&outline.root, query, &viewer.refs, false).as_slice() {
             [] => Err(nothing(query.to_string())),
-            [one] => Ok(outline.root.walk().find(|node| node.id() == *one).map(|node| viewer.part(node)).unwrap_or_default()),
-            many => Ok(format!("{} elements fit; the first:\n{}", many.len(), viewer.lines_of(&outline, &many[..many.len().min(20)]))),
+            [one] => {
+                Ok(outline.root.walk().find(|node| node.id() == *one).map(|node| viewer.part(node)).unwrap_or_default())
+            }
+            many => Ok(format!(
+                "{} elements fit; the first:\n{}",
+                many.len(),
+                viewer.lines_of(&outline, &many[..many.len().min(20)])
+            )),
         },
     }
 }

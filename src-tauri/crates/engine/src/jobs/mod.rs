@@ -17,7 +17,9 @@ use calls::Calls;
 pub use desk::Desk;
 use job::{Steering, Work};
 use request::Request;
-use waymark_api::{ApiError, Call, ControlRun, ErrorCode, Origin, Purpose, Reply, Result, RunCommand, RunSummary, StartRun};
+use waymark_api::{
+    ApiError, Call, ControlRun, ErrorCode, Origin, Purpose, Reply, Result, RunCommand, RunSummary, StartRun,
+};
 
 use crate::Shared;
 
@@ -43,15 +45,19 @@ impl Jobs {
 
     pub async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
         let StartRun { route, inputs, profile, pause_before, restart } = start;
-        let call = Call { task: route, inputs, profile, origin: Origin::Studio, purpose: Purpose::Replay, ..Call::default() };
+        let call =
+            Call { task: route, inputs, profile, origin: Origin::Studio, purpose: Purpose::Replay, ..Call::default() };
         let request = Request::read(&self.desk, call).map_err(ApiError::invalid)?;
         let job = self.desk.job(&request.key, &request.task);
         let conflict = |message: String| ApiError::new(ErrorCode::Conflict, message);
-        let mut work = job.take_turn_now().ok_or_else(|| conflict("This route is running in that profile. Wait for it, or stop it.".into()))?;
+        let mut work = job
+            .take_turn_now()
+            .ok_or_else(|| conflict("This route is running in that profile. Wait for it, or stop it.".into()))?;
         if let Some(doubt) = run::doubt(&self.desk.shared, &request)?.filter(|_| !restart) {
             return Err(conflict(doubt));
         }
-        let begun = run::Begun::record(&self.desk, &job, &request).map_err(|failure| ApiError::invalid(failure.cause))?;
+        let begun =
+            run::Begun::record(&self.desk, &job, &request).map_err(|failure| ApiError::invalid(failure.cause))?;
         job.steer(pause_before.map_or(Steering::Go, Steering::PauseBefore));
         let (desk, summary) = (self.desk.clone(), begun.summary.clone());
         tokio::spawn(async move { begun.start(&desk, &job, &mut work, request).await });
@@ -59,7 +65,10 @@ impl Jobs {
     }
 
     pub async fn control_run(&self, ControlRun { run, command }: ControlRun) -> Result<()> {
-        let job = self.desk.job_of_run(run).ok_or_else(|| ApiError::not_found(format!("Run {run} is not going any more.")))?;
+        let job = self
+            .desk
+            .job_of_run(run)
+            .ok_or_else(|| ApiError::not_found(format!("Run {run} is not going any more.")))?;
         match command {
             RunCommand::Pause => job.steer(Steering::Pause),
             RunCommand::Step => job.steer(Steering::OneStep),

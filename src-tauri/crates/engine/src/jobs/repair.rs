@@ -26,12 +26,16 @@ impl Run {
     fn check_repair(&self, lines: &[(usize, Line)]) -> Option<String> {
         let last = lines.iter().position(|(_, line)| matches!(line, Line::Do(_) | Line::Drop));
         if let Some((number, _)) = last.and_then(|at| lines.get(at + 1)) {
-            return Some(format!("line {number}: one line replaces the broken step, and the route goes on by itself. Steps that it needs first are written insert STEP"));
+            return Some(format!(
+                "line {number}: one line replaces the broken step, and the route goes on by itself. Steps that it needs first are written insert STEP"
+            ));
         }
         let broken = self.broken_step();
         let problem = lines.iter().find_map(|(number, line)| {
             let problem = match line {
-                Line::Undo => Some("undo is for learning. Send a line in the broken step's place, insert STEP, drop or restart".into()),
+                Line::Undo => Some(
+                    "undo is for learning. Send a line in the broken step's place, insert STEP, drop or restart".into(),
+                ),
                 Line::Do(new) => self.check_stand_in(broken, new).or_else(|| check_instruction(&self.driver, new)),
                 Line::Insert(new) => check_instruction(&self.driver, new),
                 _ => None,
@@ -45,7 +49,9 @@ impl Run {
     fn check_stand_in(&self, broken: &Step, new: &Instruction) -> Option<String> {
         match (&broken.action, &new.action) {
             (Action::Read { name }, Action::Read { name: other }) if name == other => None,
-            (Action::Read { name }, _) => Some(format!("the broken step reads a value. Write read T as {name}, or insert STEP in front of it")),
+            (Action::Read { name }, _) => {
+                Some(format!("the broken step reads a value. Write read T as {name}, or insert STEP in front of it"))
+            }
             (old, new) if !old.observes() && new.observes() && !(self.was_sent() && new.asserts()) => {
                 Some("the broken step acts, so an action has to replace it. To look around, send look".into())
             }
@@ -54,9 +60,12 @@ impl Run {
     }
 
     pub async fn repair(&mut self, desk: &Desk, job: &Job, request: &Request) -> Reply {
-        let is_drift = |halt: &Halt| halt.failure.trouble != Trouble::Person || halt.failure.cause.starts_with("it needs repair");
+        let is_drift =
+            |halt: &Halt| halt.failure.trouble != Trouble::Person || halt.failure.cause.starts_with("it needs repair");
         if !self.halt.as_ref().is_some_and(is_drift) {
-            return reply::error("the run waits for a person, and the route is not at fault. Call again without steps once they are done, or send relearn");
+            return reply::error(
+                "the run waits for a person, and the route is not at fault. Call again without steps once they are done, or send relearn",
+            );
         }
         if let Some(problem) = self.check_repair(&request.lines) {
             return reply::error(&problem);
@@ -65,7 +74,9 @@ impl Run {
         let author = if request.origin == Origin::Agent { Author::Agent } else { Author::Person };
         for (at, (number, line)) in request.lines.iter().enumerate() {
             let outcome = match line {
-                Line::Insert(instruction) => self.rewrite(desk, job, RepairKind::Insert, instruction, None, author).await,
+                Line::Insert(instruction) => {
+                    self.rewrite(desk, job, RepairKind::Insert, instruction, None, author).await
+                }
                 Line::Do(instruction) => self.rewrite(desk, job, RepairKind::Replace, instruction, None, author).await,
                 Line::Drop => self.drop_step(desk, author).await,
                 _ => Ok(()),
@@ -96,7 +107,15 @@ impl Run {
     }
 
     /// Does the instruction, on `element` if a person has pointed at one, and records it if its check holds.
-    pub async fn rewrite(&mut self, desk: &Desk, job: &Job, kind: RepairKind, instruction: &Instruction, element: Option<Element>, author: Author) -> Outcome<()> {
+    pub async fn rewrite(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        kind: RepairKind,
+        instruction: &Instruction,
+        element: Option<Element>,
+        author: Author,
+    ) -> Outcome<()> {
         self.announce(desk, RunState::Running);
         let (before, replaces) = (self.broken_step().clone(), kind == RepairKind::Replace);
         let confirms = replaces && !before.action.observes() && instruction.action.asserts();
@@ -106,9 +125,15 @@ impl Run {
             intent: instruction.intent.clone().or_else(|| keeps_its_part.then(|| before.intent.clone())),
             ..instruction.clone()
         };
-        let lesson = Lesson { id: if keeps_its_part { before.id } else { 0 }, element, is_last: self.at + 1 == self.route.steps.len(), may_fail: false };
+        let lesson = Lesson {
+            id: if keeps_its_part { before.id } else { 0 },
+            element,
+            is_last: self.at + 1 == self.route.steps.len(),
+            may_fail: false,
+        };
         let (progress, (run, at)) = (job.begin_step(desk.shared.settings.step_timeout()), (self.id, self.at));
-        let mark = |step: &Step| Self::mark(&desk.shared, run, at, &Step { intent: before.intent.clone(), ..step.clone() });
+        let mark =
+            |step: &Step| Self::mark(&desk.shared, run, at, &Step { intent: before.intent.clone(), ..step.clone() });
         let learned = progress.bound(self.driver.learn(&instruction, lesson, &mark, &progress)).await;
         if let Some(halt) = self.halt.as_mut().filter(|_| keeps_its_part) {
             halt.sent |= progress.was_sent();
@@ -127,8 +152,13 @@ impl Run {
         if confirms {
             after = Step { check: self.driver.check_confirmed_by(&before, &instruction), ..before.clone() };
         }
-        let change = Change { kind: if confirms { RepairKind::Check } else { kind }, before: before.clone(), after: Some(after) };
-        let mend = Mend { change, reason: format!("The step broke: {cause}."), agrees, differs, picture: learned.picture };
+        let change = Change {
+            kind: if confirms { RepairKind::Check } else { kind },
+            before: before.clone(),
+            after: Some(after),
+        };
+        let mend =
+            Mend { change, reason: format!("The step broke: {cause}."), agrees, differs, picture: learned.picture };
         let change = self.propose(desk, mend, author, Some(result)).await?;
         self.count_help(desk, before.id);
         change.apply(&mut self.route);
@@ -143,7 +173,13 @@ impl Run {
     async fn drop_step(&mut self, desk: &Desk, author: Author) -> Outcome<()> {
         self.announce(desk, RunState::Running);
         let change = Change { kind: RepairKind::Drop, before: self.broken_step().clone(), after: None };
-        let mend = Mend { change, reason: "The site no longer needs the step.".into(), agrees: Vec::new(), differs: Vec::new(), picture: None };
+        let mend = Mend {
+            change,
+            reason: "The site no longer needs the step.".into(),
+            agrees: Vec::new(),
+            differs: Vec::new(),
+            picture: None,
+        };
         let change = self.propose(desk, mend, author, None).await?;
         self.count_help(desk, change.before.id);
         change.apply(&mut self.route);
@@ -168,7 +204,9 @@ fn lacks_effect(before: &Step, after: &Step) -> Outcome<()> {
         () if after.action.observes() || before.check.iter().all(|effect| *effect == Effect::Holds) => return Ok(()),
         () if after.check.is_empty() && after.action != Action::Hover => "nothing happened".into(),
         () if downloads(before) && !downloads(after) => format!("no file came down. {hint}"),
-        () if before.writes() && !after.writes() && !before.action.sets_state() => format!("it sent nothing to the site, and the old step did. {hint}"),
+        () if before.writes() && !after.writes() && !before.action.sets_state() => {
+            format!("it sent nothing to the site, and the old step did. {hint}")
+        }
         () => return Ok(()),
     };
     Err(Failure::new(Trouble::Unmet, problem))

@@ -23,7 +23,9 @@ pub fn error(problem: &str) -> Reply {
 pub fn still_going(face: &Face) -> Reply {
     let text = match face.run {
         Some(run) => format!("run {run} is still going. Call again in the same way, or with run={run}, for its result"),
-        None => "the steps are still going. Call again in the same way for their result; they are not done twice".into(),
+        None => {
+            "the steps are still going. Call again in the same way for their result; they are not done twice".into()
+        }
     };
     Reply { route: face.route.clone(), run: face.run, ..plain(Status::Waiting, &text) }
 }
@@ -32,10 +34,15 @@ pub fn still_going(face: &Face) -> Reply {
 pub fn offers(shared: &Shared, task: &str, site: Option<&str>) -> String {
     let nearest = shared.store.nearest_routes(task, site, 3).unwrap_or_default();
     let listed = nearest.iter().map(|route| {
-        let inputs = if route.inputs.is_empty() { String::new() } else { format!(" (inputs: {})", route.inputs.join(", ")) };
+        let inputs =
+            if route.inputs.is_empty() { String::new() } else { format!(" (inputs: {})", route.inputs.join(", ")) };
         format!("\n- {}{inputs}: {} on {}", route.name, quote(&clip(&route.task, 80)), route.site)
     });
-    if nearest.is_empty() { String::new() } else { format!("\nIf one of these is the job, call with route=NAME:{}", listed.collect::<String>()) }
+    if nearest.is_empty() {
+        String::new()
+    } else {
+        format!("\nIf one of these is the job, call with route=NAME:{}", listed.collect::<String>())
+    }
 }
 
 impl From<Trouble> for Status {
@@ -72,7 +79,9 @@ impl Draft {
         let mut lines = vec![format!("{}{headline}", self.status.word())];
         for (name, value) in &mut self.values {
             let text = mask(value.as_str().unwrap_or_default());
-            let in_a_file = driver.filter(|_| text.chars().count() > LONGEST_VALUE).and_then(|driver| driver.write_file(name, "txt", text.as_bytes()).ok());
+            let in_a_file = driver
+                .filter(|_| text.chars().count() > LONGEST_VALUE)
+                .and_then(|driver| driver.write_file(name, "txt", text.as_bytes()).ok());
             lines.push(match in_a_file {
                 Some(path) => format!("{name} has {} characters, and is in {path}", text.chars().count()),
                 None => format!("{name} = {}", quote(&text)),

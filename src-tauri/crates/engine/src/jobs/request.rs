@@ -55,19 +55,26 @@ impl Request {
         }
 
         let written = call.url.as_deref().map(str::trim).filter(|url| !url.is_empty()).map(with_scheme);
-        let parsed = written.as_ref().map(|url| shared.settings.check_url(&url_with_inputs(url, &call.inputs))).transpose()?;
+        let parsed =
+            written.as_ref().map(|url| shared.settings.check_url(&url_with_inputs(url, &call.inputs))).transpose()?;
         let site = parsed.as_ref().and_then(|url| site_of(url.as_str()));
         let route = find_route(desk, &task, site.as_deref())?;
-        let (retired, saved) = if route.as_ref().is_some_and(|route| route.retired) { (route, None) } else { (None, route) };
+        let (retired, saved) =
+            if route.as_ref().is_some_and(|route| route.retired) { (route, None) } else { (None, route) };
         if saved.is_none() && call.purpose == Purpose::Replay {
             return Err(match &retired {
                 Some(route) => format!("{} is retired. Learn it anew with `waymark learn`", route.name),
-                None => format!("there is no route {}. See `waymark list`.{}", quote(&task), offers(shared, &task, site.as_deref())),
+                None => format!(
+                    "there is no route {}. See `waymark list`.{}",
+                    quote(&task),
+                    offers(shared, &task, site.as_deref())
+                ),
             });
         }
         let known = saved.as_ref().or(retired.as_ref());
         let task = known.map_or(task, |route| route.task.clone());
-        let site = site.or_else(|| Some(known?.site.clone())).map_or_else(|| site_being_learned(desk, &task, &profile), Ok)?;
+        let site =
+            site.or_else(|| Some(known?.site.clone())).map_or_else(|| site_being_learned(desk, &task, &profile), Ok)?;
         let is_bare = parsed.is_some_and(|url| url.path() == "/" && url.query().is_none() && url.fragment().is_none());
         let relearns = call.purpose == Purpose::Learn || matches!(lines.first(), Some((_, Line::Relearn)));
         let key = Key { profile, site, task: task_key(&task) };
@@ -96,16 +103,26 @@ impl Request {
 
 /// People leave the scheme out. This machine's own sites rarely have a certificate.
 pub fn with_scheme(url: &str) -> String {
-    let has_scheme = url.split_once(':').is_some_and(|(scheme, rest)| !scheme.contains(['/', '[']) && !rest.starts_with(|c: char| c.is_ascii_digit()));
+    let has_scheme = url
+        .split_once(':')
+        .is_some_and(|(scheme, rest)| !scheme.contains(['/', '[']) && !rest.starts_with(|c: char| c.is_ascii_digit()));
     let is_local = ["localhost", "127.", "[::1]"].iter().any(|host| url.starts_with(host));
-    if has_scheme || url.starts_with("{{") { url.into() } else { format!("http{}://{url}", if is_local { "" } else { "s" }) }
+    if has_scheme || url.starts_with("{{") {
+        url.into()
+    } else {
+        format!("http{}://{url}", if is_local { "" } else { "s" })
+    }
 }
 
 fn check_line(desk: &Desk, line: &Line) -> Result<(), String> {
     let (Line::Do(instruction) | Line::Insert(instruction)) = line else { return Ok(()) };
     match &instruction.action {
         Action::Press { key } => Chord::parse(key).map(drop),
-        Action::Go { url } if !url.starts_with(['/', '?', '#']) && !url.starts_with("{{") && !url.contains("secret:") => desk.shared.settings.check_url(url).map(drop),
+        Action::Go { url }
+            if !url.starts_with(['/', '?', '#']) && !url.starts_with("{{") && !url.contains("secret:") =>
+        {
+            desk.shared.settings.check_url(url).map(drop)
+        }
         _ => {
             let mut step = Step::unseen(0, instruction);
             // Refs are in order here; they are turned into fingerprints.
@@ -127,7 +144,8 @@ fn find_route(desk: &Desk, task: &str, site: Option<&str>) -> Result<Option<Save
     match routes.as_slice() {
         // A task of one word is also the name of its first route, and must not hide the others.
         [_, second, ..] if !second.retired && named.as_ref().is_none_or(|route| route.name != task) => {
-            let listed: Vec<_> = routes.iter().take(8).map(|route| format!("{} on {}", route.name, route.site)).collect();
+            let listed: Vec<_> =
+                routes.iter().take(8).map(|route| format!("{} on {}", route.name, route.site)).collect();
             Err(format!("several routes have that task. Give url, or one of these names: {}", listed.join(", ")))
         }
         _ => Ok(named.or(routes.into_iter().next())),
@@ -135,10 +153,16 @@ fn find_route(desk: &Desk, task: &str, site: Option<&str>) -> Result<Option<Save
 }
 
 fn site_being_learned(desk: &Desk, task: &str, profile: &str) -> Result<String, String> {
-    let is_it = |job: &&std::sync::Arc<super::job::Job>| job.key.task == task_key(task) && job.key.profile == profile && job.face.lock().window.is_some();
+    let is_it = |job: &&std::sync::Arc<super::job::Job>| {
+        job.key.task == task_key(task) && job.key.profile == profile && job.face.lock().window.is_some()
+    };
     match desk.jobs().iter().filter(is_it).collect::<Vec<_>>().as_slice() {
         [job] => Ok(job.key.site.clone()),
-        _ => Err(format!("there is no route {}. Give url to learn it.{}", quote(&clip(task, 80)), offers(&desk.shared, task, None))),
+        _ => Err(format!(
+            "there is no route {}. Give url to learn it.{}",
+            quote(&clip(task, 80)),
+            offers(&desk.shared, task, None)
+        )),
     }
 }
 

@@ -82,7 +82,14 @@ impl Plan {
 pub fn doubt(shared: &Shared, request: &Request) -> waymark_api::Result<Option<String>> {
     let Some(saved) = &request.saved else { return Ok(None) };
     let mark = shared.store.risky_in_doubt(saved.id, &request.key.profile)?;
-    Ok(mark.map(|mark| format!("Run {} did not finish, and its step {} {} was sent and may have taken effect.", mark.run, mark.number, quote(&mark.intent))))
+    Ok(mark.map(|mark| {
+        format!(
+            "Run {} did not finish, and its step {} {} was sent and may have taken effect.",
+            mark.run,
+            mark.number,
+            quote(&mark.intent)
+        )
+    }))
 }
 
 pub async fn start(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
@@ -96,8 +103,14 @@ pub async fn start(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
 fn check_inputs(route: &Route, name: &str, inputs: &Inputs) -> Outcome<()> {
     let needed = route.inputs();
     let takes = if needed.is_empty() { "none".into() } else { needed.join(", ") };
-    let missing = needed.iter().find(|name| !inputs.contains_key(*name)).map(|missing| format!("{name} needs the input {missing}. It takes: {takes}"));
-    let unknown = inputs.keys().find(|name| !needed.contains(name)).map(|unknown| format!("{name} has no input {unknown}. It takes: {takes}"));
+    let missing = needed
+        .iter()
+        .find(|name| !inputs.contains_key(*name))
+        .map(|missing| format!("{name} needs the input {missing}. It takes: {takes}"));
+    let unknown = inputs
+        .keys()
+        .find(|name| !needed.contains(name))
+        .map(|unknown| format!("{name} has no input {unknown}. It takes: {takes}"));
     missing.or(unknown).map_or(Ok(()), |problem| Err(Failure::new(Trouble::Usage, problem)))
 }
 
@@ -109,10 +122,23 @@ impl Begun {
     pub fn record(desk: &Desk, job: &Job, request: &Request) -> Outcome<Self> {
         let saved = request.saved.clone().ok_or_else(|| Failure::new(Trouble::Usage, "there is no route to run"))?;
         let plan = Plan::of(&desk.shared, &saved)?;
-        check_inputs(&Route { url: request.start_url().unwrap_or_default(), ..plan.route.clone() }, &saved.name, &request.inputs)?;
+        check_inputs(
+            &Route { url: request.start_url().unwrap_or_default(), ..plan.route.clone() },
+            &saved.name,
+            &request.inputs,
+        )?;
         let mut inputs = request.inputs.clone();
-        inputs.iter_mut().filter(|(name, _)| password_inputs(&plan.route).contains(&name.as_str())).for_each(|(_, value)| *value = "•••".into());
-        let run = NewRun { route_id: saved.id, version: saved.version, profile: &request.key.profile, origin: request.origin, inputs: &inputs };
+        inputs
+            .iter_mut()
+            .filter(|(name, _)| password_inputs(&plan.route).contains(&name.as_str()))
+            .for_each(|(_, value)| *value = "•••".into());
+        let run = NewRun {
+            route_id: saved.id,
+            version: saved.version,
+            profile: &request.key.profile,
+            origin: request.origin,
+            inputs: &inputs,
+        };
         let summary = desk.shared.store.begin_run(run)?;
         let mut face = job.face.lock();
         (face.run, face.route, face.task) = (Some(summary.id), Some(saved.name.clone()), saved.task.clone());
@@ -130,7 +156,10 @@ impl Begun {
         let url = url_with_inputs(&request.start_url().unwrap_or_default(), &request.inputs);
         let mut driver = Driver::new(desk.shared.clone(), window, request.inputs.clone(), request.uploads.clone());
         (driver.followed, driver.background) = (request.inputs.clone(), route.background.clone());
-        password_inputs(&route).iter().filter_map(|name| request.inputs.get(*name)).for_each(|value| driver.vault.guard(value));
+        password_inputs(&route)
+            .iter()
+            .filter_map(|name| request.inputs.get(*name))
+            .for_each(|value| driver.vault.guard(value));
         let mut run = Box::new(Run {
             id: summary.id,
             driver,
@@ -178,7 +207,9 @@ impl Run {
 
     pub fn take_rebuild(&mut self) -> Option<(Request, String)> {
         let why = self.rebuilt.take()?;
-        self.request.take().map(|request| (Request { retired: Some(self.saved.clone()), saved: None, lines: Vec::new(), save: false, ..request }, why))
+        self.request.take().map(|request| {
+            (Request { retired: Some(self.saved.clone()), saved: None, lines: Vec::new(), save: false, ..request }, why)
+        })
     }
 
     async fn open(&mut self, desk: &Desk, job: &Job, url: &str) -> Outcome<()> {
@@ -189,7 +220,8 @@ impl Run {
 
     async fn skip_sign_in(&mut self, desk: &Desk, job: &Job) -> Outcome<()> {
         let Some(length) = self.route.sign_in_length().filter(|length| self.at < *length) else { return Ok(()) };
-        let (progress, (sign_in, rest)) = (job.begin_step(desk.shared.settings.step_timeout()), self.route.steps.split_at(length));
+        let (progress, (sign_in, rest)) =
+            (job.begin_step(desk.shared.settings.step_timeout()), self.route.steps.split_at(length));
         if !progress.bound(self.driver.is_past(&sign_in[self.at..], rest, &progress)).await? {
             return Ok(());
         }
@@ -212,7 +244,9 @@ impl Run {
             return self.park(desk, halt).await;
         }
         self.announce(desk, RunState::Running);
-        let is_approved = |repair: &Repair| desk.shared.store.repair(repair.id).is_ok_and(|now| now.state == waymark_api::RepairState::Approved);
+        let is_approved = |repair: &Repair| {
+            desk.shared.store.repair(repair.id).is_ok_and(|now| now.state == waymark_api::RepairState::Approved)
+        };
         let step_id = self.route.steps.get(self.at).map(|step| step.id);
         for repair in self.withheld.extract_if(.., |repair| is_approved(repair)).collect::<Vec<_>>() {
             let is_ahead = self.route.steps[self.at..].iter().any(|step| step.id == repair.change.before.id);
@@ -253,10 +287,14 @@ impl Run {
             job.face.lock().step = None;
             self.announce(desk, RunState::Paused);
             let mut steering = job.steering.subscribe();
-            job.cancellation().run_until_cancelled(async { steering.wait_for(|steering| !holds(steering)).await.is_ok() }).await;
+            job.cancellation()
+                .run_until_cancelled(async { steering.wait_for(|steering| !holds(steering)).await.is_ok() })
+                .await;
             self.announce(desk, RunState::Running);
         }
-        job.steering.send_if_modified(|steering| *steering == Steering::OneStep && std::mem::replace(steering, Steering::Pause) != Steering::Pause);
+        job.steering.send_if_modified(|steering| {
+            *steering == Steering::OneStep && std::mem::replace(steering, Steering::Pause) != Steering::Pause
+        });
     }
 
     pub(super) fn announce(&self, desk: &Desk, state: RunState) {
@@ -274,7 +312,14 @@ impl Run {
         let (store, route_id, run, at) = (&desk.shared.store, self.saved.id, self.id, self.at);
         let terms = Terms {
             records: &self.records,
-            rejected: &|| store.rejected_repairs(route_id, step.id).unwrap_or_default().into_iter().map(|repair| repair.change).collect(),
+            rejected: &|| {
+                store
+                    .rejected_repairs(route_id, step.id)
+                    .unwrap_or_default()
+                    .into_iter()
+                    .map(|repair| repair.change)
+                    .collect()
+            },
             may_try: self.saved.policy != Policy::Ask,
             before_sending: &|| Self::mark(&desk.shared, run, at, step),
         };
@@ -282,7 +327,14 @@ impl Run {
     }
 
     /// Records a step that has passed, and moves on.
-    async fn take_in(&mut self, desk: &Desk, job: &Job, step: &Step, outcome: Outcome<Passed>, progress: &Progress) -> Outcome<()> {
+    async fn take_in(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        step: &Step,
+        outcome: Outcome<Passed>,
+        progress: &Progress,
+    ) -> Outcome<()> {
         let passed = outcome?;
         let check_result = (!passed.withheld).then(|| held(step));
         let mended = !passed.mends.is_empty();
@@ -293,12 +345,26 @@ impl Run {
             return Err(Failure::new(Trouble::Missing, "its control has changed"));
         }
         self.trials.extend(passed.trials);
-        let state = if passed.skipped { StepState::Skipped } else if mended { StepState::Healed } else { StepState::Passed };
+        let state = if passed.skipped {
+            StepState::Skipped
+        } else if mended {
+            StepState::Healed
+        } else {
+            StepState::Passed
+        };
         self.advance(desk, job, step, passed.value, state, progress).await;
         Ok(())
     }
 
-    pub(super) async fn advance(&mut self, desk: &Desk, job: &Job, step: &Step, value: Option<String>, state: StepState, progress: &Progress) {
+    pub(super) async fn advance(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        step: &Step,
+        value: Option<String>,
+        state: StepState,
+        progress: &Progress,
+    ) {
         match (&step.action, value) {
             (Action::Read { name }, Some(value)) => drop(self.values.insert(name.clone(), value.into())),
             (_, Some(path)) => self.downloads.push(add_download(&mut self.values, path)),
@@ -315,16 +381,29 @@ impl Run {
     }
 
     pub(super) async fn add_picture(&mut self, desk: &Desk, outcome: usize, cut: Cut, progress: &Progress) {
-        let Some(shot) = Shot::take(&self.driver.window, &self.driver.vault, progress.control().as_ref()).await else { return };
-        self.outcomes[outcome].picture = shot.develop(cut).await.and_then(|jpeg| desk.shared.store.add_picture(&jpeg).ok());
+        let Some(shot) = Shot::take(&self.driver.window, &self.driver.vault, progress.control().as_ref()).await else {
+            return;
+        };
+        self.outcomes[outcome].picture =
+            shot.develop(cut).await.and_then(|jpeg| desk.shared.store.add_picture(&jpeg).ok());
         self.emit_step(desk, outcome);
     }
 
     /// Records a repair as pending, unless the very same one is pending already.
-    pub(super) async fn propose(&mut self, desk: &Desk, mend: Mend, author: Author, check_result: Option<String>) -> Outcome<waymark_route::Change> {
+    pub(super) async fn propose(
+        &mut self,
+        desk: &Desk,
+        mend: Mend,
+        author: Author,
+        check_result: Option<String>,
+    ) -> Outcome<waymark_route::Change> {
         let (store, Mend { mut change, reason, agrees, differs, picture }) = (&desk.shared.store, mend);
-        let gist = |change: &waymark_route::Change| (change.kind, change.before.id, change.after.as_ref().map(|step| (step.line(), step.check.clone())));
-        if author == Author::Waymark && store.pending_repairs(self.saved.id)?.iter().any(|pending| gist(&pending.change) == gist(&change)) {
+        let gist = |change: &waymark_route::Change| {
+            (change.kind, change.before.id, change.after.as_ref().map(|step| (step.line(), step.check.clone())))
+        };
+        if author == Author::Waymark
+            && store.pending_repairs(self.saved.id)?.iter().any(|pending| gist(&pending.change) == gist(&change))
+        {
             return Ok(change);
         }
         if let Some(step) = change.after.as_mut().filter(|step| step.id == 0) {
@@ -336,7 +415,17 @@ impl Run {
         };
         let mask = |texts: Vec<String>| texts.iter().map(|text| self.driver.vault.mask(text)).collect();
         let (reason, agrees, differs) = (self.driver.vault.mask(&reason), mask(agrees), mask(differs));
-        let repair = store.add_repair(NewRepair { route_id: self.saved.id, change, reason, agrees, differs, author, check_result, after_picture, run: Some(self.id) })?;
+        let repair = store.add_repair(NewRepair {
+            route_id: self.saved.id,
+            change,
+            reason,
+            agrees,
+            differs,
+            author,
+            check_result,
+            after_picture,
+            run: Some(self.id),
+        })?;
         let verb = match (author, repair.change.kind) {
             (Author::Waymark, RepairKind::Check) => "got a new check",
             (Author::Waymark, _) => "healed",
@@ -352,7 +441,13 @@ impl Run {
     }
 
     /// Notes how the current step stands, and returns the place of that note.
-    pub(super) fn report(&mut self, desk: &Desk, state: StepState, progress: &Progress, failure: Option<&Failure>) -> usize {
+    pub(super) fn report(
+        &mut self,
+        desk: &Desk,
+        state: StepState,
+        progress: &Progress,
+        failure: Option<&Failure>,
+    ) -> usize {
         let (step, vault) = (&self.route.steps[self.at], &self.driver.vault);
         let outcome = StepOutcome {
             step_id: step.id,

@@ -16,9 +16,25 @@ use crate::pictures::Cut;
 
 /// A run whose browser could not be started.
 pub fn never_began(shared: &Shared, run: &RunSummary, failure: &Failure) -> Reply {
-    let reply = Reply { route: Some(run.route.clone()), run: Some(run.id), ..reply::plain(Status::Stopped, &failure.sentence()) };
+    let reply = Reply {
+        route: Some(run.route.clone()),
+        run: Some(run.id),
+        ..reply::plain(Status::Stopped, &failure.sentence())
+    };
     let (values, downloads, steps, trials) = Default::default();
-    store_end(shared, run.id, &RunEnd { state: RunState::Stopped, cause: Some(failure.sentence()), reply: reply.text.clone(), values, downloads, steps, trials });
+    store_end(
+        shared,
+        run.id,
+        &RunEnd {
+            state: RunState::Stopped,
+            cause: Some(failure.sentence()),
+            reply: reply.text.clone(),
+            values,
+            downloads,
+            steps,
+            trials,
+        },
+    );
     reply
 }
 
@@ -41,10 +57,20 @@ impl Run {
         };
         draft.values = self.values.clone();
         draft.lines.splice(..0, std::mem::take(&mut self.remarks));
-        let reply = Reply { route: Some(self.saved.name.clone()), run: Some(self.id), ..draft.finish(Some(&self.driver)) };
-        let (cause, values, trials) = (cause.map(|cause| self.driver.vault.mask(&cause)), reply.values.clone(), std::mem::take(&mut self.trials));
+        let reply =
+            Reply { route: Some(self.saved.name.clone()), run: Some(self.id), ..draft.finish(Some(&self.driver)) };
+        let (cause, values, trials) =
+            (cause.map(|cause| self.driver.vault.mask(&cause)), reply.values.clone(), std::mem::take(&mut self.trials));
         tracing::info!(?state, cause);
-        let end = RunEnd { state, cause, values, downloads: self.downloads.clone(), reply: reply.text.clone(), steps: self.outcomes.clone(), trials };
+        let end = RunEnd {
+            state,
+            cause,
+            values,
+            downloads: self.downloads.clone(),
+            reply: reply.text.clone(),
+            steps: self.outcomes.clone(),
+            trials,
+        };
         store_end(&desk.shared, self.id, &end);
         reply
     }
@@ -56,7 +82,9 @@ impl Run {
         }
         if !self.needed_help && !self.used.is_empty() {
             let approved = store.count_clean_run(self.saved.id, &self.used).unwrap_or_default();
-            self.remarks.extend(approved.iter().map(|repair| format!("repair {} is approved, after three clean runs", repair.id)));
+            self.remarks.extend(
+                approved.iter().map(|repair| format!("repair {} is approved, after three clean runs", repair.id)),
+            );
             [Event::Repairs, Event::Routes].into_iter().for_each(|event| desk.shared.emit(event));
         }
         job.face.lock().is_reusable = true;
@@ -82,12 +110,17 @@ impl Run {
         if failure.trouble != Trouble::Cancelled {
             self.add_picture(desk, outcome, Cut::Whole, progress).await;
         }
-        let is_pending = |repair: &&waymark_api::Repair| store.repair(repair.id).is_ok_and(|now| now.state == waymark_api::RepairState::Pending);
+        let is_pending = |repair: &&waymark_api::Repair| {
+            store.repair(repair.id).is_ok_and(|now| now.state == waymark_api::RepairState::Pending)
+        };
         let awaited = self.withheld.iter().filter(|repair| repair.change.before.id == step.id).rfind(is_pending);
         match (failure.trouble, awaited) {
             (Trouble::Missing | Trouble::Absent | Trouble::Unmet, Some(repair)) if !progress.was_sent() => {
                 self.remarks.clear();
-                failure = Failure::new(Trouble::Person, format!("it needs repair {0}, which a person has to approve: waymark approve {0}", repair.id));
+                failure = Failure::new(
+                    Trouble::Person,
+                    format!("it needs repair {0}, which a person has to approve: waymark approve {0}", repair.id),
+                );
             }
             (Trouble::Missing, _) => {
                 if let Some(reply) = self.count_as_broken(desk, step.id) {
@@ -102,8 +135,11 @@ impl Run {
     }
 
     fn note_site(&self, desk: &Desk, failure: &Failure) {
-        let facts = [("a sign-in", "needs a sign-in"), ("one-time code", "sends a code"), ("captcha", "may show a captcha")];
-        for (_, fact) in facts.iter().filter(|(words, _)| failure.cause.starts_with("the site") && failure.cause.contains(words)) {
+        let facts =
+            [("a sign-in", "needs a sign-in"), ("one-time code", "sends a code"), ("captcha", "may show a captcha")];
+        for (_, fact) in
+            facts.iter().filter(|(words, _)| failure.cause.starts_with("the site") && failure.cause.contains(words))
+        {
             if desk.shared.store.add_site_fact(&self.saved.site, fact).unwrap_or(false) {
                 desk.shared.emit(Event::Sites);
             }
@@ -121,8 +157,15 @@ impl Run {
         }
         store.retire_route(self.saved.id).ok()?;
         [Event::Routes, Event::Repairs].into_iter().for_each(|event| desk.shared.emit(event));
-        let ran = if self.has_committed { format!(" Steps 1-{} ran just now and changed data; do not repeat them blindly.", self.at) } else { String::new() };
-        let why = format!("the site was rebuilt: {broken} of {steps} steps broke, so {} is retired.{ran} Learn it anew", self.saved.name);
+        let ran = if self.has_committed {
+            format!(" Steps 1-{} ran just now and changed data; do not repeat them blindly.", self.at)
+        } else {
+            String::new()
+        };
+        let why = format!(
+            "the site was rebuilt: {broken} of {steps} steps broke, so {} is retired.{ran} Learn it anew",
+            self.saved.name
+        );
         self.rebuilt = Some(why.clone());
         self.remarks.clear();
         Some(self.end(desk, Draft::new(Status::Broken, &why), Some(why)))
@@ -132,25 +175,39 @@ impl Run {
         let Some(step) = self.route.steps.get(self.at).cloned() else { return reply::error("the run has ended") };
         let (status, sentence) = (Status::from(halt.failure.trouble), halt.failure.sentence());
         let intent = waymark_route::template::with_inputs(&step.intent, &self.driver.inputs);
-        let cause = format!("step {} of {} {}: {sentence}", self.at + 1, self.route.steps.len(), quote(&clip(&intent, 120)));
+        let cause =
+            format!("step {} of {} {}: {sentence}", self.at + 1, self.route.steps.len(), quote(&clip(&intent, 120)));
         let mut draft = Draft::new(status, &cause);
         let ran = match self.at {
             0 => "no step ran before it".into(),
             1 => "step 1 ran".into(),
             count => format!("steps 1-{count} ran"),
         };
-        let sent = if halt.sent && (step.risky || step.writes()) { "; it was sent, and may have taken effect" } else { "" };
+        let sent =
+            if halt.sent && (step.risky || step.writes()) { "; it was sent, and may have taken effect" } else { "" };
         draft.say(format!("run {}: {ran}{sent}", self.id));
         if status == Status::Broken {
             draft.say(format!("the step: {}", clip(&step.line(), 200)));
             draft.say(looking::nearest(&mut self.driver, &halt.failure.nearest).await);
         }
-        let how = if self.origin == Origin::Cli { format!("waymark run {} --steps -", self.saved.name) } else { "steps".into() };
+        let how = if self.origin == Origin::Cli {
+            format!("waymark run {} --steps -", self.saved.name)
+        } else {
+            "steps".into()
+        };
         draft.say(match (status, halt.failure.trouble) {
-            (Status::Broken, Trouble::Absent) => "What it wants is not there. Do not pick another in its place unless that is the job".into(),
-            (Status::Broken, _) if halt.sent => format!("If it did work, send an expect that shows so ({how}); else one line in its place"),
-            (Status::Broken, _) => format!("Send one line in its place ({how}), or insert STEP, or drop; the run then goes on"),
-            (Status::Waiting, _) if sentence.starts_with("the site") => "A person can deal with that in the studio's live view. Then call again".into(),
+            (Status::Broken, Trouble::Absent) => {
+                "What it wants is not there. Do not pick another in its place unless that is the job".into()
+            }
+            (Status::Broken, _) if halt.sent => {
+                format!("If it did work, send an expect that shows so ({how}); else one line in its place")
+            }
+            (Status::Broken, _) => {
+                format!("Send one line in its place ({how}), or insert STEP, or drop; the run then goes on")
+            }
+            (Status::Waiting, _) if sentence.starts_with("the site") => {
+                "A person can deal with that in the studio's live view. Then call again".into()
+            }
             _ => String::new(),
         });
         self.halt = matches!(status, Status::Broken | Status::Waiting).then_some(halt);

@@ -25,7 +25,10 @@ impl Refs {
             self.elements.push(node.id());
             self.picks.push(match node.kind {
                 Kind::Text => Pick::Text(node.name.clone()),
-                _ => Pick::Role { role: node.role.clone(), name: Some(node.name.clone()).filter(|name| !name.is_empty()) },
+                _ => Pick::Role {
+                    role: node.role.clone(),
+                    name: Some(node.name.clone()).filter(|name| !name.is_empty()),
+                },
             });
             self.spent + self.elements.len() as u32
         })

@@ -93,7 +93,8 @@ pub fn is_notice(text: &str) -> bool {
 
 /// Whether a button of this name, among these words, only answers a banner.
 pub fn answers_notice(name: &str, around: &str) -> bool {
-    let consents = says(around, "cookie cookies consent gdpr") && says(name, "accept agree allow ok okay got_it understand akzeptieren accepter aceptar");
+    let consents = says(around, "cookie cookies consent gdpr")
+        && says(name, "accept agree allow ok okay got_it understand akzeptieren accepter aceptar");
     consents || is_notice(around) && commitment(name).is_some()
 }
 
