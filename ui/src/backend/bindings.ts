@@ -5,6 +5,16 @@
  */
 export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "verb": "reload" } | { "verb": "tab", words: string, } | { "verb": "click" } | { "verb": "double_click" } | { "verb": "right_click" } | { "verb": "hover" } | { "verb": "drag" } | { "verb": "press", key: string, } | { "verb": "fill", text: string, } | { "verb": "select", label: string, } | { "verb": "check" } | { "verb": "uncheck" } | { "verb": "upload", path: string, } | { "verb": "read", name: string, } | { "verb": "expect", text: string | null, } | { "verb": "expect_gone" } | { "verb": "expect_url", part: string, } | { "verb": "wait" };
 
+export type AgentCall = {
+/**
+ * Counts from the engine's start.
+ */
+number: number, task: string, status: Status,
+/**
+ * The size of the reply.
+ */
+characters: number, called_at: number, took_ms: number, };
+
 export type Aim = "control" | "value";
 
 export type AliasRef = { route: string, wording: string, };
@@ -70,6 +80,19 @@ before: Step,
  */
 after: Step | null, };
 
+/**
+ * What one MCP client has to be told, in the format of its file.
+ */
+export type ClientSetup = {
+/**
+ * As `waymark connect` takes it.
+ */
+client: string, title: string, file: string, stdio: string,
+/**
+ * Present while the endpoint listens. It holds the token.
+ */
+http: string | null, };
+
 export type ControlRun = { run: number, command: RunCommand, };
 
 export type Demo = { url: string,
@@ -96,6 +119,19 @@ export type Driver = "job" | "person";
  * In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number.
  */
 export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "replaces", placeholder: string, };
+
+/**
+ * MCP over Streamable HTTP on loopback.
+ */
+export type Endpoint = { on: boolean,
+/**
+ * Present while it listens, as is the token.
+ */
+url: string | null, token: string | null, token_file: string,
+/**
+ * Why it does not listen although it is on, with the fix.
+ */
+problem: string | null, };
 
 export type EngineInfo = { version: string, pid: number, home: string,
 /**
@@ -221,6 +257,16 @@ language: string,
  */
 closed_root: boolean, };
 
+export type Found = {
+/**
+ * Best first.
+ */
+routes: Array<RouteSummary>,
+/**
+ * The sites that the words name.
+ */
+sites: Array<SiteKnowledge>, };
+
 export type Frame = {
 /**
  * From 1. It grows when the picture, the tab or `control` changes.
@@ -270,6 +316,8 @@ export type JobSummary = { task: string, site: string, profile: string, updated_
  */
 ledger: string, };
 
+export type KnownPage = { path: string, title: string, };
+
 export type ListRepairs = { route: string | null,
 /**
  * Also those that are no longer pending.
@@ -313,6 +361,15 @@ export type NextFrame = { screen: number,
 after: number, };
 
 export type Nothing = Record<symbol, never>;
+
+/**
+ * The routes that an agent hears of before its first call.
+ */
+export type Offer = {
+/**
+ * The most used first.
+ */
+most_used: Array<RouteSummary>, published: Array<PublishedRoute>, };
 
 export type OpenDemo = {
 /**
@@ -368,6 +425,20 @@ export type Pointing = { screen: number, x: number, y: number, aim: Aim, };
  * What a pending repair may do.
  */
 export type Policy = "try" | "ask" | "auto";
+
+export type PublishedRoute = { route: RouteSummary,
+/**
+ * The names of the values that it reads.
+ */
+reads: Array<string>,
+/**
+ * A step changes something on the site.
+ */
+writes: boolean,
+/**
+ * A step cannot be taken back.
+ */
+risky: boolean, };
 
 export type Purpose = "any" | "replay" | "learn" | "sign_in";
 
@@ -599,6 +670,12 @@ export type ScreenJob = "run" | "learning" | "recording" | "editing";
 
 export type ScreenTab = { id: string, title: string, url: string, current: boolean, };
 
+export type Search = {
+/**
+ * Words of a task, a route's name, a site or an address. Empty: the most used routes.
+ */
+words: string, };
+
 export type SecretRef = { site: string, name: string, };
 
 export type SelectOption = { label: string, selected: boolean, disabled: boolean, };
@@ -610,11 +687,23 @@ export type SendInput = { screen: number, events: Array<InputEvent>, };
 
 export type SetDriver = { screen: number, driver: Driver, };
 
+export type SetEndpoint = { on: boolean,
+/**
+ * Absent: the one it had last, or a free one.
+ */
+port: number | null, };
+
 export type SetPolicy = { route: string, policy: Policy, };
 
 export type SetPublished = { route: string, published: boolean, };
 
 export type SetSecret = { site: string, name: string, value: string, };
+
+export type SiteKnowledge = { site: string, facts: Array<string>,
+/**
+ * Names only.
+ */
+secrets: Array<string>, pages: Array<KnownPage>, };
 
 export type SiteSummary = { site: string, routes: number,
 /**
@@ -750,6 +839,13 @@ export interface Operations {
   list_jobs: { params: Nothing; answer: Array<JobSummary> };
   remove_alias: { params: AliasRef; answer: RouteSummary };
   set_published: { params: SetPublished; answer: RouteSummary };
+  get_offer: { params: Nothing; answer: Offer };
+  search: { params: Search; answer: Found };
+  list_agent_calls: { params: Nothing; answer: Array<AgentCall> };
+  get_endpoint: { params: Nothing; answer: Endpoint };
+  set_endpoint: { params: SetEndpoint; answer: Endpoint };
+  renew_token: { params: Nothing; answer: Endpoint };
+  list_client_setups: { params: Nothing; answer: Array<ClientSetup> };
   list_sites: { params: Nothing; answer: Array<SiteSummary> };
   set_secret: { params: SetSecret; answer: null };
   delete_secret: { params: SecretRef; answer: null };

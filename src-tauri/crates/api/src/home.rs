@@ -19,10 +19,15 @@ impl Home {
         if let Some(root) = std::env::var_os("WAYMARK_HOME").filter(|root| !root.is_empty()) {
             return Self::at(root);
         }
-        let usual = directories::ProjectDirs::from("", "", "waymark").ok_or_else(|| {
+        let usual = usual_root().ok_or_else(|| {
             ApiError::storage("This user has no data folder. Set WAYMARK_HOME to a folder that you can write to.")
         })?;
-        Self::at(usual.data_local_dir())
+        Self::at(usual)
+    }
+
+    /// A program finds it without `WAYMARK_HOME`.
+    pub fn is_usual(&self) -> bool {
+        usual_root().is_some_and(|usual| platform::real_path(&usual).is_ok_and(|usual| usual == self.root))
     }
 
     /// Opens the home in this folder, which is made if it is missing.
@@ -123,6 +128,10 @@ impl Home {
     fn runtime(&self) -> PathBuf {
         self.root.join("run")
     }
+}
+
+fn usual_root() -> Option<PathBuf> {
+    Some(directories::ProjectDirs::from("", "", "waymark")?.data_local_dir().into())
 }
 
 pub(crate) fn unwritable(root: &Path, error: &io::Error) -> ApiError {

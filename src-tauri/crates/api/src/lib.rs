@@ -4,6 +4,7 @@
 mod bindings;
 mod client;
 mod error;
+mod files;
 mod home;
 mod launch;
 mod operations;
@@ -16,6 +17,7 @@ mod wire;
 
 pub use client::{Client, Events};
 pub use error::*;
+pub use files::{Access, replace_file};
 pub use home::Home;
 pub use operations::*;
 pub use platform::{private_file, stop_signal};

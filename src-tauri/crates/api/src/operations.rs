@@ -89,6 +89,15 @@ operations! {
     list_jobs(Nothing) -> Vec<JobSummary>;
     remove_alias(AliasRef) -> RouteSummary;
     set_published(SetPublished) -> RouteSummary;
+    get_offer(Nothing) -> Offer;
+    search(Search) -> Found;
+    /// Since the engine started, newest first.
+    list_agent_calls(Nothing) -> Vec<AgentCall>;
+    get_endpoint(Nothing) -> Endpoint;
+    /// `conflict` if the port is taken.
+    set_endpoint(SetEndpoint) -> Endpoint;
+    renew_token(Nothing) -> Endpoint;
+    list_client_setups(Nothing) -> Vec<ClientSetup>;
 
     list_sites(Nothing) -> Vec<SiteSummary>;
     set_secret(SetSecret) -> ();

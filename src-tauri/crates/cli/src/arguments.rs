@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use waymark_route::Policy;
 
+use crate::agent_arguments::AgentCommand;
+
 const CLOSING: &str = "ROUTE is a route's name or its task. To see Waymark at work, run `waymark demo`.
 
 Exit codes: 0 done, 1 broken or stopped, 2 a wrong command, 3 waiting for a person.";
@@ -82,6 +84,8 @@ pub enum ClientCommand {
     Demo,
     /// Check the home, the engine, the database, the key and the browser
     Doctor,
+    #[command(flatten)]
+    Agents(AgentCommand),
     /// Serve MCP on standard input and output
     Mcp,
     /// End the engine and its browsers

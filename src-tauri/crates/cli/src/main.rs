@@ -1,5 +1,6 @@
 //! `waymark`: the command line, the MCP server and the engine in one program.
 
+mod agent_arguments;
 mod arguments;
 mod commands;
 mod input;

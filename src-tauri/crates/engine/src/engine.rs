@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 use waymark_store::Store;
 
+use crate::agents::{self, EndpointHost, RecentCalls};
 use crate::demo::DemoHost;
 use crate::jobs::Jobs;
 use crate::live::Live;
@@ -18,13 +19,16 @@ pub struct Engine {
     jobs: Jobs,
     live: Live,
     demo: DemoHost,
+    pub(crate) endpoint: EndpointHost,
+    calls: RecentCalls,
     stopping: CancellationToken,
 }
 
 impl Engine {
     pub fn new(shared: Arc<Shared>) -> Self {
         let (jobs, demo) = (Jobs::new(shared.clone()), DemoHost::new(shared.clone()));
-        Self { shared, jobs, live: Live, demo, stopping: CancellationToken::new() }
+        let (endpoint, calls) = (EndpointHost::new(shared.clone()), RecentCalls::default());
+        Self { shared, jobs, live: Live, demo, endpoint, calls, stopping: CancellationToken::new() }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -39,6 +43,7 @@ impl Engine {
     pub async fn shutdown(&self) {
         self.stopping.cancel();
         self.jobs.shutdown().await;
+        self.endpoint.shutdown().await;
     }
 
     /// Work that began during the shutdown could leave a browser behind.
@@ -100,7 +105,13 @@ impl Api for Engine {
 
     async fn call(&self, call: Call) -> Result<Reply> {
         self.demo.wake_for(self.jobs()?, &call.task, call.url.as_deref()).await?;
-        Ok(self.jobs()?.call(call).await)
+        let (task, origin, called_at) = (call.task.clone(), call.origin, waymark_store::now());
+        let reply = self.jobs()?.call(call).await;
+        if origin == Origin::Agent {
+            self.calls.note(&task, called_at, &reply);
+            self.shared.emit(Event::Agents);
+        }
+        Ok(reply)
     }
 
     async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
@@ -194,6 +205,34 @@ impl Api for Engine {
 
     async fn set_published(&self, SetPublished { route, published }: SetPublished) -> Result<RouteSummary> {
         self.changed(self.store().set_published(self.id_of(&route)?, published))
+    }
+
+    async fn get_offer(&self, _: Nothing) -> Result<Offer> {
+        agents::offer(self.store())
+    }
+
+    async fn search(&self, Search { words }: Search) -> Result<Found> {
+        agents::search(self.store(), &words)
+    }
+
+    async fn list_agent_calls(&self, _: Nothing) -> Result<Vec<AgentCall>> {
+        Ok(self.calls.list())
+    }
+
+    async fn get_endpoint(&self, _: Nothing) -> Result<Endpoint> {
+        Ok(self.endpoint.describe().await)
+    }
+
+    async fn set_endpoint(&self, wanted: SetEndpoint) -> Result<Endpoint> {
+        self.endpoint.set(wanted).await
+    }
+
+    async fn renew_token(&self, _: Nothing) -> Result<Endpoint> {
+        self.endpoint.renew_token().await
+    }
+
+    async fn list_client_setups(&self, _: Nothing) -> Result<Vec<ClientSetup>> {
+        self.endpoint.setups().await
     }
 
     async fn list_sites(&self, _: Nothing) -> Result<Vec<SiteSummary>> {

@@ -1,5 +1,6 @@
 //! The engine of one home: it learns, replays and repairs routes, and answers the API.
 
+mod agents;
 mod browsers;
 mod catalogue;
 mod demo;

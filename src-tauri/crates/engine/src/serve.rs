@@ -64,6 +64,7 @@ async fn run(home: Home) -> Result<()> {
     let listener = Listener::bind(&shared.home)?;
     let presence = listener.presence();
     let engine = Arc::new(Engine::new(shared.clone()));
+    engine.endpoint.resume().await?;
     tokio::spawn(keep_pruning(shared.clone()));
 
     let reason = tokio::select! {
@@ -84,7 +85,8 @@ async fn idle(engine: &Engine, presence: &Presence, time: Option<Duration>) {
     let Some(time) = time else { return std::future::pending().await };
     loop {
         presence.deserted_for(time).await;
-        if engine.is_idle() {
+        // A client over HTTP cannot start an engine.
+        if engine.is_idle() && !engine.endpoint.listens().await {
             return;
         }
     }

@@ -2,9 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::{Map, Value};
+use waymark_api::{Access, ApiError, Home, replace_file};
+
 use crate::Settings;
 
 impl Settings {
+    /// Changes that one key of the file.
+    pub fn save_upload_folders(home: &Home, folders: &[PathBuf]) -> Result<(), ApiError> {
+        let path = home.settings();
+        let save = || -> std::io::Result<()> {
+            let text = if path.exists() { std::fs::read_to_string(&path)? } else { String::new() };
+            let text = text.trim_start_matches('\u{feff}').trim();
+            let mut settings: Map<String, Value> =
+                if text.is_empty() { Map::new() } else { serde_json::from_str(text)? };
+            settings.insert("upload_folders".into(), serde_json::to_value(folders)?);
+            replace_file(&path, &(serde_json::to_string_pretty(&settings)? + "\n"), Access::AsBefore)
+        };
+        save().map_err(|error| {
+            ApiError::storage(format!("{} cannot be changed: {error}. Edit upload_folders by hand.", path.display()))
+        })
+    }
+
     /// The file's real path, if an agent may upload it. The error names the fix.
     pub fn may_upload(&self, path: &Path) -> Result<PathBuf, String> {
         let shown = path.display();
@@ -43,9 +62,6 @@ impl Settings {
 mod tests {
     use std::fs;
 
-    use serde_json::json;
-    use waymark_api::Home;
-
     use super::*;
 
     #[test]
@@ -62,7 +78,7 @@ mod tests {
         assert!(settings.may_upload(&invoice).is_ok());
         assert!(refusal(&letter).contains("waymark uploads allow"));
 
-        fs::write(home.settings(), json!({ "upload_folders": [inside.path()] }).to_string()).unwrap();
+        Settings::save_upload_folders(&home, &[inside.path().into()]).unwrap();
         assert!(settings.may_upload(&letter).is_ok());
         assert!(refusal(&home.downloads().join("../secret.key")).contains("own data"));
         assert!(refusal(inside.path()).contains("not a file"));

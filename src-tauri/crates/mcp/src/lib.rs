@@ -1,33 +1,16 @@
-//! The MCP server: it translates one tool into the engine's `call`, and decides nothing.
+//! The MCP server: it translates its tools into the engine's operations, and decides nothing.
 
-mod arguments;
+mod follow;
+mod http;
 mod link;
 mod server;
-mod tool;
+pub mod setup;
+mod stdio;
+mod tools;
 
-use std::sync::Arc;
+pub use http::HttpServer;
+pub use stdio::serve_stdio;
+pub use tools::find::find;
 
-use rmcp::ServiceExt;
-use rmcp::service::ServerInitializeError;
-use waymark_api::{ApiError, Result};
-
-use crate::link::Link;
-use crate::server::Server;
-
-/// Serves MCP on standard input and output until the client closes them.
-pub async fn serve_stdio() -> Result<()> {
-    let link = Arc::new(Link::default());
-    // The engine starts while the client is still shaking hands. A failure is told by the first call.
-    let starting = tokio::spawn({
-        let link = link.clone();
-        async move { link.client().await.is_ok() }
-    });
-    let served = match Server::new(link).serve(rmcp::transport::stdio()).await {
-        Ok(running) => running.waiting().await.map(drop).map_err(|error| ApiError::internal(error.to_string())),
-        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-        Err(error) => Err(ApiError::invalid(format!("`waymark mcp` has to be started by an MCP client: {error}."))),
-    };
-    // A `waymark stop` that follows would miss an engine that is only half started.
-    let _ = starting.await;
-    served
-}
+/// How long an agent's call waits for its run. Some clients give a tool 60 s.
+pub const PATIENCE_MS: u64 = 45_000;

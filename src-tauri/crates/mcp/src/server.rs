@@ -2,64 +2,99 @@ use std::sync::Arc;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use waymark_api::{Api, ApiError, Call, ErrorCode, Origin, Reply, Result, Status, VERSION};
+use tokio_util::sync::CancellationToken;
+use waymark_api::{Api, ApiError, Call, ErrorCode, Nothing, Origin, Result, Status, VERSION};
 
-use crate::link::Link;
-use crate::{arguments, tool};
+use crate::PATIENCE_MS;
+use crate::follow::Follower;
+use crate::link::{Link, Transport};
+use crate::tools::{self, find, published, run, sign_in};
 
-/// Some clients give a tool 60 s.
-const PATIENCE_MS: u64 = 45_000;
+type Context = RequestContext<RoleServer>;
 
+/// One client's session, or one request of a client that has none.
 pub struct Server {
     link: Arc<Link>,
+    ended: CancellationToken,
 }
 
 impl Server {
     pub fn new(link: Arc<Link>) -> Self {
-        Self { link }
+        Self { link, ended: CancellationToken::new() }
     }
 
-    async fn run(&self, arguments: JsonObject) -> Result<Reply> {
+    /// Nothing if there is no such tool.
+    async fn answer(&self, tool: &str, arguments: JsonObject, context: &Context) -> Result<Option<(Status, String)>> {
+        let call = match tool {
+            run::NAME => run::read(arguments),
+            sign_in::NAME => sign_in::read(arguments),
+            find::NAME => {
+                let words = find::read(arguments).map_err(ApiError::invalid)?;
+                return Ok(Some((Status::Ok, find::find(&self.link.client().await?, words).await?)));
+            }
+            _ => {
+                let offered = self.link.client().await?.get_offer(Nothing {}).await?.published;
+                let found = offered.iter().find(|offered| published::name(&offered.route) == tool);
+                let Some(found) = found else { return Ok(None) };
+                published::read(&found.route, arguments)
+            }
+        };
         let call = Call {
             origin: Origin::Agent,
             patience_ms: Some(PATIENCE_MS),
-            folder: std::env::current_dir().ok().map(|folder| folder.display().to_string()),
-            ..arguments::read(arguments).map_err(ApiError::invalid)?
+            folder: self.folder(),
+            ..call.map_err(ApiError::invalid)?
         };
-        self.link.client().await?.call(call).await
+        let client = self.link.client().await?;
+        let reply = Follower::new(&client, &call).send(context, self.cancellation(context)).await?;
+        Ok(Some((reply.status, reply.text)))
+    }
+
+    /// Over HTTP the agent's working folder is unknown.
+    fn folder(&self) -> Option<String> {
+        let folder = std::env::current_dir().ok().filter(|_| matches!(self.link.transport, Transport::Stdio))?;
+        Some(folder.display().to_string())
+    }
+
+    /// Resolves when the request has ended: true if the client took it back, false if the server is going away.
+    async fn cancellation(&self, context: &Context) -> bool {
+        context.ct.cancelled().await;
+        match &self.link.transport {
+            Transport::Stdio => !context.peer.is_transport_closed(),
+            Transport::Http { closing, .. } => !closing.is_cancelled(),
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.ended.cancel();
     }
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
             .with_server_info(Implementation::new("waymark", VERSION))
-            .with_instructions(tool::INSTRUCTIONS)
+            .with_instructions(tools::INSTRUCTIONS)
     }
 
-    async fn list_tools(
-        &self,
-        _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
-    ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(vec![tool::definition()]))
+    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.link.tools().await))
     }
 
-    async fn call_tool(
-        &self,
-        request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
-    ) -> Result<CallToolResponse, ErrorData> {
-        if request.name != tool::NAME {
-            let message = format!("There is no tool {:?}. The one tool is {}.", request.name, tool::NAME);
-            return Err(ErrorData::invalid_params(message, None));
-        }
-        let (status, text) = match self.run(request.arguments.unwrap_or_default()).await {
-            Ok(reply) => (reply.status, reply.text),
+    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
+        let (status, text) = match self.answer(&request.name, request.arguments.unwrap_or_default(), &context).await {
+            Ok(Some(answer)) => answer,
+            Ok(None) => {
+                let message =
+                    format!("There is no tool {}. {} runs any route.", tools::quote(&request.name), run::NAME);
+                return Err(ErrorData::invalid_params(message, None));
+            }
             Err(error) => {
                 // `error` promises that nothing was done, which a lost engine cannot.
                 let status = if error.code == ErrorCode::Invalid { Status::Error } else { Status::Stopped };
@@ -70,5 +105,35 @@ impl ServerHandler for Server {
         let content = vec![ContentBlock::text(text)];
         Ok(if status == Status::Error { CallToolResult::error(content) } else { CallToolResult::success(content) }
             .into())
+    }
+
+    /// A client with a session hears of changes without asking.
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let mut changes = self.link.changes();
+        tokio::spawn(self.ended.clone().run_until_cancelled_owned(async move {
+            while changes.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
+        }));
+    }
+
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        // The SDK narrows it to the capabilities above.
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut changes = self.link.changes();
+        let announce = async {
+            // Changes are seen only through a connection.
+            let _ = self.link.client().await;
+            while changes.changed().await.is_ok() {
+                // It fails if the client has not asked for these.
+                let _ = context.sink().notify_tool_list_changed().await;
+            }
+        };
+        tokio::select! {
+            () = announce => {}
+            () = context.cancelled() => {}
+        }
+        Ok(())
     }
 }

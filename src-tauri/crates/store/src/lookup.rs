@@ -121,6 +121,11 @@ impl Store {
         self.db.lock().all(&sql, [limit], read_summary)
     }
 
+    /// Without the retired ones, by name.
+    pub fn published_routes(&self) -> Result<Vec<RouteSummary>> {
+        self.db.lock().all(&format!("{SUMMARY} AND r.published AND NOT r.retired ORDER BY r.name"), [], read_summary)
+    }
+
     pub fn route_summary(&self, id: i64) -> Result<RouteSummary> {
         summary(&self.db.lock(), id)
     }

@@ -43,6 +43,12 @@ pub struct Call {
     pub patience_ms: Option<u64>,
 }
 
+impl Call {
+    pub fn sign_in(url: String, profile: Option<String>) -> Self {
+        Self { task: "Sign in".into(), url: Some(url), profile, purpose: Purpose::SignIn, ..Self::default() }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {

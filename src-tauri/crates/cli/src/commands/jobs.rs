@@ -20,7 +20,7 @@ pub async fn run(Run { route, restart, steps, setting }: Run, output: Output) ->
     send(Call { steps, purpose: Purpose::Replay, ..call(route, setting) }, output).await
 }
 
-fn call(task: String, Setting { inputs, profile }: Setting) -> Call {
+pub fn call(task: String, Setting { inputs, profile }: Setting) -> Call {
     let folder = std::env::current_dir().ok().map(|folder| folder.display().to_string());
     Call { task, inputs: inputs.into_iter().collect(), profile, folder, origin: Origin::Cli, ..Call::default() }
 }

@@ -1,5 +1,6 @@
 //! Each command asks the engine and prints its answer.
 
+mod agents;
 mod demo;
 mod engine;
 mod history;
@@ -22,6 +23,7 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Learn(learn) => return jobs::learn(learn, output).await,
         Run(run) => return jobs::run(run, output).await,
         Approve { id, yes } => return repairs::approve(id, yes, output).await,
+        Agents(command) => return agents::run(command, output).await,
         Demo => return demo::play(output).await,
         Doctor => return Ok(engine::doctor(output).await),
         List => routes::list(output).await,

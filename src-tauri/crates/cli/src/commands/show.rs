@@ -26,6 +26,10 @@ fn heading(RouteDetail { summary, shown_version, url, .. }: &RouteDetail) -> Str
     if !summary.inputs.is_empty() {
         facts.push(fact("inputs", &summary.inputs.join(", ")));
     }
+    facts.extend(summary.aliases.iter().map(|alias| fact("alias", alias)));
+    if summary.published {
+        facts.push(fact("published", "as a tool of its own"));
+    }
     format!("{}\n{}", style(clean(&summary.task)).bold(), columns(&facts))
 }
 

@@ -1,0 +1,31 @@
+//! Changing a file that other programs read.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+/// Who may read a file. A new one is always its owner's alone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    AsBefore,
+    Owner,
+}
+
+/// A reader sees the old text or the new, never a part. A symbolic link stays one.
+pub fn replace_file(path: &Path, text: &str, access: Access) -> io::Result<()> {
+    let path = if path.is_symlink() { path.canonicalize()? } else { std::path::absolute(path)? };
+    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    let before = fs::metadata(&path).ok().map(|found| found.permissions());
+    // Renaming would get past that.
+    if before.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    if let (Some(permissions), Access::AsBefore) = (before, access) {
+        file.as_file().set_permissions(permissions)?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
+}
