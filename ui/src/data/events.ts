@@ -11,7 +11,7 @@ const CHANGES: Record<Exclude<Event["kind"], "step" | "missed">, Method[]> = {
   repairs: ["list_repairs", "get_repair", "list_routes", "get_route"],
   sites: ["list_sites", "hello"],
   jobs: ["list_jobs"],
-  agents: [],
+  agents: ["get_endpoint", "list_client_setups", "list_agent_calls"],
   screens: ["list_screens", "get_recording"],
   run: ["list_runs", "get_run", "list_routes", "get_route", "hello"],
 };

@@ -55,6 +55,10 @@ export function RouteHeader({ route }: { route: RouteDetail }) {
   const commands = [
     { label: "Rename route…", keys: "F2", run: () => setRenaming(true) },
     { label: "Duplicate route", run: () => attempt(request("duplicate_route", named).then(showRoute)) },
+    {
+      label: route.published ? "Stop publishing as a tool" : "Publish as a tool for agents",
+      run: () => attempt(request("set_published", { ...named, published: !route.published })),
+    },
     { label: "Copy route name", run: () => copy(route.name) },
     { label: "Delete route", run: () => attempt(remove()) },
   ];
@@ -65,6 +69,7 @@ export function RouteHeader({ route }: { route: RouteDetail }) {
         {route.task}
       </h1>
       <Badge>v{route.version}</Badge>
+      {route.published && <Badge tone="info">Published</Badge>}
       {route.retired && <Badge tone="warn">Retired</Badge>}
       <Menu commands={commands}>
         <IconButton icon={Ellipsis} label="Route actions" className="ml-auto" />

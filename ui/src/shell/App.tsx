@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import { AgentsView } from "../agents/AgentsView";
 import { Split } from "../kit/Split";
 import { Toasts } from "../kit/Toasts";
 import { JobView } from "../record/JobView";
@@ -9,7 +10,6 @@ import { RunsView } from "../runs/RunsView";
 import { SitesView } from "../sites/SitesView";
 import { runShortcut } from "../state/commands";
 import { useNavigation, type View } from "../state/navigation";
-import { AgentDialog } from "./AgentDialog";
 import { Boundary } from "./Boundary";
 import { Faults } from "./Faults";
 import { Palette } from "./Palette";
@@ -30,6 +30,8 @@ function content(view: View) {
       return <RunsView id={view.id} />;
     case "sites":
       return <SitesView />;
+    case "agents":
+      return <AgentsView />;
   }
 }
 
@@ -50,7 +52,6 @@ export function App() {
       </Split>
       {modal === "palette" && <Palette />}
       {modal === "record" && <RecordDialog />}
-      {modal === "agent" && <AgentDialog />}
       <Toasts />
     </main>
   );

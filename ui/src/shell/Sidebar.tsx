@@ -45,7 +45,7 @@ export function Sidebar() {
     { label: "Go to Repairs", keys: "Mod+2", run: () => show({ kind: "repairs" }) },
     { label: "Go to Runs", keys: "Mod+3", run: () => show({ kind: "runs" }) },
     { label: "Go to Sites", keys: "Mod+4", run: () => show({ kind: "sites" }) },
-    { label: "Connect an agent", run: () => showModal("agent") },
+    { label: "Go to Agents", keys: "Mod+5", run: () => show({ kind: "agents" }) },
   ]);
   return (
     <nav aria-label="Sidebar" className="flex min-h-0 flex-1 select-none flex-col bg-panel">
@@ -61,6 +61,7 @@ export function Sidebar() {
         </Place>
         <Place icon={History} label="Runs" to={{ kind: "runs" }} />
         <Place icon={Globe} label="Sites" to={{ kind: "sites" }} />
+        <Place icon={Bot} label="Agents" to={{ kind: "agents" }} />
         {drafts?.map(({ id, job, task }) => (
           <Place key={id} icon={job === "recording" ? CircleDot : Bot} label={task} to={{ kind: "screen", id }}>
             <Badge tone={job === "recording" ? "bad" : "info"}>{job}</Badge>

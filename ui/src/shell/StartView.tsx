@@ -64,7 +64,7 @@ export function StartView() {
         <Way
           icon={Bot}
           title="Let an agent teach it"
-          action={<Button onClick={() => showModal("agent")}>Connect an agent</Button>}
+          action={<Button onClick={() => show({ kind: "agents" })}>Connect an agent</Button>}
         >
           Any MCP client can learn a route once, and then run it with a single call.
         </Way>

@@ -7,9 +7,10 @@ export type View =
   | { kind: "screen"; id: number }
   | { kind: "repairs"; id?: number }
   | { kind: "runs"; id?: number }
-  | { kind: "sites" };
+  | { kind: "sites" }
+  | { kind: "agents" };
 
-export type Modal = "palette" | "record" | "agent";
+export type Modal = "palette" | "record";
 
 export const useNavigation = create(
   persist((): { view: View; modal: Modal | null } => ({ view: { kind: "start" }, modal: null }), {
