@@ -1,7 +1,9 @@
 //! The real program against a real engine, in all that needs no browser.
 
+mod agents;
 mod catalogue;
 mod demo;
+mod endpoint;
 mod engine;
 mod mcp;
 

@@ -24,11 +24,15 @@ impl Agent {
     fn ask(&mut self, method: &str, params: Value) -> Value {
         self.last_id += 1;
         self.send(json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params }));
+        let mut answer = std::iter::repeat_with(|| self.hear()).find(|message| message.get("id").is_some()).unwrap();
+        assert!(answer.get("error").is_none(), "{answer}");
+        answer["result"].take()
+    }
+
+    fn hear(&mut self) -> Value {
         let mut line = String::new();
         self.answers.read_line(&mut line).unwrap();
-        let mut answer: Value = serde_json::from_str(&line).unwrap();
-        assert!(answer.get("error").is_none(), "{line}");
-        answer["result"].take()
+        serde_json::from_str(&line).unwrap()
     }
 
     fn run(&mut self, arguments: Value) -> String {
@@ -77,5 +81,27 @@ fn a_client_without_a_session_is_served() {
     assert_eq!(agent.ask("tools/list", json!({ "_meta": meta }))["tools"][0]["name"], "waymark_run");
     let result = agent.ask("tools/call", json!({ "_meta": meta, "name": "waymark_run", "arguments": {} }));
     assert_eq!((&result["resultType"], &result["isError"]), (&json!("complete"), &json!(true)));
+    agent.leave();
+}
+
+#[test]
+fn publishing_a_route_changes_the_tool_list() {
+    let sandbox = Sandbox::with_route();
+    let mut agent = Agent::new(&sandbox);
+    let client = json!({ "name": "test", "version": "1" });
+    agent.ask("initialize", json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client }));
+    agent.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+    assert_eq!(agent.ask("tools/list", json!({}))["tools"].as_array().unwrap().len(), 3);
+
+    sandbox.says("publish save-the-form", 0);
+    assert_eq!(agent.hear()["method"], "notifications/tools/list_changed");
+    let tool = agent.ask("tools/list", json!({}))["tools"][3].take();
+    assert_eq!((&tool["name"], &tool["annotations"]["readOnlyHint"]), (&json!("save-the-form"), &json!(false)));
+    let refusal = agent.ask("tools/call", json!({ "name": "save-the-form", "arguments": { "steps": "back" } }));
+    assert!(refusal["content"][0]["text"].as_str().unwrap().starts_with("error: There is no argument"));
+
+    sandbox.says("unpublish save-the-form", 0);
+    assert_eq!(agent.hear()["method"], "notifications/tools/list_changed");
+    assert_eq!(agent.ask("tools/list", json!({}))["tools"].as_array().unwrap().len(), 3);
     agent.leave();
 }
