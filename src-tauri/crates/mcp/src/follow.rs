@@ -37,6 +37,9 @@ impl<'a> Follower<'a> {
     ) -> Result<Reply> {
         let token = context.meta.get_progress_token();
         let mut events = if token.is_some() { Some(self.client.subscribe().await?) } else { None };
+        if context.ct.is_cancelled() {
+            return Err(ApiError::invalid("The call was cancelled before it began. Nothing was done."));
+        }
         let (mut reply, mut cancellation) = (pin!(self.client.call(self.call.clone())), pin!(cancellation));
         loop {
             tokio::select! {
@@ -54,11 +57,10 @@ impl<'a> Follower<'a> {
             }
         }
         loop {
-            // First, so that a call that is over, or has not been sent yet, stops no run of another's.
+            self.stop().await?;
             if let Ok(reply) = tokio::time::timeout(BETWEEN_STOPS, &mut reply).await {
                 return reply;
             }
-            self.stop().await?;
         }
     }
 

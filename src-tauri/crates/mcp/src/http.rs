@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
@@ -85,8 +85,18 @@ async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> R
         scheme.eq_ignore_ascii_case("bearer") && token.trim().as_bytes().ct_eq(gate.token.as_bytes()).into()
     });
     if admitted {
-        return next.run(request).await;
+        return pass_on(request, next).await;
     }
     let help = "Send the header `Authorization: Bearer TOKEN`. `waymark endpoint token` prints the token.";
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], help).into_response()
+}
+
+async fn pass_on(request: Request, next: Next) -> Response {
+    let ends_session = request.method() == Method::DELETE;
+    let mut response = next.run(request).await;
+    // The official Python client takes the SDK's 202 for a failure.
+    if ends_session && response.status() == StatusCode::ACCEPTED {
+        *response.status_mut() = StatusCode::NO_CONTENT;
+    }
+    response
 }

@@ -1,4 +1,4 @@
-//! The real program against a real engine, in all that needs no browser.
+//! The real program against a real engine. Only `mcp_runs` needs a browser.
 
 mod agents;
 mod catalogue;
@@ -6,6 +6,7 @@ mod demo;
 mod endpoint;
 mod engine;
 mod mcp;
+mod mcp_runs;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

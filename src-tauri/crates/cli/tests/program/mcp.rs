@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::Sandbox;
 
-struct Agent {
+pub struct Agent {
     server: Child,
     answers: BufReader<ChildStdout>,
     last_id: u32,
@@ -17,11 +17,19 @@ impl Agent {
         Self { answers: BufReader::new(server.stdout.take().unwrap()), server, last_id: 0 }
     }
 
-    fn send(&mut self, message: Value) {
+    pub fn initialized(sandbox: &Sandbox) -> Self {
+        let mut agent = Self::new(sandbox);
+        let client = json!({ "name": "test", "version": "1" });
+        agent.ask("initialize", json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client }));
+        agent.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+        agent
+    }
+
+    pub fn send(&mut self, message: Value) {
         writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
     }
 
-    fn ask(&mut self, method: &str, params: Value) -> Value {
+    pub fn ask(&mut self, method: &str, params: Value) -> Value {
         self.last_id += 1;
         self.send(json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params }));
         let mut answer = std::iter::repeat_with(|| self.hear()).find(|message| message.get("id").is_some()).unwrap();
@@ -29,7 +37,7 @@ impl Agent {
         answer["result"].take()
     }
 
-    fn hear(&mut self) -> Value {
+    pub fn hear(&mut self) -> Value {
         let mut line = String::new();
         self.answers.read_line(&mut line).unwrap();
         serde_json::from_str(&line).unwrap()
@@ -41,7 +49,7 @@ impl Agent {
         result["content"][0]["text"].as_str().unwrap().into()
     }
 
-    fn leave(mut self) {
+    pub fn leave(mut self) {
         drop(self.server.stdin.take());
         assert!(self.server.wait().unwrap().success());
     }
@@ -87,10 +95,7 @@ fn a_client_without_a_session_is_served() {
 #[test]
 fn publishing_a_route_changes_the_tool_list() {
     let sandbox = Sandbox::with_route();
-    let mut agent = Agent::new(&sandbox);
-    let client = json!({ "name": "test", "version": "1" });
-    agent.ask("initialize", json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client }));
-    agent.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+    let mut agent = Agent::initialized(&sandbox);
     assert_eq!(agent.ask("tools/list", json!({}))["tools"].as_array().unwrap().len(), 3);
 
     sandbox.says("publish save-the-form", 0);
