@@ -2,7 +2,7 @@
 
 import { CONTROLS, FIELDS, HEADINGS, isField, labelText, nameOf, roleOf } from "./aria";
 import { attribute, closest, isVisible, lineage, memo, parentOf, rootOf } from "./dom";
-import { areAlike } from "./records";
+import { areAlike, BUTTONS } from "./records";
 import { clean, isDrawn, plainText, styleOf, textOf } from "./text";
 
 export interface Heading {
@@ -28,7 +28,7 @@ export function captionOf(element: Element): string {
     (field ? "" : (PREFIX.exec(plainText(element))?.[1] ?? clean(attribute(element, "aria-label"))));
   if (stated) return stated;
   const words = (other: Element): string =>
-    isDrawn(other) ? textOf(other, { skip: (inner) => inner.matches("button"), most: 100 }) : "";
+    isDrawn(other) ? textOf(other, { skip: (inner) => inner.matches(BUTTONS), most: 100 }) : "";
   for (const at of lineage(element).slice(0, 6)) {
     const parent = parentOf(at);
     if (!parent) break;
@@ -47,7 +47,7 @@ export function captionOf(element: Element): string {
     };
     const previous = at.previousSibling;
     if (previous instanceof Text && /\p{L}/u.test(previous.data)) return clean(previous.data, 60);
-    const speaks = (other: Element): boolean => !other.matches("button,select") && words(other) !== "";
+    const speaks = (other: Element): boolean => !other.matches(`${BUTTONS},select`) && words(other) !== "";
     const before = siblingsBefore(at, 6).filter(speaks);
     const after = [...Array(4).keys()]
       .flatMap((index) => parent.children[index] ?? [])

@@ -18,7 +18,7 @@ export interface Owner {
 const ROWS = "tr,[role=row]";
 const ITEMS = "li,article,[role=listitem],[role=article]";
 const CELLS = "td,th,[role=cell],[role=gridcell],[role=rowheader],[role=columnheader]";
-const BUTTONS = "button,[role=button],[role=menuitem],summary,a[href='#'],a[href^='javascript:']";
+export const BUTTONS = "button,[role=button],[role=menuitem],summary,a[href='#'],a[href^='javascript:']";
 const MOST_CELLS = 14;
 const MOST_SIBLINGS = 60;
 

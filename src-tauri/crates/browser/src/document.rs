@@ -87,7 +87,6 @@ impl Document {
             "arguments": arguments,
             "uniqueContextId": self.world.unique_context,
             "awaitPromise": true,
-            "objectGroup": OBJECTS,
         });
         self.world.session.call("Runtime.callFunctionOn", params)
     }
@@ -106,14 +105,13 @@ impl Document {
         .await
     }
 
-    /// The answer as an object that other commands can be given.
+    /// The answer as an object that other commands can be given. It is in no object group: with one, asking
+    /// for its listeners makes the browser wrap functions of the page's world, which can crash the tab.
     pub(crate) async fn object(&self, question: &str, handle: u32) -> Result<String> {
         self.run("ask", question, vec![json!({"value": handle})]).await?.checked()?.object_id.ok_or(BrowserError::Gone)
     }
 
-    pub(crate) fn release_objects(&self) {
-        self.world.session.post("Runtime.releaseObjectGroup", json!({"objectGroup": OBJECTS}));
-    }
+    
 
     /// Hands nodes that only the protocol can reach to the page script.
     pub(crate) async fn tell_of_nodes<T: DeserializeOwned>(&self, question: &str, nodes: &[i64]) -> Result<T> {
@@ -128,13 +126,13 @@ impl Document {
             .into_iter()
             .filter_map(|resolved| resolved.ok()?.result.object_id);
         let answer = self.ask_with(question, objects.map(|id| json!({"objectId": id})).collect()).await;
-        self.release_objects();
+        self.world.session.post("Runtime.releaseObjectGroup", json!({"objectGroup": OBJECTS}));
         answer
     }
 
     async fn own_object(&self) -> Result<String> {
         let params =
-            json!({"expression": "document", "uniqueContextId": self.world.unique_context, "objectGroup": OBJECTS});
+            json!({"expression": "document", "uniqueContextId": self.world.unique_context});
         self.world
             .session
             .call::<Evaluated, _>("Runtime.evaluate", params)

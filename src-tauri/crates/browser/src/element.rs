@@ -158,7 +158,7 @@ impl Element {
         });
         let mut listening = Listening::default();
         let answers: Vec<Result<_>> = join_all(asked.collect::<Vec<_>>()).await;
-        self.document.release_objects();
+        
         for answer in answers {
             let (is_own, found) = answer?;
             let count = found.listeners.iter().filter(|listener| events.contains(&listener.r#type.as_str())).count();

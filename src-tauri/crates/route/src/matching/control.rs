@@ -28,6 +28,7 @@ impl Case<'_> {
             Wording::Missing if c.anchored() => Grade::Similar,
             _ if c.translated && (c.anchored() || old.path == new.path) => Grade::Similar,
             Wording::Extended if self.may_be_another_option() => Grade::Doubtful,
+            Wording::Extended if self.has_a_longer_hint() => Grade::Similar,
             Wording::Extended if c.anchored() || self.is_the_same_verb() || self.lost_unseen_words() => Grade::Similar,
             Wording::Altered | Wording::Unrelated if self.is_a_renamed_link() || self.has_a_new_hint() => {
                 Grade::Similar
@@ -115,6 +116,13 @@ impl Case<'_> {
     fn is_a_renamed_link(&self) -> bool {
         let least_place = if self.clues.name == Wording::Altered { 0.4 } else { 0.6 };
         self.clues.link == Fit::Agrees && self.scores.place >= least_place && !is_action(&self.old.name)
+    }
+
+    /// A field with nothing but a hint, which now says more, in a box that is styled as it was.
+    fn has_a_longer_hint(&self) -> bool {
+        let Self { old, new, .. } = self;
+        let styled_alike = !old.classes.is_empty() && old.classes == new.classes;
+        old.is_field() && old.name == old.placeholder && new.name == new.placeholder && styled_alike
     }
 
     /// A hint in a field is rewritten freely; its label is not.
