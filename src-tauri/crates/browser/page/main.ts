@@ -3,7 +3,7 @@
 import { aim, aimThrough, guard, installGuard, landing, nextFrame } from "./aim";
 import { CONTROLS, fieldValue, isField, isPassword, isShown, shownText } from "./aria";
 import { changesSince, startWatching, writingOf } from "./changes";
-import { addRoot, closest, discoverRoots, elementAt, focused, forgetMemos, lineage, queryAll } from "./dom";
+import { addRoot, closest, discoverRoots, elementAt, focused, forgetMemos, lineage, queryAll, roots } from "./dom";
 import { contents, optionsOf, readyToChoose, readyToType, setValue, submitterOf, takesPassword } from "./fields";
 import { fingerprintOf } from "./fingerprint";
 import { elementOf, trackedHandleOf } from "./handles";
@@ -49,7 +49,7 @@ const questions = {
   landing,
   closedThings,
   element,
-  addRoots: (...roots: ShadowRoot[]) => roots.forEach(addRoot),
+  addRoots: (...found: ShadowRoot[]) => found.forEach(addRoot),
   addListening: (...nodes: Element[]) => nodes.forEach(listening.add, listening),
   handleOf: trackedHandleOf,
   describe(handle: number, asValue: boolean) {
@@ -101,7 +101,7 @@ const questions = {
   /** The control, its form, then everything above it: all that may listen for it. */
   lineage(handle: number) {
     const target = element(handle);
-    const form = (target as HTMLInputElement).form ?? null;
+    const form = (target as HTMLInputElement).form ?? target;
     return [
       closest(target, CONTROLS) ?? target,
       form,

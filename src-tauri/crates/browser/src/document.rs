@@ -105,13 +105,10 @@ impl Document {
         .await
     }
 
-    /// The answer as an object that other commands can be given. It is in no object group: with one, asking
-    /// for its listeners makes the browser wrap functions of the page's world, which can crash the tab.
+    /// The answer as an object that other commands can be given.
     pub(crate) async fn object(&self, question: &str, handle: u32) -> Result<String> {
         self.run("ask", question, vec![json!({"value": handle})]).await?.checked()?.object_id.ok_or(BrowserError::Gone)
     }
-
-    
 
     /// Hands nodes that only the protocol can reach to the page script.
     pub(crate) async fn tell_of_nodes<T: DeserializeOwned>(&self, question: &str, nodes: &[i64]) -> Result<T> {
@@ -131,8 +128,7 @@ impl Document {
     }
 
     async fn own_object(&self) -> Result<String> {
-        let params =
-            json!({"expression": "document", "uniqueContextId": self.world.unique_context});
+        let params = json!({"expression": "document", "uniqueContextId": self.world.unique_context});
         self.world
             .session
             .call::<Evaluated, _>("Runtime.evaluate", params)
@@ -156,17 +152,31 @@ impl Document {
         self.tell_of_nodes("addRoots", &closed_roots(&tree)).await
     }
 
+    /// The page's listeners on each of the nodes that a question lists, and `depth` levels below them.
+    ///
+    /// Each node is first looked up in the page's own world. Asking across worlds, with `pierce`, crashes the tab.
+    pub(crate) async fn listeners(&self, question: &str, handle: u32, depth: i32) -> Result<Vec<Vec<EventListener>>> {
+        let (session, list) = (&self.world.session, self.object(question, handle).await?);
+        let listed: Value =
+            session.call("Runtime.getProperties", json!({"objectId": list, "ownProperties": true})).await?;
+        let of_node = |object: Value| async move {
+            let described: Value = session.call("DOM.describeNode", json!({"objectId": object, "depth": 0})).await?;
+            let own: Evaluated =
+                session.call("DOM.resolveNode", json!({"backendNodeId": described["node"]["backendNodeId"]})).await?;
+            let found: Listeners = session
+                .call("DOMDebugger.getEventListeners", json!({"objectId": own.result.object_id, "depth": depth}))
+                .await?;
+            Ok(found.listeners)
+        };
+        let nodes = listed["result"].as_array().into_iter().flatten().filter(|item| item["value"]["subtype"] == "node");
+        let asked: Vec<_> = nodes.map(|item| of_node(item["value"]["objectId"].clone())).collect();
+        join_all(asked).await.into_iter().collect()
+    }
+
     /// Shows the page script the elements that only a listener makes clickable.
     pub(crate) async fn mark_listeners(&self) -> Result<()> {
-        let object = self.own_object().await?;
-        let found: Listeners = self
-            .world
-            .session
-            .call("DOMDebugger.getEventListeners", json!({"objectId": object, "depth": -1, "pierce": true}))
-            .await?;
-        let clicks = found
-            .listeners
-            .iter()
+        let listeners = self.listeners("roots", 0, -1).await?.into_iter().flatten();
+        let clicks = listeners
             .filter(|listener| ["click", "mousedown", "pointerdown", "dblclick"].contains(&listener.r#type.as_str()));
         let mut nodes: Vec<_> = clicks.filter_map(|listener| listener.backend_node_id).collect();
         nodes.dedup();
@@ -176,15 +186,15 @@ impl Document {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Listeners {
-    pub listeners: Vec<EventListener>,
+struct Listeners {
+    listeners: Vec<EventListener>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct EventListener {
     pub r#type: String,
-    pub backend_node_id: Option<i64>,
+    backend_node_id: Option<i64>,
 }
 
 /// One level of the tree. Pages nest deeper than a JSON reader will follow at once.

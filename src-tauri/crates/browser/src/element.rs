@@ -1,6 +1,5 @@
 //! One element, and what can be asked about it.
 
-use futures::future::join_all;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
@@ -8,7 +7,6 @@ use waymark_route::check::Arrival;
 use waymark_route::view::NodeId;
 use waymark_route::{Rect, Wiring};
 
-use crate::document::Listeners;
 use crate::{Document, Result};
 
 #[derive(Clone)]
@@ -142,28 +140,11 @@ impl Element {
 
     /// The page script cannot see the page's listeners, so the debugger is asked.
     pub async fn listening(&self, events: &[&str]) -> Result<Listening> {
-        let session = &self.document.world.session;
-        let lineage = self.document.object("lineage", self.handle).await?;
-        let listed: Value =
-            session.call("Runtime.getProperties", json!({"objectId": lineage, "ownProperties": true})).await?;
-        let objects =
-            listed["result"].as_array().into_iter().flatten().filter(|property| property["value"]["subtype"] == "node");
-        let asked = objects.map(|property| {
-            let is_own = property["name"] == "0" || property["name"] == "1";
-            let answer = session.call::<Listeners, _>(
-                "DOMDebugger.getEventListeners",
-                json!({"objectId": property["value"]["objectId"], "depth": 1, "pierce": true}),
-            );
-            async move { Ok((is_own, answer.await?)) }
-        });
         let mut listening = Listening::default();
-        let answers: Vec<Result<_>> = join_all(asked.collect::<Vec<_>>()).await;
-        
-        for answer in answers {
-            let (is_own, found) = answer?;
-            let count = found.listeners.iter().filter(|listener| events.contains(&listener.r#type.as_str())).count();
+        for (at, listeners) in self.document.listeners("lineage", self.handle, 1).await?.iter().enumerate() {
+            let count = listeners.iter().filter(|listener| events.contains(&listener.r#type.as_str())).count();
             if count > 0 {
-                listening.wiring = listening.wiring.max(if is_own { Wiring::Own } else { Wiring::Delegated });
+                listening.wiring = listening.wiring.max(if at < 2 { Wiring::Own } else { Wiring::Delegated });
                 listening.count += count;
             }
         }
