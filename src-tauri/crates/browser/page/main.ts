@@ -111,6 +111,10 @@ const questions = {
       window,
     ];
   },
+  roots() {
+    discoverRoots();
+    return roots().slice(0, 100);
+  },
   readyToType: (handle: number, text: string, afterClick: boolean) => readyToType(element(handle), text, afterClick),
   setValue: (handle: number, text: string) => setValue(element(handle), text),
   contents: (handle: number) => contents(element(handle)),
