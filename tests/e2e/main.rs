@@ -1,1 +1,4 @@
+//! The real `waymark` and a real browser, on sites that the tests serve themselves.
 
+mod restart;
+mod support;

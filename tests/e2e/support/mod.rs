@@ -1,0 +1,7 @@
+//! What every end-to-end test needs: a site, and a Waymark to drive it.
+
+mod stage;
+mod waymark;
+
+pub use stage::{Answer, Stage};
+pub use waymark::{Task, Waymark, assert_reply};
