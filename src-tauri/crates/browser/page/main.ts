@@ -10,7 +10,9 @@ import { elementOf, trackedHandleOf } from "./handles";
 import { locatorsOf, textHolders } from "./locators";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
 import { listening, outline } from "./outline";
+import { meant, menuOptions, partOf, roleAndWords } from "./person";
 import { arm, isBusyWithin, isParsed, listenForComplaints, report } from "./report";
+import { noteShown, revealed } from "./reveal";
 import { type Search, search } from "./search";
 
 /** The engine knows this text, and takes it to mean that the element has left the page. */
@@ -148,6 +150,18 @@ const questions = {
     );
     const holders = [...textHolders()].flatMap(([holder, text]) => (shows(text) ? [holder] : []));
     return [...fields, ...holders].filter(isShown).slice(0, 50).map(trackedHandleOf);
+  },
+  meant(handle: number, asValue: boolean) {
+    const target = meant(element(handle), asValue);
+    return target && trackedHandleOf(target);
+  },
+  part: (handle: number) => partOf(element(handle)),
+  roleAndWords: (handle: number) => roleAndWords(element(handle)),
+  menuOptions: (handle: number) => menuOptions(element(handle)),
+  noteShown,
+  revealed(handle: number) {
+    const [isNew, hovered] = revealed(element(handle));
+    return [isNew, hovered.map(trackedHandleOf)];
   },
   overlayAt: (handle: number) => overlayAt(element(handle)),
   overlays: () => overlays().map(trackedHandleOf),

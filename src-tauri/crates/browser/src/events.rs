@@ -12,7 +12,7 @@ use waymark_route::check::{Asked, Download};
 
 use crate::connection::{Listener, Session};
 use crate::journal::{Journal, Record, Tab, World};
-use crate::{VIEWPORT, downloads, now};
+use crate::{VIEWPORT, downloads, held, now, screencast};
 
 const PAGE_SCRIPT: &str = include_str!("../page/bundle.js");
 const WORLD: &str = "waymark";
@@ -53,6 +53,9 @@ impl Listener for Events {
             ) => {
                 let Ok(event) = serde_json::from_str(params.get()) else { return };
                 owner.journal.record.lock().network.note(name, event, &owner.tab);
+            }
+            (("Page", "screencastFrame"), Some(owner)) => {
+                return screencast::note_frame(&owner.journal, session, params);
             }
             (("Network", _) | ("Runtime", "consoleAPICalled"), _) | (_, None) => return,
             (_, Some(owner)) => note(&mut owner.journal.record.lock(), &owner.tab, session, method, &value()),
@@ -129,6 +132,7 @@ impl Events {
         session.abandon();
         let Some(owner) = self.owners.lock().remove(&session.id) else { return };
         let mut record = owner.journal.record.lock();
+        record.held.take_if(|(asker, _)| asker.id == session.id);
         if let Some(at) = record.tabs.iter().position(|tab| tab.session.id == session.id) {
             for frame in record.tabs.remove(at).frames.keys().chain([&owner.tab]) {
                 record.network.abandon(frame, true);
@@ -214,6 +218,11 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
             forget_worlds(record, tab_id, |world| *world.unique_context == *text(&event["executionContextUniqueId"]))
         }
         "Runtime.executionContextsCleared" => forget_worlds(record, tab_id, |world| world.session.id == session.id),
+        "Page.fileChooserOpened" | "Page.javascriptDialogOpening"
+            if matches!(record.questions, crate::Questions::Hold) =>
+        {
+            held::hold(record, session, event)
+        }
         "Page.fileChooserOpened" => {
             record.file_chooser = event["backendNodeId"].as_i64().map(|node| (session.clone(), node))
         }

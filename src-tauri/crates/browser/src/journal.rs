@@ -17,12 +17,14 @@ pub enum Questions {
     RefuseAll,
     AcceptAll,
     AcceptOnly(Vec<String>),
+    /// A person answers them, and alerts and file choosers too.
+    Hold,
 }
 
 impl Questions {
     pub fn accepts(&self, text: &str) -> bool {
         match self {
-            Self::RefuseAll => false,
+            Self::RefuseAll | Self::Hold => false,
             Self::AcceptAll => true,
             Self::AcceptOnly(known) => known.iter().any(|question| same_question(question, text)),
         }
@@ -68,6 +70,9 @@ pub struct Record {
     pub tabs: Vec<Tab>,
     pub network: Network,
     pub questions: Questions,
+    pub held: Option<(Session, crate::Held)>,
+    /// The tab that is sending pictures.
+    pub filmed: Option<Session>,
     /// These four are of the last action only.
     pub asked: Vec<Asked>,
     pub download: Option<(String, Download)>,
@@ -85,10 +90,11 @@ pub struct Journal {
     pub record: Mutex<Record>,
     /// Changes with each event, to wake whoever waits.
     pub news: watch::Sender<()>,
+    pub still: watch::Sender<Option<crate::Still>>,
 }
 
 impl Default for Journal {
     fn default() -> Self {
-        Self { record: Mutex::default(), news: watch::Sender::new(()) }
+        Self { record: Mutex::default(), news: watch::Sender::new(()), still: watch::Sender::new(None) }
     }
 }

@@ -9,14 +9,18 @@ mod downloads;
 mod element;
 mod error;
 mod events;
+mod held;
 mod inspect;
 mod journal;
 mod keyboard;
 mod network;
 mod observe;
+mod person;
 mod picture;
 mod pointer;
 mod process;
+mod remote_input;
+mod screencast;
 mod window;
 
 pub use browser::Browser;
@@ -24,12 +28,16 @@ pub use detect::find_browser;
 pub use document::Document;
 pub use element::*;
 pub use error::{BrowserError, Result};
+pub use held::Held;
 pub use inspect::{Candidate, Found, Search};
 pub use journal::{Questions, TabInfo};
 pub use keyboard::Chord;
 pub use observe::Armed;
+pub use person::{MenuOption, Part, Revealed};
 pub use pointer::{Aim, AimFor, Landing, Point, Press};
 pub use process::Launch;
+pub use remote_input::{Mouse, Stroke};
+pub use screencast::Still;
 pub use window::Window;
 
 /// The size of every tab, in CSS pixels.

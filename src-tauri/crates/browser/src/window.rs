@@ -136,6 +136,7 @@ impl Window {
 
     /// Readies it for another job: one tab, and no history that `back` could reach into.
     pub fn reset(&self) {
+        self.stop_holding();
         let mut record = self.journal.record.lock();
         let extra = record.tabs.len().saturating_sub(1);
         for tab in record.tabs.drain(..extra) {

@@ -17,7 +17,7 @@ pub fn detail(store: &Store, route_id: i64, version: Option<u32>) -> Result<Rout
     Ok(RouteDetail { summary, shown_version, url: route.url, details })
 }
 
-fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> StepDetail {
+pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> StepDetail {
     let locators = step.target.as_ref().map_or(&[][..], |target| &target.locators);
     let ranked = rank(step.id, locators, records).into_iter().map(|locator| {
         let record = records.iter().find(|record| record.is_for(step.id, locator));

@@ -28,7 +28,15 @@ impl Engine {
     pub fn new(shared: Arc<Shared>) -> Self {
         let (jobs, demo) = (Jobs::new(shared.clone()), DemoHost::new(shared.clone()));
         let (endpoint, calls) = (EndpointHost::new(shared.clone()), RecentCalls::default());
-        Self { shared, jobs, live: Live, demo, endpoint, calls, stopping: CancellationToken::new() }
+        Self {
+            shared,
+            live: Live::new(jobs.desk.clone()),
+            jobs,
+            demo,
+            endpoint,
+            calls,
+            stopping: CancellationToken::new(),
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -255,11 +263,12 @@ impl Api for Engine {
         Ok(())
     }
 
-    async fn list_screens(&self, params: Nothing) -> Result<Vec<Screen>> {
-        self.live.list_screens(params).await
+    async fn list_screens(&self, _: Nothing) -> Result<Vec<Screen>> {
+        Ok(self.live.list_screens().await)
     }
 
     async fn open_screen(&self, params: OpenScreen) -> Result<Screen> {
+        self.demo.wake_for(self.jobs()?, &params.route, None).await?;
         self.live.open_screen(params).await
     }
 
@@ -272,7 +281,7 @@ impl Api for Engine {
     }
 
     async fn set_driver(&self, params: SetDriver) -> Result<()> {
-        self.live.set_driver(params).await
+        self.live.set_driver(self.jobs()?, params).await
     }
 
     async fn send_input(&self, params: SendInput) -> Result<()> {
@@ -300,11 +309,12 @@ impl Api for Engine {
     }
 
     async fn start_recording(&self, params: StartRecording) -> Result<Screen> {
+        self.demo.wake_for(self.jobs()?, &params.task, Some(&params.url)).await?;
         self.live.start_recording(params).await
     }
 
     async fn get_recording(&self, params: Id) -> Result<Recording> {
-        self.live.get_recording(params).await
+        self.live.get_recording(params)
     }
 
     async fn record_pointing(&self, params: RecordPointing) -> Result<()> {

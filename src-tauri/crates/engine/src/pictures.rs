@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
 use image::codecs::jpeg::JpegEncoder;
 use image::{Rgb, RgbImage, imageops};
-use waymark_browser::{Element, Window};
+use waymark_browser::{Element, Still, Window};
 use waymark_route::Rect;
 
 use crate::driver::Vault;
@@ -43,6 +45,19 @@ impl Shot {
             Some(Self { jpeg: window.screenshot().await.ok()?, secrets, control })
         };
         tokio::time::timeout(LIMIT, take).await.ok()?
+    }
+
+    pub fn of_still(still: &Still, secrets: Vec<Rect>, control: Option<Rect>) -> Option<Self> {
+        Some(Self { jpeg: BASE64_STANDARD.decode(&*still.jpeg).ok()?, secrets, control })
+    }
+
+    /// What the live view shows, which takes far less time than a new picture.
+    pub async fn as_watched(window: &Window, vault: &Vault, control: &Element) -> Option<Self> {
+        let (still, secrets) = (window.newest_still()?, vault.values());
+        let measure =
+            async { Some((window.boxes_showing(&secrets).await.ok()?, window.bounds_of(control).await.ok()?)) };
+        let (secrets, control) = tokio::time::timeout(LIMIT / 10, measure).await.ok()??;
+        Self::of_still(&still, secrets, Some(control))
     }
 
     pub async fn develop(self, cut: Cut) -> Option<Vec<u8>> {

@@ -13,11 +13,12 @@ mod read;
 mod replay;
 mod sign_in;
 mod vault;
+mod witness;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use failure::{Failure, Outcome, Trouble};
+pub use failure::{Failure, Outcome, Trouble, unreachable};
 pub use learn::{Learned, Lesson};
 pub use progress::Progress;
 pub use replay::{Mend, Passed, Terms};

@@ -342,7 +342,9 @@ impl Learning {
                 store.set_step_picture(saved.id, step_id, &jpeg)?;
             }
         }
-        [Event::Routes, Event::Sites, Event::Repairs].into_iter().for_each(|event| desk.shared.emit(event));
+        [Event::Routes, Event::Sites, Event::Repairs, Event::Screens]
+            .into_iter()
+            .for_each(|event| desk.shared.emit(event));
         Ok(saved)
     }
 }

@@ -1,5 +1,6 @@
 //! Jobs: one task on one site in one profile, being learned, replayed or repaired.
 
+mod by_person;
 mod calls;
 mod desk;
 mod job;
@@ -15,8 +16,11 @@ use std::sync::Arc;
 
 use calls::Calls;
 pub use desk::Desk;
+pub use job::{Job, Turn};
 use job::{Steering, Work};
+pub use learning::Learning;
 use request::Request;
+pub use request::with_scheme;
 use waymark_api::{
     ApiError, Call, ControlRun, ErrorCode, Origin, Purpose, Reply, Result, RunCommand, RunSummary, StartRun,
 };

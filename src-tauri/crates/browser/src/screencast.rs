@@ -1,0 +1,81 @@
+//! Moving pictures of the current tab. Only the newest is kept, so a slow viewer never falls behind.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde::Deserialize;
+use serde_json::json;
+use serde_json::value::RawValue;
+use tokio::sync::watch;
+
+use crate::connection::Session;
+use crate::journal::Journal;
+use crate::{Result, VIEWPORT, Window};
+
+const QUALITY: u8 = 80;
+
+static STILLS: AtomicU64 = AtomicU64::new(1);
+
+#[derive(Clone)]
+pub struct Still {
+    /// Never given to another.
+    pub id: u64,
+    /// In base64, as it came and as viewers take it.
+    pub jpeg: Arc<str>,
+}
+
+impl Still {
+    pub fn new(jpeg: &str) -> Self {
+        Self { id: STILLS.fetch_add(1, Ordering::Relaxed), jpeg: jpeg.into() }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ScreencastFrame {
+    data: String,
+    session_id: i64,
+}
+
+/// The browser drops frames while one is unacknowledged, and the last of a change must not be among them.
+pub(crate) fn note_frame(journal: &Journal, session: &Session, params: &RawValue) {
+    let Ok(frame) = serde_json::from_str::<ScreencastFrame>(params.get()) else { return };
+    session.post("Page.screencastFrameAck", json!({"sessionId": frame.session_id}));
+    if journal.record.lock().filmed.as_ref().is_some_and(|filmed| filmed.id == session.id) {
+        journal.still.send_replace(Some(Still::new(&frame.data)));
+    }
+}
+
+impl Window {
+    /// Films the current tab, if that is not being done already.
+    pub fn film(&self) -> Result<watch::Receiver<Option<Still>>> {
+        let session = self.session()?;
+        if self.journal.record.lock().filmed.as_ref().is_none_or(|filmed| filmed.id != session.id) {
+            self.stop_filming();
+            self.journal.record.lock().filmed = Some(session.clone());
+            let (width, height) = VIEWPORT;
+            let format = json!({"format": "jpeg", "quality": QUALITY, "maxWidth": width, "maxHeight": height});
+            let (started, window) =
+                (session.call::<serde::de::IgnoredAny, _>("Page.startScreencast", format), self.clone());
+            // A tab between two pages refuses, and is asked again at the next call.
+            tokio::spawn(async move {
+                if started.await.is_err() {
+                    window.journal.record.lock().filmed.take_if(|filmed| filmed.id == session.id);
+                }
+            });
+        }
+        Ok(self.journal.still.subscribe())
+    }
+
+    pub fn stop_filming(&self) {
+        if let Some(session) = self.journal.record.lock().filmed.take() {
+            session.post("Page.stopScreencast", json!({}));
+        }
+        self.journal.still.send_replace(None);
+    }
+
+    /// What the tab shows, if it is being filmed.
+    pub fn newest_still(&self) -> Option<Still> {
+        self.journal.still.borrow().clone()
+    }
+}

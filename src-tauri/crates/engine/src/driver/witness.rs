@@ -1,0 +1,35 @@
+//! Learning from an action that a person has sent, and the driver has only watched.
+
+use waymark_browser::{Armed, Element};
+use waymark_route::Step;
+use waymark_route::check::{Observation, infer};
+
+use super::{Driver, Learned, Outcome};
+
+impl Driver {
+    pub fn witness(&mut self, armed: &Armed) {
+        self.action_times.push(armed.at());
+    }
+
+    /// Stores a typed password, and returns the text that refers to it.
+    pub async fn keep_password(&mut self, field: &Element, password: &str) -> Outcome<String> {
+        self.vault.keep(&self.site_of(field), password).await
+    }
+
+    pub async fn conclude_witnessed(&mut self, learned: &mut Learned, element: Option<&Element>, seen: &Observation) {
+        if let Some(element) = element {
+            self.remember_typed(&learned.step, element).await;
+        }
+        self.conclude(learned, seen).await;
+        // The silence was the person's, who was reading the question.
+        if !seen.asked.is_empty() {
+            learned.step.pace.lull_ms = 0;
+        }
+    }
+
+    /// For a step whose answers came when it had been concluded.
+    pub fn check_anew(&self, step: &mut Step, seen: &Observation) {
+        step.check = infer(&step.action, seen, self.traffic(), &self.followed).check;
+        self.make_lasting(step);
+    }
+}

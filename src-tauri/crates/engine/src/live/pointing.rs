@@ -1,0 +1,143 @@
+//! Picking elements by pointing. Nothing is sent to the page.
+
+use futures::future::join_all;
+use waymark_api::{
+    Aim, ApiError, Author, Event, FindLocator, Inspected, Pointing, RedirectRepair, Repair, RepairState, Result,
+};
+use waymark_browser::{BrowserError, Element, Point, Search};
+use waymark_route::matching::{Purpose, judge};
+use waymark_route::syntax::{Instruction, quote};
+use waymark_route::template::with_inputs;
+use waymark_route::words::clip;
+use waymark_route::{Action, Change, Locator, Rect, RepairKind, Step, Target, site_of};
+use waymark_store::NewRepair;
+
+use super::seat::Seat;
+use super::{Live, in_time};
+use crate::driver::{Driver, Failure, Outcome, Trouble, Uploads};
+use crate::pictures::{Cut, Shot};
+
+impl Seat {
+    async fn meant_by(&self, Pointing { x, y, aim, .. }: Pointing) -> Outcome<Option<Element>> {
+        Ok(self.window.meant_at(Point { x, y }, aim == Aim::Value).await?)
+    }
+
+    pub async fn picked_by(&self, at: Pointing) -> Outcome<Element> {
+        let nothing = || Failure::new(Trouble::Usage, "there is nothing to pick there. Point at a control or a text");
+        self.meant_by(at).await?.ok_or_else(nothing)
+    }
+
+    /// A driver that only looks. The job's own may be at work.
+    async fn onlooker(&self) -> Outcome<Driver> {
+        let mut driver = Driver::new(self.shared.clone(), self.window.clone(), self.inputs(), Uploads::default());
+        driver.followed = driver.inputs.clone();
+        driver.vault.open(&site_of(&self.window.address()).unwrap_or_default()).await?;
+        Ok(driver)
+    }
+}
+
+async fn target_of(driver: &Driver, element: &Element, aim: Aim) -> Outcome<Target> {
+    let target = Driver::target_of(&driver.window.describe(element, aim == Aim::Value).await?, None, aim == Aim::Value);
+    let action = if aim == Aim::Value { Action::Read { name: "value".into() } } else { Action::Click };
+    let mut step = Step { target: Some(target.clone()), ..Step::unseen(0, &Instruction::new(action, None)) };
+    driver.make_lasting(&mut step);
+    Ok(step.target.unwrap_or(target))
+}
+
+impl Live {
+    pub async fn inspect_point(&self, at: Pointing) -> Result<Option<Inspected>> {
+        let seat = self.seat(at.screen)?;
+        in_time(async {
+            let inspected = async {
+                let Some(element) = seat.meant_by(at).await? else { return Ok(None) };
+                let (role, words) = element.role_and_words().await?;
+                let words = clip(&seat.onlooker().await?.vault.mask(&words), 60);
+                let words = if words.is_empty() { role } else { format!("{role} {}", quote(&words)) };
+                Outcome::Ok(Some(Inspected { bounds: seat.window.bounds_of(&element).await?, words }))
+            };
+            inspected.await.or_else(|failure| if failure.trouble == Trouble::Gone { Ok(None) } else { Err(failure) })
+        })
+        .await
+    }
+
+    pub async fn pick_target(&self, at: Pointing) -> Result<Target> {
+        let seat = self.seat(at.screen)?;
+        in_time(async { target_of(&seat.onlooker().await?, &seat.picked_by(at).await?, at.aim).await }).await
+    }
+
+    pub async fn find_locator(&self, FindLocator { screen, locator }: FindLocator) -> Result<Vec<Rect>> {
+        let seat = self.seat(screen)?;
+        in_time(async {
+            let driver = seat.onlooker().await?;
+            let value = with_inputs(&driver.vault.reveal(&locator.value), &driver.inputs);
+            let locators = vec![Locator::new(locator.kind, value)];
+            let search = Search { locators, in_frames: true, in_closed_roots: true, ..Search::default() };
+            let mut found = seat.window.search(&search).await?;
+            found.retain(|candidate| candidate.shown);
+            let boxes = join_all(found.iter().map(|candidate| seat.window.bounds_of(&candidate.element))).await;
+            Ok(boxes.into_iter().filter_map(|bounds| BrowserError::unless_gone(bounds).ok()?).collect())
+        })
+        .await
+    }
+
+    pub async fn repair_by_pointing(&self, at: Pointing) -> Result<()> {
+        let seat = self.seat(at.screen)?;
+        let element = in_time(seat.picked_by(at)).await?;
+        seat.release();
+        self.desk.repair_on(&seat.job()?, element)
+    }
+
+    pub async fn redirect_repair(&self, RedirectRepair { repair, at }: RedirectRepair) -> Result<Repair> {
+        let (seat, store) = (self.seat(at.screen)?, &self.desk.shared.store);
+        let old = store.repair(repair)?;
+        if old.state != RepairState::Pending {
+            return Err(ApiError::conflict(format!("Repair {repair} is no longer pending. Edit the step instead.")));
+        }
+        let Change { kind, before, after } = old.change;
+        let mut after = after.unwrap_or_else(|| before.clone());
+        if after.target.is_none() {
+            return Err(ApiError::invalid("That step has no control. Approve the repair, or reject it."));
+        }
+        let (target, shot) = in_time(async {
+            let (driver, element) = (seat.onlooker().await?, seat.picked_by(at).await?);
+            let target = target_of(&driver, &element, at.aim).await?;
+            Ok((target, Shot::take(&seat.window, &driver.vault, Some(&element)).await))
+        })
+        .await?;
+        after.target = Some(target);
+        let inserts = kind == RepairKind::Insert;
+        if inserts {
+            after.id = store.next_step_id(store.find_route(&old.route)?.id)?;
+            after.intent = after.default_intent();
+        } else {
+            // What the other control was seen to do says nothing of this one.
+            after.check.clone_from(&before.check);
+        }
+        let (agrees, differs) = match before.fingerprint().zip(after.fingerprint()).filter(|_| !inserts) {
+            Some((was, is)) => judge(was, is, Purpose::of(&before.action, false, was)).explain(was, is),
+            None => Default::default(),
+        };
+        let jpeg = match shot {
+            Some(shot) => shot.develop(Cut::AroundControl).await,
+            None => None,
+        };
+        let change = Change { kind: if inserts { kind } else { RepairKind::Replace }, before, after: Some(after) };
+        let redirected = store.add_repair(NewRepair {
+            route_id: store.find_route(&old.route)?.id,
+            change,
+            reason: "A person pointed at this control instead.".into(),
+            agrees,
+            differs,
+            author: Author::Person,
+            check_result: None,
+            after_picture: jpeg.map(|jpeg| store.add_picture(&jpeg)).transpose()?,
+            run: old.run,
+        })?;
+        // A repair of another kind, or another insertion, is not superseded by itself.
+        if store.repair(repair)?.state == RepairState::Pending {
+            store.reject_repair(repair)?;
+        }
+        [Event::Repairs, Event::Routes].into_iter().for_each(|event| self.desk.shared.emit(event));
+        Ok(store.repair(redirected.id)?)
+    }
+}
