@@ -8,6 +8,7 @@ import { contents, optionsOf, readyToChoose, readyToType, setValue, submitterOf,
 import { fingerprintOf } from "./fingerprint";
 import { elementOf, trackedHandleOf } from "./handles";
 import { locatorsOf, textHolders } from "./locators";
+import { markdown } from "./markdown";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
 import { listening, outline } from "./outline";
 import { meant, menuOptions, partOf, roleAndWords } from "./person";
@@ -163,6 +164,7 @@ const questions = {
     const [isNew, hovered] = revealed(element(handle));
     return [isNew, hovered.map(trackedHandleOf)];
   },
+  markdown: (handle: number | null) => markdown(handle === null ? undefined : element(handle)),
   overlayAt: (handle: number) => overlayAt(element(handle)),
   overlays: () => overlays().map(trackedHandleOf),
   openersOf: (handle: number) => openersOf(element(handle)),

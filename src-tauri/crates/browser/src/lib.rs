@@ -19,6 +19,7 @@ mod person;
 mod picture;
 mod pointer;
 mod process;
+mod prose;
 mod remote_input;
 mod screencast;
 mod window;

@@ -5,6 +5,7 @@ mod describe;
 mod effect;
 mod fingerprint;
 mod identity;
+pub mod ledger;
 mod locator;
 pub mod matching;
 mod repair;

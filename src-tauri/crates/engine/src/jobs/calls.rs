@@ -142,22 +142,23 @@ async fn route_call(
 ) -> Reply {
     let has_lines = !request.lines.is_empty();
     let only_looks = has_lines && request.lines.iter().all(|(_, line)| looking::only_looks(line));
+    let is_asked_again = matches!(work, Work::Learning(learning) if learning.is_asked_again(&request));
     match (opening, &request.saved, work) {
+        (_, _, work) if request.purpose == Purpose::SignIn => learning::sign_in(desk, job, work, request).await,
         (Some(Line::Relearn), _, work) => learning::relearn(desk, job, work, request).await,
         (Some(_), Some(_), _) if has_lines => reply::error("restart replays the saved route, and takes no other step"),
         (Some(_), Some(_), work) => run::start(desk, job, work, request).await,
         (Some(_), None, work) => learning::begin(desk, job, work, request, "").await,
         (None, _, work) if request.purpose == Purpose::Learn => learning::begin(desk, job, work, request, "").await,
+        (None, None, work) if is_asked_again => learning::begin(desk, job, work, request, "").await,
         (None, saved, work @ Work::Learning(_)) if saved.is_none() || has_lines || request.save => {
             learning::go_on(desk, job, work, request).await
         }
-        (None, None, work) => learning::begin(desk, job, work, request, "").await,
+        (None, None, work) => learning::begin_or_resume(desk, job, work, request).await,
         (None, Some(_), Work::Run(run)) if run.is_parked() && has_lines && !only_looks => {
             run.repair(desk, job, &request).await
         }
-        (None, Some(_), Work::Run(run)) if only_looks => {
-            looking::reply(&mut run.driver, job, desk, &request.lines).await
-        }
+        (None, Some(_), Work::Run(run)) if only_looks => run.show(desk, job, &request.lines).await,
         (None, Some(saved), _) if has_lines => reply::error(&format!(
             "{} is saved, and no run of it is broken. Call without steps to replay it, or start the steps with relearn",
             saved.name

@@ -6,11 +6,15 @@ mod desk;
 mod job;
 mod learning;
 mod looking;
+mod notes;
 mod repair;
 mod reply;
 mod request;
 mod run;
 mod run_end;
+mod run_ledger;
+mod site;
+mod trail;
 
 use std::sync::Arc;
 
@@ -95,7 +99,7 @@ impl Jobs {
     }
 
     pub fn ledgers(&self) -> Result<Vec<waymark_api::JobSummary>> {
-        Ok(Vec::new())
+        notes::summaries(&self.desk.shared)
     }
 
     pub async fn shutdown(&self) {

@@ -11,7 +11,8 @@ use super::learning::check_instruction;
 use super::reply::{self, Draft};
 use super::request::{Request, missing_input};
 use super::run::{Halt, Run, held};
-use super::{Desk, looking};
+
+use super::{Desk, notes};
 use crate::driver::{Failure, Lesson, Mend, Outcome, Trouble};
 
 impl Run {
@@ -33,8 +34,8 @@ impl Run {
         let broken = self.broken_step();
         let problem = lines.iter().find_map(|(number, line)| {
             let problem = match line {
-                Line::Undo => Some(
-                    "undo is for learning. Send a line in the broken step's place, insert STEP, drop or restart".into(),
+                Line::Undo | Line::Return(_) => Some(
+                    "undo and return are for learning. Send a line in the broken step's place, insert STEP, drop or restart".into(),
                 ),
                 Line::Do(new) => self.check_stand_in(broken, new).or_else(|| check_instruction(&self.driver, new)),
                 Line::Insert(new) => check_instruction(&self.driver, new),
@@ -79,9 +80,16 @@ impl Run {
                 }
                 Line::Do(instruction) => self.rewrite(desk, job, RepairKind::Replace, instruction, None, author).await,
                 Line::Drop => self.drop_step(desk, author).await,
-                _ => Ok(()),
+                _ => self
+                    .reader(desk)
+                    .do_line(&job.key.site, line)
+                    .await
+                    .map(|shown| self.remarks.extend(Some(shown).filter(|text| !text.is_empty()))),
             };
             if let Err(failure) = outcome {
+                if let Line::Do(tried) | Line::Insert(tried) = line {
+                    notes::failed(&mut self.ledger, &self.driver, &self.driver.in_words(tried), &failure);
+                }
                 return self.refuse(desk, failure, *number, at == 0).await;
             }
         }
@@ -92,7 +100,7 @@ impl Run {
         if failure.trouble == Trouble::Usage && is_first {
             let mut draft = Draft::new(Status::Error, &format!("line {number}: {}", failure.sentence()));
             if !failure.nearest.is_empty() {
-                draft.say(looking::nearest(&mut self.driver, &failure.nearest).await);
+                draft.say(self.reader(desk).nearest(&failure.nearest).await);
             }
             self.announce(desk, RunState::Broken);
             return draft.finish(Some(&self.driver));

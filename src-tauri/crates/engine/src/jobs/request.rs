@@ -58,7 +58,12 @@ impl Request {
         let parsed =
             written.as_ref().map(|url| shared.settings.check_url(&url_with_inputs(url, &call.inputs))).transpose()?;
         let site = parsed.as_ref().and_then(|url| site_of(url.as_str()));
-        let route = find_route(desk, &task, site.as_deref())?;
+        let route = match (&call.same_as, call.purpose) {
+            (_, Purpose::SignIn) if site.is_none() => return Err("give url: the page to sign in on".into()),
+            (_, Purpose::SignIn) => None,
+            (Some(name), _) if !name.is_empty() => Some(confirm_alias(desk, &task, name, site.as_deref())?),
+            _ => find_route(desk, &task, site.as_deref())?,
+        };
         let (retired, saved) =
             if route.as_ref().is_some_and(|route| route.retired) { (route, None) } else { (None, route) };
         if saved.is_none() && call.purpose == Purpose::Replay {
@@ -77,7 +82,8 @@ impl Request {
             site.or_else(|| Some(known?.site.clone())).map_or_else(|| site_being_learned(desk, &task, &profile), Ok)?;
         let is_bare = parsed.is_some_and(|url| url.path() == "/" && url.query().is_none() && url.fragment().is_none());
         let relearns = call.purpose == Purpose::Learn || matches!(lines.first(), Some((_, Line::Relearn)));
-        let key = Key { profile, site, task: task_key(&task) };
+        // No task's key ends in a full stop, so a sign-in is never taken for a task of that name.
+        let key = Key { profile, site, task: task_key(&task) + if call.purpose == Purpose::SignIn { "." } else { "" } };
         let url = written.filter(|_| !is_bare || saved.is_none() || relearns);
         Ok(Self {
             signature: format!("{key:?} {url:?} {:?} {:?} {}", call.inputs, call.steps, call.save),
@@ -152,12 +158,32 @@ fn find_route(desk: &Desk, task: &str, site: Option<&str>) -> Result<Option<Save
     }
 }
 
+/// The route that an agent says its wording means. From now on the wording names it.
+fn confirm_alias(desk: &Desk, task: &str, name: &str, site: Option<&str>) -> Result<SavedRoute, String> {
+    let store = &desk.shared.store;
+    let route = store.route_named(name).map_err(|error| error.to_string())?;
+    let route = route.ok_or_else(|| {
+        format!("there is no route named {}.{}", quote(&clip(name, 80)), offers(&desk.shared, task, site))
+    })?;
+    if let Some(site) = site.filter(|site| *site != route.site) {
+        return Err(format!("{name} is a route of {}, not of {site}. Leave out url or route", route.site));
+    }
+    if task != name {
+        store.add_alias(route.id, task).map_err(|error| error.to_string())?;
+        desk.shared.emit(waymark_api::Event::Routes);
+    }
+    Ok(route)
+}
+
 fn site_being_learned(desk: &Desk, task: &str, profile: &str) -> Result<String, String> {
-    let is_it = |job: &&std::sync::Arc<super::job::Job>| {
-        job.key.task == task_key(task) && job.key.profile == profile && job.face.lock().window.is_some()
-    };
-    match desk.jobs().iter().filter(is_it).collect::<Vec<_>>().as_slice() {
-        [job] => Ok(job.key.site.clone()),
+    let open = desk.jobs().into_iter().filter(|job| job.face.lock().window.is_some()).map(|job| job.key.clone());
+    let stored = desk.shared.store.list_jobs().unwrap_or_default().into_iter();
+    let stored = stored.map(|job| Key { profile: job.key.profile, site: job.key.site, task: task_key(&job.key.task) });
+    let is_it = |key: &Key| key.task == task_key(task) && key.profile == profile;
+    let mut sites: std::collections::BTreeSet<_> = open.chain(stored).filter(is_it).map(|key| key.site).collect();
+    match (sites.pop_first(), sites.is_empty()) {
+        (Some(site), true) => Ok(site),
+        (Some(_), false) => Err("that task is being learned on several sites. Give url".into()),
         _ => Err(format!(
             "there is no route {}. Give url to learn it.{}",
             quote(&clip(task, 80)),

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use tracing::Instrument;
 use waymark_api::{Author, Event, Inputs, Origin, Repair, Reply, RunState, RunSummary, StepOutcome, StepState, Values};
+use waymark_route::ledger::Ledger;
 use waymark_route::syntax::quote;
 use waymark_route::template::url_with_inputs;
 use waymark_route::{Action, LocatorRecord, Policy, RepairKind, Route, Step};
 use waymark_store::{LocatorTrial, NewRepair, NewRun, SavedRoute};
 
 use super::Desk;
-use super::job::{Job, Steering, Work};
+use super::job::{Job, Key, Steering, Work};
 use super::reply::{self, add_download};
 use super::request::Request;
 use crate::Shared;
@@ -49,6 +50,8 @@ pub struct Run {
     /// The call that began it, kept to learn the task anew if the site turns out to be rebuilt.
     pub(super) request: Option<Request>,
     pub(super) rebuilt: Option<String>,
+    pub(super) ledger: Ledger,
+    pub(super) key: Key,
 }
 
 /// A run that is on record and has not yet touched the browser.
@@ -148,6 +151,8 @@ impl Begun {
 
     pub async fn start(self, desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
         let Self { summary, saved, plan: Plan { route, used, withheld } } = self;
+        // A ref from the last run must not come to mean an element of this one.
+        let refs = work.driver().map_or(0, |driver| driver.viewer.refs.last());
         *work = Work::Nothing;
         let window = match desk.window_for(job).await {
             Ok(window) => window,
@@ -155,6 +160,7 @@ impl Begun {
         };
         let url = url_with_inputs(&request.start_url().unwrap_or_default(), &request.inputs);
         let mut driver = Driver::new(desk.shared.clone(), window, request.inputs.clone(), request.uploads.clone());
+        driver.viewer.refs = waymark_route::view::Refs::after(refs);
         (driver.followed, driver.background) = (request.inputs.clone(), route.background.clone());
         password_inputs(&route)
             .iter()
@@ -163,6 +169,8 @@ impl Begun {
         let mut run = Box::new(Run {
             id: summary.id,
             driver,
+            ledger: Ledger::new(&saved.task),
+            key: job.key.clone(),
             records: desk.shared.store.locator_records(saved.id).unwrap_or_default(),
             saved,
             origin: request.origin,

@@ -9,7 +9,7 @@ use waymark_store::RunEnd;
 use super::job::Job;
 use super::reply::{self, Draft};
 use super::run::{Halt, Run};
-use super::{Desk, looking};
+use super::{Desk, notes};
 use crate::Shared;
 use crate::driver::{Failure, Progress, Trouble};
 use crate::pictures::Cut;
@@ -86,6 +86,9 @@ impl Run {
                 approved.iter().map(|repair| format!("repair {} is approved, after three clean runs", repair.id)),
             );
             [Event::Repairs, Event::Routes].into_iter().for_each(|event| desk.shared.emit(event));
+        }
+        if self.needed_help || !self.used.is_empty() {
+            notes::forget(&desk.shared, &job.key);
         }
         job.face.lock().is_reusable = true;
         self.end(desk, Draft::new(Status::Done, ""), None)
@@ -188,7 +191,10 @@ impl Run {
         draft.say(format!("run {}: {ran}{sent}", self.id));
         if status == Status::Broken {
             draft.say(format!("the step: {}", clip(&step.line(), 200)));
-            draft.say(looking::nearest(&mut self.driver, &halt.failure.nearest).await);
+            draft.say(self.reader(desk).nearest(&halt.failure.nearest).await);
+        }
+        if status == Status::Broken {
+            draft.say(self.note_break(desk, &halt.failure));
         }
         let how = if self.origin == Origin::Cli {
             format!("waymark run {} --steps -", self.saved.name)

@@ -1,5 +1,6 @@
 //! Step lines: what agents and people write.
 
+mod notes;
 mod parse;
 mod print;
 mod tokens;
@@ -8,6 +9,7 @@ pub use parse::{parse_lines, parse_query};
 pub use print::quote;
 
 use crate::Action;
+use crate::ledger::{Category, Confidence};
 
 /// The most lines that one call may hold.
 pub const MAX_LINES: usize = 500;
@@ -20,6 +22,9 @@ pub enum Line {
     /// In a repair: leave the broken step out.
     Drop,
     Look(Look),
+    Note(Note),
+    /// Go back to this checkpoint.
+    Return(String),
     Undo,
     Restart,
     Relearn,
@@ -48,6 +53,23 @@ pub enum Look {
     Words(String),
     /// The page from this ref on.
     From(u32),
+    /// Text as Markdown. Parts count from 1.
+    Text {
+        target: Option<Query>,
+        part: usize,
+    },
+    Screenshot,
+    /// The Ledger, or what it has with these words.
+    Ledger(Option<String>),
+}
+
+/// A line that writes in the Ledger.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Note {
+    Plan(Vec<String>),
+    Now(String),
+    Entry { category: Category, confidence: Confidence, about: Option<Query>, text: String },
+    Checkpoint(String),
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -30,6 +30,15 @@ const VERBS: &[(&str, &str)] = &[
     ("expect", r#"expect e12 "text", expect gone e12 or expect url "part""#),
     ("wait", r#"wait "text""#),
     ("look", r#"look, look e12 or look "words""#),
+    ("text", "text, text e12 or text 2"),
+    ("screenshot", "screenshot"),
+    ("plan", r#"plan "first part" "second part""#),
+    ("now", r#"now "subgoal""#),
+    ("note", r#"note "fact", note site "fact", note guess "fact" or note e12 "fact""#),
+    ("avoid", r#"avoid "warning" or avoid e12 "warning""#),
+    ("checkpoint", "checkpoint NAME"),
+    ("return", "return NAME"),
+    ("ledger", r#"ledger or ledger "words""#),
     ("maybe", "maybe click e12"),
     ("insert", "insert click e12"),
     ("drop", "drop"),
@@ -115,7 +124,7 @@ fn unknown_verb(verb: &str) -> String {
     }
 }
 
-struct Parser(Peekable<IntoIter<Token>>);
+pub(super) struct Parser(pub Peekable<IntoIter<Token>>);
 
 impl Parser {
     fn rest(&mut self, verb: &str) -> Result<Line, String> {
@@ -126,6 +135,11 @@ impl Parser {
             "restart" => Ok(Line::Restart),
             "relearn" => Ok(Line::Relearn),
             "look" => self.look().map(Line::Look),
+            "text" => self.prose().map(Line::Look),
+            "screenshot" => Ok(Line::Look(Look::Screenshot)),
+            "ledger" => Ok(Line::Look(Look::Ledger(self.quoted()))),
+            "return" => self.checkpoint_name().map(Line::Return),
+            "plan" | "now" | "note" | "avoid" | "checkpoint" => self.note(verb).map(Line::Note),
             "maybe" | "insert" => Err("it starts with insert, then maybe, then the step".into()),
             "back" => plain(Action::Back),
             "reload" => plain(Action::Reload),
@@ -167,6 +181,14 @@ impl Parser {
         Ok(Instruction { destination, ..Instruction::new(action, Some(target)) })
     }
 
+    fn prose(&mut self) -> Result<Look, String> {
+        let number = |token: &Token| if let Token::Word(word) = token { word.parse::<usize>().ok() } else { None };
+        let target =
+            if self.0.peek().is_some_and(|token| number(token).is_none()) { Some(self.query(0)?) } else { None };
+        let part = self.0.next_if(|token| number(token).is_some()).and_then(|token| number(&token));
+        Ok(Look::Text { target, part: part.unwrap_or(1) })
+    }
+
     fn look(&mut self) -> Result<Look, String> {
         if self.0.peek().is_none() {
             return Ok(Look::Page);
@@ -180,7 +202,7 @@ impl Parser {
         }
     }
 
-    fn query(&mut self, depth: usize) -> Result<Query, String> {
+    pub(super) fn query(&mut self, depth: usize) -> Result<Query, String> {
         if depth > MAX_NESTING {
             return Err(format!("a target takes at most {MAX_NESTING} `in`"));
         }
@@ -227,22 +249,22 @@ impl Parser {
         }
     }
 
-    fn keyword(&mut self, keyword: &str) -> bool {
+    pub(super) fn keyword(&mut self, keyword: &str) -> bool {
         self.0.next_if(|token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case(keyword))).is_some()
     }
 
-    fn quoted(&mut self) -> Option<String> {
+    pub(super) fn quoted(&mut self) -> Option<String> {
         match self.0.next_if(|token| matches!(token, Token::Quoted(_))) {
             Some(Token::Quoted(text)) => Some(text),
             _ => None,
         }
     }
 
-    fn text(&mut self, what: &str) -> Result<String, String> {
+    pub(super) fn text(&mut self, what: &str) -> Result<String, String> {
         self.quoted().ok_or_else(|| format!("{what} is missing, or is not in double quotes"))
     }
 
-    fn word_or_text(&mut self, what: &str) -> Result<String, String> {
+    pub(super) fn word_or_text(&mut self, what: &str) -> Result<String, String> {
         match self.0.next() {
             Some(Token::Word(text) | Token::Quoted(text)) if !text.is_empty() => Ok(text),
             _ => Err(format!("{what} is missing")),

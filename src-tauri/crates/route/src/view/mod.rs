@@ -2,11 +2,13 @@
 
 mod layout;
 mod outline;
+mod prose;
 mod refs;
 mod render;
 mod resolve;
 
 pub use outline::{Kind, Node, NodeId, Outline};
+pub use prose::part_of;
 pub use refs::Refs;
 pub use render::{BUDGET, Viewer};
 pub use resolve::resolve;

@@ -193,7 +193,7 @@ impl Take {
         if is_final {
             (learned.doubt, learned.picture) = (gesture.learned.doubt.take(), gesture.learned.picture.take());
         }
-        self.learning.steps.retain(|step| step.id != id);
+        self.learning.trail.steps.retain(|step| step.id != id);
         self.faults.remove(&id);
         if is_kept {
             if let Some(seen) = seen.filter(|_| is_final) {

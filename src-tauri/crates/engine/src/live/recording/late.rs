@@ -39,7 +39,7 @@ impl Late {
     /// Gives the steps whose answers have all come their whole check.
     pub fn settle(&mut self, learning: &mut Learning) {
         for (id, seen) in self.waiting.extract_if(.., |(_, seen)| !is_unanswered(seen)) {
-            if let Some(step) = learning.steps.iter_mut().find(|step| step.id == id) {
+            if let Some(step) = learning.trail.steps.iter_mut().find(|step| step.id == id) {
                 learning.driver.check_anew(step, &seen);
             }
         }

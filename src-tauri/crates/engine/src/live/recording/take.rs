@@ -80,7 +80,7 @@ impl Take {
 
     /// A form that was turned down and is now sent again needs sending only once.
     pub fn drop_failed_tries(&mut self, again: &Step) {
-        let steps = &mut self.learning.steps;
+        let steps = &mut self.learning.trail.steps;
         let last_try = steps.iter().rposition(|step| !step.action.sets_state());
         if let Some(at) =
             last_try.filter(|at| self.faults.contains_key(&steps[*at].id) && steps[*at].line() == again.line())
@@ -104,7 +104,7 @@ impl Take {
             Action::Read { name } => Some((name.clone(), self.values.get(&step.id)?.as_str().into())),
             _ => None,
         };
-        let steps = &self.learning.steps;
+        let steps = &self.learning.trail.steps;
         let recording =
             Recording { steps: steps.iter().map(detail).collect(), values: steps.iter().filter_map(value).collect() };
         if self.published.send_replace(recording) != *self.published.borrow() {
@@ -113,7 +113,7 @@ impl Take {
     }
 
     pub async fn input(&mut self, event: InputEvent) -> Outcome<()> {
-        if self.learning.steps.len() >= MOST_STEPS {
+        if self.learning.trail.steps.len() >= MOST_STEPS {
             return misuse(format!(
                 "a route takes at most {MOST_STEPS} steps. Save this one, and record the rest as another"
             ));
@@ -213,7 +213,9 @@ impl Take {
         let name = read_as.map(|name| name.split_whitespace().collect::<Vec<_>>().join("_"));
         let action = match name {
             Some(name) if !is_name(&name) => return misuse("a value's name takes letters, digits and _ only"),
-            Some(name) if self.learning.steps.iter().any(|step| step.action == Action::Read { name: name.clone() }) => {
+            Some(name)
+                if self.learning.trail.steps.iter().any(|step| step.action == Action::Read { name: name.clone() }) =>
+            {
                 return misuse(format!("a value is already read as {name}. Choose another name"));
             }
             Some(name) => Action::Read { name },
@@ -233,7 +235,7 @@ impl Take {
         }
         self.finish().await?;
         // An error that is expected is what the route is after.
-        if let Some(last) = self.learning.steps.last().filter(|_| action.asserts()) {
+        if let Some(last) = self.learning.trail.steps.last().filter(|_| action.asserts()) {
             self.faults.remove(&last.id);
         }
         let (lesson, progress) =
@@ -264,7 +266,7 @@ impl Take {
         self.finish().await?;
         self.late.claim(&mut Default::default(), &self.learning.driver.window);
         self.late.settle(&mut self.learning);
-        if self.learning.steps.is_empty() {
+        if self.learning.trail.steps.is_empty() {
             return misuse("there is no step to save. Do the job in the page first");
         }
         self.desk.save_recording(&self.job, &mut self.learning).await

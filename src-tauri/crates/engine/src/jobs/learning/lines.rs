@@ -1,0 +1,221 @@
+//! Does the lines of one call, and adds those that worked to the draft.
+
+use waymark_api::{Event, Status, StepOutcome, StepState};
+use waymark_route::ledger::{Category, Confidence};
+use waymark_route::syntax::{Instruction, Line, Look, Pick, quote};
+use waymark_route::{Action, Step};
+
+use super::Learning;
+use crate::driver::{Driver, Failure, Learned, Lesson, Outcome, Progress, Trouble};
+use crate::jobs::job::Job;
+use crate::jobs::reply::{Draft, add_download};
+use crate::jobs::request::{Request, missing_input};
+use crate::jobs::trail::changes_data;
+use crate::jobs::{Desk, notes};
+
+const MOST_STEPS: usize = 1000;
+
+impl Learning {
+    /// What can be told to be wrong before anything is done.
+    fn check_lines(&self, lines: &[(usize, Line)]) -> Option<String> {
+        let mut room = MOST_STEPS.saturating_sub(self.trail.steps.len());
+        let problem = lines.iter().find_map(|(number, line)| {
+            let problem = match line {
+                Line::Insert(_) | Line::Drop => {
+                    Some("insert and drop repair a broken run. While learning, use undo".into())
+                }
+                Line::Do(_) if room == 0 => Some(format!("a route takes at most {MOST_STEPS} steps. Split the job")),
+                Line::Do(instruction) => {
+                    room -= 1;
+                    check_instruction(&self.driver, instruction)
+                }
+                _ => None,
+            };
+            problem.map(|problem| format!("line {number}: {problem}"))
+        });
+        problem.or_else(|| missing_input(lines, &self.driver.inputs))
+    }
+
+    /// Returns the reply so far, and whether the page may have changed since it was last shown.
+    pub(super) async fn do_lines(&mut self, desk: &Desk, job: &Job, request: &Request) -> (Draft, bool) {
+        if let Some(problem) = self.check_lines(&request.lines) {
+            return (Draft::new(Status::Error, &problem), false);
+        }
+        let (mut draft, mut acted, last_id) = (Draft::new(Status::Ok, ""), false, self.trail.last_id);
+        for (at, (number, line)) in request.lines.iter().enumerate() {
+            let progress = job.begin_step(desk.shared.settings.step_timeout());
+            let outcome = match line {
+                Line::Do(instruction) => {
+                    let next = request.lines.get(at + 1).map(|(_, line)| line);
+                    let may_fail = matches!(next, Some(Line::Do(next)) if next.action.asserts());
+                    let lesson = Lesson {
+                        id: self.trail.last_id + 1,
+                        is_last: next.is_none() && request.save,
+                        may_fail,
+                        ..Lesson::default()
+                    };
+                    let learned = progress.bound(self.learn(instruction, lesson, &progress)).await;
+                    acted |= progress.was_sent();
+                    learned.map(|learned| self.keep(desk, job, learned, &progress, *number, &mut draft))
+                }
+                Line::Undo => self.undo().map(|said| draft.say(said)),
+                Line::Return(name) => {
+                    acted = true;
+                    self.return_to(desk, job, name).await.map(|said| draft.say(said))
+                }
+                _ => {
+                    acted &= *line != Line::Look(Look::Page);
+                    progress.bound(self.reader(desk).do_line(&job.key.site, line)).await.map(|shown| draft.say(shown))
+                }
+            };
+            if let Err(failure) = outcome {
+                if let Line::Do(instruction) = line {
+                    notes::failed(&mut self.ledger, &self.driver, &self.driver.in_words(instruction), &failure);
+                }
+                let moved = self.trail.last_id != last_id || progress.was_sent();
+                self.explain(desk, &mut draft, failure, *number, moved, at > 0).await;
+                break;
+            }
+        }
+        (draft, acted)
+    }
+
+    async fn learn(&mut self, instruction: &Instruction, lesson: Lesson, progress: &Progress) -> Outcome<Learned> {
+        notes::arrive(&mut self.ledger, &self.driver);
+        if let Some(query) =
+            instruction.target.as_ref().filter(|_| !instruction.action.observes() && self.ledger.has_dead_end_here())
+            && let Ok(Some(name)) = notes::control_named(&self.driver, query).await
+            && let Some(warning) = self.ledger.take_objection(&name)
+        {
+            return Err(Failure::new(
+                Trouble::Usage,
+                format!("{} is a known dead end: {warning}. Send the line again to try it anyway", quote(&name)),
+            ));
+        }
+        self.driver.learn(instruction, lesson, &|_| Ok(()), progress).await
+    }
+
+    async fn explain(
+        &mut self,
+        desk: &Desk,
+        draft: &mut Draft,
+        failure: Failure,
+        number: usize,
+        moved: bool,
+        follows_others: bool,
+    ) {
+        // `error` promises that nothing was done.
+        draft.status = if failure.trouble == Trouble::Usage && moved { Status::Broken } else { failure.trouble.into() };
+        let earlier = if follows_others { " The lines before it were done." } else { "" };
+        draft.headline = format!(
+            "line {number}: {}.{earlier} The draft keeps its {} steps",
+            failure.sentence(),
+            self.trail.steps.len()
+        );
+        if !failure.nearest.is_empty() || failure.trouble == Trouble::Missing && !moved {
+            draft.say(self.reader(desk).nearest(&failure.nearest).await);
+        }
+    }
+
+    fn keep(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        learned: Learned,
+        progress: &Progress,
+        number: usize,
+        draft: &mut Draft,
+    ) {
+        learned.remarks.iter().for_each(|remark| draft.say(format!("line {number}: {remark}")));
+        let (step, value) = (learned.step.clone(), learned.value.clone());
+        match (&step.action, value.clone()) {
+            (Action::Read { name }, Some(value)) => drop(draft.values.insert(name.clone(), value.into())),
+            (_, Some(path)) => drop(add_download(&mut draft.values, path)),
+            _ => {}
+        }
+        self.add(learned);
+        let outcome = StepOutcome {
+            step_id: step.id,
+            number: self.trail.steps.len() as u32,
+            intent: step.intent.clone(),
+            state: StepState::Passed,
+            took_ms: progress.elapsed().as_millis() as u64,
+            log: Vec::new(),
+            expected: None,
+            seen: None,
+            picture: None,
+        };
+        desk.shared.emit(Event::Step { run: None, task: self.task.clone(), of: 0, outcome });
+        notes::passed(&mut self.ledger, &self.driver, &step, value.as_deref());
+        if let Some(detour) = self.trail.take_detour() {
+            self.ledger.set_step(self.trail.steps.len());
+            self.warn_of(&detour, "was opened and left again", false);
+            draft.say(format!("line {number}: that detour is left out of the route"));
+        }
+        // What has changed data must be on record even if the engine ends before the call does.
+        if changes_data(&step) {
+            self.remember(desk, job);
+        }
+    }
+
+    pub(super) fn warn_of(&mut self, step: &Step, warning: &str, is_dead_end: bool) {
+        if let Some(print) = step.fingerprint().filter(|_| !self.ledger.is_full()) {
+            self.ledger.add(Category::Warning, Confidence::Seen, warning, Some(print.words())).is_dead_end =
+                is_dead_end;
+        }
+    }
+
+    pub fn add(&mut self, learned: Learned) {
+        let (trail, id) = (&mut self.trail, learned.step.id);
+        trail
+            .steps
+            .iter_mut()
+            .filter(|step| learned.changed_fields_of.contains(&step.id))
+            .for_each(|step| step.pace.transient = true);
+        trail.doubts.extend(learned.doubt.map(|doubt| (id, self.driver.vault.mask(&doubt))));
+        trail.addresses.insert(id, self.driver.vault.mask(&self.driver.window.address()));
+        trail.steps.push(learned.step);
+        trail.last_id = trail.last_id.max(id);
+        self.pictures.extend(learned.picture.map(|picture| (id, picture)));
+        self.ledger.set_step(trail.steps.len());
+    }
+
+    pub fn undo(&mut self) -> Outcome<String> {
+        let step = self.trail.steps.pop().ok_or_else(|| Failure::new(Trouble::Usage, "there is no step to undo"))?;
+        self.driver.forget_typed(step.id);
+        self.ledger.set_step(self.trail.steps.len());
+        Ok(format!("undone: {}. The page stays as it is", quote(&step.intent)))
+    }
+}
+
+impl Driver {
+    /// A line as the Ledger keeps it: with names for refs, and without what it would type.
+    pub(in crate::jobs) fn in_words(&self, instruction: &Instruction) -> String {
+        let mut instruction = instruction.clone();
+        if let Some(query) = &mut instruction.target
+            && let Pick::Ref(number) = query.pick
+            && let Some(pick) = self.viewer.refs.pick(number)
+        {
+            query.pick = pick.clone();
+        }
+        if let Action::Fill { text } = &mut instruction.action {
+            *text = "…".into();
+        }
+        Step::unseen(0, &instruction).line()
+    }
+}
+
+/// What is wrong with a step that can be told without the page.
+pub fn check_instruction(driver: &Driver, instruction: &Instruction) -> Option<String> {
+    let mut picks = instruction.target.iter().chain(&instruction.destination).flat_map(|query| query.picks());
+    if let Some(Pick::Ref(number)) =
+        picks.find(|pick| matches!(pick, Pick::Ref(number) if driver.viewer.refs.element(*number).is_none()))
+    {
+        return Some(format!("there is no e{number} in this job's views. Send look, and use a ref from that view"));
+    }
+    let Action::Upload { path } = &instruction.action else { return None };
+    driver
+        .file_to_upload(&waymark_route::template::with_inputs(path, &driver.inputs))
+        .err()
+        .map(|failure| failure.cause)
+}

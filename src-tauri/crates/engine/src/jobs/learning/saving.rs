@@ -1,0 +1,69 @@
+//! Turns a draft into a route.
+
+use waymark_api::{Author, Event, Inputs, Origin, Status};
+use waymark_route::Route;
+use waymark_route::template::generalize;
+use waymark_store::SavedRoute;
+
+use super::Learning;
+use crate::driver::{Failure, Outcome, Trouble};
+use crate::jobs::Desk;
+use crate::jobs::reply::Draft;
+use crate::pictures::Cut;
+
+impl Learning {
+    pub async fn save(&mut self, desk: &Desk, origin: Origin, draft: &mut Draft) -> Option<SavedRoute> {
+        match self.store(desk, origin).await {
+            Ok(saved) => {
+                let inputs = saved.route.inputs();
+                let inputs = if inputs.is_empty() { String::new() } else { format!("; inputs: {}", inputs.join(", ")) };
+                let count = saved.route.steps.len();
+                (draft.status, draft.headline) = (
+                    Status::Saved,
+                    format!("{}, {count} step{}{inputs}", saved.name, if count == 1 { "" } else { "s" }),
+                );
+                draft.lines.extend(self.trail.weaknesses());
+                Some(saved)
+            }
+            Err(failure) => {
+                (draft.status, draft.headline) = (failure.trouble.into(), format!("not saved: {}", failure.cause));
+                None
+            }
+        }
+    }
+
+    async fn store(&mut self, desk: &Desk, origin: Origin) -> Outcome<SavedRoute> {
+        if self.trail.steps.is_empty() {
+            return Err(Failure::new(Trouble::Usage, "the draft has no step. Send steps with save"));
+        }
+        let (store, background) = (&desk.shared.store, self.driver.background.clone());
+        let mut steps = self.trail.steps.clone();
+        steps.iter_mut().for_each(|step| step.forget_polls(&background));
+        let route = Route { url: generalize_path(&self.trail.url, &self.driver.followed), steps, background };
+        let saved = store.save_learned(
+            &self.task,
+            route,
+            if origin == Origin::Agent { Author::Agent } else { Author::Person },
+        )?;
+        for fact in saved.route.site_facts() {
+            store.add_site_fact(&saved.site, fact)?;
+        }
+        for (drafted, kept) in self.trail.steps.iter().zip(&saved.route.steps) {
+            if let Some(shot) = self.pictures.remove(&drafted.id)
+                && let Some(jpeg) = shot.develop(Cut::AroundControl).await
+            {
+                store.set_step_picture(saved.id, kept.id, &jpeg)?;
+            }
+        }
+        [Event::Routes, Event::Sites, Event::Repairs, Event::Screens]
+            .into_iter()
+            .for_each(|event| desk.shared.emit(event));
+        Ok(saved)
+    }
+}
+
+/// An input follows into the start address, but never into its host.
+fn generalize_path(url: &str, inputs: &Inputs) -> String {
+    let host_end = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at);
+    format!("{}{}", &url[..host_end], generalize(&url[host_end..], inputs))
+}
