@@ -62,7 +62,7 @@ pub fn invoices(look: Look, with_past: bool) -> String {
     let rows: String = invoices::on_show(look.0).filter(|invoice| with_past || !invoice.settled).map(row).collect();
     let more = look.wrap(&format!(
         r#"<button class="$quiet" id="$past" type="button" onclick="location.assign('/invoices/past')">{}</button>"#,
-        look.words("Show past invoices", "Show all past invoices")
+        look.words("Show past invoices", "View past invoices")
     ));
     let main = format!(
         r#"<h1>Invoices</h1><div class="$card"><table id="$bills">
