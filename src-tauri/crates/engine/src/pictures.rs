@@ -5,7 +5,7 @@ use std::time::Duration;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use image::codecs::jpeg::JpegEncoder;
-use image::{Rgb, RgbImage, imageops};
+use image::{DynamicImage, Rgb, RgbImage, imageops};
 use waymark_browser::{Element, Still, Window};
 use waymark_route::Rect;
 
@@ -91,11 +91,7 @@ impl Shot {
                 );
                 imageops::crop_imm(&picture, x, y, width, height).to_image()
             }
-            (Cut::Thumbnail, _) => imageops::thumbnail(
-                &picture,
-                THUMBNAIL_WIDTH,
-                picture.height() * THUMBNAIL_WIDTH / picture.width().max(1),
-            ),
+            (Cut::Thumbnail, _) => DynamicImage::from(picture).thumbnail(THUMBNAIL_WIDTH, THUMBNAIL_WIDTH).into_rgb8(),
             _ => picture,
         };
         let mut jpeg = Vec::new();

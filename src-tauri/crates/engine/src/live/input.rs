@@ -15,7 +15,7 @@ use crate::driver::{Failure, Outcome, Trouble, unreachable};
 use crate::jobs::with_scheme;
 
 const MOST_EVENTS: usize = 10_000;
-pub const ALT: u8 = 1;
+const ALT: u8 = 1;
 
 impl Live {
     fn driven_seat(&self, screen: i64) -> Result<Arc<Seat>> {
@@ -108,12 +108,12 @@ async fn answer_on(seat: &Seat, question: Question, answer: Answer) -> Result<()
             ));
         }
         (question, Answer::Dismiss) => {
-            recorder.inspect(|recorder| recorder.answered(matches!(question, Question::Alert { .. })));
             window.answer_held(None);
+            recorder.inspect(|recorder| recorder.answered(matches!(question, Question::Alert { .. })));
         }
         (Question::Alert { .. } | Question::Confirm { .. } | Question::Prompt { .. }, Answer::Accept { text }) => {
-            recorder.inspect(|recorder| recorder.answered(true));
             window.answer_held(Some(&text));
+            recorder.inspect(|recorder| recorder.answered(true));
         }
         _ => return Err(ApiError::invalid("That answer does not fit what the page is asking.")),
     }

@@ -64,7 +64,7 @@ impl Recorder {
         self.ask(move |take| take.upload(path).boxed()).await
     }
 
-    /// It is not waited for, as the dialog may be holding the recording's task up.
+    /// It is not waited for, as the page may ask again at once and so hold the recording's task up.
     pub fn answered(&self, goes_ahead: bool) {
         drop(self.ask(move |take| take.answered(goes_ahead).boxed()));
     }
