@@ -10,6 +10,9 @@ export function duration(ms: number) {
   return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+/** The engine's phrases start in lower case. One that starts with a host or a name is left as it is. */
+export const sentence = (phrase: string) => phrase.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+
 export const count = (n: number, noun: string) => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
 
 /** Whether every word of a search occurs in the text. */

@@ -10,6 +10,14 @@ function onVisibility(changed: () => void) {
 
 type Shown = Pick<LiveFrame, "width" | "height" | "control">;
 
+/** Shrinking by more than half at once skips pixels, and garbles text. So the canvas takes the first part of it. */
+function paint(canvas: HTMLCanvasElement, picture: ImageBitmap) {
+  const width = Math.min(picture.width, Math.round(canvas.clientWidth * devicePixelRatio * 2) || picture.width);
+  const height = Math.round((picture.height * width) / picture.width);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext("2d", { alpha: false })?.drawImage(picture, 0, 0, width, height);
+}
+
 /** Paints a screen onto a canvas. A frame is asked for only once the last is drawn, so none ever queue. */
 export function useFrames(screen: number, canvas: RefObject<HTMLCanvasElement | null>) {
   const visible = useSyncExternalStore(onVisibility, () => !document.hidden);
@@ -20,20 +28,21 @@ export function useFrames(screen: number, canvas: RefObject<HTMLCanvasElement | 
     if (!visible) return;
     let watching = true;
     let after = 0;
+    let newest: ImageBitmap | undefined;
+    const repaint = () => newest && canvas.current && paint(canvas.current, newest);
+    const resizing = new ResizeObserver(repaint);
+    if (canvas.current) resizing.observe(canvas.current);
 
     async function pull() {
       const frame = await nextFrame({ screen, after });
       if (!frame) return;
       const bitmap = await createImageBitmap(frame.picture);
-      const target = canvas.current;
-      if (watching && target) {
-        if (target.width !== bitmap.width) target.width = bitmap.width;
-        if (target.height !== bitmap.height) target.height = bitmap.height;
-        target.getContext("2d", { alpha: false })?.drawImage(bitmap, 0, 0);
-        const next = { width: frame.width, height: frame.height, control: frame.control };
-        setShown((last) => (JSON.stringify(last) === JSON.stringify(next) ? last : next));
-      }
-      bitmap.close();
+      if (!watching) return bitmap.close();
+      newest?.close();
+      newest = bitmap;
+      repaint();
+      const next = { width: frame.width, height: frame.height, control: frame.control };
+      setShown((last) => (JSON.stringify(last) === JSON.stringify(next) ? last : next));
       after = frame.sequence;
     }
 
@@ -51,6 +60,8 @@ export function useFrames(screen: number, canvas: RefObject<HTMLCanvasElement | 
     })();
     return () => {
       watching = false;
+      resizing.disconnect();
+      newest?.close();
     };
   }, [screen, canvas, visible]);
 

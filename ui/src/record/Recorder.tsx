@@ -5,7 +5,7 @@ import { useRead, useWrite } from "../data/queries";
 import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Field } from "../kit/fields";
-import { count } from "../kit/format";
+import { count, sentence } from "../kit/format";
 import { Badge, Notice } from "../kit/Notice";
 import { Empty, Loaded } from "../kit/states";
 import { Intent } from "../route/Intent";
@@ -33,11 +33,16 @@ function RecordedSteps({ recording: { steps, values } }: { recording: Recording 
           <span className="min-w-3 text-right text-muted tabular-nums">{at + 1}</span>
           <div className="wrap-anywhere min-w-0 flex-1">
             <Intent text={step.intent} />
+            {step.action.verb === "fill" && (
+              <p className="line-clamp-3 font-medium">
+                <Intent text={step.action.text} />
+              </p>
+            )}
             <p className="text-muted text-small leading-4">{checks.join(", ")}</p>
             {step.action.verb === "read" && (
               <p className="line-clamp-3 font-medium">{valueText(values[step.action.name])}</p>
             )}
-            {weakness && <p className="text-small text-warn leading-4">{weakness}</p>}
+            {weakness && <p className="text-small text-warn leading-4">{sentence(weakness)}</p>}
           </div>
           {step.risky && <Badge tone="bad">risky</Badge>}
         </li>

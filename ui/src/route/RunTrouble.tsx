@@ -1,6 +1,7 @@
 import { Crosshair } from "lucide-react";
 import { type RunDetail, request, type Screen } from "../backend";
 import { Button } from "../kit/Button";
+import { sentence } from "../kit/format";
 import { Notice } from "../kit/Notice";
 import { askToPoint } from "../state/pointing";
 
@@ -26,7 +27,7 @@ export function RunTrouble({ run, screen }: { run: RunDetail; screen: Screen | u
         )
       }
     >
-      {run.cause}
+      {sentence(run.cause)}
     </Notice>
   );
 }

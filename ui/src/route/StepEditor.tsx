@@ -4,6 +4,7 @@ import { type Action, chooseFiles, request, type Step, type StepDetail, type Ste
 import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Checkbox, Field, Input } from "../kit/fields";
+import { sentence } from "../kit/format";
 import { Notice } from "../kit/Notice";
 import { Mismatch } from "../runs/RunLog";
 import { show } from "../state/navigation";
@@ -98,7 +99,7 @@ export function StepEditor({ step, saved, outcome, onChange, point }: Props) {
           A repair awaits your decision.
         </Notice>
       )}
-      {saved?.weakness && <Notice tone="warn">{saved.weakness}</Notice>}
+      {saved?.weakness && <Notice tone="warn">{sentence(saved.weakness)}</Notice>}
       <div className="grid grid-cols-1 gap-1 px-3 pt-1.5 pb-2">
         {outcome && <Mismatch outcome={outcome} />}
         <Line label="Intent">

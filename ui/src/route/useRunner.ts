@@ -13,7 +13,10 @@ interface Setup {
 }
 
 /** What was typed for each route. Inputs can be private, so this lasts only as long as the window. */
-const useSetups = create<Record<number, Setup | undefined>>(() => ({}));
+const useSetups = create<Record<string, Setup | undefined>>(() => ({}));
+
+export const suggestInputs = (route: string, inputs: Record<string, string>) =>
+  useSetups.setState({ [route]: { inputs } });
 
 /** A route's newest run, whoever started it, and the means to start and steer one. */
 export function useRunner(route: RouteDetail) {
@@ -21,8 +24,8 @@ export function useRunner(route: RouteDetail) {
   const newest = runs.data?.[0];
   const { run } = useRun(newest?.id ?? null);
   const starting = useWrite("start_run");
-  const setup = useSetups((setups) => setups[route.id]);
-  const set = (change: Setup) => useSetups.setState({ [route.id]: { ...setup, ...change } });
+  const setup = useSetups((setups) => setups[route.name]);
+  const set = (change: Setup) => useSetups.setState({ [route.name]: { ...setup, ...change } });
 
   // Kept while the next run loads, so that the fields do not blink.
   const [lastInputs, setLastInputs] = useState(run?.inputs);

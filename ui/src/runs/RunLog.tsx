@@ -5,12 +5,14 @@ import { Empty } from "../kit/states";
 export function Mismatch({ outcome: { expected, seen } }: { outcome: StepOutcome }) {
   if (!expected && !seen) return null;
   return (
-    <dl className="wrap-anywhere my-1 grid grid-cols-2 overflow-hidden rounded-control border">
-      <div className="bg-surface px-2 py-1.5">
-        <dt className="caption">Expected</dt>
-        <dd>{expected}</dd>
-      </div>
-      <div className="border-l bg-bad-wash px-2 py-1.5">
+    <dl className="wrap-anywhere my-1 grid auto-cols-fr grid-flow-col divide-x overflow-hidden rounded-control border">
+      {expected && (
+        <div className="bg-surface px-2 py-1.5">
+          <dt className="caption">Expected</dt>
+          <dd>{expected}</dd>
+        </div>
+      )}
+      <div className="bg-bad-wash px-2 py-1.5">
         <dt className="caption text-bad!">Seen</dt>
         <dd className="whitespace-pre-line">{seen}</dd>
       </div>

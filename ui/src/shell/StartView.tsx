@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useWrite } from "../data/queries";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/Notice";
+import { suggestInputs } from "../route/useRunner";
 import { keysLabel } from "../state/commands";
 import { show, showModal } from "../state/navigation";
 
@@ -30,7 +31,15 @@ function Way({
 export function StartView() {
   const demo = useWrite("open_demo");
   const tryDemo = () =>
-    demo.mutate({ design: null }, { onSuccess: ({ route }) => show({ kind: "route", name: route }) });
+    demo.mutate(
+      { design: null },
+      {
+        onSuccess: ({ route, inputs }) => {
+          suggestInputs(route, inputs);
+          show({ kind: "route", name: route });
+        },
+      },
+    );
   return (
     <div className="m-auto grid max-w-208 gap-6 overflow-y-auto p-8">
       <div>
