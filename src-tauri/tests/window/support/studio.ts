@@ -1,0 +1,208 @@
+// A studio with a home of its own. Mouse and keys come from the display, as a person's do.
+
+import { execFile } from "node:child_process";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import type { Operations, Rect } from "../../../../ui/src/backend/bindings";
+import { until } from "./until";
+import { type Point, WebDriver } from "./webdriver";
+
+const execute = promisify(execFile);
+export const SCRATCH = process.env.SCRATCH ?? "";
+export const program = (name: string): string => join(process.env.PROGRAMS ?? "", name);
+export const xdotool = async (...words: (string | number)[]): Promise<string> =>
+  (await execute("xdotool", words.map(String), { env: { ...process.env, LC_ALL: "C.UTF-8" } })).stdout.trim();
+
+const CONTROLS = "button,input,select,[role=option],[role=tab],[role=menuitem]";
+
+/** Runs in the window: the middle of the one usable control whose name has these words, or is them. */
+function middleOf(controls: string, name: string, within: string): Point | null {
+  const scope = document.querySelector("[role=dialog],[role=menu]") ?? document;
+  const nameOf = (control: HTMLElement) =>
+    (
+      control.getAttribute("aria-label") ??
+      (control as HTMLInputElement).labels?.[0]?.innerText ??
+      control.innerText
+    ).trim();
+  const all = [...scope.querySelectorAll<HTMLElement>(`${within} :is(${controls})`)];
+  const found =
+    all.find((control) => nameOf(control) === name) ?? all.find((control) => nameOf(control).includes(name));
+  if (!found || found.matches(":disabled")) return null;
+  found.scrollIntoView({ block: "nearest" });
+  const box = found.getBoundingClientRect();
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  return found.contains(document.elementFromPoint(x, y)) ? { x, y } : null;
+}
+
+export const named = (name: string): string => `[aria-label="${name}"]`;
+
+export class Studio {
+  private constructor(
+    readonly driver: WebDriver,
+    readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  static newHome(): string {
+    const home = mkdtempSync(join(SCRATCH, "home-"));
+    writeFileSync(join(home, "settings.json"), '{"keyring": false}');
+    return home;
+  }
+
+  /** Starts the driver, but not yet the window. */
+  static async prepare({ home = Studio.newHome(), dark = false } = {}): Promise<Studio> {
+    const theme = { GTK_THEME: dark ? "Adwaita:dark" : "Adwaita", GSETTINGS_BACKEND: "memory", NO_AT_BRIDGE: "1" };
+    const env = { ...process.env, ...theme, XDG_DATA_HOME: join(home, "desktop"), WAYMARK_HOME: home };
+    return new Studio(await WebDriver.start(env), env);
+  }
+
+  async open(width = 1440, height = 900): Promise<this> {
+    await this.driver.open(program("waymark-studio"));
+    await this.sees(named("Sidebar"), "New route");
+    await this.resize(width, height);
+    return this;
+  }
+
+  async close(): Promise<void> {
+    await this.driver.stop();
+    await this.command("stop");
+  }
+
+  async command(...words: string[]): Promise<string> {
+    return (await execute(program("waymark"), words, { env: this.env })).stdout;
+  }
+
+  /** With no window manager, the window has no frame and has to be given the keys. */
+  async resize(width: number, height: number): Promise<void> {
+    const id = await until("the window", () => xdotool("search", "--onlyvisible", "--name", "^Waymark$"));
+    await xdotool("windowmove", id, 0, 0, "windowsize", id, width, height, "windowfocus", id);
+    await until("the window's size", () =>
+      this.driver.run((w, h) => innerWidth === w && innerHeight === h, width, height),
+    );
+  }
+
+  /** Asks the engine through the window's own bridge, to set a scene or to check one. */
+  ask<M extends keyof Operations>(method: M, params: Operations[M]["params"]): Promise<Operations[M]["answer"]> {
+    return this.driver.run(
+      (request) => Reflect.get(window, "__TAURI_INTERNALS__").invoke("request", { request: JSON.parse(request) }),
+      JSON.stringify({ method, params }),
+    );
+  }
+
+  text(selector: string): Promise<string> {
+    return this.driver.run(
+      (all) => [...document.querySelectorAll<HTMLElement>(all)].map((it) => it.innerText).join("\n"),
+      selector,
+    );
+  }
+
+  async sees(selector: string, words: string | RegExp): Promise<void> {
+    await until(`${words} in ${selector}`, async () => {
+      const text = await this.text(selector);
+      if (typeof words === "string" ? text.includes(words) : words.test(text)) return true;
+      throw new Error(`it says: ${text}\nthe window says: ${await this.text("body")}`);
+    });
+  }
+
+  async has(selector: string, wanted = true): Promise<void> {
+    const isThere = () => this.driver.run((it) => document.querySelector(it) !== null, selector);
+    await until(`${selector} to be ${wanted ? "there" : "gone"}`, async () => (await isThere()) === wanted);
+  }
+
+  async click(name: string, within = ""): Promise<void> {
+    let last = "";
+    const { x, y } = await until(`the control "${name}"`, async () => {
+      const [before, point] = [last, await this.driver.run(middleOf, CONTROLS, name, within)];
+      last = JSON.stringify(point);
+      return before === last && point;
+    });
+    await xdotool("mousemove", Math.round(x), Math.round(y), "click", 1);
+  }
+
+  async fill(name: string, text: string): Promise<void> {
+    await this.click(name);
+    await this.press("ctrl+a");
+    await this.type(text);
+    await until(`${name} to hold its text`, () =>
+      this.driver.run((typed) => (document.activeElement as HTMLInputElement).value === typed, text),
+    );
+  }
+
+  async type(text: string): Promise<void> {
+    await this.sendKeys([...text].length, "type", "--", text);
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    await this.sendKeys(keys.length, "key", ...keys);
+  }
+
+  /** Returns once the window has had them all, as a busy WebKit lets a click overtake keys. */
+  private async sendKeys(count: number, ...words: string[]): Promise<void> {
+    await this.driver.run(() => {
+      const note = ({ key }: KeyboardEvent) =>
+        ["Shift", "Control"].includes(key) || Reflect.set(window, "keysHad", Reflect.get(window, "keysHad") + 1);
+      if (!("keysHad" in window)) addEventListener("keydown", note, true);
+      Reflect.set(window, "keysHad", 0);
+    });
+    await xdotool(...words);
+    await until("the keys", async () => (await this.driver.run(() => Reflect.get(window, "keysHad"))) >= count);
+  }
+
+  /** The box, in the page, of what a CSS selector finds on the newest screen. */
+  async boxInPage(css: string): Promise<Rect> {
+    return until(`${css} in the page`, async () => {
+      const screen = (await this.ask("list_screens", {})).at(-1)?.id ?? 0;
+      return (await this.ask("find_locator", { screen, locator: { kind: "css", value: css, state: "ranked" } }))[0];
+    });
+  }
+
+  async hoverInPage(css: string): Promise<void> {
+    const box = await this.boxInPage(css);
+    const view = await until("the live page", () =>
+      this.driver.run(() => {
+        const view = document.querySelector("canvas")?.getBoundingClientRect();
+        return view?.width ? (view.toJSON() as Rect) : null;
+      }),
+    );
+    const [across, down] = [(box.x + box.width / 2) / 1280, (box.y + box.height / 2) / 800];
+    await xdotool("mousemove", Math.round(view.x + across * view.width), Math.round(view.y + down * view.height));
+  }
+
+  async clickInPage(css: string): Promise<void> {
+    await this.has("[role=dialog]", false);
+    await this.hoverInPage(css);
+    await xdotool("click", 1);
+  }
+
+  async pointAt(css: string): Promise<void> {
+    const layer = '[aria-label^="Point at the page"]';
+    await this.has(layer);
+    await this.clickInPage(css);
+    await this.has(layer, false);
+  }
+
+  /** Answers the desktop's own file dialog. */
+  async answerFileDialog(path: string): Promise<void> {
+    const find = () => xdotool("search", "--onlyvisible", "--name", "^(Save|Open) File");
+    const dialog = await until("the file dialog", find);
+    await xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "ctrl+a", "type", path);
+    await until("the file dialog to close", async () => {
+      if (!(await find().catch(() => ""))) return true;
+      await xdotool("key", "Return", "sleep", 0.5);
+      return false;
+    });
+    await xdotool("search", "--onlyvisible", "--name", "^Waymark$", "windowfocus");
+  }
+
+  /** What axe finds wrong with the view. */
+  async violations(): Promise<string[]> {
+    if (!(await this.driver.run(() => "axe" in window))) {
+      const script = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
+      await this.driver.send("POST", "/execute/sync", { script, args: [] });
+    }
+    return this.driver.run(async () => {
+      const { violations }: import("axe-core").AxeResults = await Reflect.get(window, "axe").run();
+      return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    });
+  }
+}
