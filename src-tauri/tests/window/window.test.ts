@@ -1,0 +1,174 @@
+// One window serves all of these, as starting it and learning the demo take most of the time. Each sets its own scene.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, beforeEach, test } from "node:test";
+import { hideSecret, recordQuickly, refuseMisfits } from "./operations";
+import { recordAndReplay } from "./recording";
+import { callAsAgent } from "./support/agent";
+import { DEMO, inspect, newestRun, openDemo, run, showsPage } from "./support/scenes";
+import { named, SCRATCH, Studio } from "./support/studio";
+import { until } from "./support/until";
+
+const studio = await Studio.prepare({ dark: process.env.THEME === "dark" });
+after(() => studio.close());
+await studio.open();
+// What a test that failed has left behind must not fail the next.
+beforeEach(async () => {
+  await studio.press("Escape");
+  for (const { id } of await studio.ask("list_screens", {})) await studio.ask("close_screen", { id });
+});
+
+async function inspectPlaces(state: string): Promise<void> {
+  for (const place of ["Repairs", "Runs", "Sites", "Agents"]) {
+    await studio.click(place, named("Sidebar"));
+    await studio.sees("h1", place);
+    await inspect(studio, `${place.toLowerCase()}-${state}`);
+  }
+}
+
+test("the empty views are accessible", async () => {
+  await inspect(studio, "start");
+  await inspectPlaces("empty");
+});
+
+test("the demo runs in the live view, twice in a row", async () => {
+  await studio.click("Start");
+  await studio.click("Try the demo");
+  await studio.sees(named("Route"), DEMO);
+  await inspect(studio, "route-new");
+  for (const _ of [1, 2]) {
+    await run(studio);
+    await showsPage(studio, "/invoices/past");
+    await studio.sees(named("Result"), "€142.80");
+  }
+  await inspect(studio, "route-run");
+});
+
+test("a route is recorded and replayed", () => recordAndReplay(studio));
+
+test("a quick person's steps get their own checks, in any script", () => recordQuickly(studio));
+test("a stored secret is painted over in the live view", () => hideSecret(studio));
+test("input that does not fit is refused", () => refuseMisfits(studio));
+
+test("a step is edited by pointing, and the old version restored", async () => {
+  const route = await openDemo(studio);
+  const target = async () => (await studio.ask("get_route", { route, version: null })).details[4]?.step.target?.query;
+  await run(studio);
+  await studio.click("Open the invoices", named("Steps"));
+  await studio.click("Point at the target");
+  await studio.pointAt('a[href="/tariff"]');
+  await studio.sees(named("Steps"), 'link "Tariff"');
+  await inspect(studio, "route-editing");
+  await studio.click("Save", named("Unsaved edits"));
+  await studio.has(named("Unsaved edits"), false);
+  assert.equal(await target(), 'link "Tariff"');
+  await studio.click("Versions");
+  await studio.click("Compare version 1");
+  await studio.sees("[role=dialog]", "Tariff");
+  await inspect(studio, "versions");
+  await studio.click("Close");
+  await studio.click("Restore version 1");
+  await studio.sees(named("Steps"), 'link "Invoices"');
+  assert.equal(await target(), 'link "Invoices"');
+  await studio.click("Result");
+});
+
+test("a run takes inputs, is taken over for a sign-in, and is stopped", async () => {
+  await openDemo(studio);
+  await studio.fill("month", "2026-09");
+  await run(studio);
+  await studio.sees(named("Result"), /2026-09.*\.pdf/);
+  const id = await run(studio, "Paused", "Step");
+  await studio.click("Take over");
+  await studio.has(named("Page"));
+  await studio.clickInPage("#login");
+  await studio.type("demo");
+  await studio.press("Tab");
+  await studio.type("amber-kite-4821");
+  await studio.press("Return");
+  await showsPage(studio, "/overview");
+  await inspect(studio, "route-paused");
+  await studio.click("Stop");
+  await studio.sees(named("Last run"), /stopped/i);
+  assert.deepEqual((await studio.ask("get_run", { id })).values, {});
+});
+
+test("an agent's run is watched", async () => {
+  const route = await openDemo(studio);
+  const id = (await newestRun(studio)) + 1;
+  assert.match(await callAsAgent(studio.env, { task: route, inputs: { month: "2026-10" } }), /^done/);
+  await studio.sees(named("Last run"), new RegExp(`Run ${id}\\b[^]*done`, "i"));
+  await studio.sees(named("Result"), /2026-10.*\.pdf/);
+  await showsPage(studio, "/invoices/past");
+});
+
+test("a result is saved to a file", async () => {
+  await openDemo(studio);
+  await run(studio);
+  const path = join(SCRATCH, "result.json");
+  await studio.click("Save to a file…");
+  await studio.answerFileDialog(path);
+  await until("the file", () => existsSync(path) && readFileSync(path, "utf8"));
+  assert.equal(JSON.parse(readFileSync(path, "utf8")).balance, "€142.80");
+});
+
+test("a broken run is repaired by pointing, and the repair redirected", async () => {
+  const route = await openDemo(studio);
+  await studio.ask("open_demo", { design: "reworked" });
+  await run(studio, "Broken");
+  await inspect(studio, "route-broken");
+  await studio.click("Repair by pointing");
+  await studio.pointAt("aside button");
+  await studio.sees(named("Last run"), /done/i);
+  const [repair] = await studio.ask("list_repairs", { route, all: false });
+  assert.deepEqual([repair?.author, repair?.after_line], ["person", 'click button "Document archive"']);
+
+  await studio.click("Repairs", named("Sidebar"));
+  await studio.click("Choose another control");
+  await studio.pointAt('a[href="/tariff"]');
+  await studio.sees(named("Repair"), "Tariff");
+  const pending = await studio.ask("list_repairs", { route, all: false });
+  assert.deepEqual(
+    pending.map(({ after_line }) => after_line),
+    ['click link "Tariff"'],
+  );
+});
+
+test("one repair is approved and another rejected", async () => {
+  const route = await openDemo(studio);
+  await studio.ask("open_demo", { design: "restyled" });
+  await run(studio);
+  const [first, second] = await studio.ask("list_repairs", { route, all: false });
+  assert.ok(first && second, "the new design needs two repairs");
+  await studio.click("Repairs", named("Sidebar"));
+  await studio.sees(named("Repair"), first.change.before.intent);
+  await inspect(studio, "repair");
+  await studio.click("Approve");
+  await studio.sees(`${named("Repair")} h2`, second.change.before.intent);
+  await studio.press("r");
+  await until("the rejection", async () => (await studio.ask("get_repair", { id: second.id })).state === "rejected");
+  const lines = (await studio.ask("get_route", { route, version: null })).details.map(({ line }) => line);
+  assert.deepEqual([lines[first.step - 1], lines[second.step - 1]], [first.after_line, second.before_line]);
+  await studio.ask("restore_version", { route, version: 1 });
+});
+
+test("the full views are accessible", async () => {
+  await openDemo(studio);
+  await inspectPlaces("full");
+  await studio.press("ctrl+k");
+  await studio.has("[role=dialog]");
+  await inspect(studio, "palette");
+});
+
+test("the window says that the engine has died, and reconnects", async () => {
+  await openDemo(studio);
+  const { pid } = await studio.ask("hello", {});
+  process.kill(pid, "SIGKILL");
+  await studio.sees("main", "Reconnecting");
+  await until("a new engine", async () => (await studio.ask("hello", {})).pid !== pid);
+  await until("the notice to go", async () => !(await studio.text("main")).includes("Reconnecting"));
+  await run(studio);
+  await showsPage(studio, "/invoices/past");
+});
