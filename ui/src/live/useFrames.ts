@@ -2,6 +2,7 @@ import { type RefObject, useEffect, useState, useSyncExternalStore } from "react
 import { asEngineError, type LiveFrame, nextFrame } from "../backend";
 
 const RETRY_MS = 1000;
+const MUCH_SMALLER = 0.7;
 
 function onVisibility(changed: () => void) {
   document.addEventListener("visibilitychange", changed);
@@ -10,10 +11,11 @@ function onVisibility(changed: () => void) {
 
 type Shown = Pick<LiveFrame, "width" | "height" | "control">;
 
-/** Shrinking by more than half at once skips pixels, and garbles text. So the canvas takes the first part of it. */
+/** WebKit skips pixels when it shrinks a canvas by much, which garbles text, but not when it shrinks it by exactly half. */
 function paint(canvas: HTMLCanvasElement, picture: ImageBitmap) {
-  const width = Math.min(picture.width, Math.round(canvas.clientWidth * devicePixelRatio * 2) || picture.width);
-  const height = Math.round((picture.height * width) / picture.width);
+  const shown = Math.round(canvas.clientWidth * devicePixelRatio);
+  const width = shown > 0 && shown < picture.width * MUCH_SMALLER ? shown * 2 : picture.width;
+  const height = width === picture.width ? picture.height : Math.round(canvas.clientHeight * devicePixelRatio) * 2;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext("2d", { alpha: false })?.drawImage(picture, 0, 0, width, height);
 }

@@ -47,9 +47,11 @@ function watchClock(forMs: number): Promise<number[]> {
   const [delays, { drawImage }] = [new Map<number, number>(), CanvasRenderingContext2D.prototype];
   CanvasRenderingContext2D.prototype.drawImage = function (this: CanvasRenderingContext2D, ...parts: unknown[]) {
     Reflect.apply(drawImage, this, parts);
-    const row = this.getImageData(0, 50, 1280, 1).data;
+    const { width } = this.canvas;
+    const row = this.getImageData(0, 20, width, 1).data;
     let drawnAt = 0;
-    for (let bit = 0; bit < 20; bit++) if ((row[(bit * 64 + 32) * 4] ?? 0) > 127) drawnAt += 2 ** bit;
+    for (let bit = 0; bit < 20; bit++)
+      if ((row[Math.floor(((bit + 0.5) * width) / 20) * 4] ?? 0) > 127) drawnAt += 2 ** bit;
     requestAnimationFrame(() => delays.has(drawnAt) || delays.set(drawnAt, (Date.now() - drawnAt) % 2 ** 20));
   };
   return new Promise((done) => setTimeout(() => done([...delays.values()]), forMs));
