@@ -29,6 +29,8 @@ export function captionOf(element: Element): string {
   if (stated) return stated;
   const words = (other: Element): string =>
     isDrawn(other) ? textOf(other, { skip: (inner) => inner.matches(BUTTONS), most: 100 }) : "";
+  const points = (other: Element): boolean => styleOf(other).cursor === "pointer";
+  const looksClickable = (other: Element): boolean => !field && points(other) && !points(element);
   for (const at of lineage(element).slice(0, 6)) {
     const parent = parentOf(at);
     if (!parent) break;
@@ -47,7 +49,8 @@ export function captionOf(element: Element): string {
     };
     const previous = at.previousSibling;
     if (previous instanceof Text && /\p{L}/u.test(previous.data)) return clean(previous.data, 60);
-    const speaks = (other: Element): boolean => !other.matches(`${BUTTONS},select`) && words(other) !== "";
+    const speaks = (other: Element): boolean =>
+      !other.matches(`${BUTTONS},select`) && !looksClickable(other) && words(other) !== "";
     const before = siblingsBefore(at, 6).filter(speaks);
     const after = [...Array(4).keys()]
       .flatMap((index) => parent.children[index] ?? [])

@@ -7,6 +7,7 @@ mod fields;
 mod find;
 mod learn;
 mod obstacles;
+mod onward;
 mod point;
 mod progress;
 mod read;

@@ -28,6 +28,7 @@ pub struct Terms<'a> {
     pub rejected: &'a (dyn Fn() -> Vec<Change> + Sync),
     /// A changed control may be tried before a person has approved it.
     pub may_try: bool,
+    pub next: Option<&'a Step>,
     pub before_sending: BeforeSending<'a>,
 }
 
@@ -275,9 +276,13 @@ impl Driver {
             .iter()
             .filter_map(|effect| if let Effect::Confirmation { text } = effect { Some(text.clone()) } else { None });
         self.window.answer_questions(Questions::AcceptOnly(questions.collect()));
+        self.unmet = None;
         let outcome = self.send_and_verify(step, elements, terms.before_sending, progress).await;
         self.window.answer_questions(Questions::RefuseAll);
-        let (seen, evident) = outcome?;
+        let (seen, evident) = match outcome {
+            Err(failure) => self.excuse_by_next(failure, step, terms.next).await?,
+            Ok(held) => held,
+        };
         if let Some(Download::Saved { path }) = &seen.download {
             passed.value = Some(path.clone());
         }

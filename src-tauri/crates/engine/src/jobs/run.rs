@@ -328,6 +328,7 @@ impl Run {
                     .map(|repair| repair.change)
                     .collect()
             },
+            next: self.route.steps.get(at + 1),
             may_try: self.saved.policy != Policy::Ask,
             before_sending: &|| Self::mark(&desk.shared, run, at, step),
         };

@@ -149,13 +149,17 @@ impl Ledger {
     /// Whether an entry matters on the current page, which has controls and fields with these names.
     fn matters(&self, entry: &Entry, controls: &[&str], fields: &[&str]) -> bool {
         let is_of_this_page = entry.page == self.page && entry.category != Category::Value;
-        let names_a_field = |field: &&str| words(field).concat().len() >= 4 && holds_words(&entry.text, field);
+        let is_named = |field: &&str| words(field).concat().len() >= 4 && holds_words(&entry.text, field);
+        // A warning that names a control in its own words is about that control.
+        let warns_of =
+            |name: &&str| entry.category == Category::Warning && entry.confidence != Confidence::Seen && is_named(name);
         is_of_this_page
+            || controls.iter().take(300).any(warns_of)
             || entry
                 .control
                 .as_deref()
                 .is_some_and(|name| entry.category != Category::Warning && controls.contains(&name))
-            || fields.iter().any(names_a_field)
+            || fields.iter().any(is_named)
     }
 }
 

@@ -48,7 +48,8 @@ impl Learning {
     async fn redo(&mut self, desk: &Desk, job: &Job, steps: Vec<Step>) -> Outcome<()> {
         for step in &steps {
             let progress = job.begin_step(desk.shared.settings.step_timeout());
-            let terms = Terms { records: &[], rejected: &Vec::new, may_try: true, before_sending: &|| Ok(()) };
+            let terms =
+                Terms { records: &[], rejected: &Vec::new, may_try: true, next: None, before_sending: &|| Ok(()) };
             progress.bound(self.driver.replay(step, &terms, &progress)).await?;
         }
         notes::arrive(&mut self.ledger, &self.driver);
