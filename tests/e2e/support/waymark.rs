@@ -81,7 +81,7 @@ impl Task {
 
     /// Sends step lines in one call.
     pub async fn send(&self, steps: &str) -> Reply {
-        self.send_steps(steps, false).await
+        self.send_steps(steps, self.call.save).await
     }
 
     /// Starts learning, sends the steps one by one and saves with the last. Gives up at the first that is not `ok`.

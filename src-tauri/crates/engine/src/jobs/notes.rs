@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use waymark_api::{Event, Inputs, JobSummary, Result};
-use waymark_route::check::pattern::request_pattern;
 use waymark_route::ledger::{Category, Confidence, Ledger, MOST_ENTRIES};
 use waymark_route::syntax::{Note, Query, quote};
 use waymark_route::view::{Kind, Outline};
@@ -78,11 +77,10 @@ pub fn summaries(shared: &Shared) -> Result<Vec<JobSummary>> {
 
 /// Tells the Ledger which page the job is on.
 pub fn arrive(ledger: &mut Ledger, driver: &Driver) {
-    let address = driver.window.address();
-    let mut page = request_pattern(&address, &address, &Inputs::new());
+    let Ok(address) = url::Url::parse(&driver.window.address()) else { return };
     // Many apps keep their page behind the #.
-    page.extend(address.find("#/").map(|at| clip(&address[at..], 60)));
-    ledger.arrive(&driver.vault.mask(&page));
+    let inner = address.fragment().filter(|fragment| fragment.starts_with('/')).map(|fragment| format!("#{fragment}"));
+    ledger.arrive(&driver.vault.mask(&clip(&(address.path().to_owned() + &inner.unwrap_or_default()), 200)));
 }
 
 /// What the Ledger knows that matters on this page.

@@ -23,7 +23,7 @@ pub struct Ledger {
     outcomes: Vec<String>,
     entries: Vec<Entry>,
     pub checkpoints: Vec<Checkpoint>,
-    /// Where the job stands: its page's address as a pattern, and the number of its last step.
+    /// Where the job stands: its page's path, and the number of its last step.
     pub page: String,
     pub step: usize,
     /// The entries that the agent has had before it since it came to this page.

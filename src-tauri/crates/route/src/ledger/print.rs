@@ -30,6 +30,17 @@ impl Entry {
 impl Ledger {
     /// Always in one order: goal, plan, subgoal, place, outcomes, checkpoints, warnings, facts.
     pub fn print(&self) -> String {
+        self.printed().0
+    }
+
+    /// Prints it for the job's agent, who then need not be reminded of what it shows.
+    pub fn show(&mut self) -> String {
+        let (text, shown) = self.printed();
+        self.in_mind.extend(shown);
+        text
+    }
+
+    fn printed(&self) -> (String, Vec<usize>) {
         let numbered = |(step, number): (&String, usize)| format!("{number} {step}");
         let checkpoints: Vec<_> =
             self.checkpoints.iter().rev().map(|point| format!("{} (step {})", point.name, point.steps)).collect();
@@ -50,8 +61,8 @@ impl Ledger {
         wanted.sort_by_key(|at| {
             (!self.matters(&self.entries[*at], &[], &[]), self.entries[*at].category == Category::Value)
         });
-        lines.extend(self.fit(&wanted, MOST_CHARACTERS.saturating_sub(used)).0);
-        lines.join("\n")
+        let (entries, shown) = self.fit(&wanted, MOST_CHARACTERS.saturating_sub(used));
+        ([lines, entries].concat().join("\n"), shown)
     }
 
     /// Entries whose text, page or control has the words; also the plan and the checkpoints, which `print` may cut.

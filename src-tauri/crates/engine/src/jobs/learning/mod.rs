@@ -271,7 +271,7 @@ impl Learning {
     /// All that someone who has not followed the job needs: its Ledger and its page.
     async fn show_standing(&mut self, desk: &Desk, mut draft: Draft) -> Reply {
         notes::arrive(&mut self.ledger, &self.driver);
-        draft.say(self.ledger.print());
+        draft.say(self.ledger.show());
         draft.say(self.reader(desk).nearest(&[]).await);
         draft.finish(Some(&self.driver))
     }
