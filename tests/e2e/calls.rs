@@ -53,6 +53,27 @@ async fn a_repeated_call_joins_the_run_and_an_undelivered_result_starts_nothing(
 }
 
 #[tokio::test]
+async fn the_result_of_a_caller_that_went_away_goes_to_the_next() {
+    let (waymark, stage) = (Waymark::start().await, Stage::showing(SEND).await);
+    let task = waymark.task(&stage);
+    task.learn(r#"click button "Send""#).await;
+    stage.take_effects();
+    stage.set("/api/do", Answer { delay: Duration::from_secs(2), ..Answer::status(200, "") });
+    let mut caller = waymark.spawn(&["run", "do the job"]);
+    while stage.take_effects().is_empty() {
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    caller.kill().unwrap();
+    caller.wait().unwrap();
+    while waymark.client.get_run(waymark_api::Id { id: 1 }).await.unwrap().reply.is_none() {
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    let reply = task.replay().await;
+    assert_eq!((reply.status, reply.run), (Status::Done, Some(1)));
+    assert!(stage.take_effects().is_empty());
+}
+
+#[tokio::test]
 async fn a_run_can_be_stopped() {
     let (waymark, stage) = (Waymark::start().await, Stage::showing(SEND).await);
     let mut task = waymark.task(&stage);

@@ -46,6 +46,11 @@ impl Waymark {
         Task { client: self.client.clone(), call }
     }
 
+    /// Starts the command line on this home, and does not wait for it.
+    pub fn spawn(&self, arguments: &[&str]) -> std::process::Child {
+        Command::new(program()).args(arguments).env("WAYMARK_HOME", self.home.root()).spawn().unwrap()
+    }
+
     /// Runs the command line on this home.
     pub fn command(&self, arguments: &[&str]) -> Output {
         Command::new(program()).args(arguments).env("WAYMARK_HOME", self.home.root()).output().unwrap()

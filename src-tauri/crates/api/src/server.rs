@@ -117,9 +117,18 @@ async fn listen(
             let _ = outbox.send(Outgoing::Message(FromEngine::Answer { id, result: Ok(Value::Null) })).await;
             continue;
         }
-        // A task of its own outlives the connection, so a client that goes away ends no run.
-        let handler = tokio::spawn(answer(question, api.clone()));
-        let outbox = outbox.clone();
+        // A task of its own outlives the connection, so a client that goes away leaves nothing half done.
+        let (api, outbox) = (api.clone(), outbox.clone());
+        let client = outbox.clone();
+        let handler = tokio::spawn(async move {
+            // A call's work goes on by itself. Ceasing to wait for it keeps its result for the next caller.
+            let is_call = question.method == "call";
+            tokio::select! {
+                biased;
+                answer = answer(question, api) => answer,
+                () = client.closed(), if is_call => Ok(Value::Null),
+            }
+        });
         tokio::spawn(async move {
             let result = handler.await.unwrap_or_else(|_| {
                 Err(ApiError::internal("The engine failed on this request. Its log, engine.log, says where."))

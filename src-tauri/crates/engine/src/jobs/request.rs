@@ -81,10 +81,10 @@ impl Request {
         let site =
             site.or_else(|| Some(known?.site.clone())).map_or_else(|| site_being_learned(desk, &task, &profile), Ok)?;
         let is_bare = parsed.is_some_and(|url| url.path() == "/" && url.query().is_none() && url.fragment().is_none());
-        let relearns = call.purpose == Purpose::Learn || matches!(lines.first(), Some((_, Line::Relearn)));
+
         // No task's key ends in a full stop, so a sign-in is never taken for a task of that name.
         let key = Key { profile, site, task: task_key(&task) + if call.purpose == Purpose::SignIn { "." } else { "" } };
-        let url = written.filter(|_| !is_bare || saved.is_none() || relearns);
+        let url = written.filter(|_| !is_bare || known.is_none() || call.purpose == Purpose::Learn);
         Ok(Self {
             signature: format!("{key:?} {url:?} {:?} {:?} {}", call.inputs, call.steps, call.save),
             uploads: Uploads { folder: call.folder.map(PathBuf::from), restricted: call.origin == Origin::Agent },
