@@ -143,7 +143,11 @@ export function isPassword(element: Element): boolean {
 }
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(":disabled") || closest(element, "[aria-disabled=true],button:disabled") !== undefined;
+  const disabled = "[aria-disabled=true],button:disabled";
+  const isInLightTree = rootOf(element) === document;
+  return (
+    element.matches(":disabled") || Boolean(isInLightTree ? element.closest(disabled) : closest(element, disabled))
+  );
 }
 
 export function statesOf(element: Element): Record<string, boolean> {

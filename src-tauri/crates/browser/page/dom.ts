@@ -54,7 +54,10 @@ export function parentOf(node: Node): Element | null {
 
 export function childrenOf(element: Element): Iterable<Node> {
   if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
-  return (shadowOf(element) ?? element).childNodes;
+  // Walking the siblings is several times quicker than iterating a live list.
+  const children: Node[] = [];
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
 }
 
 /** The element itself first, the body left out. */
@@ -80,7 +83,7 @@ export function isVisible(element: Element): boolean {
     return getComputedStyle(element).display === "contents" && isVisible(parentOf(element) ?? document.body);
   }
   const box = element.getBoundingClientRect();
-  if (box.right + scrollX < -500 && document.dir !== "rtl") return false;
+  if (box.right < -500 && box.right + scrollX < -500 && document.dir !== "rtl") return false;
   if (box.width > 1 && box.height > 1) return true;
   // A box with no size may still show what floats in it.
   return getComputedStyle(element).overflow === "visible" && [...element.children].some(isVisible);
@@ -105,18 +108,21 @@ export function attribute(element: Element, name: string): string {
   return element.getAttribute(name) ?? "";
 }
 
-let memos = new Map<object, Map<unknown, unknown>>();
+const memos: Map<unknown, unknown>[] = [];
 
 /** Remembers answers until the next question from the engine, as the page may change between two. */
 export function memo<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  memos.push(known);
   return (key) => {
-    const known = (memos.get(compute) ?? new Map()) as Map<K, V>;
-    memos.set(compute, known);
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as V;
+    const remembered = known.get(key);
+    if (remembered !== undefined || known.has(key)) return remembered as V;
+    const value = compute(key);
+    known.set(key, value);
+    return value;
   };
 }
 
 export function forgetMemos(): void {
-  memos = new Map();
+  for (const known of memos) known.clear();
 }

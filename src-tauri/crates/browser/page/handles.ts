@@ -42,7 +42,11 @@ export function trackedHandleOf(element: Element): number {
 
 export function childElements(parent: Element): Element[] {
   const assigned = parent instanceof HTMLSlotElement ? parent.assignedElements() : [];
-  return assigned.length > 0 ? assigned : [...(shadowOf(parent) ?? parent).children];
+  if (assigned.length > 0) return assigned;
+  const children: Element[] = [];
+  for (let child = (shadowOf(parent) ?? parent).firstElementChild; child; child = child.nextElementSibling)
+    children.push(child);
+  return children;
 }
 
 export function elementOf(handle: number): Element | undefined {

@@ -15,7 +15,7 @@ import {
   statesOf,
 } from "./aria";
 import { dialogOf, isDialog } from "./context";
-import { attribute, discoverRoots, isVisible, parentOf, queryAll } from "./dom";
+import { attribute, discoverRoots, isVisible, memo, parentOf, queryAll } from "./dom";
 import { childElements, handleOf, notePlace } from "./handles";
 import { areAlike } from "./records";
 import { clean, displayOf, hasOwnText, isDrawn, isInline, plainText, styleOf, textOf } from "./text";
@@ -53,6 +53,8 @@ const PLAIN_TYPES = [
 const MOST_TEXT = 2000;
 /** JSON readers give up on deeper trees. */
 const MOST_DEPTH = 50;
+
+const points = memo((element: Element): boolean => styleOf(element).cursor === "pointer");
 
 /** Elements that the engine has found to have a click listener. */
 export const listening = new WeakSet<Element>();
@@ -202,7 +204,7 @@ class Outliner {
 
   private isClickable(element: Element): boolean {
     const parent = parentOf(element);
-    const points = (at: Element): boolean => styleOf(at).cursor === "pointer";
+
     const reacts =
       listening.has(element) ||
       element.matches("[onclick],[ondblclick],[draggable=true]") ||

@@ -1,4 +1,4 @@
-import { attribute, childrenOf, memo, UNDRAWN } from "./dom";
+import { attribute, childrenOf, memo, shadowOf, UNDRAWN } from "./dom";
 
 /** On one line, and unable to pose as an input's slot. */
 export function clean(text: string, most = 300): string {
@@ -21,10 +21,10 @@ export function isDrawn(element: Element): boolean {
   return !UNDRAWN.has(element.localName) && displayOf(element) !== "none";
 }
 
-export function hasOwnText(element: Element): boolean {
+export const hasOwnText = memo((element: Element): boolean => {
   for (const child of childrenOf(element)) if (child instanceof Text && child.data.trim()) return true;
   return false;
-}
+});
 
 interface TextOptions {
   skip?: (element: Element) => boolean;
@@ -35,6 +35,8 @@ interface TextOptions {
 
 /** What an element says, in the case that it was written in. */
 export function textOf(element: Element, { skip, spoken, most = 300 }: TextOptions = {}): string {
+  if (!element.firstElementChild && !shadowOf(element) && element.localName !== "slot")
+    return clean(element.textContent ?? "", most);
   let text = "";
   const visit = (parent: Element): void => {
     for (const child of childrenOf(parent)) {

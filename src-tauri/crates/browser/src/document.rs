@@ -181,6 +181,7 @@ impl Document {
         let mut nodes: Vec<_> = clicks.filter_map(|listener| listener.backend_node_id).collect();
         nodes.dedup();
         nodes.truncate(MOST_LISTENERS);
+        nodes.retain(|node| self.world.listening.lock().insert(*node));
         if nodes.is_empty() { Ok(()) } else { self.tell_of_nodes("addListening", &nodes).await }
     }
 }

@@ -212,6 +212,7 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
                 context: context["id"].as_i64().unwrap_or_default(),
                 unique_context: text(&context["uniqueId"]).into(),
                 created_at: now(),
+                listening: Arc::default(),
             });
         }
         "Runtime.executionContextDestroyed" => {

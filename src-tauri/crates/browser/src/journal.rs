@@ -1,6 +1,6 @@
 //! What is known of one window: its tabs and their frames, and what has happened in them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -40,6 +40,8 @@ pub struct World {
     pub context: i64,
     pub unique_context: Arc<str>,
     pub created_at: f64,
+    /// The nodes that the page script has been told have a listener.
+    pub listening: Arc<Mutex<HashSet<i64>>>,
 }
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Prints lines within a budget, and always says what it left out and how to get it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::layout::{Content, Folding, Line, Rank, lay_out};
@@ -152,12 +152,22 @@ impl Viewer {
             }
         };
         let has = |line: &Line, roles: &[&str]| line.nodes().iter().any(|node| roles.contains(&node.role.as_str()));
+        let mut headings = HashMap::<&str, usize>::new();
+        for node in lines.iter().flat_map(Line::nodes).filter(|node| node.role == "heading") {
+            *headings.entry(&node.name).or_default() += 1;
+        }
+        // A heading that stands many times, such as "Example", leads nowhere in particular.
+        let is_signpost = |line: &Line| {
+            line.nodes()
+                .iter()
+                .any(|node| node.role == "heading" && headings.get(node.name.as_str()).is_some_and(|count| *count < 3))
+        };
         take(BUDGET * 3 / 4, true, &|line| line.rank == Rank::Dialog);
         take(BUDGET / 2, true, &|line| line.rank == Rank::Main);
         take(BUDGET / 6, true, &|line| line.rank == Rank::Navigation);
         take(BUDGET / 6, false, &|line| has(line, &["textbox", "searchbox", "combobox", "spinbutton"]));
         take(BUDGET / 6, false, &|line| {
-            line.rank == Rank::Main && (has(line, &["heading"]) || matches!(line.content, Content::Folded { .. }))
+            line.rank == Rank::Main && (is_signpost(line) || matches!(line.content, Content::Folded { .. }))
         });
         for rank in [Rank::Main, Rank::Navigation, Rank::Footer] {
             take(BUDGET, true, &|line| line.rank == rank);

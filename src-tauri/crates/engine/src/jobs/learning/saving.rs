@@ -1,8 +1,8 @@
 //! Turns a draft into a route.
 
 use waymark_api::{Author, Event, Inputs, Origin, Status};
-use waymark_route::Route;
 use waymark_route::template::generalize;
+use waymark_route::{Action, Route};
 use waymark_store::SavedRoute;
 
 use super::Learning;
@@ -38,7 +38,18 @@ impl Learning {
         }
         let (store, background) = (&desk.shared.store, self.driver.background.clone());
         let mut steps = self.trail.steps.clone();
-        steps.iter_mut().for_each(|step| step.forget_polls(&background));
+        for step in &mut steps {
+            step.forget_polls(&background);
+            // An early step may hold what only a later one showed to be a secret.
+            let vault = &self.driver.vault;
+            step.map_seen(&|text| vault.hide(text));
+            step.intent = vault.mask(&step.intent);
+            if let Action::Fill { text } = &mut step.action
+                && vault.values().contains(text)
+            {
+                *text = vault.hide(text);
+            }
+        }
         let route = Route { url: generalize_path(&self.trail.url, &self.driver.followed), steps, background };
         let saved = store.save_learned(
             &self.task,
