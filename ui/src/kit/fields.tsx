@@ -81,7 +81,7 @@ export function Checkbox({
     <label title={title} className="flex h-6 items-center gap-1.5">
       <input
         type="checkbox"
-        className="size-3.5 accent-accent outline-offset-1"
+        className="size-3.5 appearance-none rounded-[3px] border border-edge bg-surface accent-accent outline-offset-1 checked:appearance-auto"
         checked={checked}
         onChange={(event) => onChange(event.target.checked)}
       />

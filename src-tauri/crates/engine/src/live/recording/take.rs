@@ -139,7 +139,7 @@ impl Take {
     }
 
     async fn show_unless_held(&mut self) -> Outcome<()> {
-        if self.window().held().is_some() || !self.gesture.as_ref().is_some_and(|it| it.seen.is_none()) {
+        if self.window().held().is_some() || self.gesture.as_ref().is_none_or(|it| it.seen.is_some()) {
             return Ok(());
         }
         self.show(false).await
