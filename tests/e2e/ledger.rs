@@ -61,7 +61,7 @@ async fn a_job_of_sixty_steps_is_learned_across_a_restart_from_the_ledger_alone(
             r#"textbox "Note" = "7""#,
         ],
     );
-    assert!(!resumed.text.contains("KX-77") && !resumed.text.contains("Express"), "{}", resumed.text);
+    assert!(!resumed.text.contains("KX-77"), "{}", resumed.text);
     let ledger = &waymark.client.list_jobs(Nothing {}).await.unwrap()[0].ledger;
     assert!(ledger.chars().count() <= 2000 && resumed.text.contains(ledger.as_str()), "{ledger}");
     assert_reply(&task.send("click e1").await, Status::Error, &["no e1"]);

@@ -59,7 +59,7 @@ impl Ledger {
         let used: usize = lines.iter().map(|line| line.chars().count() + 1).sum();
         let mut wanted: Vec<_> = (0..self.entries.len()).rev().collect();
         wanted.sort_by_key(|at| {
-            (!self.matters(&self.entries[*at], &[], &[]), self.entries[*at].category == Category::Value)
+            (!self.matters(&self.entries[*at], &[], &[]), self.entries[*at].category != Category::Warning)
         });
         let (entries, shown) = self.fit(&wanted, MOST_CHARACTERS.saturating_sub(used));
         ([lines, entries].concat().join("\n"), shown)
