@@ -275,7 +275,13 @@ impl Run {
 
     pub(super) async fn go_on(&mut self, desk: &Desk, job: &Job) -> Reply {
         while let Some(step) = self.route.steps.get(self.at).cloned() {
-            self.hold(desk, job, step.id).await;
+            // A person may have signed in while they had the page.
+            if self.hold(desk, job, step.id).await {
+                let at = self.at;
+                if self.skip_sign_in(desk, job).await.is_ok() && self.at > at {
+                    continue;
+                }
+            }
             let progress = job.begin_step(desk.shared.settings.step_timeout());
             self.report(desk, StepState::Running, &progress, None);
             let span = tracing::info_span!("step", number = self.at + 1);
@@ -287,10 +293,11 @@ impl Run {
         self.finish(desk, job)
     }
 
-    /// Waits for as long as a person has paused the run.
-    async fn hold(&self, desk: &Desk, job: &Job, step_id: u32) {
+    /// Waits for as long as a person has paused the run, and returns whether they had.
+    async fn hold(&self, desk: &Desk, job: &Job, step_id: u32) -> bool {
         let holds = |steering: &Steering| *steering == Steering::Pause || *steering == Steering::PauseBefore(step_id);
-        if holds(&job.steering.borrow()) {
+        let is_held = holds(&job.steering.borrow());
+        if is_held {
             job.steer(Steering::Pause);
             job.face.lock().step = None;
             self.announce(desk, RunState::Paused);
@@ -303,6 +310,7 @@ impl Run {
         job.steering.send_if_modified(|steering| {
             *steering == Steering::OneStep && std::mem::replace(steering, Steering::Pause) != Steering::Pause
         });
+        is_held
     }
 
     pub(super) fn announce(&self, desk: &Desk, state: RunState) {
