@@ -11,7 +11,7 @@ use waymark_route::syntax::Line;
 
 use super::job::{Job, Steering, Work};
 use super::request::Request;
-use super::{Desk, learning, looking, reply, run};
+use super::{Desk, learning, looking, reply, run_start};
 
 /// A result that nobody has fetched for this long is no longer news.
 const KEPT_UNDELIVERED: Duration = Duration::from_secs(15 * 60);
@@ -147,7 +147,7 @@ async fn route_call(
         (_, _, work) if request.purpose == Purpose::SignIn => learning::sign_in(desk, job, work, request).await,
         (Some(Line::Relearn), _, work) => learning::relearn(desk, job, work, request).await,
         (Some(_), Some(_), _) if has_lines => reply::error("restart replays the saved route, and takes no other step"),
-        (Some(_), Some(_), work) => run::start(desk, job, work, request).await,
+        (Some(_), Some(_), work) => run_start::start(desk, job, work, request).await,
         (Some(_), None, work) => learning::begin(desk, job, work, request, "").await,
         (None, _, work) if request.purpose == Purpose::Learn => learning::begin(desk, job, work, request, "").await,
         (None, None, work) if is_asked_again => learning::begin(desk, job, work, request, "").await,
@@ -164,8 +164,8 @@ async fn route_call(
             saved.name
         )),
         (None, Some(_), Work::Run(run)) if run.waits_to_go_on(&request) => run.resume(desk, job).await,
-        (None, Some(_), work) => match run::doubt(&desk.shared, &request) {
-            Ok(None) => run::start(desk, job, work, request).await,
+        (None, Some(_), work) => match run_start::doubt(&desk.shared, &request) {
+            Ok(None) => run_start::start(desk, job, work, request).await,
             Ok(Some(doubt)) => reply::plain(
                 Status::Waiting,
                 &format!("{doubt} Nothing was done. Check the site, then send the step restart to run it again"),

@@ -13,6 +13,8 @@ mod request;
 mod run;
 mod run_end;
 mod run_ledger;
+mod run_record;
+mod run_start;
 mod site;
 mod trail;
 
@@ -61,11 +63,11 @@ impl Jobs {
         let mut work = job
             .take_turn_now()
             .ok_or_else(|| conflict("This route is running in that profile. Wait for it, or stop it.".into()))?;
-        if let Some(doubt) = run::doubt(&self.desk.shared, &request)?.filter(|_| !restart) {
+        if let Some(doubt) = run_start::doubt(&self.desk.shared, &request)?.filter(|_| !restart) {
             return Err(conflict(doubt));
         }
         let begun =
-            run::Begun::record(&self.desk, &job, &request).map_err(|failure| ApiError::invalid(failure.cause))?;
+            run_start::Begun::record(&self.desk, &job, &request).map_err(|failure| ApiError::invalid(failure.cause))?;
         job.steer(pause_before.map_or(Steering::Go, Steering::PauseBefore));
         let (desk, summary) = (self.desk.clone(), begun.summary.clone());
         tokio::spawn(async move { begun.start(&desk, &job, &mut work, request).await });

@@ -1,21 +1,17 @@
 //! One run of a saved route, from step to step.
 
-use std::sync::Arc;
-
 use tracing::Instrument;
-use waymark_api::{Author, Event, Inputs, Origin, Repair, Reply, RunState, RunSummary, StepOutcome, StepState, Values};
+use waymark_api::{Author, Event, Origin, Repair, Reply, RunState, StepOutcome, StepState, Values};
 use waymark_route::ledger::Ledger;
-use waymark_route::syntax::quote;
-use waymark_route::template::url_with_inputs;
-use waymark_route::{Action, LocatorRecord, Policy, RepairKind, Route, Step};
-use waymark_store::{LocatorTrial, NewRepair, NewRun, SavedRoute};
+use waymark_route::{Action, LocatorRecord, Policy, Route, Step};
+use waymark_store::{LocatorTrial, SavedRoute};
 
 use super::Desk;
-use super::job::{Job, Key, Steering, Work};
+use super::job::{Job, Key, Steering};
 use super::reply::{self, add_download};
 use super::request::Request;
 use crate::Shared;
-use crate::driver::{Driver, Failure, Mend, Outcome, Passed, Progress, Terms, Trouble};
+use crate::driver::{Driver, Failure, Outcome, Passed, Progress, Terms, Trouble};
 use crate::pictures::{Cut, Shot};
 
 /// Where and why a run is parked.
@@ -34,7 +30,7 @@ pub struct Run {
     pub(super) route: Route,
     pub(super) used: Vec<i64>,
     pub(super) withheld: Vec<Repair>,
-    records: Vec<LocatorRecord>,
+    pub(super) records: Vec<LocatorRecord>,
     /// The place of the next step.
     pub(super) at: usize,
     pub(super) halt: Option<Halt>,
@@ -52,154 +48,6 @@ pub struct Run {
     pub(super) rebuilt: Option<String>,
     pub(super) ledger: Ledger,
     pub(super) key: Key,
-}
-
-/// A run that is on record and has not yet touched the browser.
-pub struct Begun {
-    pub summary: RunSummary,
-    saved: SavedRoute,
-    plan: Plan,
-}
-
-struct Plan {
-    route: Route,
-    used: Vec<i64>,
-    withheld: Vec<Repair>,
-}
-
-impl Plan {
-    fn of(shared: &Shared, saved: &SavedRoute) -> Outcome<Self> {
-        let mut plan = Self { route: saved.route.clone(), used: Vec::new(), withheld: Vec::new() };
-        for repair in shared.store.pending_repairs(saved.id)? {
-            if repair.change.usable_while_pending(saved.policy) && repair.change.apply(&mut plan.route) {
-                plan.used.push(repair.id);
-            } else {
-                plan.withheld.push(repair);
-            }
-        }
-        Ok(plan)
-    }
-}
-
-/// Why the route must not simply be run again.
-pub fn doubt(shared: &Shared, request: &Request) -> waymark_api::Result<Option<String>> {
-    let Some(saved) = &request.saved else { return Ok(None) };
-    let mark = shared.store.risky_in_doubt(saved.id, &request.key.profile)?;
-    Ok(mark.map(|mark| {
-        format!(
-            "Run {} did not finish, and its step {} {} was sent and may have taken effect.",
-            mark.run,
-            mark.number,
-            quote(&mark.intent)
-        )
-    }))
-}
-
-pub async fn start(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
-    match Begun::record(desk, job, &request) {
-        Ok(begun) => begun.start(desk, job, work, request).await,
-        Err(failure) => reply::plain(failure.trouble.into(), &failure.cause),
-    }
-}
-
-/// An input that the route has no use for would be ignored, and the caller would not know.
-fn check_inputs(route: &Route, name: &str, inputs: &Inputs) -> Outcome<()> {
-    let needed = route.inputs();
-    let takes = if needed.is_empty() { "none".into() } else { needed.join(", ") };
-    let missing = needed
-        .iter()
-        .find(|name| !inputs.contains_key(*name))
-        .map(|missing| format!("{name} needs the input {missing}. It takes: {takes}"));
-    let unknown = inputs
-        .keys()
-        .find(|name| !needed.contains(name))
-        .map(|unknown| format!("{name} has no input {unknown}. It takes: {takes}"));
-    missing.or(unknown).map_or(Ok(()), |problem| Err(Failure::new(Trouble::Usage, problem)))
-}
-
-fn password_inputs(route: &Route) -> Vec<&str> {
-    route.steps.iter().filter(|step| step.types_password()).flat_map(Step::input_names).collect()
-}
-
-impl Begun {
-    pub fn record(desk: &Desk, job: &Job, request: &Request) -> Outcome<Self> {
-        let saved = request.saved.clone().ok_or_else(|| Failure::new(Trouble::Usage, "there is no route to run"))?;
-        let plan = Plan::of(&desk.shared, &saved)?;
-        check_inputs(
-            &Route { url: request.start_url().unwrap_or_default(), ..plan.route.clone() },
-            &saved.name,
-            &request.inputs,
-        )?;
-        let mut inputs = request.inputs.clone();
-        inputs
-            .iter_mut()
-            .filter(|(name, _)| password_inputs(&plan.route).contains(&name.as_str()))
-            .for_each(|(_, value)| *value = "•••".into());
-        let run = NewRun {
-            route_id: saved.id,
-            version: saved.version,
-            profile: &request.key.profile,
-            origin: request.origin,
-            inputs: &inputs,
-        };
-        let summary = desk.shared.store.begin_run(run)?;
-        let mut face = job.face.lock();
-        (face.run, face.route, face.task) = (Some(summary.id), Some(saved.name.clone()), saved.task.clone());
-        desk.shared.emit(Event::Run { run: summary.clone() });
-        Ok(Self { summary, saved, plan })
-    }
-
-    pub async fn start(self, desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
-        let Self { summary, saved, plan: Plan { route, used, withheld } } = self;
-        // A ref from the last run must not come to mean an element of this one.
-        let refs = work.driver().map_or(0, |driver| driver.viewer.refs.last());
-        *work = Work::Nothing;
-        let window = match desk.window_for(job).await {
-            Ok(window) => window,
-            Err(failure) => return super::run_end::never_began(&desk.shared, &summary, &failure),
-        };
-        let url = url_with_inputs(&request.start_url().unwrap_or_default(), &request.inputs);
-        let mut driver = Driver::new(desk.shared.clone(), window, request.inputs.clone(), request.uploads.clone());
-        driver.viewer.refs = waymark_route::view::Refs::after(refs);
-        (driver.followed, driver.background) = (request.inputs.clone(), route.background.clone());
-        password_inputs(&route)
-            .iter()
-            .filter_map(|name| request.inputs.get(*name))
-            .for_each(|value| driver.vault.guard(value));
-        let mut run = Box::new(Run {
-            id: summary.id,
-            driver,
-            ledger: Ledger::new(&saved.task),
-            key: job.key.clone(),
-            records: desk.shared.store.locator_records(saved.id).unwrap_or_default(),
-            saved,
-            origin: request.origin,
-            route,
-            used,
-            withheld,
-            at: 0,
-            halt: None,
-            values: Values::new(),
-            downloads: Vec::new(),
-            outcomes: Vec::new(),
-            trials: Vec::new(),
-            remarks: Vec::new(),
-            needed_help: false,
-            has_committed: false,
-            request: Some(request),
-            rebuilt: None,
-        });
-        let span = tracing::info_span!("run", id = summary.id, route = summary.route);
-        let going = async {
-            match run.open(desk, job, &url).await {
-                Ok(()) => run.go_on(desk, job).await,
-                Err(failure) => run.stop(desk, &failure),
-            }
-        };
-        let reply = going.instrument(span).await;
-        *work = Work::Run(run);
-        reply
-    }
 }
 
 impl Run {
@@ -220,7 +68,7 @@ impl Run {
         })
     }
 
-    async fn open(&mut self, desk: &Desk, job: &Job, url: &str) -> Outcome<()> {
+    pub(super) async fn open(&mut self, desk: &Desk, job: &Job, url: &str) -> Outcome<()> {
         let progress = job.begin_step(desk.shared.settings.step_timeout());
         progress.bound(self.driver.open_page(url, &progress)).await?;
         self.skip_sign_in(desk, job).await
@@ -404,91 +252,6 @@ impl Run {
         self.outcomes[outcome].picture =
             shot.develop(cut).await.and_then(|jpeg| desk.shared.store.add_picture(&jpeg).ok());
         self.emit_step(desk, outcome);
-    }
-
-    /// Records a repair as pending, unless the very same one is pending already.
-    pub(super) async fn propose(
-        &mut self,
-        desk: &Desk,
-        mend: Mend,
-        author: Author,
-        check_result: Option<String>,
-    ) -> Outcome<waymark_route::Change> {
-        let (store, Mend { mut change, reason, agrees, differs, picture }) = (&desk.shared.store, mend);
-        let gist = |change: &waymark_route::Change| {
-            (change.kind, change.before.id, change.after.as_ref().map(|step| (step.line(), step.check.clone())))
-        };
-        if author == Author::Waymark
-            && store.pending_repairs(self.saved.id)?.iter().any(|pending| gist(&pending.change) == gist(&change))
-        {
-            return Ok(change);
-        }
-        if let Some(step) = change.after.as_mut().filter(|step| step.id == 0) {
-            step.id = store.next_step_id(self.saved.id)?;
-        }
-        let after_picture = match picture {
-            Some(shot) => shot.develop(Cut::AroundControl).await.and_then(|jpeg| store.add_picture(&jpeg).ok()),
-            None => None,
-        };
-        let mask = |texts: Vec<String>| texts.iter().map(|text| self.driver.vault.mask(text)).collect();
-        let (reason, agrees, differs) = (self.driver.vault.mask(&reason), mask(agrees), mask(differs));
-        let repair = store.add_repair(NewRepair {
-            route_id: self.saved.id,
-            change,
-            reason,
-            agrees,
-            differs,
-            author,
-            check_result,
-            after_picture,
-            run: Some(self.id),
-        })?;
-        let verb = match (author, repair.change.kind) {
-            (Author::Waymark, RepairKind::Check) => "got a new check",
-            (Author::Waymark, _) => "healed",
-            _ => "repaired",
-        };
-        self.remarks.push(format!("step {} {verb}: repair {} is pending", self.at + 1, repair.id));
-        let change = repair.change.clone();
-        if repair.check_result.is_none() && author == Author::Waymark {
-            self.withheld.push(repair);
-        }
-        [Event::Repairs, Event::Routes].into_iter().for_each(|event| desk.shared.emit(event));
-        Ok(change)
-    }
-
-    /// Notes how the current step stands, and returns the place of that note.
-    pub(super) fn report(
-        &mut self,
-        desk: &Desk,
-        state: StepState,
-        progress: &Progress,
-        failure: Option<&Failure>,
-    ) -> usize {
-        let (step, vault) = (&self.route.steps[self.at], &self.driver.vault);
-        let outcome = StepOutcome {
-            step_id: step.id,
-            number: self.at as u32 + 1,
-            intent: waymark_route::template::with_inputs(&vault.mask(&step.intent), &self.driver.inputs),
-            state,
-            took_ms: progress.elapsed().as_millis() as u64,
-            log: progress.lines().iter().map(|line| vault.mask(line)).collect(),
-            expected: failure.and_then(|failure| failure.expected.as_deref()).map(|text| vault.mask(text)),
-            seen: failure.map(|failure| vault.mask(&failure.cause)),
-            picture: None,
-        };
-        if state != StepState::Running {
-            tracing::info!(number = outcome.number, ?state, took_ms = outcome.took_ms, log = ?outcome.log, seen = outcome.seen);
-        }
-        self.outcomes.retain(|earlier| earlier.step_id != outcome.step_id);
-        self.outcomes.push(outcome);
-        self.emit_step(desk, self.outcomes.len() - 1);
-        self.outcomes.len() - 1
-    }
-
-    fn emit_step(&self, desk: &Desk, outcome: usize) {
-        let (task, outcome) = (self.saved.task.clone(), self.outcomes[outcome].clone());
-        desk.shared.emit(Event::Step { run: Some(self.id), task, of: self.route.steps.len() as u32, outcome });
     }
 }
 
