@@ -52,8 +52,25 @@ async fn one_line_rewrites_one_step_and_nothing_is_repeated() {
     assert!(repair.differs.contains(&r#"name was "Export CSV", is "Spreadsheet""#.to_owned()), "{:?}", repair.differs);
     assert_eq!(task.replay().await.text, "done");
 
+    stage.set("/", buttons(&["Alpha", "Export CSV", "Omega"]).as_str());
+    assert_eq!(task.replay().await.text, "done");
+
+    stage.set("/", buttons(&["Alpha", "Spreadsheet", "Omega"]).as_str());
     waymark.client.reject_repair(Id { id: repair.id }).await.unwrap();
     assert_reply(&task.replay().await, Status::Broken, &["step 2 of 3"]);
+}
+
+#[tokio::test]
+async fn a_repair_cannot_put_one_row_in_an_inputs_place() {
+    let (waymark, stage) = (Waymark::start().await, Stage::showing(buttons(&["Ada", "Bob"]).as_str()).await);
+    let mut task = waymark.task(&stage);
+    task.call.inputs.insert("who".into(), "Ada".into());
+    assert_reply(&task.learn(r#"click button "{{who}}""#).await, Status::Saved, &["inputs: who"]);
+    stage.take_effects();
+    task.call.inputs.insert("who".into(), "Cy".into());
+    task.call.run = task.replay().await.run;
+    assert_reply(&task.send(r#"click button "Bob""#).await, Status::Error, &["follows the input who"]);
+    assert!(stage.take_effects().is_empty() && pending(&waymark).await.is_empty());
 }
 
 #[tokio::test]

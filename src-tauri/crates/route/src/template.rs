@@ -211,6 +211,16 @@ impl Step {
         step
     }
 
+    /// Whether this input decides what it types or chooses, or which element it means.
+    pub fn depends_on(&self, input: &str) -> bool {
+        let prints = self.target.iter().chain(&self.destination).filter_map(|target| target.fingerprint.as_ref());
+        let identity = prints.flat_map(|print| {
+            let cells = print.records.iter().filter(|_| print.is_bound_to_record()).flat_map(|record| &record.cells);
+            [&print.name, &print.label].into_iter().chain(cells.map(|cell| &cell.text))
+        });
+        self.slots().into_iter().chain(identity.flat_map(|text| slots(text))).any(|slot| slot == Slot::Input(input))
+    }
+
     /// The slots that its author wrote.
     pub fn slots(&self) -> Vec<Slot<'_>> {
         let queries = self.target.iter().chain(&self.destination).map(|target| target.query.as_str());

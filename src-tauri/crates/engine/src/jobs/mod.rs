@@ -43,9 +43,17 @@ impl Jobs {
         Self { desk: Desk::new(shared), calls: Calls::default() }
     }
 
-    pub async fn call(&self, call: Call) -> Reply {
+    pub async fn call(&self, mut call: Call) -> Reply {
         if let Some(run) = call.run {
-            return self.calls.result_of(&self.desk, run, call.patience_ms).await;
+            if call.steps.as_deref().is_none_or(|steps| steps.trim().is_empty()) {
+                return self.calls.result_of(&self.desk, run, call.patience_ms).await;
+            }
+            // With steps, it names the job that they are for.
+            let Some(job) = self.desk.job_of_run(run) else {
+                return reply::error(&format!("run {run} is over, and takes no steps. Call again without run"));
+            };
+            (call.task, call.url) = (job.face.lock().route.clone().unwrap_or_default(), None);
+            call.profile = Some(job.key.profile.clone());
         }
         match Request::read(&self.desk, call) {
             Ok(request) => self.calls.answer(&self.desk, request).await,

@@ -1,9 +1,9 @@
 //! An agent's or a person's repair of a parked run: that step alone is rewritten, and the run goes on.
 
-use waymark_api::{Author, Origin, Reply, RunState, Status, StepState};
+use waymark_api::{Author, Inputs, Origin, Reply, RunState, Status, StepState};
 use waymark_browser::Element;
 use waymark_route::matching::{Purpose, judge};
-use waymark_route::syntax::{Instruction, Line};
+use waymark_route::syntax::{Instruction, Line, quote};
 use waymark_route::{Action, Change, Effect, RepairKind, Step};
 
 use super::job::Job;
@@ -140,14 +140,19 @@ impl Run {
             may_fail: false,
         };
         let (progress, (run, at)) = (job.begin_step(desk.shared.settings.step_timeout()), (self.id, self.at));
-        let mark =
-            |step: &Step| Self::mark(&desk.shared, run, at, &Step { intent: before.intent.clone(), ..step.clone() });
+        let inputs = self.driver.inputs.clone();
+        let keeps_inputs = |step: &Step| if keeps_its_part { lacks_input(&before, step, &inputs) } else { Ok(()) };
+        let mark = |step: &Step| {
+            keeps_inputs(step)?;
+            Self::mark(&desk.shared, run, at, &Step { intent: before.intent.clone(), ..step.clone() })
+        };
         let learned = progress.bound(self.driver.learn(&instruction, lesson, &mark, &progress)).await;
         if let Some(halt) = self.halt.as_mut().filter(|_| keeps_its_part) {
             halt.sent |= progress.was_sent();
         }
         let learned = learned?;
         let mut after = learned.step;
+        keeps_inputs(&after)?;
         if keeps_its_part {
             lacks_effect(&before, &after)?;
         }
@@ -202,6 +207,17 @@ impl Run {
             let _ = desk.shared.store.add_broken_step(self.saved.id, step_id);
         }
     }
+}
+
+/// A stand-in that names one row where the old step followed an input would serve that row to every later run.
+fn lacks_input(before: &Step, after: &Step, inputs: &Inputs) -> Outcome<()> {
+    let mut after = after.clone();
+    after.follow_inputs(inputs);
+    let lost = inputs.iter().find(|(name, _)| before.depends_on(name) && !after.depends_on(name));
+    lost.map_or(Ok(()), |(name, value)| {
+        let cause = format!("the step follows the input {name}, which is {}, and this line does not. Write {{{{{name}}}}} in it; if the input is wrong, call again with the right one and no steps", quote(value));
+        Err(Failure::new(Trouble::Usage, cause))
+    })
 }
 
 /// A stand-in may work in another way than the old step did, but it has to work.

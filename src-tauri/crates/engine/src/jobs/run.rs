@@ -122,7 +122,7 @@ impl Run {
     }
 
     pub(super) async fn go_on(&mut self, desk: &Desk, job: &Job) -> Reply {
-        while let Some(step) = self.route.steps.get(self.at).cloned() {
+        while let Some(mut step) = self.route.steps.get(self.at).cloned() {
             // A person may have signed in while they had the page.
             if self.hold(desk, job, step.id).await {
                 let at = self.at;
@@ -133,7 +133,18 @@ impl Run {
             let progress = job.begin_step(desk.shared.settings.step_timeout());
             self.report(desk, StepState::Running, &progress, None);
             let span = tracing::info_span!("step", number = self.at + 1);
-            let outcome = self.replay(desk, &step, &progress).instrument(span).await;
+            let mut outcome = self.replay(desk, &step, &progress).instrument(span.clone()).await;
+            // The site may have taken its change back before the repair was decided on.
+            let is_missing = outcome.as_ref().is_err_and(|failure| failure.trouble == Trouble::Missing);
+            let original = self.saved.route.steps.iter().find(|old| old.id == step.id && old.target != step.target);
+            if let Some(original) = original.filter(|_| is_missing && !progress.was_sent()).cloned() {
+                progress.log("the pending repair's control is not there, so the saved one is looked for");
+                let second = self.replay(desk, &original, &progress).instrument(span).await;
+                if second.is_ok() || progress.was_sent() {
+                    (outcome, step) = (second, original);
+                    self.used.clear();
+                }
+            }
             if let Err(failure) = self.take_in(desk, job, &step, outcome, &progress).await {
                 return self.fail(desk, failure, &progress).await;
             }

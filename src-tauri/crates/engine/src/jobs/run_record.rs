@@ -52,7 +52,11 @@ impl Run {
             (Author::Waymark, _) => "healed",
             _ => "repaired",
         };
-        self.remarks.push(format!("step {} {verb}: repair {} is pending", self.at + 1, repair.id));
+        let standing = match repair.change.usable_while_pending(self.saved.policy) {
+            true => "is pending, and later runs use it".into(),
+            false => format!("is pending, and unused until a person runs: waymark approve {}", repair.id),
+        };
+        self.remarks.push(format!("step {} {verb}: repair {} {standing}", self.at + 1, repair.id));
         let change = repair.change.clone();
         if repair.check_result.is_none() && author == Author::Waymark {
             self.withheld.push(repair);

@@ -38,7 +38,10 @@ pub fn describe(found: &Found, named: Option<&RouteDetail>) -> String {
     let mut lines = Vec::new();
     if let Some(route) = named {
         lines.extend([route_line(&route.summary), format!("starts at {}", json!(route.url))]);
-        lines.extend(route.details.iter().zip(1..).map(|(step, number)| format!("step {number}: {}", step.line)));
+        lines.extend(route.details.iter().zip(1..).map(|(step, number)| {
+            let repair = step.pending_repair.map(|id| format!(" # repair {id} is pending, and may run in its place"));
+            format!("step {number}: {}{}", step.line, repair.unwrap_or_default())
+        }));
     }
     lines.extend(found.routes.iter().skip(named.iter().len()).map(route_line));
     lines.extend(found.sites.iter().flat_map(site_lines));
