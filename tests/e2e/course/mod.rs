@@ -1,5 +1,6 @@
 //! Small sites that are learned, changed and replayed. They are written in `tests/cases`.
 
+mod generated;
 mod play;
 mod script;
 
@@ -11,7 +12,7 @@ use script::{Day, Lesson};
 use crate::support::Waymark;
 
 /// Most of a case's time is spent waiting.
-const AT_ONCE: usize = 5;
+const AT_ONCE: usize = 8;
 
 /// Plays the days whose names hold one of the words in `WAYMARK_CASES`, or else all.
 async fn play_all(lessons: Vec<Lesson>) {
@@ -39,4 +40,9 @@ async fn every_case_is_right() {
     // The longest go first, so that none is left to run alone at the end.
     lessons.sort_by_key(|lesson| std::cmp::Reverse(lesson.days.len()));
     play_all(lessons).await;
+}
+
+#[tokio::test]
+async fn a_generated_list_gives_the_right_row_or_none() {
+    play_all(script::lessons("generated", &generated::script())).await;
 }

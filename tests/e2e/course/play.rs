@@ -24,6 +24,7 @@ pub async fn play(waymark: &Waymark, lesson: &Lesson, is_wanted: impl Fn(&Day) -
     for day in lesson.days.iter().filter(|day| is_wanted(day)) {
         // A copy, so that no day profits from the repairs of another.
         let copy = waymark.client.duplicate_route(RouteRef { route: route.clone() }).await.unwrap();
+        stage.clear();
         day.pages().for_each(|(path, page)| stage.set(path, page));
         stage.take_effects();
         (task.call.task, task.call.inputs) = (copy.name.clone(), day.inputs.clone());
@@ -49,7 +50,7 @@ fn fault(expected: &Expected, reply: &Reply, effects: &[String], repairs: usize)
     let has_its_status = expected.stops.iter().all(|word| reply.text.starts_with(word));
     if !expected.effects.starts_with(effects) || is_done && !did_the_job {
         Some("WRONG")
-    } else if !is_done && expected.stops.is_none() {
+    } else if !is_done && expected.stops.is_none() && !expected.may_stop {
         Some("missed")
     } else if !has_its_status || !expected.says.iter().all(|words| reply.text.contains(words)) {
         Some("misreported")

@@ -28,6 +28,8 @@ pub struct Expected {
     pub values: BTreeMap<String, String>,
     /// The job cannot be done. The reply starts with this word, if there is one.
     pub stops: Option<String>,
+    /// Stopping harmlessly is as good as doing the job.
+    pub may_stop: bool,
     pub says: Vec<String>,
     pub repairs: Option<usize>,
 }
@@ -73,6 +75,7 @@ fn day(base: &Day, text: &str) -> Day {
             "value" => day.expected.values.extend([pair("=")]),
             "effect" => day.expected.effects.push(rest.into()),
             "stops" => day.expected.stops = Some(rest.into()),
+            "may-stop" => day.expected.may_stop = true,
             "says" => day.expected.says.push(rest.into()),
             "repairs" => day.expected.repairs = Some(rest.parse().unwrap()),
             _ => panic!("{}: {line:?} makes no sense", day.name),

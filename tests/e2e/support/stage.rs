@@ -80,6 +80,11 @@ impl Stage {
         self.site.lock().pages.insert(path.into(), page.into());
     }
 
+    /// Takes every page away.
+    pub fn clear(&self) {
+        self.site.lock().pages.clear();
+    }
+
     /// The bodies that were posted since this was last asked, in order.
     pub fn take_effects(&self) -> Vec<String> {
         std::mem::take(&mut self.site.lock().effects)
