@@ -6,7 +6,8 @@ use crate::support::{Answer, Stage, Waymark, assert_reply};
 
 #[tokio::test]
 async fn a_view_shows_values_choices_and_rows() {
-    let page = "<label>City <input value=Lund></label><label>Plan <select><option>Free<option selected>Pro</select></label>
+    let page =
+        "<label>City <input value=Lund></label><label>Plan <select><option>Free<option selected>Pro</select></label>
         <table><tr><th><th>Name<tr><td><input type=checkbox checked><td>Bob</table><a href=/ target=_blank>Again</a>";
     let (waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
     let task = waymark.task(&stage);
@@ -39,7 +40,8 @@ async fn a_password_is_typed_but_never_shown_or_stored_plainly() {
     assert_reply(&replayed, Status::Done, &[]);
     assert_eq!(stage.take_effects(), ["tangerine-moon", "tangerine-moon"]);
 
-    let files = std::fs::read_dir(waymark.home.root()).unwrap().filter_map(|file| std::fs::read(file.ok()?.path()).ok());
+    let files =
+        std::fs::read_dir(waymark.home.root()).unwrap().filter_map(|file| std::fs::read(file.ok()?.path()).ok());
     let stored = files.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     let replies = [typed, saved, replayed].map(|reply| format!("{reply:?}"));
     assert!(stored.chain(replies).all(|text| !text.contains("tangerine")));

@@ -56,6 +56,7 @@ fn page(dice: &mut Dice, layout: usize, names: &[&str], verb: &str) -> String {
     let [open, row, close] = LAYOUTS[layout];
     let rows = names.iter().zip(1..).map(|(name, place)| format!("{name}|{}|{place}", PLANS[dice.below(PLANS.len())]));
     let rows = rows.collect::<Vec<_>>().join("; ");
-    let button = format!("<button id=edit-%3 class=c{} onclick=\"act('%1','Editing')\">{verb}</button>", dice.below(99));
+    let button =
+        format!("<button id=edit-%3 class=c{} onclick=\"act('%1','Editing')\">{verb}</button>", dice.below(99));
     format!("page /\n  <h1>People</h1>{open}\n  [{rows}] {}\n  {close}\n", row.replace("BUTTON", &button))
 }

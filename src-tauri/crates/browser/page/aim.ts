@@ -1,6 +1,6 @@
 // Finds a point at which a control can be hit, and keeps a press that would miss it from landing.
 
-import { CONTROLS, isDisabled, surfacesOf } from "./aria";
+import { CONTROLS, isDisabled, standInsFor, surfacesOf } from "./aria";
 import { changesSince } from "./changes";
 import { closest, elementAt, forgetMemos, holds } from "./dom";
 import { successorOf, trackedHandleOf } from "./handles";
@@ -129,7 +129,7 @@ function pointOn(surface: Element, control: Element): Point | undefined {
 /** A press on a button inside a row is not a press on the row. */
 function reaches(hit: Element | null, control: Element): boolean {
   const labels = [...((control as HTMLInputElement).labels ?? [])];
-  const surface = [control, ...labels].find((part) => holds(part, hit));
+  const surface = [control, ...labels, ...standInsFor(control)].find((part) => holds(part, hit));
   const inner = closest(hit, CONTROLS);
   if (!surface)
     return (

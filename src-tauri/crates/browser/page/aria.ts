@@ -163,10 +163,38 @@ export function statesOf(element: Element): Record<string, boolean> {
 
 /** What a person points at to work a control: its label, where the input itself is styled away. */
 export function surfacesOf(element: Element): Element[] {
-  const mayHide = element instanceof HTMLInputElement && ["checkbox", "radio", "file"].includes(element.type);
-  const labels = mayHide ? [...(element.labels ?? [])] : [];
-  return [element, ...labels].filter(isVisible);
+  const isClipped = (surface: Element): boolean => styleOf(surface).clip === "rect(0px, 0px, 0px, 0px)";
+  return [element, ...standInsFor(element)].filter(
+    (surface) => isVisible(surface) && !isClipped(surface) && !isTuckedAway(surface),
+  );
 }
+
+/** Its labels. A box that has none, and no size, is drawn by the element around it. */
+export function standInsFor(element: Element): Element[] {
+  if (!(element instanceof HTMLInputElement) || !["checkbox", "radio", "file"].includes(element.type)) return [];
+  if (element.labels?.length) return [...element.labels];
+  const wrapper = parentOf(element);
+  const isShrunk = element.type !== "file" && element.checkVisibility() && element.offsetWidth <= 1;
+  return isShrunk && wrapper?.querySelectorAll(CONTROLS).length === 1 && wrapper !== document.body ? [wrapper] : [];
+}
+
+/** A box that hides what it holds although that is still laid out: folded flat, slid off the screen or faded out. */
+export const conceals = memo((box: Element): boolean => {
+  const style = styleOf(box);
+  if (style.opacity === "0" && style.pointerEvents === "none") return true;
+  const clips = style.overflow !== "visible" && !["inline", "contents"].includes(style.display);
+  if (!clips && style.position !== "fixed") return false;
+  const { left, right, top, bottom, width, height } = box.getBoundingClientRect();
+  if (width < 1 || height < 1) return clips;
+  return style.position === "fixed" && (right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight);
+});
+
+const isTuckedAway = memo((element: Element): boolean => {
+  const { position } = styleOf(element);
+  // What is taken out of the flow escapes the boxes between it and its anchor.
+  const outer = position === "absolute" ? (element as HTMLElement).offsetParent : parentOf(element);
+  return position !== "fixed" && !!outer && outer !== document.body && (conceals(outer) || isTuckedAway(outer));
+});
 
 export function isShown(element: Element): boolean {
   // A file input is often hidden behind a button, and takes its files all the same.

@@ -2,7 +2,7 @@
 
 import { CONTROLS, FIELDS, HEADINGS, isField, labelText, nameOf, roleOf } from "./aria";
 import { attribute, closest, isVisible, lineage, memo, parentOf, rootOf } from "./dom";
-import { areAlike, BUTTONS } from "./records";
+import { areAlike, BUTTONS, columnOf } from "./records";
 import { clean, isDrawn, plainText, styleOf, textOf } from "./text";
 
 export interface Heading {
@@ -38,6 +38,8 @@ export function captionOf(element: Element): string {
     const isCell = at.matches("td,th,[role=cell],[role=gridcell]");
     if (isCell && (parent.childElementCount !== 2 || at.closest("table")?.querySelector("thead,tr>th:nth-child(2)")))
       break;
+    // In a grid of plain boxes, the cell before it is only another column.
+    if (parent.childElementCount > 2 && columnOf(at) && columnOf(at) !== columnOf(parent)) break;
     const isCaption = (other: Element): boolean => {
       const text = words(other);
       const isAnotherValue =

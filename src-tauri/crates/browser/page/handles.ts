@@ -67,7 +67,7 @@ export function successorOf(gone: Element): Element | undefined {
   }
   if (!at || !saysTheSame(gone, at)) return undefined;
   const level = old.findLastIndex((element) => element.textContent !== gone.textContent);
-  const sameSurroundings = level < 0 || old[level]?.textContent === drawn[level]?.textContent;
+  const sameSurroundings = level < 0 || isSameRow(old[level] as Element, drawn[level] as Element);
   const successor = at;
   const isAlone = (within: Element[]): boolean => within.filter((other) => saysTheSame(gone, other)).length <= 1;
   const wasAlone = isAlone([...(old[0]?.querySelectorAll(gone.localName) ?? [])]);
@@ -83,4 +83,15 @@ export function successorOf(gone: Element): Element | undefined {
 function saysTheSame(a: Element, b: Element): boolean {
   const same = (name: string): boolean => a.getAttribute(name) === b.getAttribute(name);
   return a.textContent === b.textContent && ["aria-label", "href", "name", "type", "title"].every(same);
+}
+
+/** Its figures may tick on, as long as it starts with a name that no other row has. */
+function isSameRow(old: Element, drawn: Element): boolean {
+  if (old.textContent === drawn.textContent) return true;
+  const wording = (row: Element): string | undefined => row.textContent?.replace(/\d+/g, "#");
+  const name = (row: Element): string => row.firstElementChild?.textContent ?? "";
+  const namesakes = [...(drawn.parentElement?.children ?? [])].filter((row) => name(row) === name(old));
+  return (
+    wording(old) === wording(drawn) && /\p{L}/u.test(name(old)) && namesakes.length === 1 && namesakes[0] === drawn
+  );
 }

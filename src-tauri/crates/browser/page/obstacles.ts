@@ -1,6 +1,6 @@
 // What stands between the engine and a control: banners, closed menus, lists that draw only what is in sight.
 
-import { CONTROLS, nameOf, roleOf, statesOf } from "./aria";
+import { CONTROLS, conceals, nameOf, roleOf, statesOf } from "./aria";
 import { isDialog } from "./context";
 import { attribute, holds, isVisible, lineage, parentOf, queryAll, rootOf } from "./dom";
 import { trackedHandleOf } from "./handles";
@@ -59,7 +59,7 @@ function opener(element: Element, hover = false): Opener {
 /** What says, in its markup, that it opens the hidden box around this element. Outermost box first. */
 export function openersOf(element: Element): Opener[] {
   const line = lineage(element);
-  const box = line.findLast((ancestor) => !isVisible(ancestor));
+  const box = line.findLast((ancestor) => !isVisible(ancestor) || conceals(ancestor));
   const parent = box && parentOf(box);
   if (!box || !parent) return [];
   const summary = parent.matches("details") ? parent.querySelector("summary") : null;
@@ -89,13 +89,12 @@ function looksLikeOpener(control: Element, leniently: boolean): boolean {
   const saysSo = control.matches(
     "[aria-expanded=false],[aria-haspopup=menu],[aria-haspopup=true],[role=tab][aria-selected=false],details:not([open])>summary",
   );
-  const isNamedSo = /^(more|more (actions|options)|actions|options|menu|tools|[⋯…⋮☰]|\.\.\.)\s*[▾▼⌄]?$/i.test(
+  const isNamedSo = /^(more|more (actions|options)|actions|options|menu|tools|[⋯…⋮☰]|\.\.\.)$|[▾▼⌄]$/i.test(
     nameOf(control),
   );
+  const classes = `${attribute(control, "class")} ${attribute(parentOf(control) ?? control, "class")}`;
   return (
-    saysSo ||
-    (roleOf(control) === "button" &&
-      (isNamedSo || (leniently && /toggle|dropdown|menu/i.test(attribute(control, "class")))))
+    saysSo || (roleOf(control) === "button" && (isNamedSo || (leniently && /toggle|dropdown|menu/i.test(classes))))
   );
 }
 

@@ -177,5 +177,35 @@ export function recordsOf(element: Element, name: string, twins: Element[]): Own
     (one) => lineage(one).findLast((box) => !all.some((other) => other !== one && holds(box, other))) ?? one,
   );
   const owner = unit && unit !== element && isVisible(unit) ? describe(unit, others, element) : undefined;
-  return owner && hasWords(owner) ? [owner] : [];
+  if (owner && hasWords(owner)) return [owner];
+  return unit ? flatRowOf(unit, others) : [];
+}
+
+/** Rows that have no box of their own, as in a CSS grid, are told by the spacing of the twins in them. */
+function flatRowOf(unit: Element, twins: Element[]): Owner[] {
+  const parent = unit.parentElement;
+  if (!parent || !twins.every((twin) => twin.parentElement === parent)) return [];
+  const parts = [...parent.childNodes].filter((node) =>
+    node instanceof Element ? isDrawn(node) : node instanceof Text && node.data.trim(),
+  );
+  const places = [unit, ...twins].map((one) => parts.indexOf(one));
+  const [first = 0, second = 0] = places.toSorted((a, b) => a - b);
+  const width = second - first;
+  const rest = parts.length - 1 - Math.max(...places);
+  const after = styleOf(parent).display.endsWith("grid") && rest < width ? rest : Math.max(width - 1 - first, 0);
+  const [own = [], ...others] = places.map((place) =>
+    parts
+      .slice(Math.max(place + after + 1 - width, 0), place + after + 1)
+      .filter((part) => !(part instanceof Element && part.matches(BUTTONS)) && part !== parts[place])
+      .map((part) => clean(part.textContent ?? "", 120))
+      .filter(Boolean),
+  );
+  const cells = own.slice(0, MOST_CELLS).map((text) => ({
+    text,
+    slot: "",
+    shared: others.filter((row) => row.includes(text)).length,
+    prominent: false,
+    action: false,
+  }));
+  return cells.length > 0 ? [{ cells, siblings: others.length }] : [];
 }

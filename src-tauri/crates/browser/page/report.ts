@@ -1,8 +1,9 @@
 // The engine's `PageReport`: what the page has done since an action, and what kind of page it is.
 
-import { CONTROLS, FIELDS, HEADINGS, nameOf, statesOf } from "./aria";
+import { CONTROLS, FIELDS, HEADINGS, isShown, nameOf, statesOf } from "./aria";
 import { beginEpoch, type Change, changesSince, isRestless } from "./changes";
 import { attribute, closest, holds, isVisible, lineage, queryAll } from "./dom";
+import { successorOf } from "./handles";
 import { clean, hasOwnText, plainText } from "./text";
 
 interface Note {
@@ -124,7 +125,7 @@ function asksForSignIn(fields: HTMLInputElement[], heading: string): boolean {
   const passwords = fields.filter((field) => field.type === "password");
   const form = passwords[0]?.form ?? document.body;
   const typed = fields.filter((field) => ["text", "email", "tel"].includes(field.type) && holds(form, field));
-  if (passwords.length === 0) return typed.length === 1 && heading.length < 40 && SIGN_IN.test(heading.slice(0, 16));
+  if (passwords.length === 0) return typed.length <= 1 && heading.length < 40 && SIGN_IN.test(heading.slice(0, 16));
   const buttons = [...form.querySelectorAll("button,input[type=submit],[role=button]")].map(nameOf);
   return (
     passwords.length === 1 &&
@@ -167,6 +168,11 @@ export function isParsed(): boolean {
   return document.readyState !== "loading" || Date.now() - startedAt > 10_000;
 }
 
+function statesNow(control: Element): Record<string, boolean> {
+  if (!control.isConnected) return successorOf(control) ? {} : { gone: true };
+  return isShown(control) ? statesOf(control) : { ...statesOf(control), gone: true };
+}
+
 export function report(): object {
   const changes = changesSince(armedAt);
   const parsed = isParsed();
@@ -188,7 +194,7 @@ export function report(): object {
     asks_for_sign_in: asksForSignIn(fields, heading),
     asks_for_code: fields.length <= 2 && fields.some(asksForCode),
     shows_captcha: showsCaptcha(heading),
-    states: subject?.isConnected ? statesOf(subject) : {},
+    states: subject ? statesNow(subject) : {},
     invalid_field: complaint,
   };
 }

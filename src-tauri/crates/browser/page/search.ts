@@ -63,7 +63,7 @@ export function search(wanted: Search): { candidates: Candidate[]; asked: number
   return { candidates, asked };
 }
 
-function poolFor({ field, as_value }: Search): Element[] {
+function poolFor({ field, as_value, words }: Search): Element[] {
   if (field)
     return queryAll(CONTROLS).filter(
       (element) => isField(element) || element.matches(FIELDS) || element.hasAttribute("aria-haspopup"),
@@ -75,6 +75,10 @@ function poolFor({ field, as_value }: Search): Element[] {
         : `${CONTROLS},[onclick],[tabindex],[draggable=true],[title],img`,
     ),
   );
+  // Only its class finds an icon that has no words and no role.
+  for (const word of as_value ? [] : words)
+    for (const icon of queryAll(`.${CSS.escape(word)}`))
+      if (!icon.textContent?.trim() && !icon.closest(CONTROLS)) pool.add(icon);
   for (const [holder] of textHolders()) {
     const control = lineage(holder).slice(0, 3).find(isControl);
     if (as_value || !control || control.textContent?.trim() !== holder.textContent?.trim()) pool.add(holder);

@@ -1,6 +1,6 @@
 //! Which parts of a fingerprint say who the element is.
 
-use crate::words::{is_action, is_figure, is_generated, wording, words};
+use crate::words::{answers_notice, is_action, is_figure, is_generated, only_dismisses, wording, words};
 use crate::{Cell, Fingerprint, Record};
 
 /// Roles that one redesign turns into each other.
@@ -31,6 +31,18 @@ impl Fingerprint {
     /// A link that leads to a page, and does not stand in for a button.
     pub fn is_plain_link(&self) -> bool {
         !self.href.is_empty() && !self.href.ends_with('#') && !self.href.starts_with("javascript:")
+    }
+
+    /// It is a way out of a banner, a promotion or a tour.
+    pub fn answers_notice(&self) -> bool {
+        let (name, around) = (self.words(), format!("{} {}", self.dialog, self.nearby));
+        let ends_a_dialog = !self.dialog.is_empty() && (only_dismisses(name, &around) || words(name) == ["got", "it"]);
+        ends_a_dialog || self.answers_known_notice()
+    }
+
+    /// The words around it ask for consent or advertise.
+    pub fn answers_known_notice(&self) -> bool {
+        answers_notice(self.words(), &format!("{} {}", self.dialog, self.nearby))
     }
 
     /// Its id, unless a tool made that up.
@@ -66,7 +78,18 @@ impl Cell {
         let is_amount = self.text.starts_with(|c: char| !c.is_alphabetic())
             && self.text.contains(|c: char| c.is_ascii_digit())
             && wording.len() < 2;
-        !is_time && !is_amount && wording.iter().any(|word| word.contains(char::is_alphabetic))
+        !is_time && !is_amount && !self.is_a_state() && wording.iter().any(|word| word.contains(char::is_alphabetic))
+    }
+
+    /// It says how its row is doing, and tomorrow it may say so of another.
+    fn is_a_state(&self) -> bool {
+        words(&self.slot).last().is_some_and(|word| ["status", "priority", "badge"].contains(&word.as_str()))
+    }
+
+    /// It is a first or a last name, which names nobody without the other.
+    fn is_half_a_name(&self) -> bool {
+        let slot = words(&self.slot).concat();
+        ["first", "last", "given", "family", "sur"].contains(&slot.strip_suffix("name").unwrap_or(&slot))
     }
 
     /// An address, a reference or a number in a column of references.
@@ -95,6 +118,9 @@ impl Record {
         let references =
             cells.iter().filter(|cell| cell.shared == 0 && cell.is_reference(false) && !keys.contains(cell));
         keys.extend(references.take(1).collect::<Vec<_>>());
+        if keys.iter().any(|key| key.is_half_a_name()) {
+            keys.extend(cells.iter().find(|cell| cell.is_half_a_name() && !keys.contains(cell)));
+        }
         if keys.iter().all(|key| key.shared > 0) {
             let unique = || cells.iter().filter(|cell| cell.shared == 0);
             match unique().find(|cell| cell.is_wordy()).or(unique().next()) {

@@ -1,7 +1,6 @@
 //! The parts that steps play in a route: signing in, answering a banner, submitting what was typed.
 
 use crate::template::Slot;
-use crate::words::answers_notice;
 use crate::{Action, Effect, Route, Step};
 
 /// A sign-in is not looked for further into a route than this.
@@ -16,10 +15,10 @@ impl Step {
     /// It closed a consent banner or a promotion, which a later visit may not be shown.
     pub fn answers_notice(&self) -> bool {
         let stays = !self.check.iter().any(|effect| matches!(effect, Effect::Address { .. } | Effect::Download { .. }));
-        let answers = self
-            .fingerprint()
-            .is_some_and(|print| answers_notice(print.words(), &format!("{} {}", print.dialog, print.nearby)));
-        self.action == Action::Click && !self.risky && stays && answers
+        let answers = self.fingerprint().is_some_and(crate::Fingerprint::answers_notice);
+        // A dialog's button that writes may be a real answer, unless it is about cookies.
+        let is_a_deed = self.writes() && self.fingerprint().is_some_and(|print| !print.answers_known_notice());
+        self.action == Action::Click && !self.risky && stays && answers && !is_a_deed
     }
 
     /// It may send what the steps before it have typed.

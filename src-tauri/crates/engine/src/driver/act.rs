@@ -24,7 +24,7 @@ impl Driver {
         purpose: AimFor,
         progress: &Progress,
     ) -> Outcome<(Point, Armed)> {
-        let (mut closed, began) = (0, now());
+        let (mut closed, mut has_left_field, began) = (0, false, now());
         loop {
             let (until, problem) = match self.window.aim(element, purpose).await? {
                 Aim::Ready { point, armed } => return Ok((point, *armed)),
@@ -35,6 +35,11 @@ impl Driver {
                     if closed < MOST_NOTICES && self.close_notice(&by, progress).await.unwrap_or(false) =>
                 {
                     closed += 1;
+                    continue;
+                }
+                // A calendar or a list of hints goes away when its field is left.
+                Aim::Covered { .. } if !self.typed.is_empty() && !std::mem::replace(&mut has_left_field, true) => {
+                    element.focus().await?;
                     continue;
                 }
                 Aim::Covered { by } => {

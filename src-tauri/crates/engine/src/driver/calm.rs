@@ -1,7 +1,12 @@
 //! Whether the page has come to rest, which is when what is not there is not coming.
 
 use waymark_browser::{Armed, now};
-use waymark_route::check::{Download, Exchange, ExchangeKind, Observation, PageReport, Traffic, blocked, is_write};
+use waymark_route::check::pattern::fits;
+use waymark_route::check::{
+    Download, Exchange, ExchangeKind, Observation, PageReport, Traffic, blocked, is_write, same_owner,
+};
+use waymark_route::words::clip;
+use waymark_route::{Effect, Step};
 
 use super::{Driver, Failure, Outcome, Progress, Trouble};
 
@@ -13,6 +18,8 @@ const ACTION_CHANNEL_MS: f64 = 10_000.0;
 /// Redraws and spinners count for this long after the last request; beyond it they are the page's way.
 const RESTLESS_MS: f64 = 8000.0;
 const RESTLESS_LEARNING_MS: f64 = 2500.0;
+/// Time for a page to use an answer that has arrived.
+const DRAW_MS: f64 = 25.0;
 
 pub struct Calm {
     /// How long nothing has happened.
@@ -20,6 +27,8 @@ pub struct Calm {
     pub page: PageReport,
     /// The status of the page's own request, if that was a failure.
     error_status: Option<u16>,
+    /// A script or data that the site has failed to send, which may be why a control is missing.
+    pub failed_request: Option<Failure>,
 }
 
 impl Calm {
@@ -65,7 +74,34 @@ impl Driver {
             .first()
             .filter(|exchange| exchange.kind == ExchangeKind::Page)
             .and_then(|exchange| exchange.status);
-        Ok(Calm { for_ms, page, error_status: error_status.filter(|status| *status >= 400) })
+        let failed_request = own().filter(|exchange| same_owner(&exchange.url, &page.address)).find_map(|exchange| {
+            let status = exchange.status.filter(|status| *status >= 500)?;
+            Some(Failure::new(Trouble::Site, format!("{} was answered with {status}", clip(&exchange.url, 120))))
+        });
+        Ok(Calm { for_ms, page, failed_request, error_status: error_status.filter(|status| *status >= 400) })
+    }
+
+    /// An answer that is still on its way could undo the fields that a step submits, or overtake the one it asks for.
+    pub(super) async fn await_earlier_answers(&self, step: &Step, progress: &Progress) {
+        let submits = step.writes() && !self.typed.is_empty();
+        let is_asked_again = |exchange: &Exchange| {
+            step.check
+                .iter()
+                .any(|effect| matches!(effect, Effect::Request { pattern, .. } if fits(pattern, &exchange.url)))
+        };
+        let is_awaited = |exchange: &Exchange| {
+            let is_fresh =
+                exchange.ended_at.map_or(now() - exchange.started_at < LOADING_CHANNEL_MS, |at| now() - at < DRAW_MS);
+            let is_a_question = exchange.kind == ExchangeKind::Data && !is_write(&exchange.method);
+            is_a_question
+                && is_fresh
+                && !self.traffic().is_background(exchange)
+                && (submits || is_asked_again(exchange))
+        };
+        let began = now();
+        while now() - began < LOADING_CHANNEL_MS && self.exchanges_of_page().iter().any(is_awaited) {
+            progress.wait(&self.window, "the page's earlier requests are answered").await;
+        }
     }
 
     /// While learning: watches until the page has been quiet for `quiet_ms`, and notes what it does by itself.

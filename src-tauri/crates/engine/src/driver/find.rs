@@ -24,6 +24,8 @@ pub struct Wanted<'a> {
     /// Only the very same element will do.
     pub strict: bool,
     pub optional: bool,
+    /// It is the way out of a notice, so a namesake in the page itself is not it.
+    in_notice: bool,
     pub lull_ms: f64,
 }
 
@@ -49,6 +51,7 @@ impl<'a> Wanted<'a> {
             purpose: Purpose::of(&step.action, step.risky, print),
             strict: step.action.asserts(),
             optional: step.optional || step.answers_notice(),
+            in_notice: step.answers_notice(),
             lull_ms: f64::from(step.pace.lull_ms),
         }
     }
@@ -96,6 +99,14 @@ impl<'a> Wanted<'a> {
     fn is_named_by(&self, candidate: &Candidate) -> bool {
         let names = |locator: &Locator| locator.kind != LocatorKind::Css || !locator.value.contains(['>', ':']);
         candidate.nominated_by.iter().filter_map(|at| self.locators.get(*at)).any(names)
+    }
+}
+
+impl Match {
+    /// It has the right name under another heading and beside other controls, as "Continue" on a sign-in page has.
+    fn is_among_strangers(&self, wanted: &Wanted) -> bool {
+        let has_old_company = self.candidate.fingerprint.peers.iter().any(|peer| wanted.print.peers.contains(peer));
+        self.judgement.differs.contains(&"section") && !has_old_company
     }
 }
 
@@ -159,8 +170,9 @@ impl Sighting {
 
 impl Driver {
     pub(super) async fn sight(&self, wanted: &Wanted<'_>, whole: bool) -> Outcome<Sighting> {
-        let (shown, hidden): (Vec<_>, Vec<_>) =
-            self.window.search(&wanted.search(whole)).await?.into_iter().partition(|candidate| candidate.shown);
+        let mut candidates = self.window.search(&wanted.search(whole)).await?;
+        candidates.retain(|candidate| !wanted.in_notice || candidate.fingerprint.answers_notice());
+        let (shown, hidden): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|candidate| candidate.shown);
         let prints: Vec<_> = shown.iter().map(|candidate| candidate.fingerprint.clone()).collect();
         Ok(Sighting { choice: choose(wanted.print, &prints, wanted.purpose), shown, hidden })
     }
@@ -180,6 +192,7 @@ impl Driver {
         loop {
             if let Some(found) =
                 self.sight(wanted, false).await?.take(Grade::Same).filter(|found| wanted.is_named_by(&found.candidate))
+                && !found.is_among_strangers(wanted)
             {
                 return Ok(Some(found));
             }
@@ -190,7 +203,8 @@ impl Driver {
             let blocker = calm
                 .blocker()
                 .filter(|blocker| blocker.trouble != Trouble::Person || !signs_in(wanted.print, &calm.page));
-            if let Some(found) = sighting.take(if is_complete && blocker.is_none() { least } else { Grade::Same }) {
+            let found = sighting.take(if is_complete && blocker.is_none() { least } else { Grade::Same });
+            if let Some(found) = found.filter(|found| blocker.is_none() || !found.is_among_strangers(wanted)) {
                 return Ok(Some(found));
             }
             let patience = if wanted.optional { OPTIONAL_MS } else { ABSENT_MS } + wanted.lull_ms.min(4000.0);
@@ -212,7 +226,7 @@ impl Driver {
                     return Ok(Some(found));
                 }
             } else if gives_up {
-                return Err(sighting.failure(wanted));
+                return Err(calm.failed_request.unwrap_or_else(|| sighting.failure(wanted)));
             }
             progress.wait(&self.window, "its control is on the page").await;
         }

@@ -243,8 +243,10 @@ impl Driver {
         before: BeforeSending<'_>,
         progress: &Progress,
     ) -> Outcome<()> {
+        let mut emptied = Vec::new();
         if learned.step.may_submit() {
             self.restore_typed(progress).await?;
+            emptied = self.leave_fields(&learned.step, elements.first()).await?;
         }
         self.window.answer_questions(Questions::AcceptAll);
         let concrete = self.make_concrete(&learned.step);
@@ -262,6 +264,8 @@ impl Driver {
             return Err(failure);
         }
         self.conclude(learned, &seen).await;
+        // Such a field turns its text into a chip or a tag.
+        learned.changed_fields_of.extend(emptied.iter().map(|step| step.id));
         Ok(())
     }
 

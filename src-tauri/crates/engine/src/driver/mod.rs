@@ -6,6 +6,7 @@ mod failure;
 mod fields;
 mod find;
 mod learn;
+mod mend;
 mod obstacles;
 mod onward;
 mod point;
@@ -13,6 +14,7 @@ mod progress;
 mod read;
 mod replay;
 mod sign_in;
+mod typed;
 mod vault;
 mod witness;
 
@@ -21,8 +23,9 @@ use std::sync::Arc;
 
 pub use failure::{Failure, Outcome, Trouble, unreachable};
 pub use learn::{Learned, Lesson};
+pub use mend::Mend;
 pub use progress::Progress;
-pub use replay::{Mend, Passed, Terms};
+pub use replay::{Passed, Terms};
 pub use vault::Vault;
 use waymark_api::Inputs;
 use waymark_browser::Window;
@@ -52,7 +55,7 @@ pub struct Driver {
     /// When each action was sent, the opening of the first page included.
     action_times: Vec<f64>,
     /// The fields that have been set and not yet submitted.
-    typed: Vec<fields::Typed>,
+    typed: Vec<typed::Typed>,
     translated: bool,
     /// What followed the last action whose check failed.
     unmet: Option<Observation>,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use waymark_browser::{Aim, AimFor, BrowserError, Element, Found, Opener, Press};
 use waymark_route::matching::Grade;
 use waymark_route::syntax::quote;
-use waymark_route::words::{clip, commitment, holds_words, is_action, is_notice, is_risky};
+use waymark_route::words::{clip, commitment, holds_words, is_deed, is_notice, is_risky, only_dismisses};
 
 use super::find::{Match, Sighting, Wanted};
 use super::{Driver, Outcome, Progress};
@@ -27,9 +27,14 @@ impl Driver {
         let inside = self.window.body_framed_by(cover).await?;
         let cover = inside.as_ref().unwrap_or(cover);
         let overlay = cover.overlay().await?;
-        let ways_out = overlay.buttons.iter().filter_map(|button| Some((commitment(&button.name)?, button)));
-        let Some((_, button)) = ways_out.min_by_key(|(commitment, _)| *commitment).filter(|_| is_notice(&overlay.text))
-        else {
+        // What appears after an action may be its answer, and is closed only if it is plainly a notice.
+        let came_by_itself = self.action_times.len() < 2 || self.acted_at() < cover.document.created_at();
+        let may_press = |button: &&Opener| {
+            is_notice(&overlay.text) || came_by_itself && only_dismisses(&button.name, &overlay.text)
+        };
+        let ways_out =
+            overlay.buttons.iter().filter(may_press).filter_map(|button| Some((commitment(&button.name)?, button)));
+        let Some((_, button)) = ways_out.min_by_key(|(commitment, _)| *commitment) else {
             return Ok(false);
         };
         let closed = self.touch(&cover.document.element(button.handle), false).await?;
@@ -101,7 +106,10 @@ impl Driver {
             return Ok(None);
         }
         if let Some(hidden) = first.hidden_one(wanted) {
-            return self.unfold(&hidden, wanted, least, progress).await;
+            return match self.unfold(&hidden, wanted, least, progress).await? {
+                None => self.guess_at_menus(wanted, least, progress).await,
+                found => Ok(found),
+            };
         }
         match self.scroll_for(wanted, least, progress).await? {
             None => self.guess_at_menus(wanted, least, progress).await,
@@ -142,12 +150,8 @@ impl Driver {
             true => opener.row.len() <= opener.name.len() + 10,
             false => keys.iter().all(|key| holds_words(&opener.row, key)),
         };
-        let does_something = |opener: &Opener| {
-            is_action(&opener.name)
-                && opener.name.contains(char::is_alphabetic)
-                && !opener.name.to_lowercase().starts_with("more")
-                && !holds_words(wanted.print.words(), &opener.name)
-        };
+        let does_something =
+            |opener: &Opener| is_deed(&opener.name) && !holds_words(wanted.print.words(), &opener.name);
         let closed =
             top.closed_things().await?.into_iter().filter(|opener| is_for_it(opener) && !does_something(opener));
         for opener in closed.take(MOST_GUESSES).collect::<Vec<_>>() {

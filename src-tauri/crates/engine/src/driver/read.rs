@@ -3,7 +3,7 @@
 use waymark_browser::{Element, now};
 use waymark_route::check::{Arrival, Verdict, value_is_ready};
 use waymark_route::syntax::{Query, quote};
-use waymark_route::words::{clip, holds_text, holds_words, words};
+use waymark_route::words::{affirms, clip, holds_text, words};
 use waymark_route::{Action, Step};
 
 use super::{Driver, Failure, Outcome, Progress, Trouble};
@@ -19,7 +19,7 @@ fn says(text: &str, expected: &str) -> bool {
     let is_spaced = words(expected)
         .iter()
         .all(|word| word.chars().all(|c| c < '\u{2e80}' && (c.is_alphanumeric() || ".,".contains(c))));
-    holds_text(text, expected) && (!is_spaced || holds_words(text, expected))
+    holds_text(text, expected) && (!is_spaced || affirms(text, expected))
 }
 
 impl Driver {

@@ -1,7 +1,7 @@
 //! From what a step was seen to do, to what it must do every time.
 
 use super::pattern::{address_pattern, request_pattern, text_pattern};
-use super::{Download, Exchange, ExchangeKind, Note, Observation, Traffic, is_write};
+use super::{Download, Exchange, ExchangeKind, GONE, Note, Observation, Traffic, is_write};
 use crate::template::{Inputs, generalize};
 use crate::words::{clip, wording};
 use crate::{Action, Effect};
@@ -65,6 +65,11 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
     let redrew_late = !requests.is_empty() || seen.page.changed_at - seen.acted_at > 120.0;
     if redrew && !moved && !says_more && *action != Action::Hover && (!action.sets_state() || redrew_late) {
         check.push(Effect::Changed);
+    }
+
+    // With no message, a row that was to go and has stayed is the only sign of a refusal.
+    if writes && !moved && !says_more && *action == Action::Click && seen.page.states.contains_key(GONE) {
+        check.push(Effect::State { name: GONE.into(), on: true });
     }
 
     let errors = notes.iter().filter(|note| note.is_error()).take(10);

@@ -1,5 +1,6 @@
 //! Checks: `infer` makes one from what a step was seen to do, and `verify` holds a replay to it.
 
+mod blocked;
 mod infer;
 mod observed;
 pub mod pattern;
@@ -8,12 +9,13 @@ mod traffic;
 mod value;
 mod verify;
 
+pub use blocked::blocked;
 pub use infer::{Inferred, infer};
 pub use observed::*;
 pub use question::same_question;
 pub use traffic::{Traffic, is_write, same_owner};
 pub use value::{Arrival, holds, infer_arrival, value_is_ready};
-pub use verify::{Fault, Verdict, blocked, verify};
+pub use verify::{Fault, Verdict, verify};
 
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,9 @@ use serde::Deserialize;
 
 use crate::words::{says_failure, says_success, says_working};
 
+/// The state of a control that has left the page or been hidden.
+pub const GONE: &str = "gone";
+
 /// One request for a page or for data. Pictures, styles and fonts are not kept.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Exchange {

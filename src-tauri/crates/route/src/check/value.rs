@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::pattern::{fits, request_pattern};
 use super::{Exchange, ExchangeKind, Fault, Traffic, Verdict};
 use crate::template::Inputs;
-use crate::words::{clip, is_blank, says_working};
+use crate::words::{clip, is_blank, says_failure, says_not_loaded, says_working, wording};
 use crate::{Effect, Step};
 
 /// The most time between an answer and the redraw that it is taken to have caused.
@@ -80,6 +80,10 @@ pub fn value_is_ready(
     if !arrival.parsed || arrival.busy || says_working(&arrival.text) {
         return pending("the value has finished loading");
     }
+    if stands_for_a_failure(step, &arrival.text) {
+        let seen = format!("it says {}", crate::syntax::quote(&clip(&arrival.text, 80)));
+        return Verdict::Fails { fault: Fault::Site, expected: "the value arrives".into(), seen };
+    }
     let replaces = step
         .check
         .iter()
@@ -120,8 +124,9 @@ pub fn value_is_ready(
         let Some(answered_at) = exchange.answered_at else { return pending(&effect.to_string()) };
         let is_written = arrival.written_at + CLOCK_SLACK_MS >= answered_at;
         // An answer that changes nothing on the screen leaves the old value standing, and true.
-        let stands =
-            exchange.ended_at.is_some() && silence > 2.0 * FED_WITHIN_MS && !exchanges.iter().any(|e| is_stranger(&e));
+        let may_be_undrawn = replaces.is_some_and(|placeholder| clip(&arrival.text, 100) == *placeholder);
+        let draw_ms = if may_be_undrawn { PATIENCE_MS } else { 2.0 * FED_WITHIN_MS };
+        let stands = exchange.ended_at.is_some() && silence > draw_ms && !exchanges.iter().any(|e| is_stranger(&e));
         return if is_written && (!is_blank(&arrival.text) || silence > PATIENCE_MS) || stands {
             Verdict::Holds
         } else {
@@ -165,6 +170,14 @@ pub fn value_is_ready(
         }
         _ => Verdict::Holds,
     }
+}
+
+/// An error message stands where the value stood.
+fn stands_for_a_failure(step: &Step, text: &str) -> bool {
+    let Some(learned) = step.fingerprint().map(|print| print.text.as_str()) else { return false };
+    let was_a_figure = !is_blank(learned) && wording(learned).is_empty();
+    let is_an_error = text.len() < 120 && says_not_loaded(text) || was_a_figure && says_failure(text);
+    is_an_error && !learned.is_empty() && !says_failure(learned)
 }
 
 /// Whether a field holds what was typed. It may dress it up, as a mask or a currency field does.

@@ -4,7 +4,7 @@ use super::Purpose;
 use super::names::names;
 use super::owners::{records, sections};
 use super::translation::translated;
-use crate::words::{Wording, compare, wording};
+use crate::words::{Wording, compare, holds_words, wording};
 use crate::{Family, Fingerprint};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +33,13 @@ impl Fit {
 
     fn worded(old: &str, new: &str, keyed: bool) -> Self {
         Self::of(old, new, || compare(old, new, keyed).means_the_same())
+    }
+
+    /// "Open orders" is the same button as "Orders", but another figure.
+    fn captioned(old: &str, new: &str, keyed: bool) -> Self {
+        let narrows_alike =
+            ["open", "now", "changes"].iter().all(|word| holds_words(old, word) == holds_words(new, word));
+        Self::of(old, new, || narrows_alike && compare(old, new, keyed).means_the_same())
     }
 }
 
@@ -67,13 +74,13 @@ impl Clues {
         };
         Self {
             name,
-            label: Fit::worded(&old.label, &new.label, keyed),
+            label: if reads { Fit::captioned } else { Fit::worded }(&old.label, &new.label, keyed),
             id: Fit::exact(old.stable_id(), &new.id),
             test_id: Fit::exact(&old.test_id, &new.test_id),
             field_name: Fit::exact(&old.field_name, &new.field_name),
             link: Fit::of(link(old), link(new), || link(old) == link(new)),
             record: if reads || old.is_bound_to_record() { records(&old.records, &new.records) } else { Fit::Unknown },
-            column: Fit::worded(&old.column, &new.column, true),
+            column: Fit::captioned(&old.column, &new.column, true),
             section: sections(old, new),
             dialog: Fit::worded(&old.dialog, &new.dialog, false),
             frame: Fit::worded(&old.frames.join(" "), &new.frames.join(" "), false),

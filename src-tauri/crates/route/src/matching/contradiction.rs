@@ -3,8 +3,8 @@
 use super::Purpose;
 use super::case::Case;
 use super::clues::Fit;
-use crate::Record;
-use crate::words::{Wording, compare, holds_words, is_action, overlap, words};
+use crate::words::{Wording, compare, holds_words, is_action, is_understood, overlap, words};
+use crate::{Fingerprint, Record};
 
 impl Case<'_> {
     /// The first aspect that rules the candidate out.
@@ -76,7 +76,17 @@ impl Case<'_> {
 
     fn has_another_name(&self) -> bool {
         let misses_the_input = self.old.exact && !self.reads() && self.clues.name > Wording::Recounted;
-        self.clues.name == Wording::Opposed || self.clues.was_a_peer || misses_the_input
+        self.clues.name == Wording::Opposed && !self.is_named_in_an_unknown_language()
+            || self.clues.was_a_peer
+            || misses_the_input
+            || self.is_risky() && amount(self.old).zip(amount(self.new)).is_some_and(|(was, is)| is >= was * 10.0)
+    }
+
+    /// Its verb seems to be gone only because no word of the new name is known.
+    fn is_named_in_an_unknown_language(&self) -> bool {
+        let Self { old, new, clues: c, .. } = self;
+        let has_figures = old.words().contains(|c: char| c.is_ascii_digit());
+        c.translated && c.same_id() && !has_figures && !is_understood(new.words())
     }
 
     fn is_in_another_section(&self) -> bool {
@@ -122,4 +132,14 @@ impl Case<'_> {
         let same_owner = [c.record, c.section].contains(&Fit::Agrees);
         self.had_twins() && self.old.is_field() && c.field_name == Fit::Differs && !same_owner
     }
+}
+
+/// The sum of money in a name such as "Pay $40". It may vary, but not by an order of size.
+fn amount(print: &Fingerprint) -> Option<f64> {
+    let name = Some(&print.name).filter(|name| name.contains(['$', '€', '£', '¥']))?;
+    // Pages differ in which mark is the decimal one, so cents are told by their two digits.
+    let figure = words(name).into_iter().find(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
+    let whole =
+        figure.rsplit_once(['.', ',']).filter(|(_, cents)| cents.len() < 3).map_or(&*figure, |(whole, _)| whole);
+    whole.replace(['.', ','], "").parse().ok().filter(|sum| *sum > 0.0)
 }

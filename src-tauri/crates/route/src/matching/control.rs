@@ -11,6 +11,7 @@ use crate::words::{Wording, is_action, words};
 const FAR: f64 = 2.2;
 /// Below this likeness of size, it is another sort of thing: a tile for a link, a link for a logo.
 const RESHAPED: f64 = 0.25;
+const NEAR_PX: f64 = 200.0;
 const SAME_SIZE: f64 = 0.75;
 
 impl Case<'_> {
@@ -43,7 +44,10 @@ impl Case<'_> {
         let Self { old, new, clues: c, .. } = self;
         let same_owner = [c.record, c.label, c.section, c.dialog, c.frame].contains(&Fit::Agrees);
         let same_company = old.peers.iter().any(|peer| new.peers.contains(peer));
-        if old.is_field() || c.named_alike() || same_owner || same_company {
+        let skeleton = |path: &'_ str| path.replace(|c: char| c.is_ascii_digit(), "");
+        let in_the_same_list =
+            skeleton(&old.path) == skeleton(&new.path) && (old.bounds.y - new.bounds.y).abs() < NEAR_PX;
+        if old.is_field() || c.named_alike() || same_owner || same_company || in_the_same_list {
             return false;
         }
         let size = size_likeness(&old.bounds, &new.bounds);

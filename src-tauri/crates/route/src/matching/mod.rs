@@ -98,6 +98,12 @@ pub fn choose(learned: &Fingerprint, candidates: &[Fingerprint], purpose: Purpos
 }
 
 fn leads(learned: &Fingerprint, found: &Fingerprint, best: &Judgement, rival: &Judgement, purpose: Purpose) -> bool {
+    // Its row was the only one of its name, and now nothing says which of two it has become.
+    let had_no_namesake = learned.records.first().is_some_and(|row| row.keys().iter().any(|key| key.shared == 0));
+    let in_a_namesake = found.records.first().is_some_and(|row| row.keys().iter().all(|key| key.shared > 0));
+    if had_no_namesake && in_a_namesake && rival.agrees.contains(&"row") {
+        return false;
+    }
     let in_its_old_place = found.path == learned.path && found.twins == learned.twins;
     // Where a link stands says much about which it is, and following the wrong one harms nothing.
     let place_decides = purpose == Purpose::Act && found.is_plain_link() && best.score - rival.score >= CLEAR_LEAD;

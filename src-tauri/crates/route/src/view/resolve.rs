@@ -2,7 +2,7 @@
 
 use super::{Kind, Node, NodeId, Refs};
 use crate::syntax::{Pick, Query};
-use crate::words::{Wording, compare, holds_text, holds_words, same_key};
+use crate::words::{Wording, affirms, compare, holds_text, same_key};
 
 /// All that fit, in reading order. A name that fits exactly is preferred to one that only holds the words;
 /// with `exact`, nothing else will do.
@@ -54,7 +54,7 @@ fn named<'a>(nodes: Vec<&'a Node>, name: &str, exact: bool) -> Vec<&'a Node> {
     let tests: [&dyn Fn(&str) -> bool; 3] = [
         &|text| same_key(text, name),
         &|text| text.len() < name.len() + 20 && compare(text, name, true) == Wording::Same,
-        &|text| !exact && holds_text(text, name) && holds_words(text, name),
+        &|text| !exact && holds_text(text, name) && affirms(text, name),
     ];
     let passes = |node: &Node, test: &dyn Fn(&str) -> bool| match node.is_printed() {
         true => test(&node.name) || !node.text.is_empty() && test(&node.text),

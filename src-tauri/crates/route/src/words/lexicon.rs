@@ -134,7 +134,7 @@ const MEANINGS: &[(Weight, &str)] = &[
         phone telephone tel mobile phone_number | telefon telefono
         password passphrase | mot_de_passe passwort kennwort contrasena senha wachtwoord
         username user_name user_id | identifiant benutzername usuario
-        surname family_name | nachname apellido
+        surname family_name last_name | nachname apellido
         name full_name | nom nombre nome naam
         zip postcode postal_code zip_code
         city town | ville stadt ciudad
@@ -248,6 +248,16 @@ pub fn is_action(name: &str) -> bool {
     let terms = terms(&super::words(name));
     let is_generic = |term: &Term| ["detail", "more", "pdf", "select", "manage", "info"].contains(&term.word.as_str());
     terms.first().is_none_or(|term| matches!(term.weight, Some(Weight::Verb | Weight::Risky)) || is_generic(term))
+}
+
+/// Whether a name starts with a verb that is known.
+pub fn is_deed(name: &str) -> bool {
+    terms(&super::words(name)).first().is_some_and(|term| matches!(term.weight, Some(Weight::Verb | Weight::Risky)))
+}
+
+/// Whether any word of a name has a meaning that is known.
+pub fn is_understood(name: &str) -> bool {
+    terms(&super::words(name)).iter().any(|term| term.weight.is_some())
 }
 
 pub fn looks_english(text: &str) -> bool {

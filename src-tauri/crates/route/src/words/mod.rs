@@ -5,7 +5,7 @@ mod lexicon;
 mod tone;
 
 pub use compare::{Wording, compare, overlap};
-pub use lexicon::{is_action, is_risky, looks_english};
+pub use lexicon::{is_action, is_deed, is_risky, is_understood, looks_english};
 pub use tone::*;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;

@@ -10,7 +10,8 @@ const FAILURE: &str = "error errors failed failure fail fails invalid incorrect 
 
 const SUCCESS: &str = "success successful successfully saved done thanks thank complete completed sent created added \
     updated changed deleted removed placed confirmed submitted received applied posted published started uploaded \
-    approved paid booked subscribed registered scheduled queued archived copied all_set merci succes enregistre \
+    approved paid booked subscribed registered scheduled queued archived copied stored recorded exported imported renamed up_to_date \
+    all_set merci succes enregistre \
     enregistree envoye envoyee danke erfolgreich gespeichert gesendet gracias exito guardado enviado grazie salvato \
     obrigado sucesso bedankt opgeslagen tack спасибо 成功";
 
@@ -31,6 +32,12 @@ const CLOSINGS: &str = "close dismiss not_now maybe_later later skip x × ✕ �
 
 const COMMITMENTS: &str = "accept agree allow subscribe buy pay save confirm enable account delete akzeptieren abonnieren \
     accepter sabonner aceptar";
+
+const BRUSH_OFFS: &str = "no_thanks remind_me_later skip_tour skip_for_now";
+
+const ABOUT_THE_WORK: &str = "unsaved are_you_sure be_undone be_lost session password delete";
+
+const NEGATIONS: &str = "not never longer dont isnt wasnt couldnt cannot";
 
 fn says(text: &str, phrases: &str) -> bool {
     let text = format!("_{}_", words(text).join("_"));
@@ -80,6 +87,12 @@ pub fn says_working(text: &str) -> bool {
         || says(text, WORKING) && (trails_off && count <= 6 || starts_so && count == 1 || says(text, "please_wait"))
 }
 
+/// It stands where a value could not be fetched. "Failed" alone may well be the value.
+pub fn says_not_loaded(text: &str) -> bool {
+    says(text, "failed_to_load failed_to_fetch not_load not_be_loaded couldnt_load unable_to_load error_loading")
+        || says(text, "something_went_wrong")
+}
+
 /// It stands where a value will be, or where there is none.
 pub fn is_blank(text: &str) -> bool {
     !text.contains(char::is_alphanumeric) && text.chars().all(|c| c.is_whitespace() || "-–—.…?_$€£%".contains(c))
@@ -88,7 +101,21 @@ pub fn is_blank(text: &str) -> bool {
 
 /// It asks for consent or advertises, as opposed to asking about the user's work.
 pub fn is_notice(text: &str) -> bool {
-    says(text, NOTICE) && !says(text, "unsaved are_you_sure be_undone be_lost session password delete")
+    says(text, NOTICE) && !says(text, ABOUT_THE_WORK)
+}
+
+/// Whether a button only puts a box away, and so may be pressed even if the box is no known kind of notice.
+pub fn only_dismisses(name: &str, around: &str) -> bool {
+    let name = words(name).join("_");
+    let is_a_way_out = CLOSINGS.split_whitespace().chain(BRUSH_OFFS.split_whitespace()).any(|phrase| phrase == name);
+    is_a_way_out && !says(around, ABOUT_THE_WORK) && !says(around, "error failed warning")
+}
+
+/// Whether `part` stands in `text` as whole words, with no "not" before it.
+pub fn affirms(text: &str, part: &str) -> bool {
+    let (text, part) = (words(text), words(part));
+    let is_negated = |at: usize| text[at.saturating_sub(2)..at].iter().any(|word| says(word, NEGATIONS));
+    !part.is_empty() && text.windows(part.len()).enumerate().any(|(at, window)| window == part && !is_negated(at))
 }
 
 /// Whether a button of this name, among these words, only answers a banner.
