@@ -25,7 +25,7 @@ async fn only_steps_that_worked_are_saved_and_weak_ones_are_named() {
     let task = waymark.task(&stage);
     assert_reply(&task.send("click button \"Start\"\nundo\nlook").await, Status::Ok, &["undone"]);
     assert_reply(&task.send("click button \"Fail\"").await, Status::Stopped, &["500"]);
-    assert_reply(&task.learn("click button \"Idle\"").await, Status::Saved, &["1 steps", "weak: step 1", "no check"]);
+    assert_reply(&task.learn("click button \"Idle\"").await, Status::Saved, &["1 step", "weak: step 1", "no check"]);
 }
 
 #[tokio::test]

@@ -125,7 +125,9 @@ function asksForSignIn(fields: HTMLInputElement[], heading: string): boolean {
   const passwords = fields.filter((field) => field.type === "password");
   const form = passwords[0]?.form ?? document.body;
   const typed = fields.filter((field) => ["text", "email", "tel"].includes(field.type) && holds(form, field));
-  if (passwords.length === 0) return typed.length <= 1 && heading.length < 40 && SIGN_IN.test(heading.slice(0, 16));
+  // "Login history" is no sign-in, but a page that only links to one is.
+  if (passwords.length + typed.length === 0) return /^(please )?(sign|log)[ -]?in( to .*| required)?$/i.test(heading);
+  if (passwords.length === 0) return typed.length === 1 && heading.length < 40 && SIGN_IN.test(heading.slice(0, 16));
   const buttons = [...form.querySelectorAll("button,input[type=submit],[role=button]")].map(nameOf);
   return (
     passwords.length === 1 &&

@@ -83,8 +83,9 @@ function poolFor({ field, as_value, words }: Search): Element[] {
     const control = lineage(holder).slice(0, 3).find(isControl);
     if (as_value || !control || control.textContent?.trim() !== holder.textContent?.trim()) pool.add(holder);
     // The block that it is a part of may be the one that was learned.
-    const block = isInline(holder) && as_value ? lineage(holder).find((element) => !isInline(element)) : undefined;
-    if (block && (hasOwnText(block) || block.childElementCount === 1)) pool.add(block);
+    const block =
+      isInline(holder) && (as_value || !control) ? lineage(holder).find((element) => !isInline(element)) : undefined;
+    if (block && ((as_value && hasOwnText(block)) || block.childElementCount === 1)) pool.add(block);
   }
   return [...pool];
 }
