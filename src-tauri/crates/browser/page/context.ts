@@ -52,7 +52,7 @@ export function captionOf(element: Element): string {
     const previous = at.previousSibling;
     if (previous instanceof Text && /\p{L}/u.test(previous.data)) return clean(previous.data, 60);
     const speaks = (other: Element): boolean =>
-      !other.matches(`${BUTTONS},select`) && !looksClickable(other) && words(other) !== "";
+      !other.matches(`${BUTTONS},select,[role=combobox]`) && !looksClickable(other) && words(other) !== "";
     const before = siblingsBefore(at, 6).filter(speaks);
     const after = [...Array(4).keys()]
       .flatMap((index) => parent.children[index] ?? [])
