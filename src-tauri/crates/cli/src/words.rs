@@ -19,7 +19,7 @@ pub fn count(number: u32, thing: &str) -> String {
 
 /// In the local time zone.
 pub fn moment(at: i64) -> String {
-    let zoned = Timestamp::from_millisecond(at).map(|at| at.to_zoned(TimeZone::system()));
+    let zoned = Timestamp::from_millisecond(at).map(|at| at.to_zoned_datetime(TimeZone::system()));
     zoned.map(|at| at.strftime("%Y-%m-%d %H:%M").to_string()).unwrap_or_default()
 }
 
