@@ -8,3 +8,4 @@ mod ledger;
 mod repairs;
 mod restart;
 mod support;
+mod transfer;

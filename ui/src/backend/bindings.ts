@@ -153,6 +153,20 @@ export type ErrorCode = "invalid" | "not_found" | "conflict" | "storage" | "brow
  */
 export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "screens" } | { "kind": "jobs" } | { "kind": "agents" } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
 
+export type ExportFormat = "route" | "playwright";
+
+export type ExportRoute = { route: string, format: ExportFormat, };
+
+export type Exported = {
+/**
+ * A name to save it under.
+ */
+file_name: string, text: string,
+/**
+ * What the text lacks.
+ */
+notes: Array<string>, };
+
 export type FindLocator = { screen: number,
 /**
  * Its `{{inputs}}` take the screen's values.
@@ -295,6 +309,60 @@ level: number, };
 
 export type Id = { id: number, };
 
+export type ImportPreview = { task: string, url: string,
+/**
+ * Its steps as step lines.
+ */
+lines: Array<string>, reach: Reach,
+/**
+ * Those of `reach.secrets` that no site of `reach.sites` has in this home.
+ */
+missing_secrets: Array<string>,
+/**
+ * The name of the route that has its task on its site, with other steps.
+ */
+replaces: string | null,
+/**
+ * What is left out or changed on the way in.
+ */
+notes: Array<string>, };
+
+export type ImportRoute = {
+/**
+ * For messages, and as the task of a file that names none.
+ */
+file_name: string,
+/**
+ * A route file, or the JSON of Chrome's Recorder.
+ */
+text: string,
+/**
+ * It may become the next version of the route that has its task on its site.
+ */
+replace: boolean, };
+
+export type Imported = {
+/**
+ * The route's name.
+ */
+name: string, version: number, task: string, url: string,
+/**
+ * Its steps as step lines.
+ */
+lines: Array<string>, reach: Reach,
+/**
+ * Those of `reach.secrets` that no site of `reach.sites` has in this home.
+ */
+missing_secrets: Array<string>,
+/**
+ * The name of the route that has its task on its site, with other steps.
+ */
+replaces: string | null,
+/**
+ * What is left out or changed on the way in.
+ */
+notes: Array<string>, };
+
 /**
  * `modifiers` is a sum, as in the DevTools protocol: Alt 1, Control 2, Meta 4, Shift 8.
  * `button` and `buttons` are as in the DOM's `MouseEvent`.
@@ -408,7 +476,11 @@ export type Pace = {
 /**
  * The longest silence before one of its effects, as a debounce makes.
  */
-lull_ms: number, wiring: Wiring, };
+lull_ms: number, wiring: Wiring,
+/**
+ * A later step changed what this one had put into its field, as picking a suggestion does.
+ */
+transient: boolean, };
 
 export type Picture = {
 /**
@@ -448,6 +520,27 @@ export type Purpose = "any" | "replay" | "learn" | "sign_in";
 export type Question = { "kind": "alert", message: string, } | { "kind": "confirm", message: string, } | { "kind": "prompt", message: string, suggestion: string, } | { "kind": "select", options: Array<SelectOption>, } | { "kind": "files", multiple: boolean, };
 
 export type RankedLocator = { locator: Locator, hits: number, misses: number, missed_in_a_row: number, last_hit_at: number | null, };
+
+/**
+ * As far as its steps say. A site can always lead a browser to another.
+ */
+export type Reach = { sites: Array<string>,
+/**
+ * The names of the secrets that it types.
+ */
+secrets: Array<string>,
+/**
+ * The paths that it uploads.
+ */
+files: Array<string>,
+/**
+ * The lines of the steps that cannot be taken back.
+ */
+risky: Array<string>,
+/**
+ * How many steps have never been done. Their first run accepts whatever confirmation they raise.
+ */
+unlearned: number, };
 
 export type RecordPointing = { at: Pointing,
 /**
@@ -715,6 +808,12 @@ facts: Array<string>,
  */
 secrets: Array<string>, };
 
+export type Sketch = {
+/**
+ * Other ways to name its control, best first, for when its own target fits none or several.
+ */
+alternatives: Array<string>, };
+
 export type StartRecording = { task: string,
 /**
  * As for `Navigation::Go`.
@@ -753,7 +852,11 @@ risky: boolean,
 /**
  * It is skipped when its control is not there.
  */
-optional: boolean, pace: Pace, };
+optional: boolean, pace: Pace,
+/**
+ * It has never been done, and the next run learns it.
+ */
+sketch?: Sketch, };
 
 export type StepDetail = { step: Step,
 /**
@@ -832,6 +935,10 @@ export interface Operations {
   set_policy: { params: SetPolicy; answer: RouteSummary };
   list_versions: { params: RouteRef; answer: Array<Version> };
   restore_version: { params: RestoreVersion; answer: RouteDetail };
+  export_route: { params: ExportRoute; answer: Exported };
+  preview_import: { params: ImportRoute; answer: ImportPreview };
+  import_route: { params: ImportRoute; answer: Imported };
+  convert_import: { params: ImportRoute; answer: Exported };
   list_repairs: { params: ListRepairs; answer: Array<Repair> };
   get_repair: { params: Id; answer: Repair };
   approve_repair: { params: Id; answer: Repair };

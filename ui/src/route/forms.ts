@@ -41,7 +41,7 @@ export const ACTIONS: { [V in Action["verb"]]: ActionForm<Extract<Action, { verb
 export const textOf = (value: object, property: string) => String((value as Record<string, unknown>)[property] ?? "");
 
 export function newStep({ label, blank }: ActionForm<Action>): Step {
-  const pace = { lull_ms: 0, wiring: "nowhere" } as const;
+  const pace = { lull_ms: 0, wiring: "nowhere", transient: false } as const;
   return {
     id: 0,
     intent: label,

@@ -4,10 +4,13 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-/// Who may read a file. A new one is always its owner's alone.
+/// Who may read a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
+    /// A new one is its owner's alone.
     AsBefore,
+    /// As before, and a new one is as any other that its user makes.
+    AsUsual,
     Owner,
 }
 
@@ -21,9 +24,13 @@ pub fn replace_file(path: &Path, text: &str, access: Access) -> io::Result<()> {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    let usual = |path: &Path| fs::File::create_new(path);
+    let mut file = match access {
+        Access::AsUsual => tempfile::Builder::new().make_in(folder, usual)?,
+        _ => tempfile::NamedTempFile::new_in(folder)?,
+    };
     file.write_all(text.as_bytes())?;
-    if let (Some(permissions), Access::AsBefore) = (before, access) {
+    if let (Some(permissions), Access::AsBefore | Access::AsUsual) = (before, access) {
         file.as_file().set_permissions(permissions)?;
     }
     file.as_file().sync_all()?;

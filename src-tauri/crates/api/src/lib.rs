@@ -12,6 +12,7 @@ mod platform;
 mod server;
 #[cfg(test)]
 mod tests;
+mod text;
 mod types;
 mod wire;
 
@@ -22,6 +23,7 @@ pub use home::Home;
 pub use operations::*;
 pub use platform::{private_file, stop_signal};
 pub use server::{Host, Listener, Presence, serve};
+pub use text::text_of;
 pub use types::*;
 
 /// The version of this build, which a client and its engine have to share.

@@ -79,6 +79,13 @@ operations! {
     /// Saves an old version as the newest.
     restore_version(RestoreVersion) -> RouteDetail;
 
+    export_route(ExportRoute) -> Exported;
+    /// What a file would touch. It stores nothing.
+    preview_import(ImportRoute) -> ImportPreview;
+    import_route(ImportRoute) -> Imported;
+    /// The file as a route file. It stores only the passwords that it takes out.
+    convert_import(ImportRoute) -> Exported;
+
     /// Newest first.
     list_repairs(ListRepairs) -> Vec<Repair>;
     get_repair(Id) -> Repair;

@@ -93,6 +93,11 @@ export function contents(element: Element): { text: string; checked?: boolean; c
   return { text: text ?? "", checked: states.checked ?? states.pressed };
 }
 
+export function labelOfOption(element: Element, value: string): string | null {
+  if (!(element instanceof HTMLSelectElement)) return null;
+  return clean([...element.options].find((option) => option.value === value)?.label ?? value);
+}
+
 export function optionsOf(element: Element): string[] | null {
   if (!(element instanceof HTMLSelectElement)) return null;
   return [...element.options].map((option) => (option.matches(":disabled") ? "" : clean(option.label)));

@@ -4,7 +4,16 @@ import { aim, aimThrough, guard, installGuard, landing, nextFrame } from "./aim"
 import { CONTROLS, fieldValue, isField, isPassword, isShown, shownText } from "./aria";
 import { changesSince, startWatching, writingOf } from "./changes";
 import { addRoot, closest, discoverRoots, elementAt, focused, forgetMemos, lineage, queryAll, roots } from "./dom";
-import { contents, optionsOf, readyToChoose, readyToType, setValue, submitterOf, takesPassword } from "./fields";
+import {
+  contents,
+  labelOfOption,
+  optionsOf,
+  readyToChoose,
+  readyToType,
+  setValue,
+  submitterOf,
+  takesPassword,
+} from "./fields";
 import { fingerprintOf } from "./fingerprint";
 import { elementOf, trackedHandleOf } from "./handles";
 import { locatorsOf, textHolders } from "./locators";
@@ -122,6 +131,7 @@ const questions = {
   setValue: (handle: number, text: string) => setValue(element(handle), text),
   contents: (handle: number) => contents(element(handle)),
   options: (handle: number) => optionsOf(element(handle)),
+  labelOfOption: (handle: number, value: string) => labelOfOption(element(handle), value),
   readyToChoose: (handle: number, index: number, byKey: boolean) => readyToChoose(element(handle), index, byKey),
   fileInput(handle: number) {
     const target = element(handle);

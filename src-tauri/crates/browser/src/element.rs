@@ -107,6 +107,11 @@ impl Element {
         self.ask("options", Value::Null).await
     }
 
+    /// The label of a native select's option that has this value, or else this label.
+    pub async fn label_of_option(&self, value: &str) -> Result<Option<String>> {
+        self.ask("labelOfOption", json!([value])).await
+    }
+
     /// The key that makes the choice, or `None` if it has been made.
     pub async fn ready_to_choose(&self, index: usize, by_key: bool) -> Result<Option<String>> {
         // On macOS an arrow key opens the menu.

@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use waymark_route::Policy;
 
 use crate::agent_arguments::AgentCommand;
+use crate::file_arguments::{Export, Import};
 
 const CLOSING: &str = "ROUTE is a route's name or its task. To see Waymark at work, run `waymark demo`.
 
@@ -60,6 +61,10 @@ pub enum ClientCommand {
     Delete { route: String },
     /// Take back a deletion, by the id that `delete` printed
     Undelete { id: i64 },
+    /// Write a route as a route file or a Playwright test
+    Export(Export),
+    /// Add a route from a route file or a recording of Chrome's Recorder
+    Import(Import),
     /// List the pending repairs
     Repairs {
         /// Only those of this route

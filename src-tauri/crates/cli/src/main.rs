@@ -3,6 +3,7 @@
 mod agent_arguments;
 mod arguments;
 mod commands;
+mod file_arguments;
 mod input;
 mod output;
 mod progress;

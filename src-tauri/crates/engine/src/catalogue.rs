@@ -40,11 +40,15 @@ pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> St
 }
 
 pub fn check_edit(edit: &SaveRoute, settings: &Settings) -> Result<()> {
-    settings.check_url(&edit.url).map_err(ApiError::invalid)?;
-    if edit.steps.is_empty() {
+    check_steps(&edit.url, &edit.steps, settings)
+}
+
+pub fn check_steps(url: &str, steps: &[Step], settings: &Settings) -> Result<()> {
+    settings.check_url(url).map_err(ApiError::invalid)?;
+    if steps.is_empty() {
         return Err(ApiError::invalid("A route needs at least one step. Add one, or delete the route."));
     }
-    for (step, number) in edit.steps.iter().zip(1..) {
+    for (step, number) in steps.iter().zip(1..) {
         let valid = step.validate().and_then(|()| match &step.action {
             // A relative address or one that is an input can be judged only when it is opened.
             Action::Go { url } if url::Url::parse(url).is_ok() => settings.check_url(url).map(drop),

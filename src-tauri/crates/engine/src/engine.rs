@@ -12,6 +12,7 @@ use crate::agents::{self, EndpointHost, RecentCalls};
 use crate::demo::DemoHost;
 use crate::jobs::Jobs;
 use crate::live::Live;
+use crate::transfer::{self, Arrival};
 use crate::{Shared, catalogue, diagnosis};
 
 pub struct Engine {
@@ -64,6 +65,17 @@ impl Engine {
 
     fn store(&self) -> &Store {
         &self.shared.store
+    }
+
+    /// Reading a file may need the keyring.
+    async fn with_arrival<T: Send + 'static>(
+        &self,
+        import: ImportRoute,
+        work: impl FnOnce(Arrival, &Store) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let settings = self.shared.settings.clone();
+        let read = move |store: &Store| Ok(Arrival::read(store, &settings, &import).and_then(|read| work(read, store)));
+        self.shared.slowly(read).await?
     }
 
     fn id_of(&self, route: &str) -> Result<i64> {
@@ -185,6 +197,23 @@ impl Api for Engine {
     async fn restore_version(&self, RestoreVersion { route, version }: RestoreVersion) -> Result<RouteDetail> {
         let restored = self.changed(self.store().restore_version(self.id_of(&route)?, version))?;
         catalogue::detail(self.store(), restored.id, None)
+    }
+
+    async fn export_route(&self, export: ExportRoute) -> Result<Exported> {
+        self.shared.slowly(move |store| Ok(transfer::export(store, &export))).await?
+    }
+
+    async fn preview_import(&self, import: ImportRoute) -> Result<ImportPreview> {
+        self.with_arrival(import, |arrival, store| arrival.preview(store)).await
+    }
+
+    async fn import_route(&self, import: ImportRoute) -> Result<Imported> {
+        let replace = import.replace;
+        self.changed(Ok(self.with_arrival(import, move |arrival, store| arrival.import(store, replace)).await?))
+    }
+
+    async fn convert_import(&self, import: ImportRoute) -> Result<Exported> {
+        self.changed(Ok(self.with_arrival(import, Arrival::convert).await?))
     }
 
     async fn list_repairs(&self, filter: ListRepairs) -> Result<Vec<Repair>> {

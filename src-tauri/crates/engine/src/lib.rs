@@ -14,6 +14,7 @@ mod pictures;
 mod serve;
 mod settings;
 mod shared;
+mod transfer;
 mod uploads;
 
 pub use diagnosis::browser_finding;
@@ -21,3 +22,4 @@ pub use engine::Engine;
 pub use serve::serve;
 pub use settings::Settings;
 pub use shared::Shared;
+pub use transfer::export_file;

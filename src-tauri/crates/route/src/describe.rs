@@ -71,6 +71,7 @@ impl Step {
             risky: instruction.risky,
             optional: instruction.optional,
             pace: Pace::default(),
+            sketch: None,
         }
     }
 

@@ -3,14 +3,17 @@
 pub mod check;
 mod describe;
 mod effect;
+pub mod file;
 mod fingerprint;
 mod identity;
 pub mod ledger;
 mod locator;
 pub mod matching;
+mod reach;
 mod repair;
 mod roles;
 mod route;
+mod sketch;
 mod step;
 pub mod syntax;
 pub mod template;
@@ -21,8 +24,10 @@ pub use effect::*;
 pub use fingerprint::*;
 pub use identity::Family;
 pub use locator::*;
+pub use reach::Reach;
 pub use repair::*;
 pub use route::*;
+pub use sketch::Sketch;
 pub use step::*;
 
 /// Runs property tests the same way every time.

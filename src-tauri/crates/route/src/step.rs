@@ -29,6 +29,10 @@ pub struct Step {
     pub optional: bool,
     #[serde(default)]
     pub pace: Pace,
+    /// It has never been done, and the next run learns it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub sketch: Option<crate::Sketch>,
 }
 
 /// Any text may hold `{{input}}` and `{{secret:name}}`.

@@ -3,6 +3,7 @@
 mod aliases;
 mod columns;
 mod error;
+mod imports;
 mod jobs;
 mod key;
 mod locators;

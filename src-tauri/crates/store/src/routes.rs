@@ -58,14 +58,7 @@ impl Store {
     }
 
     pub fn rename_route(&self, route_id: i64, name: &str, task: &str) -> Result<RouteSummary> {
-        let name = name.trim().to_lowercase();
-        let plain = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        if !plain || !name.starts_with(char::is_alphanumeric) || name.chars().count() > LONGEST_NAME {
-            return Err(StoreError::Invalid(format!(
-                "A route's name has up to {LONGEST_NAME} letters, digits, dashes and underscores, such as {:?}.",
-                name_for(&name)
-            )));
-        }
+        let name = checked_name(name)?;
         self.write(|db| {
             if holder_of(db, &name)?.is_some_and(|holder| holder != route_id) {
                 return Err(StoreError::Conflict(format!("Another route is named {name}. Choose another name.")));
@@ -133,7 +126,19 @@ impl Store {
     }
 }
 
-fn insert(db: &Connection, name: &str, task: &str, site: &str) -> Result<i64> {
+pub(crate) fn checked_name(name: &str) -> Result<String> {
+    let name = name.trim().to_lowercase();
+    let plain = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    if !plain || !name.starts_with(char::is_alphanumeric) || name.chars().count() > LONGEST_NAME {
+        return Err(StoreError::Invalid(format!(
+            "A route's name has up to {LONGEST_NAME} letters, digits, dashes and underscores, such as {:?}.",
+            name_for(&name)
+        )));
+    }
+    Ok(name)
+}
+
+pub(crate) fn insert(db: &Connection, name: &str, task: &str, site: &str) -> Result<i64> {
     let sql = "INSERT INTO routes (name, task, task_key, site) VALUES (?, ?, ?, ?)";
     db.run(sql, (free_name(db, name)?, task.trim(), key_of(task)?, site))?;
     Ok(db.last_insert_rowid())
@@ -173,7 +178,7 @@ pub(crate) fn take_step_id(db: &Connection, route_id: i64) -> Result<u32> {
     db.one(sql, [route_id], only)?.ok_or_else(gone)
 }
 
-fn forget_drift(db: &Connection, route_id: i64) -> Result<()> {
+pub(crate) fn forget_drift(db: &Connection, route_id: i64) -> Result<()> {
     verdicts::supersede(db, route_id, |_| true)?;
     clear_broken_steps(db, route_id)
 }

@@ -7,6 +7,7 @@ mod live;
 mod repairs;
 mod routes;
 mod runs;
+mod transfer;
 
 pub use agents::*;
 pub use call::*;
@@ -15,3 +16,4 @@ pub use live::*;
 pub use repairs::*;
 pub use routes::*;
 pub use runs::*;
+pub use transfer::*;

@@ -9,6 +9,7 @@ mod repairs;
 mod routes;
 mod secrets;
 mod show;
+mod transfer;
 
 use std::process::ExitCode;
 
@@ -33,6 +34,8 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Policy { route, policy } => routes::set_policy(route, policy.into(), output).await,
         Delete { route } => routes::delete(route, output).await,
         Undelete { id } => routes::undelete(id, output).await,
+        Export(export) => transfer::export(export, output).await,
+        Import(import) => transfer::import(import, output).await,
         Repairs { route, all } => repairs::list(route, all, output).await,
         Reject { id } => repairs::reject(id, output).await,
         Secret(self::Secret::Set(secret)) => secrets::set(secret, output).await,

@@ -14,6 +14,7 @@ mod progress;
 mod read;
 mod replay;
 mod sign_in;
+mod sketch;
 mod typed;
 mod vault;
 mod witness;

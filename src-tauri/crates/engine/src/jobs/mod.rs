@@ -14,6 +14,7 @@ mod run;
 mod run_end;
 mod run_ledger;
 mod run_record;
+mod run_sketch;
 mod run_start;
 mod site;
 mod trail;

@@ -184,6 +184,9 @@ impl Run {
     }
 
     async fn replay(&mut self, desk: &Desk, step: &Step, progress: &Progress) -> Outcome<Passed> {
+        if step.sketch.is_some() {
+            return self.learn_sketch(desk, step, progress).await;
+        }
         let (store, route_id, run, at) = (&desk.shared.store, self.saved.id, self.id, self.at);
         let terms = Terms {
             records: &self.records,

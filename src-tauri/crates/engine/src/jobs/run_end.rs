@@ -90,6 +90,7 @@ impl Run {
         if self.needed_help || !self.used.is_empty() {
             notes::forget(&desk.shared, &job.key);
         }
+        self.keep_learned(desk);
         job.face.lock().is_reusable = true;
         self.end(desk, Draft::new(Status::Done, ""), None)
     }

@@ -1,0 +1,9 @@
+//! Other tools' formats. Whatever one side cannot say is named, and never dropped in silence.
+
+#[allow(unreachable_patterns)]
+mod playwright;
+mod recorder;
+mod source;
+
+pub use playwright::{Script, to_playwright};
+pub use source::{Password, Source};

@@ -1,0 +1,58 @@
+//! Readies a written step for its first run.
+
+use waymark_browser::Element;
+use waymark_route::syntax::{Instruction, Query, parse_query};
+use waymark_route::{Action, Step};
+
+use super::{Driver, Failure, Outcome, Progress, Trouble};
+
+/// The step before may have been replayed, and then nothing has waited for the page to come to rest.
+const QUIET_MS: f64 = 250.0;
+const PATIENCE_MS: f64 = 1500.0;
+
+impl Driver {
+    /// The line to learn: with a target that fits the page, and the verb that its control takes.
+    pub async fn instruction_for(&self, step: &Step, progress: &Progress) -> Outcome<Instruction> {
+        let mut instruction = step.instruction().map_err(|problem| Failure::new(Trouble::Usage, problem))?;
+        let alternatives = step.sketch.iter().flat_map(|sketch| &sketch.alternatives);
+        let queries: Vec<_> = instruction
+            .target
+            .clone()
+            .into_iter()
+            .chain(alternatives.filter_map(|query| parse_query(query).ok()))
+            .collect();
+        let fit = loop {
+            let calm = self.calm().await?;
+            let is_late = progress.is_nearly_over();
+            if calm.for_ms >= QUIET_MS || is_late {
+                match self.first_to_fit(&queries).await? {
+                    None if !queries.is_empty() && calm.for_ms < PATIENCE_MS && !is_late => {}
+                    fit => break fit,
+                }
+            }
+            progress.wait(&self.window, "its control is on the page").await;
+        };
+        let Some((query, element)) = fit else { return Ok(instruction) };
+        instruction.target = Some(query.clone());
+        // A recording does not tell a list from a field, and has the option's value.
+        if let Action::Fill { text } = &instruction.action
+            && let Some(label) = element.label_of_option(text).await?
+        {
+            instruction.action = Action::Select { label };
+        }
+        Ok(instruction)
+    }
+
+    async fn first_to_fit<'q>(&self, queries: &'q [Query]) -> Outcome<Option<(&'q Query, Element)>> {
+        for query in queries {
+            match self.matches(query).await.as_deref() {
+                Ok([one]) => return Ok(self.window.element(*one).ok().map(|element| (query, element))),
+                Err(failure) if !matches!(failure.trouble, Trouble::Usage | Trouble::Gone) => {
+                    return Err(failure.clone());
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}

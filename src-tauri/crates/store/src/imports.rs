@@ -1,0 +1,60 @@
+//! Routes that come from files, and what their first run adds.
+
+use waymark_api::Author;
+use waymark_route::file::RouteFile;
+use waymark_route::{Action, Policy, Route};
+
+use crate::columns::{Json, Queries, Word};
+use crate::lookup::{saved, saved_for};
+use crate::routes::{checked_name, forget_drift, insert, key_of, take_step_id};
+use crate::{Result, SavedRoute, Store, versions};
+
+impl Store {
+    /// If its site and task have a route with other steps, this is that one's next version.
+    pub fn save_imported(&self, file: &RouteFile) -> Result<SavedRoute> {
+        let (site, name, mut route) = (versions::site(&file.route)?, checked_name(&file.name)?, file.route.clone());
+        self.write(|db| {
+            let known = saved_for(db, &site, &file.task)?;
+            let id = known.as_ref().map_or_else(|| insert(db, &name, &file.task, &site), |known| Ok(known.id))?;
+            if known.is_none_or(|known| known.retired || !known.route.does_the_same_as(&route)) {
+                for step in &mut route.steps {
+                    step.id = take_step_id(db, id)?;
+                }
+                forget_drift(db, id)?;
+                versions::add(db, id, &route, Author::Person, "Imported")?;
+            }
+            // A file may make a route stricter, and never looser.
+            if file.policy == Policy::Ask {
+                db.run("UPDATE routes SET policy = ? WHERE id = ?", (Word(Policy::Ask), id))?;
+            }
+            // Nor may it take over a wording that runs another route.
+            for alias in &file.aliases {
+                if saved_for(db, &site, alias)?.is_none() {
+                    db.run("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)", (key_of(alias)?, id, alias.trim()))?;
+                }
+            }
+            saved(db, id)
+        })
+    }
+
+    /// Saves a version in which the steps that had never been done are as `run` has learned them.
+    pub fn save_first_run(&self, route_id: i64, run: &Route) -> Result<SavedRoute> {
+        self.write(|db| {
+            let current = saved(db, route_id)?;
+            let mut route = Route { background: run.background.clone(), ..current.route.clone() };
+            for step in route.steps.iter_mut().filter(|step| step.sketch.is_some()) {
+                let Some(learned) = run.steps.iter().find(|learned| learned.id == step.id) else { continue };
+                // The text turned out to be a password, which no older version may keep.
+                if matches!(learned.action, Action::Fill { .. }) && learned.action != step.action {
+                    let sql = "UPDATE versions SET route = replace(route, ?, ?) WHERE route_id = ?";
+                    db.run(sql, (Json(&step.action), Json(&learned.action), route_id))?;
+                }
+                step.clone_from(learned);
+            }
+            if route.steps == current.route.steps {
+                return Ok(current);
+            }
+            versions::add(db, route_id, &route, Author::Waymark, "Checks learned on the first run")
+        })
+    }
+}
