@@ -10,7 +10,7 @@ use std::error::Error;
 use std::process::ExitCode;
 
 use tauri::{App, Manager, WebviewUrl, WebviewWindowBuilder};
-use waymark_api::Home;
+use waymark_api::{ApiError, ErrorCode, Home, Status};
 
 use crate::link::Link;
 
@@ -20,7 +20,9 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
-            ExitCode::FAILURE
+            // As `waymark serve` does, so that a service is not started again when the home has an engine.
+            let is_conflict = error.downcast_ref::<ApiError>().is_some_and(|error| error.code == ErrorCode::Conflict);
+            if is_conflict { Status::Error } else { Status::Stopped }.exit_code().into()
         }
     }
 }

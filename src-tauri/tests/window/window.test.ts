@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
+import { keepSchedule, runBatch } from "./chores";
 import { hideSecret, recordQuickly, refuseMisfits } from "./operations";
 import { recordAndReplay } from "./recording";
 import { callAsAgent } from "./support/agent";
@@ -21,7 +22,7 @@ beforeEach(async () => {
 });
 
 async function inspectPlaces(state: string): Promise<void> {
-  for (const place of ["Repairs", "Runs", "Sites", "Agents"]) {
+  for (const place of ["Repairs", "Runs", "Batches", "Schedules", "Sites", "Agents"]) {
     await studio.click(place, named("Sidebar"));
     await studio.sees("h1", place);
     await inspect(studio, `${place.toLowerCase()}-${state}`);
@@ -153,6 +154,9 @@ test("one repair is approved and another rejected", async () => {
   assert.deepEqual([lines[first.step - 1], lines[second.step - 1]], [first.after_line, second.before_line]);
   await studio.ask("restore_version", { route, version: 1 });
 });
+
+test("a batch is previewed, run, settled, resumed and saved", () => runBatch(studio));
+test("a schedule is made, runs, and is paused and deleted", () => keepSchedule(studio));
 
 test("the full views are accessible", async () => {
   await openDemo(studio);

@@ -4,4 +4,4 @@ mod stage;
 mod waymark;
 
 pub use stage::{Answer, Stage};
-pub use waymark::{Task, Waymark, assert_reply};
+pub use waymark::{Task, Waymark, assert_reply, until};

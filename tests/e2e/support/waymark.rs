@@ -40,6 +40,21 @@ impl Waymark {
         self.client = Client::connect_or_start_with(&self.home, &program()).await.unwrap();
     }
 
+    /// As [`Waymark::restart`], but the engine has no time to write anything down.
+    #[cfg(unix)]
+    pub async fn crash(&mut self) {
+        assert!(Command::new("kill").args(["-9", &self.client.engine_pid().to_string()]).status().unwrap().success());
+        self.client.closed().await;
+        self.restart().await;
+    }
+
+    /// The command line's exit code and all that it printed. The test's sites answer meanwhile.
+    pub async fn said(&self, arguments: &[&str]) -> (i32, String) {
+        let mut command = tokio::process::Command::new(program());
+        let output = command.args(arguments).env("WAYMARK_HOME", self.home.root()).output().await.unwrap();
+        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    }
+
     /// The task "do the job" on this site.
     pub fn task(&self, stage: &Stage) -> Task {
         let call = Call { task: "do the job".into(), url: Some(stage.url()), ..Call::default() };
@@ -149,4 +164,13 @@ pub fn assert_reply(reply: &Reply, status: Status, words: &[&str]) {
     for words in words {
         assert!(reply.text.contains(words), "{words:?} is not in the reply:\n{}", reply.text);
     }
+}
+
+pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
+    let waiting = async {
+        while !holds().await {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(60), waiting).await.expect("it did not happen in a minute");
 }

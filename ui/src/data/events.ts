@@ -7,27 +7,33 @@ import { queries, reread } from "./queries";
 export const useOutage = create<{ reason: string | null }>(() => ({ reason: null }));
 
 const CHANGES: Record<Exclude<Event["kind"], "step" | "missed">, Method[]> = {
-  routes: ["list_routes", "get_route", "list_versions", "list_sites", "list_runs", "list_repairs", "get_repair"],
+  routes: ["list_routes", "get_route", "list_versions", "list_sites", "list_runs", "list_repairs", "get_repair", "list_batches", "get_batch"],
   repairs: ["list_repairs", "get_repair", "list_routes", "get_route"],
   sites: ["list_sites", "hello"],
   jobs: ["list_jobs"],
   agents: ["get_endpoint", "list_client_setups", "list_agent_calls"],
   screens: ["list_screens", "get_recording"],
-  run: ["list_runs", "get_run", "list_routes", "get_route", "hello"],
+  schedules: ["list_schedules"],
+  batch: ["list_batches", "get_batch"],
+  run: ["list_runs", "get_run", "list_routes", "get_route", "hello", "list_schedules"],
 };
-const GATHER_MS = 30;
-const changed = new Set<Method>();
 
 /** A burst of events costs one read of each thing. */
-function rereadSoon(methods: Method[]) {
-  if (changed.size === 0) {
-    setTimeout(() => {
-      changed.forEach(reread);
-      changed.clear();
-    }, GATHER_MS);
-  }
-  for (const method of methods) changed.add(method);
+function gatherer(gatherMs: number) {
+  const changed = new Set<Method>();
+  return (methods: Method[]) => {
+    if (changed.size === 0) {
+      setTimeout(() => {
+        changed.forEach(reread);
+        changed.clear();
+      }, gatherMs);
+    }
+    for (const method of methods) changed.add(method);
+  };
 }
+const rereadSoon = gatherer(30);
+/** A long batch may take longer to read than its next row to end. */
+const rereadInAWhile = gatherer(700);
 
 export function followEngine() {
   listen((news) => {
@@ -37,8 +43,10 @@ export function followEngine() {
       queries.cancelQueries().then(() => queries.invalidateQueries());
     } else if (news.event.kind === "step") {
       noteOutcome(news.event.run ?? news.event.task, news.event.outcome);
-    } else {
-      rereadSoon(CHANGES[news.event.kind]);
+    } else if (news.event.kind === "batch" && news.event.batch.state === "running") {
+rereadSoon(["list_batches"]);
+rereadInAWhile(["get_batch"]);
+} else { rereadSoon(CHANGES[news.event.kind]);
     }
   });
 }

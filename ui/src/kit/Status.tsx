@@ -4,8 +4,7 @@ import {
   Ban,
   Circle,
   CircleCheck,
-  CircleDashed,
-  CirclePause,
+  CircleDashed, CircleHelp, FlaskConical, CirclePause,
   CircleStop,
   CircleX,
   Clock,
@@ -18,7 +17,7 @@ import {
 import type { RepairState, RunState, StepState } from "../backend";
 import { Badge, type Tone } from "./Notice";
 
-export type State = RunState | StepState | RepairState | "idle";
+export type State = RunState | StepState | RepairState | "idle" | "unknown";
 
 const STATES: Record<State, [word: string, icon: LucideIcon, tone: Tone]> = {
   idle: ["Not run", Circle, "muted"],
@@ -26,7 +25,9 @@ const STATES: Record<State, [word: string, icon: LucideIcon, tone: Tone]> = {
   paused: ["Paused", CirclePause, "info"],
   waiting: ["Waiting", Hand, "warn"],
   done: ["Done", CircleCheck, "good"],
-  broken: ["Broken", CircleX, "bad"],
+  rehearsed: ["Dry run", FlaskConical, "info"],
+unknown: ["Unknown", CircleHelp, "warn"],
+broken: ["Broken", CircleX, "bad"],
   stopped: ["Stopped", CircleStop, "muted"],
   passed: ["Passed", CircleCheck, "good"],
   healed: ["Healed", Wrench, "warn"],

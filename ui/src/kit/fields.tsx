@@ -24,8 +24,7 @@ export function Input({ onChange, className, ...rest }: InputProps) {
 export function Field({ label, hint, ...rest }: InputProps & { label: string; hint?: string }) {
   const id = useId();
   return (
-    <div className="grid min-w-0 gap-0.5">
-      <label htmlFor={id} className="caption truncate">
+    <div className="grid min-w-0 content-start gap-0.5"> <label htmlFor={id} className="caption truncate">
         {label}
       </label>
       <Input id={id} aria-describedby={hint && `${id}-hint`} {...rest} />
@@ -63,6 +62,15 @@ export function Select<T extends string>({ label, value, options, onChange, clas
       </select>
       <ChevronDown className="pointer-events-none absolute right-1.5 text-muted" />
     </span>
+  );
+}
+
+export function SelectField<T extends string>(props: SelectProps<T>) {
+  return (
+    <div className="grid min-w-0 content-start gap-0.5">
+      <span aria-hidden className="caption truncate">{props.label}</span>
+      <Select {...props} />
+    </div>
   );
 }
 

@@ -7,6 +7,7 @@ import { Notice } from "../kit/Notice";
 import { ProfileField } from "../kit/ProfileField";
 import { StateBadge } from "../kit/Status";
 import { useCommands } from "../state/commands";
+import { RunMenu } from "./RunMenu";
 import type { Runner } from "./useRunner";
 
 export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }) {
@@ -59,8 +60,8 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
             label={stop.label}
             keys={stop.keys}
             disabled={stop.disabled}
-            onClick={stop.run}
-          />
+            onClick={stop.run} />
+<RunMenu route={route} runner={runner} />
           <p
             role="status"
             aria-label="Last run"

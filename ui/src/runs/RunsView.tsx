@@ -16,7 +16,8 @@ const PAGE = 100;
 const STATES: Record<RunState | "", string> = {
   "": "Any state",
   done: "Done",
-  broken: "Broken",
+  rehearsed: "Dry run",
+broken: "Broken",
   stopped: "Stopped",
   waiting: "Waiting",
   running: "Running",

@@ -1,5 +1,7 @@
 import { useEffect } from "react";
 import { AgentsView } from "../agents/AgentsView";
+import { BatchesView } from "../batches/BatchesView";
+import { SchedulesView } from "../schedules/SchedulesView";
 import { Split } from "../kit/Split";
 import { Toasts } from "../kit/Toasts";
 import { JobView } from "../record/JobView";
@@ -28,7 +30,11 @@ function content(view: View) {
       return <RepairsView id={view.id} />;
     case "runs":
       return <RunsView id={view.id} />;
-    case "sites":
+    case "batches":
+return <BatchesView id={view.id} />;
+case "schedules":
+return <SchedulesView />;
+case "sites":
       return <SitesView />;
     case "agents":
       return <AgentsView />;

@@ -7,7 +7,9 @@ export type View =
   | { kind: "screen"; id: number }
   | { kind: "repairs"; id?: number }
   | { kind: "runs"; id?: number }
-  | { kind: "sites" }
+  | { kind: "batches"; id?: number }
+| { kind: "schedules" }
+| { kind: "sites" }
   | { kind: "agents" };
 
 export type Modal = "palette" | "record";

@@ -36,3 +36,10 @@ pub fn replace_file(path: &Path, text: &str, access: Access) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(path).map(drop).map_err(|failed| failed.error)
 }
+
+/// With a byte order mark, without which Excel takes the file for one in the system's old encoding.
+pub fn save_csv(path: &Path, csv: &str) -> crate::Result<()> {
+    replace_file(path, &format!("\u{feff}{csv}"), Access::AsBefore).map_err(|error| {
+        crate::ApiError::storage(format!("{} cannot be written: {error}. Choose another file.", path.display()))
+    })
+}

@@ -121,7 +121,7 @@ impl Starting {
     }
 }
 
-fn own_program() -> io::Result<PathBuf> {
+pub fn own_program() -> io::Result<PathBuf> {
     let path = std::env::current_exe()?;
     // After an upgrade, Linux reports the old file as deleted, and its successor has its name.
     let successor = path.to_str().and_then(|path| path.strip_suffix(" (deleted)")).map(PathBuf::from);

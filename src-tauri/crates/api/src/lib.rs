@@ -18,8 +18,9 @@ mod wire;
 
 pub use client::{Client, Events};
 pub use error::*;
-pub use files::{Access, replace_file};
+pub use files::{Access, replace_file, save_csv};
 pub use home::Home;
+pub use launch::own_program;
 pub use operations::*;
 pub use platform::{private_file, stop_signal};
 pub use server::{Host, Listener, Presence, serve};

@@ -62,6 +62,31 @@ operations! {
     list_runs(ListRuns) -> Vec<RunSummary>;
     get_run(Id) -> RunDetail;
     get_picture(Id) -> Picture;
+    get_csv(Results) -> String;
+
+    /// Reads and checks the rows, and runs nothing.
+    preview_batch(StartBatch) -> BatchPreview;
+    /// Starts the batch of this file, resumes it or joins it, and returns at once.
+    start_batch(StartBatch) -> StartedBatch;
+    /// As `start_batch`, with the file and the options that this batch last had.
+    resume_batch(Id) -> StartedBatch;
+    /// Answers once it is no longer running.
+    await_batch(Id) -> BatchDetail;
+    /// The rows in progress finish, and no other begins.
+    stop_batch(Id) -> ();
+    settle_rows(SettleRows) -> BatchSummary;
+    /// Newest first.
+    list_batches(Nothing) -> Vec<BatchSummary>;
+    get_batch(Id) -> BatchDetail;
+
+    list_schedules(Nothing) -> Vec<Schedule>;
+    save_schedule(SaveSchedule) -> Schedule;
+    pause_schedule(PauseSchedule) -> Schedule;
+    delete_schedule(Id) -> Schedule;
+    /// What a cron pattern means, and its next three times.
+    explain_times(When) -> Times;
+    get_service(Nothing) -> Service;
+    set_service(SetService) -> Service;
 
     /// Without the retired ones, by site and name.
     list_routes(Nothing) -> Vec<RouteSummary>;

@@ -122,7 +122,7 @@ async fn listen(
         let client = outbox.clone();
         let handler = tokio::spawn(async move {
             // A call's work goes on by itself. Ceasing to wait for it keeps its result for the next caller.
-            let is_call = question.method == "call";
+            let is_call = matches!(question.method.as_str(), "call" | "await_batch");
             tokio::select! {
                 biased;
                 answer = answer(question, api) => answer,

@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use waymark_route::Policy;
 
 use crate::agent_arguments::AgentCommand;
+use crate::chore_arguments::{BatchCommand, Csv, Each, ScheduleCommand, ServiceCommand};
 use crate::file_arguments::{Export, Import};
 
 const CLOSING: &str = "ROUTE is a route's name or its task. To see Waymark at work, run `waymark demo`.
@@ -36,7 +37,15 @@ pub enum ClientCommand {
     /// Do the steps of a file and save them as a route
     Learn(Learn),
     /// Replay a route
-    Run(Run),
+    Run(Box<Run>),
+    /// Look at, resume and stop what `run --each` has started
+    #[command(subcommand)]
+    Batch(BatchCommand),
+    /// Run routes by the clock
+    #[command(subcommand)]
+    Schedule(ScheduleCommand),
+    /// Have the engine start when you log in, so that schedules outlive a reboot
+    Service { command: ServiceCommand },
     /// List the routes
     List,
     /// Show a route's steps, checks and ranked locators
@@ -114,14 +123,21 @@ pub struct Learn {
 #[derive(Args)]
 pub struct Run {
     pub route: String,
-    /// Start from the first step, even if a risky step of the last run may have taken effect
+    /// Start from the first step, even if a risky step of the last run may have taken effect. With --each: run every row again
     #[arg(long, conflicts_with = "steps")]
     pub restart: bool,
     /// Repair the broken step with the lines of this file; - is standard input
     #[arg(long, value_name = "FILE")]
     pub steps: Option<PathBuf>,
+    /// Stop before the first step that is risky or changes data
+    #[arg(long, conflicts_with_all = ["steps", "restart"])]
+    pub dry_run: bool,
     #[command(flatten)]
     pub setting: Setting,
+    #[command(flatten)]
+    pub csv: Csv,
+    #[command(flatten)]
+    pub each: Each,
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod agent_arguments;
 mod arguments;
+mod chore_arguments;
 mod commands;
 mod file_arguments;
 mod input;

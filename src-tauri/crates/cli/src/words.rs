@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 use waymark_api::{Reply, RunState, Status};
 
-use crate::output::block;
+use crate::output::{block, clean};
 
 /// The word that the API has for a plain enum.
 pub fn word(value: impl Serialize) -> String {
@@ -29,7 +29,7 @@ pub fn duration(ms: u64) -> String {
 
 pub fn run_state(state: RunState) -> String {
     let colour = match state {
-        RunState::Done => Style::new().green(),
+        RunState::Done | RunState::Rehearsed => Style::new().green(),
         RunState::Broken => Style::new().red(),
         RunState::Stopped | RunState::Waiting => Style::new().yellow(),
         RunState::Running | RunState::Paused => Style::new().cyan(),
@@ -39,11 +39,21 @@ pub fn run_state(state: RunState) -> String {
 
 /// The reply's own text, with its status in colour.
 pub fn reply(reply: &Reply) -> String {
-    let status = style(reply.status.word()).bold();
-    let status = match reply.status {
+    with_status(reply.status, &reply.text)
+}
+
+pub fn with_status(plain: Status, text: &str) -> String {
+    let status = style(plain.word()).bold();
+    let status = match plain {
         Status::Done | Status::New | Status::Ok | Status::Saved => status.green(),
         Status::Broken | Status::Error => status.red(),
         Status::Stopped | Status::Waiting => status.yellow(),
     };
-    block(&reply.text).replacen(reply.status.word(), &status.to_string(), 1)
+    block(text).replacen(plain.word(), &status.to_string(), 1)
+}
+
+/// Inputs or values on one line.
+pub fn pairs<'a>(pairs: impl IntoIterator<Item = (&'a String, impl Serialize)>) -> String {
+    let pair = |(name, value)| format!("{name}={}", serde_json::json!(value));
+    clean(&pairs.into_iter().map(pair).collect::<Vec<_>>().join(" "))
 }

@@ -9,9 +9,11 @@ use waymark_api::*;
 use waymark_store::Store;
 
 use crate::agents::{self, EndpointHost, RecentCalls};
+use crate::batches::{Batches, report};
 use crate::demo::DemoHost;
 use crate::jobs::Jobs;
 use crate::live::Live;
+use crate::schedules::{self, Schedules, service};
 use crate::transfer::{self, Arrival};
 use crate::{Shared, catalogue, diagnosis};
 
@@ -19,6 +21,8 @@ pub struct Engine {
     shared: Arc<Shared>,
     jobs: Jobs,
     live: Live,
+    batches: Batches,
+    pub(crate) schedules: Schedules,
     demo: DemoHost,
     pub(crate) endpoint: EndpointHost,
     calls: RecentCalls,
@@ -29,19 +33,22 @@ impl Engine {
     pub fn new(shared: Arc<Shared>) -> Self {
         let (jobs, demo) = (Jobs::new(shared.clone()), DemoHost::new(shared.clone()));
         let (endpoint, calls) = (EndpointHost::new(shared.clone()), RecentCalls::default());
+        let stopping = CancellationToken::new();
         Self {
             shared,
             live: Live::new(jobs.desk.clone()),
+            batches: Batches::new(jobs.desk.clone(), stopping.clone()),
+            schedules: Schedules::new(jobs.desk.clone()),
             jobs,
             demo,
             endpoint,
             calls,
-            stopping: CancellationToken::new(),
+            stopping,
         }
     }
 
     pub fn is_idle(&self) -> bool {
-        self.jobs.is_idle()
+        self.jobs.is_idle() && self.batches.is_idle()
     }
 
     pub async fn asked_to_stop(&self) {
@@ -52,6 +59,7 @@ impl Engine {
     pub async fn shutdown(&self) {
         self.stopping.cancel();
         self.jobs.shutdown().await;
+        self.batches.ended().await;
         self.endpoint.shutdown().await;
     }
 
@@ -61,6 +69,10 @@ impl Engine {
             return Err(ApiError::disconnected("The engine is ending, and did nothing. Try again."));
         }
         Ok(&self.jobs)
+    }
+
+    pub(crate) async fn wake_demo_for(&self, route: &str) -> Result<()> {
+        self.demo.wake_for(self.jobs()?, route, None).await
     }
 
     fn store(&self) -> &Store {
@@ -88,6 +100,7 @@ impl Engine {
         for event in [Event::Routes, Event::Repairs, Event::Sites] {
             self.shared.emit(event);
         }
+        self.schedules.look_again();
         Ok(changed)
     }
 }
@@ -126,7 +139,10 @@ impl Api for Engine {
     async fn call(&self, call: Call) -> Result<Reply> {
         self.demo.wake_for(self.jobs()?, &call.task, call.url.as_deref()).await?;
         let (task, origin, called_at) = (call.task.clone(), call.origin, waymark_store::now());
-        let reply = self.jobs()?.call(call).await;
+        let reply = match call.each.clone() {
+            Some(each) => self.batches.answer(call, each).await,
+            None => self.jobs()?.call(call).await,
+        };
         if origin == Origin::Agent {
             self.calls.note(&task, called_at, &reply);
             self.shared.emit(Event::Agents);
@@ -135,7 +151,7 @@ impl Api for Engine {
     }
 
     async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
-        self.demo.wake_for(self.jobs()?, &start.route, None).await?;
+        self.wake_demo_for(&start.route).await?;
         self.jobs()?.start_run(start).await
     }
 
@@ -153,6 +169,71 @@ impl Api for Engine {
 
     async fn get_picture(&self, Id { id }: Id) -> Result<Picture> {
         Ok(Picture { jpeg: BASE64_STANDARD.encode(self.store().picture(id)?) })
+    }
+
+    async fn get_csv(&self, of: Results) -> Result<String> {
+        report::csv(self.store(), of)
+    }
+
+    async fn preview_batch(&self, start: StartBatch) -> Result<BatchPreview> {
+        self.batches.preview(start).await
+    }
+
+    async fn start_batch(&self, start: StartBatch) -> Result<StartedBatch> {
+        self.wake_demo_for(&start.route).await?;
+        self.batches.start(start).await
+    }
+
+    async fn resume_batch(&self, Id { id }: Id) -> Result<StartedBatch> {
+        self.start_batch(self.batches.options(id)?).await
+    }
+
+    async fn await_batch(&self, Id { id }: Id) -> Result<BatchDetail> {
+        self.batches.wait(id).await
+    }
+
+    async fn stop_batch(&self, Id { id }: Id) -> Result<()> {
+        self.batches.stop(id)
+    }
+
+    async fn settle_rows(&self, settle: SettleRows) -> Result<BatchSummary> {
+        self.batches.settle(&settle)
+    }
+
+    async fn list_batches(&self, _: Nothing) -> Result<Vec<BatchSummary>> {
+        Ok(self.store().list_batches()?)
+    }
+
+    async fn get_batch(&self, Id { id }: Id) -> Result<BatchDetail> {
+        self.batches.detail(id)
+    }
+
+    async fn list_schedules(&self, _: Nothing) -> Result<Vec<Schedule>> {
+        Ok(self.store().list_schedules()?)
+    }
+
+    async fn save_schedule(&self, save: SaveSchedule) -> Result<Schedule> {
+        self.schedules.save(save)
+    }
+
+    async fn pause_schedule(&self, pause: PauseSchedule) -> Result<Schedule> {
+        self.schedules.pause(pause)
+    }
+
+    async fn delete_schedule(&self, Id { id }: Id) -> Result<Schedule> {
+        self.schedules.delete(id)
+    }
+
+    async fn explain_times(&self, When { when }: When) -> Result<Times> {
+        schedules::explain(&when)
+    }
+
+    async fn get_service(&self, _: Nothing) -> Result<Service> {
+        service::describe(&self.shared.home)
+    }
+
+    async fn set_service(&self, SetService { installed }: SetService) -> Result<Service> {
+        service::set(&self.shared.home, installed).await
     }
 
     async fn list_routes(&self, _: Nothing) -> Result<Vec<RouteSummary>> {
@@ -297,7 +378,7 @@ impl Api for Engine {
     }
 
     async fn open_screen(&self, params: OpenScreen) -> Result<Screen> {
-        self.demo.wake_for(self.jobs()?, &params.route, None).await?;
+        self.wake_demo_for(&params.route).await?;
         self.live.open_screen(params).await
     }
 

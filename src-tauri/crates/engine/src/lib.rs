@@ -1,6 +1,7 @@
 //! The engine of one home: it learns, replays and repairs routes, and answers the API.
 
 mod agents;
+mod batches;
 mod browsers;
 mod catalogue;
 mod demo;
@@ -11,6 +12,7 @@ mod jobs;
 mod live;
 mod log;
 mod pictures;
+mod schedules;
 mod serve;
 mod settings;
 mod shared;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tokio::time::{sleep, timeout};
 use waymark_api::{ApiError, Client, Home, Listener, Presence, Result, VERSION};
 
-use crate::{Engine, Shared, log};
+use crate::{Engine, Shared, log, schedules};
 
 /// The browser does the heavy work, and every thread costs memory.
 const WORKERS: usize = 2;
@@ -66,6 +66,7 @@ async fn run(home: Home) -> Result<()> {
     let engine = Arc::new(Engine::new(shared.clone()));
     engine.endpoint.resume().await?;
     tokio::spawn(keep_pruning(shared.clone()));
+    let clock = tokio::spawn(schedules::keep_time(engine.clone()));
 
     let reason = tokio::select! {
         () = waymark_api::serve(listener, engine.clone(), shared.events.clone()) => "its socket closed",
@@ -74,6 +75,7 @@ async fn run(home: Home) -> Result<()> {
         () = idle(&engine, &presence, shared.settings.idle_time()) => "it was idle",
     };
     tracing::info!(reason, "the engine ends");
+    clock.abort();
     if timeout(SHUTDOWN_PATIENCE, engine.shutdown()).await.is_err() {
         tracing::warn!("the browsers did not end in time");
     }
@@ -86,7 +88,7 @@ async fn idle(engine: &Engine, presence: &Presence, time: Option<Duration>) {
     loop {
         presence.deserted_for(time).await;
         // A client over HTTP cannot start an engine.
-        if engine.is_idle() && !engine.endpoint.listens().await {
+        if engine.is_idle() && !engine.schedules.are_waiting() && !engine.endpoint.listens().await {
             return;
         }
     }

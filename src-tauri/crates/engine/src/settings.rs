@@ -22,6 +22,8 @@ pub struct Settings {
     pub idle_minutes: u32,
     /// Whether a new key for secrets goes into the system's keyring, where there is one.
     pub keyring: bool,
+    /// Whether scheduled runs tell the desktop of failures, repairs and changed values.
+    pub notifications: bool,
     /// The folders that agents may upload from, with all that is below them.
     pub upload_folders: Vec<PathBuf>,
     #[serde(skip)]
@@ -37,6 +39,7 @@ impl Default for Settings {
             step_timeout_s: 30,
             idle_minutes: 15,
             keyring: true,
+            notifications: true,
             upload_folders: Vec::new(),
             home: None,
         }

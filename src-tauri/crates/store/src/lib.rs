@@ -1,6 +1,7 @@
 //! Routes, runs, repairs and secrets in SQLite. Each method is one transaction, and short enough for async code.
 
 mod aliases;
+mod batches;
 mod columns;
 mod error;
 mod imports;
@@ -15,6 +16,7 @@ mod repairs;
 mod risky;
 mod routes;
 mod runs;
+mod schedules;
 mod schema;
 mod secrets;
 mod sites;
@@ -29,6 +31,7 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior};
 use waymark_api::Home;
 
+pub use batches::NewBatch;
 pub use error::{Result, StoreError};
 pub use jobs::{JobKey, SavedJob};
 pub use key::KeyPlace;
@@ -53,6 +56,8 @@ impl Store {
     pub fn open_with(home: &Home, new_key: KeyPlace) -> Result<Self> {
         let db = schema::open(&home.database())?;
         runs::stop_orphans(&db)?;
+        batches::stop_orphans(&db)?;
+        schedules::stop_orphans(&db)?;
         Ok(Self { db: Mutex::new(db), key: key::Key::new(home.key_file(), new_key) })
     }
 

@@ -18,6 +18,11 @@ impl Store {
         self.write(|db| {
             db.run("DELETE FROM routes WHERE deleted_at < ?", [now - DELETED_ROUTE_DAYS * DAY])?;
             db.run("DELETE FROM jobs WHERE updated_at < ?", [now - JOB_DAYS * DAY])?;
+            db.run(
+                "DELETE FROM batches WHERE started_at < ? AND standing IS NOT 'running'
+                AND id NOT IN (SELECT max(id) FROM batches GROUP BY route_id, profile, file, dry_run)",
+                [now - RUN_DAYS * DAY],
+            )?;
             // Losing a profile's last run would lose the warning that its risky step may have been sent.
             db.run(
                 "DELETE FROM runs WHERE id IN (
@@ -26,7 +31,8 @@ impl Store {
                         FROM runs
                     ) WHERE age > ?1 OR (age > ?2 AND started_at < ?3)
                 ) AND state NOT IN ('running', 'paused')
-                AND id NOT IN (SELECT max(id) FROM runs GROUP BY route_id, profile)",
+                AND id NOT IN (SELECT max(id) FROM runs GROUP BY route_id, profile, origin = 'batch')
+                AND id NOT IN (SELECT run_id FROM batch_rows WHERE state IN ('running', 'unknown') AND run_id NOT NULL)",
                 (MOST_RUNS_KEPT, RUNS_ALWAYS_KEPT, now - RUN_DAYS * DAY),
             )?;
             // A picture with no run may belong to one that has not ended yet, so it is given a day.

@@ -28,9 +28,11 @@ impl Store {
     }
 
     /// The last risky step that the last run of this route and profile may have sent, unless that run ended `done`.
+    /// The rows of a batch answer for themselves.
     pub fn risky_in_doubt(&self, route_id: i64, profile: &str) -> Result<Option<RiskyMark>> {
         let sql = "SELECT m.* FROM risky_marks m
-            JOIN (SELECT id, state FROM runs WHERE route_id = ? AND profile = ? ORDER BY id DESC LIMIT 1) last
+            JOIN (SELECT id, state FROM runs WHERE route_id = ? AND profile = ? AND origin != 'batch'
+                ORDER BY id DESC LIMIT 1) last
             ON last.id = m.run_id WHERE last.state != 'done' ORDER BY m.number DESC LIMIT 1";
         self.db.lock().one(sql, (route_id, profile), |row| {
             Ok(RiskyMark {

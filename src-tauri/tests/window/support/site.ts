@@ -29,6 +29,8 @@ const PAGES: Record<string, string> = {
 <div id=days hidden><button id=monday onclick="day.value='Monday';days.hidden=true">Monday</button></div>
 <button id=keep onclick="fetch('/slow',{method:'POST',body:note.value+' '+day.value}).then(()=>said.textContent='Note saved')">Keep</button>
 <label><input id=done type=checkbox> Done</label><p id=said role=status></p><p id=blank>Nothing happens here.</p>`,
+  "/guests": `<h1>Guests</h1><label>Guest <input id=guest></label><p id=said role=status></p>
+<button onclick="fetch('/guest',{method:'POST',body:guest.value}).then(({ok})=>said.textContent=ok?'Guest added':'')">Add</button>`,
   "/echo": "<h1 id=echo>open-sesame</h1>",
   "/clock": `<canvas id=clock width=1280 height=100 style="position:fixed;top:0;left:0"></canvas><h1 style="margin-top:120px">Clock</h1><script>
 setInterval(() => { const pen = clock.getContext("2d"), now = Date.now() % 2 ** 20;
@@ -39,7 +41,8 @@ export async function serveSite() {
   const posted: string[] = [];
   const server = createServer(async (request, response) => {
     if (request.method === "POST") posted.push(`${request.url} ${decodeURIComponent(await text(request))}`);
-    if (request.url === "/slow") await sleep(SLOW_MS);
+    if (request.url === "/guest" && posted.indexOf("/guest Nobody") === posted.length - 1) response.statusCode = 500;
+if (request.url === "/slow") await sleep(SLOW_MS);
     response.setHeader("content-type", "text/html; charset=utf-8");
     response.end(`<!doctype html><title>Club ${request.url}</title>${STYLE}${PAGES[request.url ?? ""] ?? ""}`);
   });

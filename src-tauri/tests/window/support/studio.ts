@@ -45,7 +45,7 @@ export class Studio {
 
   static newHome(): string {
     const home = mkdtempSync(join(SCRATCH, "home-"));
-    writeFileSync(join(home, "settings.json"), '{"keyring": false}');
+    writeFileSync(join(home, "settings.json"), '{"keyring": false, "notifications": false}');
     return home;
   }
 

@@ -19,6 +19,9 @@ pub enum Origin {
     Agent,
     Cli,
     Studio,
+    /// A row of a batch, whoever started that.
+    Batch,
+    Schedule,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -35,6 +38,10 @@ pub struct Call {
     pub profile: Option<String>,
     /// Asks for this run's result and starts nothing.
     pub run: Option<i64>,
+    /// Replay only as far as the first step that changes data, and answer `ok`.
+    pub dry_run: bool,
+    /// Replay once for each row of this file, or of this text of JSON.
+    pub each: Option<String>,
     pub origin: Origin,
     pub purpose: Purpose,
     /// The folder that relative upload paths start from.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Inputs, RunSummary, StepOutcome};
+use crate::{BatchSummary, Inputs, RunSummary, StepOutcome};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Nothing {}
@@ -90,6 +90,12 @@ pub enum Event {
     Jobs,
     /// The endpoint changed, or an agent's call was answered.
     Agents,
+    /// A schedule changed, or was due.
+    Schedules,
+    /// A batch began or ended, or one of its rows ended.
+    Batch {
+        batch: BatchSummary,
+    },
     /// A run began, paused or ended.
     Run {
         run: RunSummary,

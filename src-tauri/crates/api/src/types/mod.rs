@@ -1,19 +1,23 @@
 //! What the operations take and give. Every `…_at` is in milliseconds since the Unix epoch.
 
 mod agents;
+mod batches;
 mod call;
 mod engine;
 mod live;
 mod repairs;
 mod routes;
 mod runs;
+mod schedules;
 mod transfer;
 
 pub use agents::*;
+pub use batches::*;
 pub use call::*;
 pub use engine::*;
 pub use live::*;
 pub use repairs::*;
 pub use routes::*;
 pub use runs::*;
+pub use schedules::*;
 pub use transfer::*;

@@ -9,6 +9,8 @@ pub enum RunState {
     Running,
     Paused,
     Done,
+    /// A dry run came as far as it may.
+    Rehearsed,
     Broken,
     Stopped,
     Waiting,
@@ -98,6 +100,7 @@ pub struct StartRun {
     pub pause_before: Option<u32>,
     /// Run even though a risky step of the last run may have taken effect. Without it, that is a `conflict`.
     pub restart: bool,
+    pub dry_run: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]

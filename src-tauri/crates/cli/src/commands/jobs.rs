@@ -3,21 +3,28 @@
 use std::process::ExitCode;
 
 use console::style;
-use waymark_api::{Api, Call, Origin, Purpose, Result, Status};
+use waymark_api::{Api, Call, Origin, Purpose, Result, Results, Status};
 
 use super::connect;
+use super::csv::Destination;
 use crate::arguments::{Learn, Run, Setting};
 use crate::output::{Output, aside, clean};
 use crate::{input, progress, words};
 
 pub async fn learn(Learn { task, url, steps, setting }: Learn, output: Output) -> Result<ExitCode> {
     let steps = Some(input::steps(&steps)?);
-    send(Call { url: Some(url), steps, save: true, purpose: Purpose::Learn, ..call(task, setting) }, output).await
+    send(
+        Call { url: Some(url), steps, save: true, purpose: Purpose::Learn, ..call(task, setting) },
+        Destination::Nowhere,
+        output,
+    )
+    .await
 }
 
-pub async fn run(Run { route, restart, steps, setting }: Run, output: Output) -> Result<ExitCode> {
+pub async fn run(Run { route, restart, steps, dry_run, setting, csv, .. }: Run, output: Output) -> Result<ExitCode> {
+    let csv = Destination::of(csv, None, output)?;
     let steps = if restart { Some("restart".into()) } else { steps.as_deref().map(input::steps).transpose()? };
-    send(Call { steps, purpose: Purpose::Replay, ..call(route, setting) }, output).await
+    send(Call { steps, dry_run, purpose: Purpose::Replay, ..call(route, setting) }, csv, output).await
 }
 
 pub fn call(task: String, Setting { inputs, profile }: Setting) -> Call {
@@ -25,10 +32,14 @@ pub fn call(task: String, Setting { inputs, profile }: Setting) -> Call {
     Call { task, inputs: inputs.into_iter().collect(), profile, folder, origin: Origin::Cli, ..Call::default() }
 }
 
-async fn send(call: Call, output: Output) -> Result<ExitCode> {
+async fn send(call: Call, csv: Destination, output: Output) -> Result<ExitCode> {
     let (client, task, purpose) = (connect().await?, call.task.clone(), call.purpose);
     let reply = progress::follow(&client, &task, output, client.call(call)).await?;
-    output.show(&reply, || words::reply(&reply));
+    csv.show(output, &reply, || words::reply(&reply));
+    // The values of a run that did not finish would pass for all there are.
+    if let (Status::Done | Status::Ok, Some(id)) = (reply.status, reply.run) {
+        csv.write(&client, Results::Run { id, value: None }).await?;
+    }
     if let (Status::Broken, Purpose::Replay, Some(route), false) = (reply.status, purpose, &reply.route, output.json) {
         let hint = format!("To send a step line, run the same command for {} with `--steps -`.", clean(route));
         aside(style(hint).for_stderr().dim());

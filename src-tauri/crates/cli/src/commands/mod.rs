@@ -1,12 +1,15 @@
 //! Each command asks the engine and prints its answer.
 
 mod agents;
+mod batches;
+mod csv;
 mod demo;
 mod engine;
 mod history;
 mod jobs;
 mod repairs;
 mod routes;
+mod schedules;
 mod secrets;
 mod show;
 mod transfer;
@@ -22,7 +25,11 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
     use ClientCommand::*;
     match command {
         Learn(learn) => return jobs::learn(learn, output).await,
-        Run(run) => return jobs::run(run, output).await,
+        Run(run) if run.each.each.is_some() => return batches::start(*run, output).await,
+        Run(run) => return jobs::run(*run, output).await,
+        Batch(command) => return batches::run(command, output).await,
+        Schedule(command) => schedules::run(command, output).await,
+        Service { command } => schedules::service(command, output).await,
         Approve { id, yes } => return repairs::approve(id, yes, output).await,
         Agents(command) => return agents::run(command, output).await,
         Demo => return demo::play(output).await,

@@ -30,7 +30,7 @@ impl Job {
 impl Desk {
     pub fn persons_job(&self, profile: &str, site: &str, task: &str) -> Arc<Job> {
         let unique = format!("{PERSONS}{}", OPENED.fetch_add(1, Ordering::Relaxed));
-        self.job(&Key { profile: profile.into(), site: site.into(), task: unique }, task)
+        self.job(&Key { profile: profile.into(), site: site.into(), task: unique, lane: 0 }, task)
     }
 
     pub fn recording_job(&self, StartRecording { task, url, profile }: StartRecording) -> Result<(Arc<Job>, Request)> {

@@ -81,6 +81,7 @@ impl Calls {
         };
         let status = match detail.summary.state {
             RunState::Done => Status::Done,
+            RunState::Rehearsed => Status::Ok,
             RunState::Broken => Status::Broken,
             RunState::Stopped => Status::Stopped,
             RunState::Running | RunState::Paused | RunState::Waiting => Status::Waiting,
@@ -110,7 +111,7 @@ fn take_off(desk: Arc<Desk>, request: Request) -> Flight {
 }
 
 /// What a call means depends on where its job stands.
-async fn dispatch(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, mut request: Request) -> Reply {
+pub(super) async fn dispatch(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, mut request: Request) -> Reply {
     let opening = request
         .lines
         .first()
@@ -163,7 +164,9 @@ async fn route_call(
             "{} is saved, and no run of it is broken. Call without steps to replay it, or start the steps with relearn",
             saved.name
         )),
-        (None, Some(_), Work::Run(run)) if run.waits_to_go_on(&request) => run.resume(desk, job).await,
+        (None, Some(_), Work::Run(run)) if run.waits_to_go_on(&request) && !request.manner.dry_run => {
+            run.resume(desk, job).await
+        }
         (None, Some(_), work) => match run_start::doubt(&desk.shared, &request) {
             Ok(None) => run_start::start(desk, job, work, request).await,
             Ok(Some(doubt)) => reply::plain(

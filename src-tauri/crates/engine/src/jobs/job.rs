@@ -22,6 +22,8 @@ pub struct Key {
     pub site: String,
     /// As `task_key` writes it.
     pub task: String,
+    /// Tells apart the rows of a batch that run at once. Every call is for lane 0.
+    pub lane: u64,
 }
 
 #[derive(Default)]

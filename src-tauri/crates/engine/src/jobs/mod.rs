@@ -6,6 +6,7 @@ mod desk;
 mod job;
 mod learning;
 mod looking;
+mod manner;
 mod notes;
 mod repair;
 mod reply;
@@ -18,6 +19,7 @@ mod run_sketch;
 mod run_start;
 mod site;
 mod trail;
+mod unattended;
 
 use std::sync::Arc;
 
@@ -26,8 +28,10 @@ pub use desk::Desk;
 pub use job::{Job, Turn};
 use job::{Steering, Work};
 pub use learning::Learning;
+pub use manner::{Gate, changing_steps};
 use request::Request;
 pub use request::with_scheme;
+pub use unattended::{HIDDEN, Lane, Prospect};
 use waymark_api::{
     ApiError, Call, ControlRun, ErrorCode, Origin, Purpose, Reply, Result, RunCommand, RunSummary, StartRun,
 };
@@ -63,9 +67,16 @@ impl Jobs {
     }
 
     pub async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
-        let StartRun { route, inputs, profile, pause_before, restart } = start;
-        let call =
-            Call { task: route, inputs, profile, origin: Origin::Studio, purpose: Purpose::Replay, ..Call::default() };
+        let StartRun { route, inputs, profile, pause_before, restart, dry_run } = start;
+        let call = Call {
+            task: route,
+            inputs,
+            profile,
+            dry_run,
+            origin: Origin::Studio,
+            purpose: Purpose::Replay,
+            ..Call::default()
+        };
         let request = Request::read(&self.desk, call).map_err(ApiError::invalid)?;
         let job = self.desk.job(&request.key, &request.task);
         let conflict = |message: String| ApiError::new(ErrorCode::Conflict, message);

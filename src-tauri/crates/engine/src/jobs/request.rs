@@ -12,6 +12,7 @@ use waymark_store::SavedRoute;
 
 use super::Desk;
 use super::job::Key;
+use super::manner::Manner;
 use super::reply::offers;
 use crate::driver::Uploads;
 
@@ -32,6 +33,7 @@ pub struct Request {
     pub origin: Origin,
     pub purpose: Purpose,
     pub uploads: Uploads,
+    pub manner: Manner,
     pub patience_ms: Option<u64>,
     /// Two calls with the same one are the same call.
     pub signature: String,
@@ -66,6 +68,9 @@ impl Request {
         };
         let (retired, saved) =
             if route.as_ref().is_some_and(|route| route.retired) { (route, None) } else { (None, route) };
+        if call.dry_run && (call.purpose != Purpose::Replay || !lines.is_empty()) {
+            return Err("a dry run replays a saved route, and takes no steps".into());
+        }
         if saved.is_none() && call.purpose == Purpose::Replay {
             return Err(match &retired {
                 Some(route) => format!("{} is retired. Learn it anew with `waymark learn`", route.name),
@@ -83,10 +88,16 @@ impl Request {
         let is_bare = parsed.is_some_and(|url| url.path() == "/" && url.query().is_none() && url.fragment().is_none());
 
         // No task's key ends in a full stop, so a sign-in is never taken for a task of that name.
-        let key = Key { profile, site, task: task_key(&task) + if call.purpose == Purpose::SignIn { "." } else { "" } };
+        let key = Key {
+            profile,
+            site,
+            task: task_key(&task) + if call.purpose == Purpose::SignIn { "." } else { "" },
+            lane: 0,
+        };
         let url = written.filter(|_| !is_bare || known.is_none() || call.purpose == Purpose::Learn);
         Ok(Self {
-            signature: format!("{key:?} {url:?} {:?} {:?} {}", call.inputs, call.steps, call.save),
+            signature: format!("{key:?} {url:?} {:?} {:?} {} {}", call.inputs, call.steps, call.save, call.dry_run),
+            manner: Manner { dry_run: call.dry_run, gate: None },
             uploads: Uploads { folder: call.folder.map(PathBuf::from), restricted: call.origin == Origin::Agent },
             key,
             task,
@@ -178,7 +189,8 @@ fn confirm_alias(desk: &Desk, task: &str, name: &str, site: Option<&str>) -> Res
 fn site_being_learned(desk: &Desk, task: &str, profile: &str) -> Result<String, String> {
     let open = desk.jobs().into_iter().filter(|job| job.face.lock().window.is_some()).map(|job| job.key.clone());
     let stored = desk.shared.store.list_jobs().unwrap_or_default().into_iter();
-    let stored = stored.map(|job| Key { profile: job.key.profile, site: job.key.site, task: task_key(&job.key.task) });
+    let stored =
+        stored.map(|job| Key { profile: job.key.profile, site: job.key.site, task: task_key(&job.key.task), lane: 0 });
     let is_it = |key: &Key| key.task == task_key(task) && key.profile == profile;
     let mut sites: std::collections::BTreeSet<_> = open.chain(stored).filter(is_it).map(|key| key.site).collect();
     match (sites.pop_first(), sites.is_empty()) {

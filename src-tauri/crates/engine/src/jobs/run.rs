@@ -69,6 +69,7 @@ impl Run {
     }
 
     pub(super) async fn open(&mut self, desk: &Desk, job: &Job, url: &str) -> Outcome<()> {
+        let _gate = self.pass_gate(None).await;
         let progress = job.begin_step(desk.shared.settings.step_timeout());
         progress.bound(self.driver.open_page(url, &progress)).await?;
         self.skip_sign_in(desk, job).await
@@ -130,6 +131,10 @@ impl Run {
                     continue;
                 }
             }
+            if let Some(reply) = self.end_if_dry(desk, &step) {
+                return reply;
+            }
+            let _gate = self.pass_gate(Some(&step)).await;
             let progress = job.begin_step(desk.shared.settings.step_timeout());
             self.report(desk, StepState::Running, &progress, None);
             let span = tracing::info_span!("step", number = self.at + 1);
@@ -188,6 +193,7 @@ impl Run {
             return self.learn_sketch(desk, step, progress).await;
         }
         let (store, route_id, run, at) = (&desk.shared.store, self.saved.id, self.id, self.at);
+        let marked = self.as_marked(step);
         let terms = Terms {
             records: &self.records,
             rejected: &|| {
@@ -200,7 +206,7 @@ impl Run {
             },
             next: self.route.steps.get(at + 1),
             may_try: self.saved.policy != Policy::Ask,
-            before_sending: &|| Self::mark(&desk.shared, run, at, step),
+            before_sending: &|| Self::mark(&desk.shared, run, at, &marked),
         };
         progress.bound(self.driver.replay(step, &terms, progress)).await
     }

@@ -48,9 +48,10 @@ fn store_end(shared: &Shared, run: i64, end: &RunEnd) {
 }
 
 impl Run {
-    fn end(&mut self, desk: &Desk, mut draft: Draft, cause: Option<String>) -> Reply {
+    pub(super) fn end(&mut self, desk: &Desk, mut draft: Draft, cause: Option<String>) -> Reply {
         let state = match draft.status {
             Status::Done => RunState::Done,
+            Status::Ok => RunState::Rehearsed,
             Status::Broken => RunState::Broken,
             Status::Waiting => RunState::Waiting,
             _ => RunState::Stopped,

@@ -66,7 +66,7 @@ pub async fn start(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
 }
 
 /// An input that the route has no use for would be ignored, and the caller would not know.
-fn check_inputs(route: &Route, name: &str, inputs: &Inputs) -> Outcome<()> {
+pub(super) fn check_inputs(route: &Route, name: &str, inputs: &Inputs) -> Outcome<()> {
     let needed = route.inputs();
     let takes = if needed.is_empty() { "none".into() } else { needed.join(", ") };
     let missing = needed
@@ -80,7 +80,7 @@ fn check_inputs(route: &Route, name: &str, inputs: &Inputs) -> Outcome<()> {
     missing.or(unknown).map_or(Ok(()), |problem| Err(Failure::new(Trouble::Usage, problem)))
 }
 
-fn password_inputs(route: &Route) -> Vec<&str> {
+pub(super) fn password_inputs(route: &Route) -> Vec<&str> {
     route.steps.iter().filter(|step| step.types_password()).flat_map(Step::input_names).collect()
 }
 
@@ -97,7 +97,7 @@ impl Begun {
         inputs
             .iter_mut()
             .filter(|(name, _)| password_inputs(&plan.route).contains(&name.as_str()))
-            .for_each(|(_, value)| *value = "•••".into());
+            .for_each(|(_, value)| *value = super::HIDDEN.into());
         let run = NewRun {
             route_id: saved.id,
             version: saved.version,

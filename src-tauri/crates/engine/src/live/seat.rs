@@ -105,7 +105,11 @@ impl Seat {
     }
 
     pub fn driver(&self) -> Driver {
-        if self.own.is_some() || self.run().is_some_and(|run| matches!(run.state, RunState::Done | RunState::Stopped)) {
+        if self.own.is_some()
+            || self
+                .run()
+                .is_some_and(|run| matches!(run.state, RunState::Done | RunState::Rehearsed | RunState::Stopped))
+        {
             return Driver::Person;
         }
         // A job that is told to go on takes its page back.

@@ -29,6 +29,13 @@ impl Arguments {
         Ok(self.take(name, "a string with one step on each line", lines)?.filter(is_filled))
     }
 
+    /// A file's path, or the rows themselves as JSON.
+    pub fn rows(&mut self, name: &str) -> Read<String> {
+        let read =
+            |value: Value| if value.is_array() { Some(value.to_string()) } else { value.as_str().map(Into::into) };
+        Ok(self.take(name, "a file's path or an array of inputs", read)?.filter(is_filled))
+    }
+
     pub fn flag(&mut self, name: &str) -> Read<bool> {
         self.take(name, "true or false", |value| unquoted(value).as_bool())
     }

@@ -45,6 +45,7 @@ pub fn definition(most_used: &[RouteSummary]) -> Tool {
         "profile": { "type": "string", "description": "Browser profile (logins)" },
         "route": { "type": "string", "description": "An offered route that task means" },
         "run": { "type": "integer" },
+        "each": { "type": "string", "description": "Replay per row: a CSV/xlsx path, or a JSON array of inputs" },
     });
     Tool::new(NAME, format!("{DESCRIPTION}{}", route_list(most_used)), schema(properties, &["task"]))
 }
@@ -81,7 +82,8 @@ pub fn signature(route: &RouteSummary) -> String {
 
 pub fn read(given: JsonObject) -> Result<Call, String> {
     teach(EXAMPLE, || {
-        let mut given = Arguments::new(given, &["task", "url", "steps", "save", "inputs", "profile", "route", "run"])?;
+        let mut given =
+            Arguments::new(given, &["task", "url", "steps", "save", "inputs", "profile", "route", "run", "each"])?;
         let (task, route, run) = (given.text("task")?, given.text("route")?, given.run_number("run")?);
         // A route without a wording is asked for by its name.
         let (task, same_as) = if task.is_some() { (task, route) } else { (route, None) };
@@ -94,6 +96,7 @@ pub fn read(given: JsonObject) -> Result<Call, String> {
             inputs: given.inputs("inputs")?.unwrap_or_default(),
             profile: given.text("profile")?,
             run,
+            each: given.rows("each")?,
             ..Call::default()
         })
     })

@@ -47,6 +47,7 @@ fn loose_but_clear_arguments_are_accepted() {
     let steps = Some("back\nreload".into());
     assert_eq!(read(loose), Call { task: "Pay".into(), steps, save: true, inputs, ..Call::default() });
     assert_eq!(read(json!({ "run": "7" })).run, Some(7));
+    assert_eq!(read(json!({ "task": "Pay", "each": [{ "sum": 1 }] })).each.as_deref(), Some(r#"[{"sum":1}]"#));
     assert_eq!(read(json!({ "task": "Settle", "route": "pay" })).same_as.as_deref(), Some("pay"));
     assert_eq!(read(json!({ "route": "pay" })), Call { task: "pay".into(), ..Call::default() });
 }

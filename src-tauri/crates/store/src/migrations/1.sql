@@ -70,6 +70,51 @@ CREATE TABLE risky_marks (
     PRIMARY KEY (run_id, number)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE batches (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    route_id   INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    profile    TEXT NOT NULL,
+    file       TEXT NOT NULL,
+    dry_run    INTEGER NOT NULL,
+    -- How it was last started, to resume it so.
+    options    TEXT NOT NULL,
+    -- 'running' or 'waiting'. Any other state follows from its rows.
+    standing   TEXT,
+    cause      TEXT,
+    kept       INTEGER NOT NULL DEFAULT 0,
+    started_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE batch_rows (
+    batch_id INTEGER NOT NULL REFERENCES batches ON DELETE CASCADE,
+    number   INTEGER NOT NULL,
+    inputs   TEXT NOT NULL,
+    state    TEXT NOT NULL,
+    cause    TEXT,
+    run_id   INTEGER REFERENCES runs ON DELETE SET NULL,
+    -- A copy, as a long batch has more rows than a route keeps runs.
+    results  TEXT NOT NULL,
+    PRIMARY KEY (batch_id, number)
+) STRICT;
+CREATE INDEX batch_rows_by_state ON batch_rows (batch_id, state);
+CREATE INDEX batch_rows_by_run ON batch_rows (run_id);
+
+CREATE TABLE schedules (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    route_id    INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    pattern     TEXT NOT NULL,
+    in_words    TEXT NOT NULL,
+    inputs      TEXT NOT NULL,
+    profile     TEXT NOT NULL,
+    skip_missed INTEGER NOT NULL,
+    folder      TEXT,
+    -- Null while it is paused.
+    next_at     INTEGER,
+    last        TEXT NOT NULL DEFAULT 'null',
+    -- Of its last run that was done, to tell what has changed.
+    results     TEXT NOT NULL DEFAULT 'null'
+) STRICT;
+
 CREATE TABLE locator_records (
     route_id        INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
     step_id         INTEGER NOT NULL,

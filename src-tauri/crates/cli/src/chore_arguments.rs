@@ -1,0 +1,105 @@
+//! The commands and options for batches and schedules. The comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+use crate::arguments::Setting;
+
+#[derive(Args)]
+#[command(next_help_heading = "Batches")]
+pub struct Each {
+    /// Run once for each row of a CSV, xlsx or JSON Lines file. The same command again resumes it
+    #[arg(long, value_name = "FILE", conflicts_with = "steps")]
+    pub each: Option<PathBuf>,
+    /// How many rows run at once
+    #[arg(long, value_name = "N", requires = "each")]
+    pub at_once: Option<u32>,
+    /// The file has changed: leave out the rows that its last batch has done
+    #[arg(long, requires = "each", conflicts_with = "restart")]
+    pub resume: bool,
+    /// Print the rows as they are read, and run nothing
+    #[arg(long, requires = "each", conflicts_with = "csv")]
+    pub check: bool,
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME", requires = "each")]
+    pub sheet: Option<String>,
+    /// The file's encoding, such as windows-1250
+    #[arg(long, value_name = "NAME", requires = "each")]
+    pub encoding: Option<String>,
+    /// Take an empty cell for an empty text
+    #[arg(long, requires = "each")]
+    pub allow_empty: bool,
+}
+
+#[derive(Args)]
+pub struct Csv {
+    /// Write the results as CSV, to the file or else to standard output
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    pub csv: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum BatchCommand {
+    /// List the batches
+    List,
+    /// Show each row of a batch
+    Show {
+        id: i64,
+        #[command(flatten)]
+        csv: Csv,
+    },
+    /// Run the rows that failed or are to do
+    Resume {
+        id: i64,
+        #[command(flatten)]
+        csv: Csv,
+    },
+    /// Let the rows in progress finish, and begin no other
+    Stop { id: i64 },
+    /// Say what became of rows that are unknown or failed
+    Mark {
+        id: i64,
+        outcome: Outcome,
+        #[arg(required = true)]
+        rows: Vec<u32>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Outcome {
+    /// The site has them
+    Done,
+    /// It has not, so resuming runs them
+    Todo,
+}
+
+#[derive(Subcommand)]
+pub enum ScheduleCommand {
+    /// Run a route at the times of a cron pattern, in local time
+    Add {
+        route: String,
+        /// Minute, hour, day, month and weekday, such as "0 8 * * MON-FRI"; or @hourly, @daily, @weekly, @monthly
+        when: String,
+        /// Do not make up for a time at which the engine was not running
+        #[arg(long)]
+        skip_missed: bool,
+        #[command(flatten)]
+        setting: Setting,
+    },
+    /// List the schedules, with their next time and last outcome
+    List,
+    /// Leave out a schedule's times until it is resumed
+    Pause { id: i64 },
+    /// End a pause
+    Resume { id: i64 },
+    /// Delete a schedule
+    Delete { id: i64 },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ServiceCommand {
+    Install,
+    Uninstall,
+    Status,
+}

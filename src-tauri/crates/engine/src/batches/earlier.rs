@@ -1,0 +1,84 @@
+//! What an earlier batch of the same file means for this one. Rows are known by their inputs, not by their place.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use waymark_api::{BatchRow, BatchState, BatchSummary, EarlierRows, Inputs, RowState};
+
+#[derive(Debug, PartialEq)]
+pub enum Verdict {
+    Anew,
+    Resume,
+    /// This many rows may be the old ones of a corrected file, or new ones that look the same, as next month's rent does.
+    Ask(usize),
+}
+
+pub fn weigh(
+    batch: &BatchSummary,
+    old: &[BatchRow],
+    new: &[BatchRow],
+    asked: EarlierRows,
+    changes_data: bool,
+) -> Verdict {
+    let at_stake = overlap(old, new, |row| matches!(row.state, RowState::Done | RowState::Unknown));
+    match asked {
+        _ if batch.dry_run => Verdict::Anew,
+        EarlierRows::Repeat => Verdict::Anew,
+        EarlierRows::Keep => Verdict::Resume,
+        // Whoever looks things up again wants today's answers.
+        EarlierRows::Ask if !changes_data && batch.state == BatchState::Done => Verdict::Anew,
+        EarlierRows::Ask if are_same(old, new) => Verdict::Resume,
+        EarlierRows::Ask if at_stake == 0 || !changes_data => Verdict::Anew,
+        EarlierRows::Ask => Verdict::Ask(at_stake),
+    }
+}
+
+/// In any order.
+pub fn are_same(old: &[BatchRow], new: &[BatchRow]) -> bool {
+    old.len() == new.len() && overlap(old, new, |_| true) == new.len()
+}
+
+/// How many of the new rows have an old one that `counts`.
+pub fn overlap(old: &[BatchRow], new: &[BatchRow], counts: impl Fn(&BatchRow) -> bool) -> usize {
+    partners(old, new).into_iter().flatten().filter(|row| counts(row)).count()
+}
+
+pub fn carry_over(old: &[BatchRow], new: &mut [BatchRow]) {
+    for (partner, row) in partners(old, new).into_iter().zip(new) {
+        if let Some(partner) = partner {
+            *row = BatchRow { row: row.row, ..partner.clone() };
+        }
+    }
+}
+
+/// For each new row the old one with its inputs. Of rows that are alike, the first goes with the first.
+fn partners<'a>(old: &'a [BatchRow], new: &[BatchRow]) -> Vec<Option<&'a BatchRow>> {
+    let mut unpaired: BTreeMap<&Inputs, VecDeque<&BatchRow>> = BTreeMap::new();
+    old.iter().for_each(|row| unpaired.entry(&row.inputs).or_default().push_back(row));
+    new.iter().map(|row| unpaired.get_mut(&row.inputs)?.pop_front()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A capital is a row that is done.
+    fn rows(letters: &str) -> Vec<BatchRow> {
+        let row = |(row, letter): (u32, char)| BatchRow {
+            row,
+            inputs: Inputs::from([("name".into(), letter.to_lowercase().collect())]),
+            state: if letter.is_uppercase() { RowState::Done } else { RowState::Pending },
+            cause: None,
+            run: None,
+            values: Default::default(),
+        };
+        (1..).zip(letters.chars()).map(row).collect()
+    }
+
+    #[test]
+    fn rows_keep_their_state_wherever_they_move_and_twins_count_twice() {
+        let mut new = rows("xbaac");
+        carry_over(&rows("ABac"), &mut new);
+        assert_eq!(new, rows("xBAac"));
+        assert!(are_same(&rows("Aab"), &rows("baa")) && !are_same(&rows("Aab"), &rows("abb")));
+    }
+}

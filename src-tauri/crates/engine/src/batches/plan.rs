@@ -1,0 +1,131 @@
+//! Reads a batch's file and checks every row, before the browser moves.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use waymark_api::*;
+use waymark_sheet::{Column, Wanted};
+
+use crate::jobs::{Desk, Prospect, changing_steps};
+
+const LARGEST_FILE: u64 = 32 << 20;
+const MOST_ROWS: usize = 20_000;
+const USUAL_AT_ONCE: u32 = 3;
+const MOST_PROBLEMS_TOLD: usize = 10;
+
+pub struct Plan {
+    pub prospect: Prospect,
+    /// With the file's full path.
+    pub options: StartBatch,
+    /// As they are stored and shown, which is without passwords.
+    pub rows: Vec<BatchRow>,
+    /// What each of them runs with.
+    pub inputs: Vec<Inputs>,
+    pub at_once: u32,
+    pub remarks: Vec<String>,
+}
+
+impl Plan {
+    pub async fn make(desk: &Arc<Desk>, start: StartBatch) -> Result<Self> {
+        let desk = desk.clone();
+        let made = tokio::task::spawn_blocking(move || Self::read(&desk, start)).await;
+        made.map_err(|_| ApiError::invalid("The file is damaged. Save it again as CSV or xlsx."))?
+    }
+
+    fn read(desk: &Desk, mut options: StartBatch) -> Result<Self> {
+        let prospect = desk.prospect(&options.route, options.profile.clone())?;
+        let route = &prospect.saved.route;
+        // Between two changes the site keeps something for the session, such as a basket, that rows would share.
+        let at_once = options.at_once.unwrap_or(if changing_steps(route) > 1 { 1 } else { USUAL_AT_ONCE });
+        if !(1..=MOST_AT_ONCE).contains(&at_once) {
+            return Err(ApiError::invalid(format!("From 1 to {MOST_AT_ONCE} rows can run at once.")));
+        }
+        let column = |name: String| Column { required: !options.inputs.contains_key(&name), name };
+        let wanted = Wanted {
+            columns: route.inputs().into_iter().map(column).collect(),
+            allow_empty: options.allow_empty,
+            sheet: options.sheet.clone(),
+            encoding: options.encoding.clone(),
+        };
+        if wanted.columns.is_empty() {
+            return Err(ApiError::invalid(format!(
+                "{} takes no inputs, so every row would do the same. Write {{{{name}}}} in the steps that differ.",
+                prospect.saved.name
+            )));
+        }
+        let named = options.file.clone();
+        let refuse = |problem: String| ApiError::invalid(format!("{named}: {problem}. Nothing was run."));
+        let bytes = match &options.text {
+            Some(text) => text.clone().into_bytes(),
+            None => {
+                let path = locate(desk, &options)?;
+                options.file = path.display().to_string();
+                load(&path).map_err(refuse)?
+            }
+        };
+        let sheet = waymark_sheet::read(&bytes, &wanted).map_err(refuse)?;
+        if sheet.rows.len() > MOST_ROWS {
+            return Err(refuse(format!("it has {} rows, and a batch takes {MOST_ROWS}. Split it", sheet.rows.len())));
+        }
+        let (mut rows, mut inputs, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        for row in sheet.rows {
+            let given: Inputs = options.inputs.clone().into_iter().chain(row.cells).collect();
+            problems.extend(prospect.check(&given).err().map(|problem| format!("row {}: {problem}", row.number)));
+            rows.push(BatchRow {
+                row: row.number,
+                inputs: prospect.without_passwords(&given),
+                state: RowState::Pending,
+                cause: None,
+                run: None,
+                values: Values::new(),
+            });
+            inputs.push(given);
+        }
+        if problems.len() > MOST_PROBLEMS_TOLD {
+            let more = problems.split_off(MOST_PROBLEMS_TOLD).len();
+            problems.push(format!("and {more} more rows"));
+        }
+        if !problems.is_empty() {
+            return Err(refuse(problems.join("\n")));
+        }
+        Ok(Self { prospect, options, rows, inputs, at_once, remarks: sheet.remarks })
+    }
+
+    /// Rows that came as text may hold passwords, so only the fact is kept.
+    pub fn stored_options(&self) -> StartBatch {
+        let inputs = self.prospect.without_passwords(&self.options.inputs);
+        StartBatch { inputs, text: self.options.text.as_ref().map(|_| String::new()), ..self.options.clone() }
+    }
+}
+
+fn locate(desk: &Desk, options: &StartBatch) -> Result<PathBuf> {
+    let path = Path::new(options.folder.as_deref().unwrap_or_default()).join(&options.file);
+    if path.is_relative() {
+        return Err(ApiError::invalid(format!(
+            "{:?} is not a full path. Give the file with its folder.",
+            options.file
+        )));
+    }
+    // Its rows are typed into a site, which is as good as uploading it.
+    if options.origin == Origin::Agent {
+        return desk.shared.settings.may_upload(&path).map_err(ApiError::invalid);
+    }
+    Ok(path.components().collect())
+}
+
+fn load(path: &Path) -> Result<Vec<u8>, String> {
+    let unreadable = |error: std::io::Error| format!("it cannot be read: {error}");
+    // Opening a pipe would wait for ever.
+    if !path.metadata().map_err(unreadable)?.is_file() {
+        return Err("it is not a file".into());
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(format!("it is over {} MB. Split it", LARGEST_FILE >> 20));
+    }
+    Ok(bytes)
+}

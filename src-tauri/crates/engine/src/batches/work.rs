@@ -1,0 +1,111 @@
+//! Runs the rows that are left, several at a time.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use futures::future::join_all;
+use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
+use waymark_api::*;
+
+use super::plan::Plan;
+use crate::jobs::{Desk, Gate, Lane};
+
+/// So many in a row point at the route or the site, and not at the rows.
+const MOST_FAILURES: u32 = 5;
+
+/// Why a batch ended before its last row.
+pub struct Halt {
+    pub waits: bool,
+    pub cause: String,
+}
+
+impl Halt {
+    pub fn because(cause: impl Into<String>) -> Self {
+        Self { waits: false, cause: cause.into() }
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    /// Places in the plan.
+    left: VecDeque<usize>,
+    failures: u32,
+    halt: Option<Halt>,
+}
+
+struct Work {
+    desk: Arc<Desk>,
+    batch: BatchSummary,
+    plan: Plan,
+    stop: CancellationToken,
+    tally: Mutex<Tally>,
+}
+
+pub async fn run_rows(desk: Arc<Desk>, batch: BatchSummary, plan: Plan, stop: CancellationToken) -> Option<Halt> {
+    let places = |state| plan.rows.iter().enumerate().filter(move |(_, row)| row.state == state).map(|(at, _)| at);
+    let left = places(RowState::Pending).chain(places(RowState::Failed)).collect();
+    let gate = Gate::default();
+    let lanes: Vec<_> = (0..plan.at_once).map(|_| Lane::new(gate.clone())).collect();
+    let work = Work { desk, batch, plan, stop, tally: Mutex::new(Tally { left, ..Tally::default() }) };
+    // Rows go alone until one has passed: it signs in for all, and shows that the route still works.
+    while work.run_next(&lanes[0]).await == Some(false) {}
+    join_all(lanes.iter().map(async |lane| while work.run_next(lane).await.is_some() {})).await;
+    let halt = work.tally.lock().halt.take();
+    halt.or_else(|| work.stop.is_cancelled().then(|| Halt::because("it was asked to stop")))
+}
+
+impl Work {
+    /// Whether the row passed. Nothing if there is none to run.
+    async fn run_next(&self, lane: &Lane) -> Option<bool> {
+        let at = {
+            let mut tally = self.tally.lock();
+            if tally.halt.is_some() || self.stop.is_cancelled() {
+                return None;
+            }
+            tally.left.pop_front()?
+        };
+        let outcome = Box::pin(self.run_row(lane, at)).await;
+        if let Ok(batch) = self.desk.shared.store.batch(self.batch.id) {
+            self.desk.shared.emit(Event::Batch { batch });
+        }
+        let mut tally = self.tally.lock();
+        let (status, row) = match outcome {
+            Ok(ended) => ended,
+            Err(error) => {
+                tally.halt.get_or_insert(Halt::because(error.message));
+                return None;
+            }
+        };
+        let passed = matches!(row.state, RowState::Done | RowState::Rehearsed);
+        // Rows that failed before would otherwise keep those behind them from ever being tried again.
+        let is_new_failure = row.state != self.plan.rows[at].state;
+        tally.failures = if passed { 0 } else { tally.failures + u32::from(is_new_failure) };
+        if status == Status::Waiting {
+            let cause = format!("row {} needs a person: {}", row.row, row.cause.unwrap_or_default());
+            tally.halt = Some(Halt { waits: true, cause });
+        } else if tally.failures >= MOST_FAILURES {
+            tally.halt.get_or_insert(Halt::because(format!("{MOST_FAILURES} rows in a row did not finish")));
+        }
+        Some(passed)
+    }
+
+    async fn run_row(&self, lane: &Lane, at: usize) -> Result<(Status, BatchRow)> {
+        let (store, options, row) = (&self.desk.shared.store, &self.plan.options, self.plan.rows[at].row);
+        let call = Call {
+            // By its id, as it may have been renamed.
+            task: store.route(self.plan.prospect.saved.id)?.name,
+            inputs: self.plan.inputs[at].clone(),
+            profile: Some(self.batch.profile.clone()),
+            dry_run: options.dry_run,
+            origin: options.origin,
+            purpose: Purpose::Replay,
+            folder: options.folder.clone(),
+            ..Call::default()
+        };
+        let reply = lane.run(&self.desk, call, |run| Ok(store.begin_row(self.batch.id, row, run)?)).await?;
+        let is_untried = reply.status == Status::Waiting || reply.status == Status::Stopped && self.stop.is_cancelled();
+        let harmless = if is_untried { RowState::Pending } else { RowState::Failed };
+        Ok((reply.status, store.end_row(self.batch.id, row, harmless)?))
+    }
+}

@@ -1,0 +1,51 @@
+//! What a person should hear of a scheduled run.
+
+use serde_json::Value;
+use waymark_api::{Reply, RunDetail, Values};
+use waymark_route::words::clip;
+
+const MOST_CHANGES_TOLD: usize = 3;
+
+/// A download has another path each time, so it is no change.
+pub fn comparable(run: &RunDetail) -> Values {
+    run.values.clone().into_iter().filter(|(name, _)| !run.downloads.contains(name)).collect()
+}
+
+pub fn of_failure(reply: &Reply) -> String {
+    clip(reply.text.lines().next().unwrap_or_default(), 300)
+}
+
+/// `before` is absent for a schedule's first run, which has nothing to differ from.
+pub fn of_success(repairs: &[i64], before: Option<&Values>, now: &Values) -> Option<String> {
+    let mut news: Vec<_> = repairs.iter().map(|id| format!("A step was healed: repair {id} awaits review.")).collect();
+    if let Some(before) = before {
+        let names = now.keys().chain(before.keys().filter(|name| !now.contains_key(*name)));
+        let mut changes = names.filter_map(|name| change(name, before.get(name), now.get(name)));
+        news.extend(changes.by_ref().take(MOST_CHANGES_TOLD));
+        news.extend(Some(changes.count()).filter(|more| *more > 0).map(|more| format!("{more} more changed.")));
+    }
+    (!news.is_empty()).then(|| news.join(" "))
+}
+
+fn change(name: &str, before: Option<&Value>, now: Option<&Value>) -> Option<String> {
+    let shown = |value: Option<&Value>| match value {
+        None => "nothing".into(),
+        Some(Value::Array(rows)) => format!("{} row{}", rows.len(), if rows.len() == 1 { "" } else { "s" }),
+        Some(value) => clip(&value.to_string(), 60),
+    };
+    (before != now).then(|| match (shown(before), shown(now)) {
+        (before, now) if before == now => format!("{name} has changed."),
+        (before, now) => format!("{name} changed from {before} to {now}."),
+    })
+}
+
+#[test]
+fn only_repairs_and_changes_are_news() {
+    let values = |json: &str| serde_json::from_str::<Values>(json).unwrap();
+    let before = values(r#"{"sum": "5", "rows": [1], "gone": 1}"#);
+    assert_eq!((of_success(&[], None, &before), of_success(&[], Some(&before), &before)), (None, None));
+    assert_eq!(
+        of_success(&[4], Some(&before), &values(r#"{"sum": "6", "rows": [2]}"#)).unwrap(),
+        r#"A step was healed: repair 4 awaits review. sum changed from "5" to "6". rows has changed. gone changed from 1 to nothing."#
+    );
+}

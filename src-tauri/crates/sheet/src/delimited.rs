@@ -1,0 +1,82 @@
+//! CSV, with whichever separator makes its header name the wanted columns.
+
+use crate::grid::{self, Cell, Line};
+use crate::{Sheet, Wanted};
+
+/// Of those that fit equally well, the last is taken.
+const SEPARATORS: [char; 4] = ['|', '\t', ';', ','];
+
+pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
+    let fit = |separator: &char| {
+        let head = lines(&tidy(text, *separator).0, *separator, grid::HEADER_WITHIN);
+        grid::find_header(&head, wanted).map(|header| header.fit)
+    };
+    let separator = SEPARATORS.into_iter().max_by_key(fit).unwrap_or(',');
+    match tidy(text, separator) {
+        (text, None) => grid::read(&lines(&text, separator, usize::MAX), wanted),
+        (_, Some(row)) => Err(format!(
+            "row {row} has a quotation mark that is not closed at the end of its cell. Inside quotes, write it twice"
+        )),
+    }
+}
+
+/// Drops the spaces that people type around a quoted cell. Also gives the first row whose quotes do not pair up,
+/// which the parser would pass over by joining rows.
+fn tidy(text: &str, separator: char) -> (String, Option<usize>) {
+    let (mut tidied, mut faulty) = (String::with_capacity(text.len()), None);
+    let mut rest = text;
+    while !rest.is_empty() {
+        let bare = rest.trim_start_matches(' ');
+        if let Some(inner) = bare.strip_prefix('"') {
+            let (cell, after) = bare.split_at(closing_quote(inner).map_or(0, |at| at + 2));
+            rest = after.trim_start_matches(' ');
+            if !rest.is_empty() && !rest.starts_with([separator, '\n']) {
+                faulty.get_or_insert_with(|| tidied.matches('\n').count() + 1);
+            }
+            tidied += cell;
+        }
+        let (cell, after) = rest.split_at(rest.find([separator, '\n']).map_or(rest.len(), |at| at + 1));
+        tidied += cell;
+        rest = after;
+    }
+    (tidied, faulty)
+}
+
+fn closing_quote(inner: &str) -> Option<usize> {
+    let mut from = 0;
+    loop {
+        let at = from + inner[from..].find('"')?;
+        if !inner[at + 1..].starts_with('"') {
+            return Some(at);
+        }
+        from = at + 2;
+    }
+}
+
+fn lines(text: &str, separator: char, most: usize) -> Vec<Line> {
+    let mut builder = csv::ReaderBuilder::new();
+    let reader = builder.has_headers(false).flexible(true).delimiter(separator as u8).from_reader(text.as_bytes());
+    let line = |record: csv::StringRecord| {
+        let (byte, line) = record.position().map_or((0, 0), |position| (position.byte() as usize, position.line()));
+        // A record's position is in front of the empty lines that come before it.
+        let empty = text.bytes().skip(byte).take_while(|byte| *byte == b'\n').count();
+        Line { number: line as u32 + empty as u32, cells: record.iter().map(cell).collect() }
+    };
+    reader.into_records().flatten().take(most).map(line).collect()
+}
+
+fn cell(text: &str) -> Cell {
+    let text = text.trim();
+    // The way to keep a spreadsheet from dropping leading zeros.
+    if let Some(kept) = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')) {
+        return Ok(kept.into());
+    }
+    let is_digits = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
+    if text.split_once("E+").is_some_and(|(digits, power)| is_digits(digits) && is_digits(power)) {
+        return Err(format!("is {text}, a number that a spreadsheet has cut short. Format the column as text"));
+    }
+    if ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"].contains(&text) {
+        return Err(grid::formula_error(text));
+    }
+    Ok(text.into())
+}

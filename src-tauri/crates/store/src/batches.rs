@@ -1,0 +1,171 @@
+//! Batches. A row is on record with its run before that run touches the browser, so no crash loses sight of it.
+
+use rusqlite::{Connection, Row};
+use waymark_api::{BatchRow, BatchState, BatchSummary, RowState, SettleRows, StartBatch};
+
+use crate::columns::{Columns, Json, Queries, Word, only};
+use crate::{Result, Store, StoreError, now};
+
+pub struct NewBatch<'a> {
+    pub route_id: i64,
+    pub profile: &'a str,
+    pub options: &'a StartBatch,
+    pub rows: &'a [BatchRow],
+}
+
+const SUMMARY: &str = "SELECT b.*, r.name,
+    (SELECT count(*) FROM batch_rows WHERE batch_id = b.id) AS total,
+    (SELECT count(*) FROM batch_rows WHERE batch_id = b.id AND state IN ('done', 'rehearsed')) AS done,
+    (SELECT count(*) FROM batch_rows WHERE batch_id = b.id AND state = 'failed') AS failed,
+    (SELECT count(*) FROM batch_rows WHERE batch_id = b.id AND state = 'unknown') AS unknown
+    FROM batches b JOIN routes r ON r.id = b.route_id WHERE r.deleted_at IS NULL";
+
+/// Gives running rows the outcome of their runs. Whatever did not finish is unknown if it had marked a step.
+const END_ROWS: &str = "UPDATE batch_rows SET
+    state = CASE
+        WHEN u.state IN ('done', 'rehearsed') THEN u.state
+        WHEN EXISTS (SELECT 1 FROM risky_marks WHERE run_id = u.id) THEN 'unknown'
+        ELSE ?1 END,
+    cause = iif(u.state = 'done', NULL, u.cause), results = d.results
+    FROM runs u JOIN run_details d ON d.run_id = u.id WHERE u.id = batch_rows.run_id AND batch_rows.state = 'running'";
+
+impl Store {
+    /// Marks a batch as running with these rows. It is a new one unless `resumed` names it.
+    pub fn begin_batch(&self, resumed: Option<i64>, batch: NewBatch) -> Result<BatchSummary> {
+        let NewBatch { route_id, profile, options, rows } = batch;
+        let kept = rows.iter().filter(|row| row.state == RowState::Done).count() as u32;
+        self.write(|db| {
+            db.run(
+                "INSERT INTO batches (id, route_id, profile, file, dry_run, options, standing, kept, started_at)
+                VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'running', ?7, ?8)
+                ON CONFLICT DO UPDATE SET file = ?4, options = ?6, standing = 'running', cause = NULL, kept = ?7",
+                (resumed, route_id, profile, &options.file, options.dry_run, Json(options), kept, now()),
+            )?;
+            let id = resumed.unwrap_or_else(|| db.last_insert_rowid());
+            db.run("DELETE FROM batch_rows WHERE batch_id = ?", [id])?;
+            for row in rows {
+                db.run(
+                    "INSERT INTO batch_rows VALUES (?, ?, ?, ?, ?, (SELECT id FROM runs WHERE id = ?), ?)",
+                    (id, row.row, Json(&row.inputs), Word(row.state), &row.cause, row.run, Json(&row.values)),
+                )?;
+            }
+            summary(db, id)
+        })
+    }
+
+    pub fn end_batch(&self, batch: i64, waits: bool, cause: Option<&str>) -> Result<BatchSummary> {
+        self.write(|db| {
+            // Rows are still running only after a fault of ours, or of the disk.
+            db.run(&format!("{END_ROWS} AND batch_id = ?2"), (Word(RowState::Failed), batch))?;
+            let ended = (waits.then_some("waiting"), cause, batch);
+            db.run("UPDATE batches SET standing = ?, cause = ? WHERE id = ?", ended)?;
+            summary(db, batch)
+        })
+    }
+
+    pub fn begin_row(&self, batch: i64, row: u32, run: i64) -> Result<()> {
+        let sql = "UPDATE batch_rows SET state = 'running', cause = NULL, run_id = ? WHERE batch_id = ? AND number = ?";
+        self.db.lock().run(sql, (run, batch, row)).map(drop)
+    }
+
+    /// The row takes the outcome of its run. `harmless` is its state if that neither finished nor sent anything.
+    pub fn end_row(&self, batch: i64, row: u32, harmless: RowState) -> Result<BatchRow> {
+        self.write(|db| {
+            db.run(&format!("{END_ROWS} AND batch_id = ?2 AND number = ?3"), (Word(harmless), batch, row))?;
+            let ended = db.one("SELECT * FROM batch_rows WHERE batch_id = ? AND number = ?", (batch, row), read_row)?;
+            ended.ok_or_else(|| unknown(batch))
+        })
+    }
+
+    pub fn settle_rows(&self, SettleRows { batch, rows, done }: &SettleRows) -> Result<BatchSummary> {
+        let (state, cause) =
+            if *done { (RowState::Done, Some("A person found it done.")) } else { (RowState::Pending, None) };
+        self.write(|db| {
+            if summary(db, *batch)?.state == BatchState::Running {
+                return Err(StoreError::Conflict(format!("Batch {batch} is running. Wait for it, or stop it.")));
+            }
+            for row in rows {
+                let sql = "UPDATE batch_rows SET state = ?, cause = ?
+                    WHERE batch_id = ? AND number = ? AND state IN ('failed', 'unknown')";
+                if db.run(sql, (Word(state), cause, batch, row))? == 0 {
+                    return Err(StoreError::Invalid(format!(
+                        "Batch {batch} has no row {row} that failed or is unknown. See `waymark batch show {batch}`."
+                    )));
+                }
+            }
+            summary(db, *batch)
+        })
+    }
+
+    pub fn batch(&self, batch: i64) -> Result<BatchSummary> {
+        summary(&self.db.lock(), batch)
+    }
+
+    pub fn batch_rows(&self, batch: i64) -> Result<Vec<BatchRow>> {
+        self.db.lock().all("SELECT * FROM batch_rows WHERE batch_id = ? ORDER BY number", [batch], read_row)
+    }
+
+    pub fn batch_options(&self, batch: i64) -> Result<StartBatch> {
+        let options = self.db.lock().one("SELECT options FROM batches WHERE id = ?", [batch], only)?;
+        options.map(|Json(options)| options).ok_or_else(|| unknown(batch))
+    }
+
+    /// Newest first.
+    pub fn list_batches(&self) -> Result<Vec<BatchSummary>> {
+        self.db.lock().all(&format!("{SUMMARY} ORDER BY b.id DESC"), [], read_summary)
+    }
+}
+
+/// After the runs that an ended engine left going have been stopped.
+pub(crate) fn stop_orphans(db: &Connection) -> Result<()> {
+    db.run(END_ROWS, [Word(RowState::Pending)])?;
+    let sql = "UPDATE batches SET standing = NULL, cause = 'the engine ended' WHERE standing = 'running'";
+    db.run(sql, []).map(drop)
+}
+
+fn summary(db: &Connection, batch: i64) -> Result<BatchSummary> {
+    db.one(&format!("{SUMMARY} AND b.id = ?"), [batch], read_summary)?.ok_or_else(|| unknown(batch))
+}
+
+fn unknown(batch: i64) -> StoreError {
+    StoreError::NotFound(format!("There is no batch {batch}. See `waymark batch list`."))
+}
+
+fn read_summary(row: &Row) -> rusqlite::Result<BatchSummary> {
+    let count = |name: &str| row.get::<_, u32>(name);
+    let (total, done, failed, unknown) = (count("total")?, count("done")?, count("failed")?, count("unknown")?);
+    let state = match row.get::<_, Option<String>>("standing")?.as_deref() {
+        Some("running") => BatchState::Running,
+        _ if done == total => BatchState::Done,
+        Some(_) => BatchState::Waiting,
+        None if done + failed + unknown == total => BatchState::Broken,
+        None => BatchState::Stopped,
+    };
+    let is_cut_short = matches!(state, BatchState::Stopped | BatchState::Waiting);
+    Ok(BatchSummary {
+        id: row.get("id")?,
+        route: row.get("name")?,
+        file: row.get("file")?,
+        profile: row.get("profile")?,
+        dry_run: row.get("dry_run")?,
+        state,
+        cause: row.get::<_, Option<String>>("cause")?.filter(|_| is_cut_short),
+        total,
+        done,
+        failed,
+        unknown,
+        kept: row.get("kept")?,
+        started_at: row.get("started_at")?,
+    })
+}
+
+fn read_row(row: &Row) -> rusqlite::Result<BatchRow> {
+    Ok(BatchRow {
+        row: row.get("number")?,
+        inputs: row.json("inputs")?,
+        state: row.word("state")?,
+        cause: row.get("cause")?,
+        run: row.get("run_id")?,
+        values: row.json("results")?,
+    })
+}

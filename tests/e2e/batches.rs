@@ -1,0 +1,153 @@
+//! Batches, dry runs and CSV, through the command line and the one call.
+
+use std::time::Duration;
+
+use waymark_api::{Api, BatchState, Call, Id, Origin, RowState, Status};
+
+use crate::support::{Answer, Stage, Task, Waymark, assert_reply, until};
+
+const FORM: &str = r#"<label>Name <input id=name></label>
+<button onclick="post($('#name').value, '/api/save?' + $('#name').value).then(answer => say(answer.ok ? 'Saved' : ''))">Save</button>"#;
+
+struct Desk {
+    waymark: Waymark,
+    stage: Stage,
+    task: Task,
+    file: String,
+}
+
+impl Desk {
+    async fn learned(page: &str, steps: &str) -> Self {
+        let (waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
+        let mut task = waymark.task(&stage);
+        task.call.inputs.insert("name".into(), "Zoe".into());
+        assert_reply(&task.learn(steps).await, Status::Saved, &[]);
+        task.call.inputs.clear();
+        stage.take_effects();
+        let file = waymark.home.root().join("rows.csv").display().to_string();
+        Self { waymark, stage, task, file }
+    }
+
+    async fn entering() -> Self {
+        Self::learned(FORM, "fill textbox \"Name\" \"{{name}}\"\nclick button \"Save\"").await
+    }
+
+    fn write(&self, names: &str) {
+        std::fs::write(&self.file, format!("Name\n{}", names.replace(' ', "\n"))).unwrap();
+    }
+
+    async fn run(&self, options: &[&str]) -> (i32, String) {
+        self.waymark.said(&[&["run", "do the job", "--each", &self.file], options].concat()).await
+    }
+
+    fn entered(&self) -> String {
+        let mut names = self.stage.take_effects();
+        names.sort();
+        names.join(" ")
+    }
+}
+
+#[track_caller]
+fn assert_said((code, text): (i32, String), expected_code: i32, words: &str) {
+    assert!(code == expected_code && text.contains(words), "exit code {code}:\n{text}");
+}
+
+#[tokio::test]
+async fn each_row_is_entered_once_however_often_the_file_is_run() {
+    let desk = Desk::entering().await;
+    desk.write("a b c c d");
+    assert_said(desk.run(&["--dry-run"]).await, 0, "5 of 5 rows passed the dry run");
+    let single = desk.waymark.said(&["run", "do the job", "--input", "name=x", "--dry-run"]).await;
+    assert_said(single, 0, "ok: the dry run stopped before step 2 of 2");
+    assert_eq!(desk.entered(), "");
+
+    assert_said(desk.run(&[]).await, 0, "5 of 5 rows done");
+    assert_said(desk.run(&[]).await, 0, "5 of them had been done before");
+    assert_eq!(desk.entered(), "a b c c d");
+
+    desk.write("e a b c c d");
+    assert_said(desk.run(&[]).await, 2, "has sent 5 of them already");
+    assert_said(desk.run(&["--resume"]).await, 0, "6 of 6 rows done");
+    assert_eq!(desk.entered(), "e");
+    desk.write("a e");
+    assert_said(desk.run(&["--restart"]).await, 0, "2 of 2 rows done");
+    assert_eq!(desk.entered(), "a e");
+
+    desk.write("f g,h");
+    assert_said(desk.run(&[]).await, 2, "row 3 has \"h\" to the right of the header");
+    assert_eq!(desk.entered(), "");
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_killed_batch_resumes_and_lists_the_row_that_was_on_its_way() {
+    let mut desk = Desk::entering().await;
+    desk.write("a b c d e f");
+    desk.stage.set("/api/save?c", Answer { delay: Duration::from_secs(25), ..Answer::status(200, "") });
+    let mut caller = desk.waymark.spawn(&["run", "do the job", "--each", &desk.file]);
+    let mut entered = Vec::new();
+    until(async || {
+        entered.extend(desk.stage.take_effects());
+        entered.contains(&"c".to_owned())
+    })
+    .await;
+    caller.kill().unwrap();
+    caller.wait().unwrap();
+    desk.waymark.crash().await;
+
+    assert_said(desk.run(&[]).await, 1, "5 of 6 rows done, 1 unknown");
+    entered.extend(desk.stage.take_effects());
+    entered.sort();
+    assert_eq!(entered.concat(), "abcdef");
+    assert_said(desk.run(&[]).await, 1, "row 4 (\"c\") is unknown");
+    // The row's doubt is its own.
+    assert_said(desk.waymark.said(&["run", "do the job", "--input", "name=x"]).await, 0, "done");
+
+    desk.stage.set("/api/save?c", "");
+    assert_said(desk.waymark.said(&["batch", "mark", "1", "todo", "2"]).await, 2, "no row 2 that failed");
+    assert_said(desk.waymark.said(&["batch", "mark", "1", "todo", "4"]).await, 0, "Marked 1 row");
+    assert_said(desk.waymark.said(&["batch", "resume", "1"]).await, 0, "6 of 6 rows done");
+    assert_eq!(desk.entered(), "c x");
+}
+
+#[tokio::test]
+async fn a_site_that_is_down_ends_the_batch_and_its_rows_are_tried_again() {
+    let desk = Desk::entering().await;
+    desk.write("a b c d e f g");
+    desk.stage.set("/", Answer::status(503, "Back soon"));
+    assert_said(desk.run(&[]).await, 1, "stopped: batch 1: 0 of 7 rows done, 5 failed, 2 to do");
+    desk.stage.set("/", FORM);
+    desk.stage.set("/api/save?b", Answer::status(500, ""));
+    desk.run(&[]).await;
+    assert_eq!(desk.entered(), "a b c d e f g");
+    let batch = desk.waymark.client.get_batch(Id { id: 1 }).await.unwrap();
+    assert_eq!(
+        (batch.summary.state, batch.summary.done, batch.rows[1].state),
+        (BatchState::Broken, 6, RowState::Unknown)
+    );
+}
+
+#[tokio::test]
+async fn what_rows_read_comes_as_csv_and_to_an_agent_as_json() {
+    let page =
+        "<label>Name <input oninput=\"$('#echo').textContent = this.value\"></label><dl><dt>Echo<dd id=echo>none</dl>";
+    let desk = Desk::learned(page, "fill textbox \"Name\" \"{{name}}\"\nread css=#echo as echo").await;
+    desk.write("Åsa =Bo");
+    assert_said(desk.run(&["--csv"]).await, 0, "row,status,cause,name,echo\n2,done,,Åsa,Åsa\n3,done,,'=Bo,'=Bo\n");
+    assert_said(desk.run(&["--csv", &desk.file]).await, 2, "holds the rows");
+    let saved = desk.file.replace("rows", "echo");
+    assert_said(desk.waymark.said(&["run", "do the job", "--input", "name=Cy", "--csv", &saved]).await, 0, "done");
+    assert_eq!(std::fs::read_to_string(saved).unwrap(), "\u{feff}echo\nCy\n");
+
+    let mut agent = desk.task.clone();
+    agent.call = Call { each: Some(desk.file.clone()), origin: Origin::Agent, ..agent.call };
+    assert_reply(&agent.replay().await, Status::Error, &["own data"]);
+    (agent.call.each, agent.call.patience_ms) = (Some(r#"[{"name": "Di"}]"#.into()), Some(0));
+    assert_reply(&agent.replay().await, Status::Waiting, &["batch 2", "still going"]);
+    until(async || desk.waymark.client.get_batch(Id { id: 2 }).await.unwrap().summary.state == BatchState::Done).await;
+    assert_reply(
+        &agent.replay().await,
+        Status::Done,
+        &["batch 2", r#"rows = [{"row":1,"status":"done","name":"Di","echo":"Di"}]"#],
+    );
+}

@@ -1,0 +1,30 @@
+import { ChevronDown } from "lucide-react";
+import { useState } from "react";
+import type { RouteDetail } from "../backend";
+import { BatchDialog } from "../batches/BatchDialog";
+import { IconButton } from "../kit/Button";
+import { Menu } from "../kit/Menu";
+import { ScheduleDialog } from "../schedules/ScheduleDialog";
+import { useCommands } from "../state/commands";
+import type { Runner } from "./useRunner";
+
+export function RunMenu({ route, runner }: { route: RouteDetail; runner: Runner }) {
+  const [open, setOpen] = useState<"batch" | "schedule" | null>(null);
+  const close = () => setOpen(null);
+  const commands = [
+    { label: "Dry run: stop before any change", disabled: runner.going, run: runner.dryRun },
+    { label: "Run for each row of a file…", disabled: route.inputs.length === 0, run: () => setOpen("batch") },
+    { label: "Run on a schedule…", run: () => setOpen("schedule") },
+  ];
+  useCommands(commands);
+  const { inputs, profile } = runner;
+  return (
+    <>
+      <Menu commands={commands}>
+        <IconButton look="plain" icon={ChevronDown} label="More ways to run" />
+      </Menu>
+      {open === "batch" && <BatchDialog route={route.name} profile={profile} onClose={close} />}
+      {open === "schedule" && <ScheduleDialog from={{ route: route.name, inputs, profile }} onClose={close} />}
+    </>
+  );
+}
