@@ -11,7 +11,9 @@ import { until } from "./support/until";
 async function learn(studio: Studio, task: string, url: string, steps: string, ...options: string[]): Promise<string> {
   const file = join(SCRATCH, "steps.txt");
   writeFileSync(file, steps);
-  const { route } = JSON.parse(await studio.command("learn", task, "--url", url, "--steps", file, "--json", ...options));
+  const { route } = JSON.parse(
+    await studio.command("learn", task, "--url", url, "--steps", file, "--json", ...options),
+  );
   await studio.click(task, named("Routes"));
   await studio.sees(named("Route"), task);
   return route;
@@ -50,7 +52,7 @@ export async function runBatch(studio: Studio): Promise<void> {
   await studio.sees(named("Rows of the file"), "Nobody");
   await inspect(studio, "batch-new");
   await studio.click("Run 3 rows");
-  await studio.sees(named("Batch"), /Broken[^]*2 of 3 rows passed, 1 unknown/);
+  await studio.sees(named("Batch"), /Broken.*2 of 3 rows passed, 1 unknown/s);
   assert.deepEqual(site.posted.toSorted(), ["/guest Ann", "/guest Bo", "/guest Nobody"]);
   await inspect(studio, "batch-unknown");
 
@@ -59,7 +61,10 @@ export async function runBatch(studio: Studio): Promise<void> {
   await studio.click("Resume");
   await studio.sees(named("Progress"), "3 of 3 rows passed");
   assert.deepEqual(site.posted.slice(3), ["/guest Nobody"]);
-  assert.equal(await savedCsv(studio, "Save as CSV"), "\ufeffrow,status,cause,guest\n2,done,,Ann\n3,done,,Nobody\n4,done,,Bo\n");
+  assert.equal(
+    await savedCsv(studio, "Save as CSV"),
+    "\ufeffrow,status,cause,guest\n2,done,,Ann\n3,done,,Nobody\n4,done,,Bo\n",
+  );
 }
 
 export async function keepSchedule(studio: Studio): Promise<void> {
@@ -75,7 +80,7 @@ export async function keepSchedule(studio: Studio): Promise<void> {
   await studio.click("Save");
   await until("the scheduled run", async () => (await newestRun(studio)) > before);
   await studio.click("Pause schedule");
-  await studio.sees(named("Schedules"), /month 2026-11[^]*Paused[^]*Done/);
+  await studio.sees(named("Schedules"), /month 2026-11.*Paused.*Done/s);
   await inspect(studio, "schedule-run");
   const run = await studio.ask("get_run", { id: before + 1 });
   assert.deepEqual([run.origin, run.values.balance], ["schedule", "€142.80"]);

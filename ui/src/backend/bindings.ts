@@ -30,6 +30,55 @@ export type ApiError = { code: ErrorCode, message: string, };
 
 export type Author = "waymark" | "agent" | "person";
 
+export type BatchDetail = {
+/**
+ * How it stands, as a reply says it.
+ */
+text: string, rows: Array<BatchRow>, id: number, route: string, file: string, profile: string, dry_run: boolean, state: BatchState,
+/**
+ * Why it stopped early.
+ */
+cause: string | null, total: number,
+/**
+ * With the rehearsed ones.
+ */
+done: number, failed: number, unknown: number,
+/**
+ * How many were done before it was last started, and so were not run again.
+ */
+kept: number, started_at: number, };
+
+/**
+ * A file's rows as a batch would run them.
+ */
+export type BatchPreview = { rows: Array<BatchRow>, at_once: number,
+/**
+ * What was guessed or passed over in the file.
+ */
+remarks: Array<string>, };
+
+export type BatchRow = {
+/**
+ * Its number in the file.
+ */
+row: number, inputs: { [key in string]: string }, state: RowState, cause: string | null, run: number | null, values: Record<string, unknown>, };
+
+export type BatchState = "running" | "done" | "broken" | "stopped" | "waiting";
+
+export type BatchSummary = { id: number, route: string, file: string, profile: string, dry_run: boolean, state: BatchState,
+/**
+ * Why it stopped early.
+ */
+cause: string | null, total: number,
+/**
+ * With the rehearsed ones.
+ */
+done: number, failed: number, unknown: number,
+/**
+ * How many were done before it was last started, and so were not run again.
+ */
+kept: number, started_at: number, };
+
 export type Call = {
 /**
  * The job in plain words, or a route's name.
@@ -42,7 +91,15 @@ same_as: string | null, url: string | null, steps: string | null, save: boolean,
 /**
  * Asks for this run's result and starts nothing.
  */
-run: number | null, origin: Origin, purpose: Purpose,
+run: number | null,
+/**
+ * Replay only as far as the first step that changes data, and answer `ok`.
+ */
+dry_run: boolean,
+/**
+ * Replay once for each row of this file, or of this text of JSON.
+ */
+each: string | null, origin: Origin, purpose: Purpose,
 /**
  * The folder that relative upload paths start from.
  */
@@ -116,6 +173,11 @@ export type DemoDesign = "original" | "restyled" | "reworked" | "row_gone";
 export type Driver = "job" | "person";
 
 /**
+ * What becomes of the rows that an earlier batch of the same file has done.
+ */
+export type EarlierRows = "ask" | "keep" | "repeat";
+
+/**
  * In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number.
  */
 export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "replaces", placeholder: string, };
@@ -151,7 +213,7 @@ export type ErrorCode = "invalid" | "not_found" | "conflict" | "storage" | "brow
 /**
  * What the engine tells the clients that have subscribed.
  */
-export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "screens" } | { "kind": "jobs" } | { "kind": "agents" } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
+export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "screens" } | { "kind": "jobs" } | { "kind": "agents" } | { "kind": "schedules" } | { "kind": "batch", batch: BatchSummary, } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
 
 export type ExportFormat = "route" | "playwright";
 
@@ -270,6 +332,19 @@ language: string,
  * It lies in a closed shadow root, which a page script cannot enter unaided.
  */
 closed_root: boolean, };
+
+/**
+ * What happened when a schedule was last due.
+ */
+export type Firing = { at: number, state: RunState,
+/**
+ * Absent if no run began.
+ */
+run: number | null,
+/**
+ * What a person should know: a failure, a repair or a changed value.
+ */
+news: string | null, };
 
 export type Found = {
 /**
@@ -454,7 +529,7 @@ inputs: { [key in string]: string }, };
 /**
  * Which front end asked.
  */
-export type Origin = "agent" | "cli" | "studio";
+export type Origin = "agent" | "cli" | "studio" | "batch" | "schedule";
 
 /**
  * One of several like things: a row, a card, a list item.
@@ -481,6 +556,8 @@ lull_ms: number, wiring: Wiring,
  * A later step changed what this one had put into its field, as picking a suggestion does.
  */
 transient: boolean, };
+
+export type PauseSchedule = { id: number, paused: boolean, };
 
 export type Picture = {
 /**
@@ -618,6 +695,8 @@ relearn: boolean, };
 
 export type RestoreVersion = { route: string, version: number, };
 
+export type Results = { "kind": "run", id: number, value: string | null, } | { "kind": "batch", id: number, };
+
 export type Route = {
 /**
  * Where it starts.
@@ -692,6 +771,8 @@ published: boolean, pending_repairs: number,
  */
 recent: Array<RunState>, last_run_at: number | null, };
 
+export type RowState = "pending" | "running" | "done" | "rehearsed" | "failed" | "unknown";
+
 export type RunCommand = { "kind": "pause" } | { "kind": "step" } | { "kind": "resume" } | { "kind": "run_to", step_id: number, } | { "kind": "stop" };
 
 export type RunDetail = { inputs: { [key in string]: string }, values: Record<string, unknown>,
@@ -716,7 +797,7 @@ cause: string | null, started_at: number,
  */
 took_ms: number | null, };
 
-export type RunState = "running" | "paused" | "done" | "broken" | "stopped" | "waiting";
+export type RunState = "running" | "paused" | "done" | "rehearsed" | "broken" | "stopped" | "waiting";
 
 export type RunSummary = { id: number, route_id: number, route: string, task: string, site: string, version: number, profile: string, origin: Origin, state: RunState,
 /**
@@ -737,6 +818,38 @@ base_version: number, url: string,
  * A step with the id 0 is new, and is given an id.
  */
 steps: Array<Step>, };
+
+export type SaveSchedule = {
+/**
+ * Absent: a new one.
+ */
+id: number | null, route: string,
+/**
+ * A cron pattern, in local time.
+ */
+when: string,
+/**
+ * A relative date is worked out anew for each run.
+ */
+inputs: { [key in string]: string }, profile: string | null,
+/**
+ * A time that was missed is left out. Otherwise one run makes up for all that were.
+ */
+skip_missed: boolean,
+/**
+ * The folder that relative upload paths start from.
+ */
+folder: string | null, };
+
+export type Schedule = { id: number, route: string, when: string,
+/**
+ * `when` as a sentence.
+ */
+when_in_words: string, inputs: { [key in string]: string }, profile: string, skip_missed: boolean, folder: string | null,
+/**
+ * Absent while it is paused.
+ */
+next_at: number | null, last: Firing | null, };
 
 /**
  * The tabs of one job, in its profile's browser. Any change to one sends `Event::Screens`.
@@ -778,6 +891,11 @@ export type SelectOption = { label: string, selected: boolean, disabled: boolean
  */
 export type SendInput = { screen: number, events: Array<InputEvent>, };
 
+/**
+ * The entry that starts the engine when its user logs in.
+ */
+export type Service = { installed: boolean, file: string, };
+
 export type SetDriver = { screen: number, driver: Driver, };
 
 export type SetEndpoint = { on: boolean,
@@ -791,6 +909,17 @@ export type SetPolicy = { route: string, policy: Policy, };
 export type SetPublished = { route: string, published: boolean, };
 
 export type SetSecret = { site: string, name: string, value: string, };
+
+export type SetService = { installed: boolean, };
+
+/**
+ * A person's word on rows that failed or are unknown.
+ */
+export type SettleRows = { batch: number, rows: Array<number>,
+/**
+ * The site has them. Otherwise they are run when the batch is resumed.
+ */
+done: boolean, };
 
 export type SiteKnowledge = { site: string, facts: Array<string>,
 /**
@@ -814,6 +943,24 @@ export type Sketch = {
  */
 alternatives: Array<string>, };
 
+export type StartBatch = { route: string,
+/**
+ * The path of a CSV, xlsx or JSON Lines file; with `text`, only a name for the rows.
+ */
+file: string, text: string | null,
+/**
+ * For all rows. A column of the same name goes first.
+ */
+inputs: { [key in string]: string }, profile: string | null,
+/**
+ * Absent: as many as suit the route.
+ */
+at_once: number | null, dry_run: boolean, earlier: EarlierRows, sheet: string | null, encoding: string | null, allow_empty: boolean, origin: Origin,
+/**
+ * The folder that relative paths start from.
+ */
+folder: string | null, };
+
 export type StartRecording = { task: string,
 /**
  * As for `Navigation::Go`.
@@ -828,7 +975,9 @@ pause_before: number | null,
 /**
  * Run even though a risky step of the last run may have taken effect. Without it, that is a `conflict`.
  */
-restart: boolean, };
+restart: boolean, dry_run: boolean, };
+
+export type StartedBatch = { batch: BatchSummary, remarks: Array<string>, };
 
 export type Status = "done" | "new" | "ok" | "saved" | "broken" | "stopped" | "waiting" | "error";
 
@@ -902,11 +1051,15 @@ query: string, locators: Array<Locator>,
  */
 fingerprint: Fingerprint | null, };
 
+export type Times = { in_words: string, next_at: Array<number>, };
+
 export type Version = { version: number, author: Author,
 /**
  * What made it, in words: `Learned`, `Repair 4 approved`, `Version 2 restored`.
  */
 note: string, saved_at: number, route: Route, };
+
+export type When = { when: string, };
 
 /**
  * Where the page listened for a control's events.
@@ -925,6 +1078,22 @@ export interface Operations {
   list_runs: { params: ListRuns; answer: Array<RunSummary> };
   get_run: { params: Id; answer: RunDetail };
   get_picture: { params: Id; answer: Picture };
+  get_csv: { params: Results; answer: string };
+  preview_batch: { params: StartBatch; answer: BatchPreview };
+  start_batch: { params: StartBatch; answer: StartedBatch };
+  resume_batch: { params: Id; answer: StartedBatch };
+  await_batch: { params: Id; answer: BatchDetail };
+  stop_batch: { params: Id; answer: null };
+  settle_rows: { params: SettleRows; answer: BatchSummary };
+  list_batches: { params: Nothing; answer: Array<BatchSummary> };
+  get_batch: { params: Id; answer: BatchDetail };
+  list_schedules: { params: Nothing; answer: Array<Schedule> };
+  save_schedule: { params: SaveSchedule; answer: Schedule };
+  pause_schedule: { params: PauseSchedule; answer: Schedule };
+  delete_schedule: { params: Id; answer: Schedule };
+  explain_times: { params: When; answer: Times };
+  get_service: { params: Nothing; answer: Service };
+  set_service: { params: SetService; answer: Service };
   list_routes: { params: Nothing; answer: Array<RouteSummary> };
   get_route: { params: GetRoute; answer: RouteDetail };
   save_route: { params: SaveRoute; answer: RouteDetail };

@@ -34,7 +34,15 @@ function Preview({ preview: { rows, remarks } }: { preview: BatchPreview }) {
   );
 }
 
-export function BatchDialog({ route = "", profile, onClose }: { route?: string; profile?: string; onClose: () => void }) {
+export function BatchDialog({
+  route = "",
+  profile,
+  onClose,
+}: {
+  route?: string;
+  profile?: string;
+  onClose: () => void;
+}) {
   const [batch, setBatch] = useState<StartBatch>({
     route,
     file: "",
@@ -79,7 +87,11 @@ export function BatchDialog({ route = "", profile, onClose }: { route?: string; 
         },
       },
     );
-  const choose = () => attempt(chooseFiles(false).then(([file]) => file && (file === batch.file ? preview.refetch() : set({ file }))));
+  async function choose() {
+    const [file] = (await attempt(chooseFiles(false))) ?? [];
+    if (file === batch.file) await preview.refetch();
+    else if (file) set({ file });
+  }
 
   return (
     <Dialog
@@ -124,8 +136,18 @@ export function BatchDialog({ route = "", profile, onClose }: { route?: string; 
           value={batch.at_once ?? ""}
           onChange={(text) => set({ at_once: Number(text.replace(/\D/g, "").slice(-1)) || null })}
         />
-        <Field label="Sheet" placeholder="automatic" value={batch.sheet ?? ""} onChange={(sheet) => set({ sheet: sheet || null })} />
-        <Field label="Encoding" placeholder="automatic" value={batch.encoding ?? ""} onChange={(name) => set({ encoding: name || null })} />
+        <Field
+          label="Sheet"
+          placeholder="automatic"
+          value={batch.sheet ?? ""}
+          onChange={(sheet) => set({ sheet: sheet || null })}
+        />
+        <Field
+          label="Encoding"
+          placeholder="automatic"
+          value={batch.encoding ?? ""}
+          onChange={(name) => set({ encoding: name || null })}
+        />
       </div>
       <div className="flex gap-4">
         <Checkbox checked={batch.dry_run} onChange={(dry_run) => set({ dry_run })}>

@@ -18,13 +18,16 @@ import { inputColumns, rowNumber } from "./BatchDialog";
 
 const FILTERS = { "": "All rows", done: "Done", failed: "Failed", unknown: "Unknown", pending: "Not run" };
 
-export const batchState = ({ state, dry_run }: BatchSummary): State => (dry_run && state === "done" ? "rehearsed" : state);
+export const batchState = ({ state, dry_run }: BatchSummary): State =>
+  dry_run && state === "done" ? "rehearsed" : state;
 
 function RowStatus({ row }: { row: BatchRow }) {
   const state = row.state === "pending" ? "idle" : row.state;
   return (
     <span className="flex items-center gap-1.5 whitespace-nowrap">
-      <span aria-hidden><StateIcon state={state} /></span>
+      <span aria-hidden>
+        <StateIcon state={state} />
+      </span>
       {stateWord(state)}
     </span>
   );
@@ -50,7 +53,15 @@ function columnsOf(batch: BatchDetail): Column<BatchRow>[] {
   const cause = ({ cause }: BatchRow) => <span className="block min-w-56 text-muted">{sentence(cause ?? "")}</span>;
   return [
     rowNumber,
-    { title: "State", cell: (row) => <span className="flex justify-between gap-2"><RowStatus row={row} /><RowActions batch={batch} row={row} /></span> },
+    {
+      title: "State",
+      cell: (row) => (
+        <span className="flex justify-between gap-2">
+          <RowStatus row={row} />
+          <RowActions batch={batch} row={row} />
+        </span>
+      ),
+    },
     ...inputColumns(batch.rows),
     ...values.map((title) => ({ title, cell: (row: BatchRow) => cellText(row.values[title]) })),
     ...(batch.rows.some((row) => row.cause) ? [{ title: "Cause", cell: cause }] : []),
@@ -88,21 +99,42 @@ function Batch({ batch }: { batch: BatchDetail }) {
       resuming.mutate({ id }, { onSuccess: (started) => show({ kind: "batches", id: started.batch.id }) });
     },
   };
-  const stop = { label: "Stop the batch", disabled: !running || stopping.isSuccess, run: () => stopping.mutate({ id }) };
-  const save = { label: "Save the batch as CSV…", run: () => saveCsv(`${batch.route}-batch-${id}`, { kind: "batch", id }) };
+  const stop = {
+    label: "Stop the batch",
+    disabled: !running || stopping.isSuccess,
+    run: () => stopping.mutate({ id }),
+  };
+  const save = {
+    label: "Save the batch as CSV…",
+    run: () => saveCsv(`${batch.route}-batch-${id}`, { kind: "batch", id }),
+  };
   useCommands([resume, stop, save]);
   const rows = batch.rows.filter((row) => !filter || row.state === filter);
 
   return (
     <section aria-label="Batch" className="flex min-h-0 flex-1 flex-col">
       <div className="bar pr-2">
-        <h2 className="truncate font-semibold text-title" title={batch.file}>{fileName(batch.file)}</h2>
+        <h2 className="truncate font-semibold text-title" title={batch.file}>
+          {fileName(batch.file)}
+        </h2>
         <StateBadge state={batchState(batch)} />
         {batch.dry_run && state !== "done" && <Badge tone="info">Dry run</Badge>}
-        <Button className="ml-auto" onClick={() => show({ kind: "route", name: batch.route })}>Open the route</Button>
-        <Button icon={Sheet} onClick={save.run}>Save as CSV…</Button>
-        {running && <Button icon={Square} disabled={stop.disabled} onClick={stop.run}>{stop.disabled ? "Stopping…" : "Stop"}</Button>}
-        {!resume.disabled && <Button look="primary" icon={Play} onClick={resume.run}>Resume</Button>}
+        <Button className="ml-auto" onClick={() => show({ kind: "route", name: batch.route })}>
+          Open the route
+        </Button>
+        <Button icon={Sheet} onClick={save.run}>
+          Save as CSV…
+        </Button>
+        {running && (
+          <Button icon={Square} disabled={stop.disabled} onClick={stop.run}>
+            {stop.disabled ? "Stopping…" : "Stop"}
+          </Button>
+        )}
+        {!resume.disabled && (
+          <Button look="primary" icon={Play} onClick={resume.run}>
+            Resume
+          </Button>
+        )}
       </div>
       <p className="wrap-anywhere shrink-0 border-b px-3 py-1.5 text-muted text-small">
         Batch {id} · {batch.route} · profile {batch.profile} · <Ago at={batch.started_at} />
@@ -111,20 +143,32 @@ function Batch({ batch }: { batch: BatchDetail }) {
       {resuming.error && <Notice tone="bad">{resuming.error.message}</Notice>}
       {batch.cause && <Notice tone="warn">It ended early: {batch.cause}.</Notice>}
       {unknown > 0 && (
-        <Notice tone="warn" actions={filter !== "unknown" && <Button onClick={() => setFilter("unknown")}>Show which</Button>}>
-          {count(unknown, "row")} may have taken effect, and will not run again. Look at the site, then mark each as done or to do.
+        <Notice
+          tone="warn"
+          actions={filter !== "unknown" && <Button onClick={() => setFilter("unknown")}>Show which</Button>}
+        >
+          {count(unknown, "row")} may have taken effect, and will not run again. Look at the site, then mark each as
+          done or to do.
         </Notice>
       )}
       <div className="flex shrink-0 items-center gap-6 border-b px-3 py-2">
         <Progress batch={batch} />
         <Select label="Show" className="w-32" value={filter} onChange={setFilter} options={FILTERS} />
       </div>
-      {rows.length === 0 ? <Empty title="No row matches" /> : <Table label="Rows" columns={columnsOf(batch)} rows={rows} className="flex-1" />}
+      {rows.length === 0 ? (
+        <Empty title="No row matches" />
+      ) : (
+        <Table label="Rows" columns={columnsOf(batch)} rows={rows} className="flex-1" />
+      )}
     </section>
   );
 }
 
 export function BatchPane({ id }: { id: number }) {
   const batch = useRead("get_batch", { id });
-  return <Loaded query={batch} what="the batch">{(detail) => <Batch batch={detail} />}</Loaded>;
+  return (
+    <Loaded query={batch} what="the batch">
+      {(detail) => <Batch batch={detail} />}
+    </Loaded>
+  );
 }

@@ -42,7 +42,14 @@ export function BatchesView({ id }: { id: number | undefined }) {
                   {(batch) => (
                     <>
                       <StateIcon state={batchState(batch)} className="mt-1.5 self-start" />
-                      <TwoLines first={fileName(batch.file)} second={<><Ago at={batch.started_at} /> · {batch.route}</>} />
+                      <TwoLines
+                        first={fileName(batch.file)}
+                        second={
+                          <>
+                            <Ago at={batch.started_at} /> · {batch.route}
+                          </>
+                        }
+                      />
                       <span className="mt-0.5 self-start text-muted text-small tabular-nums">
                         {batch.done}/{batch.total}
                       </span>
@@ -54,7 +61,11 @@ export function BatchesView({ id }: { id: number | undefined }) {
           </Loaded>
         </section>
         {chosen === undefined ? (
-          <Empty icon={Rows3} title="Run a route for each row of a file" actions={<Button onClick={add}>Choose a route and a file</Button>}>
+          <Empty
+            icon={Rows3}
+            title="Run a route for each row of a file"
+            actions={<Button onClick={add}>Choose a route and a file</Button>}
+          >
             A batch that is interrupted goes on where it was, and enters no row twice.
           </Empty>
         ) : (

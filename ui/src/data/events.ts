@@ -7,7 +7,17 @@ import { queries, reread } from "./queries";
 export const useOutage = create<{ reason: string | null }>(() => ({ reason: null }));
 
 const CHANGES: Record<Exclude<Event["kind"], "step" | "missed">, Method[]> = {
-  routes: ["list_routes", "get_route", "list_versions", "list_sites", "list_runs", "list_repairs", "get_repair", "list_batches", "get_batch"],
+  routes: [
+    "list_routes",
+    "get_route",
+    "list_versions",
+    "list_sites",
+    "list_runs",
+    "list_repairs",
+    "get_repair",
+    "list_batches",
+    "get_batch",
+  ],
   repairs: ["list_repairs", "get_repair", "list_routes", "get_route"],
   sites: ["list_sites", "hello"],
   jobs: ["list_jobs"],
@@ -44,9 +54,10 @@ export function followEngine() {
     } else if (news.event.kind === "step") {
       noteOutcome(news.event.run ?? news.event.task, news.event.outcome);
     } else if (news.event.kind === "batch" && news.event.batch.state === "running") {
-rereadSoon(["list_batches"]);
-rereadInAWhile(["get_batch"]);
-} else { rereadSoon(CHANGES[news.event.kind]);
+      rereadSoon(["list_batches"]);
+      rereadInAWhile(["get_batch"]);
+    } else {
+      rereadSoon(CHANGES[news.event.kind]);
     }
   });
 }

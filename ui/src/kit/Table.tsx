@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noArrayIndexKey: cells hold no state, and titles from a page may repeat
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { Button } from "./Button";
@@ -30,8 +31,11 @@ export function Table<T>({ label, columns, rows, page = 200, className }: Props<
         <thead>
           <tr>
             {columns.map((column, at) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: titles come from pages, and may repeat
-              <th key={at} scope="col" className={clsx(CELL, aligned(column), "caption sticky top-0 whitespace-nowrap bg-panel")}>
+              <th
+                key={at}
+                scope="col"
+                className={clsx(CELL, aligned(column), "caption sticky top-0 whitespace-nowrap bg-panel")}
+              >
                 {column.title}
               </th>
             ))}
@@ -39,10 +43,8 @@ export function Table<T>({ label, columns, rows, page = 200, className }: Props<
         </thead>
         <tbody>
           {rows.slice(0, shown).map((row, place) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: rows hold no state
             <tr key={place} className="align-top">
               {columns.map((column, at) => (
-                // biome-ignore lint/suspicious/noArrayIndexKey: as above
                 <td key={at} className={clsx(CELL, aligned(column), "wrap-break-word max-w-96")}>
                   {column.cell(row)}
                 </td>

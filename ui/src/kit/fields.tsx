@@ -24,7 +24,9 @@ export function Input({ onChange, className, ...rest }: InputProps) {
 export function Field({ label, hint, ...rest }: InputProps & { label: string; hint?: string }) {
   const id = useId();
   return (
-    <div className="grid min-w-0 content-start gap-0.5"> <label htmlFor={id} className="caption truncate">
+    <div className="grid min-w-0 content-start gap-0.5">
+      {" "}
+      <label htmlFor={id} className="caption truncate">
         {label}
       </label>
       <Input id={id} aria-describedby={hint && `${id}-hint`} {...rest} />
@@ -68,7 +70,9 @@ export function Select<T extends string>({ label, value, options, onChange, clas
 export function SelectField<T extends string>(props: SelectProps<T>) {
   return (
     <div className="grid min-w-0 content-start gap-0.5">
-      <span aria-hidden className="caption truncate">{props.label}</span>
+      <span aria-hidden className="caption truncate">
+        {props.label}
+      </span>
       <Select {...props} />
     </div>
   );

@@ -2,7 +2,13 @@ import { useSyncExternalStore } from "react";
 import type { Author, Origin } from "../backend";
 
 export const AUTHORS: Record<Author, string> = { waymark: "Waymark", agent: "an agent", person: "a person" };
-export const ORIGINS: Record<Origin, string> = { agent: "Agent", cli: "Command line", studio: "Studio", batch: "Batch", schedule: "Schedule" };
+export const ORIGINS: Record<Origin, string> = {
+  agent: "Agent",
+  cli: "Command line",
+  studio: "Studio",
+  batch: "Batch",
+  schedule: "Schedule",
+};
 
 export function duration(ms: number) {
   if (ms < 1000) return `${ms} ms`;
@@ -27,7 +33,14 @@ export function matches(search: string, text: string) {
 const MINUTE = 60_000;
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
-const WEEKDAY_AND_TIME = new Intl.DateTimeFormat(undefined, { weekday: "short", day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit" });
+const WEEKDAY_AND_TIME = new Intl.DateTimeFormat(undefined, {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
 
 export const moment = (at: number) => WEEKDAY_AND_TIME.format(at);
 export const fileName = (path: string) => path.split(/[\\/]/).at(-1) ?? path;

@@ -60,8 +60,9 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
             label={stop.label}
             keys={stop.keys}
             disabled={stop.disabled}
-            onClick={stop.run} />
-<RunMenu route={route} runner={runner} />
+            onClick={stop.run}
+          />
+          <RunMenu route={route} runner={runner} />
           <p
             role="status"
             aria-label="Last run"

@@ -47,7 +47,7 @@ export function useRunner(route: RouteDetail) {
       profile: profile || null,
       pause_before: pauseBefore,
       restart: false,
-dry_run: dryRun,
+      dry_run: dryRun,
     });
   }
 
@@ -64,7 +64,7 @@ dry_run: dryRun,
     setProfile: (profile: string) => set({ profile }),
     play: () => (going ? control({ kind: "resume" }) : start(null)),
     dryRun: () => start(null, true),
-step: () => (going ? control({ kind: "step" }) : start(route.details[0]?.step.id ?? null)),
+    step: () => (going ? control({ kind: "step" }) : start(route.details[0]?.step.id ?? null)),
     runTo: (step: number) => (going ? control({ kind: "run_to", step_id: step }) : start(step)),
   };
 }

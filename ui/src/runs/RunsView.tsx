@@ -17,7 +17,7 @@ const STATES: Record<RunState | "", string> = {
   "": "Any state",
   done: "Done",
   rehearsed: "Dry run",
-broken: "Broken",
+  broken: "Broken",
   stopped: "Stopped",
   waiting: "Waiting",
   running: "Running",

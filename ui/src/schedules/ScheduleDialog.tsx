@@ -28,7 +28,12 @@ function Times({ when }: { when: string }) {
   return (
     <div role="status" aria-label="Times" className="min-h-24 rounded-control bg-panel px-3 py-2">
       <p className={error ? "text-warn" : "font-medium"}>{error?.message ?? data?.in_words}</p>
-      {!error && data?.next_at.map((at) => <p key={at} className="text-muted tabular-nums">{moment(at)}</p>)}
+      {!error &&
+        data?.next_at.map((at) => (
+          <p key={at} className="text-muted tabular-nums">
+            {moment(at)}
+          </p>
+        ))}
     </div>
   );
 }
@@ -67,13 +72,29 @@ export function ScheduleDialog({ from, onClose }: { from: Partial<SaveSchedule>;
     >
       {!from.route && <RouteField none="Choose a route" value={schedule.route} onChange={(route) => set({ route })} />}
       <div className="grid grid-cols-2 gap-2">
-        <SelectField label="When" value={schedule.when in USUAL ? schedule.when : ""} options={USUAL} onChange={(when) => set({ when })} />
-        <Field label="Cron pattern" hint="Minute, hour, day, month, weekday" required value={schedule.when} onChange={(when) => set({ when })} />
+        <SelectField
+          label="When"
+          value={schedule.when in USUAL ? schedule.when : ""}
+          options={USUAL}
+          onChange={(when) => set({ when })}
+        />
+        <Field
+          label="Cron pattern"
+          hint="Minute, hour, day, month, weekday"
+          required
+          value={schedule.when}
+          onChange={(when) => set({ when })}
+        />
       </div>
       <Times when={schedule.when} />
       <div className="grid grid-cols-2 gap-2">
         {route?.inputs.map((name) => (
-          <Field key={name} label={name} value={schedule.inputs[name] ?? ""} onChange={(value) => set({ inputs: { ...schedule.inputs, [name]: value } })} />
+          <Field
+            key={name}
+            label={name}
+            value={schedule.inputs[name] ?? ""}
+            onChange={(value) => set({ inputs: { ...schedule.inputs, [name]: value } })}
+          />
         ))}
         <ProfileField value={schedule.profile ?? ""} onChange={(profile) => set({ profile: profile || null })} />
       </div>

@@ -58,7 +58,9 @@ function Entry({ schedule, onEdit }: { schedule: Schedule; onEdit: () => void })
         <p className="wrap-anywhere text-muted text-small">{facts.join(" · ")}</p>
       </div>
       <div className="min-w-0">
-        <p className="line-clamp-2" title={schedule.when}>{schedule.when_in_words}</p>
+        <p className="line-clamp-2" title={schedule.when}>
+          {schedule.when_in_words}
+        </p>
         <p className="text-muted text-small">{paused ? <Badge>Paused</Badge> : `Next: ${moment(next_at)}`}</p>
       </div>
       <Last last={schedule.last} />
@@ -89,7 +91,9 @@ function AtLogin() {
         >
           Start Waymark when I log in
         </Checkbox>
-        <p className="text-muted text-small">Schedules go on when this window is closed. After a reboot they need this.</p>
+        <p className="text-muted text-small">
+          Schedules go on when this window is closed. After a reboot they need this.
+        </p>
       </div>
     </section>
   );
@@ -104,7 +108,9 @@ export function SchedulesView() {
     <>
       <div className="bar pr-2">
         <h1 className="flex-1 font-semibold text-title">Schedules</h1>
-        <Button icon={Plus} onClick={add}>New schedule</Button>
+        <Button icon={Plus} onClick={add}>
+          New schedule
+        </Button>
       </div>
       <Loaded query={schedules} what="schedules">
         {(all) =>
@@ -114,7 +120,9 @@ export function SchedulesView() {
             </Empty>
           ) : (
             <ul aria-label="Schedules" className="min-h-0 flex-1 overflow-y-auto">
-              {all.map((schedule) => <Entry key={schedule.id} schedule={schedule} onEdit={() => setEditing(schedule)} />)}
+              {all.map((schedule) => (
+                <Entry key={schedule.id} schedule={schedule} onEdit={() => setEditing(schedule)} />
+              ))}
             </ul>
           )
         }

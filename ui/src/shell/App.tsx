@@ -1,7 +1,6 @@
 import { useEffect } from "react";
 import { AgentsView } from "../agents/AgentsView";
 import { BatchesView } from "../batches/BatchesView";
-import { SchedulesView } from "../schedules/SchedulesView";
 import { Split } from "../kit/Split";
 import { Toasts } from "../kit/Toasts";
 import { JobView } from "../record/JobView";
@@ -9,6 +8,7 @@ import { RecordDialog } from "../record/RecordDialog";
 import { RepairsView } from "../repairs/RepairsView";
 import { RouteView } from "../route/RouteView";
 import { RunsView } from "../runs/RunsView";
+import { SchedulesView } from "../schedules/SchedulesView";
 import { SitesView } from "../sites/SitesView";
 import { runShortcut } from "../state/commands";
 import { useNavigation, type View } from "../state/navigation";
@@ -31,10 +31,10 @@ function content(view: View) {
     case "runs":
       return <RunsView id={view.id} />;
     case "batches":
-return <BatchesView id={view.id} />;
-case "schedules":
-return <SchedulesView />;
-case "sites":
+      return <BatchesView id={view.id} />;
+    case "schedules":
+      return <SchedulesView />;
+    case "sites":
       return <SitesView />;
     case "agents":
       return <AgentsView />;

@@ -1,4 +1,16 @@
-import { Bot, CalendarClock, Rows3, CircleDot, Command, Globe, History, type LucideIcon, Plus, Signpost, Wrench } from "lucide-react";
+import {
+  Bot,
+  CalendarClock,
+  CircleDot,
+  Command,
+  Globe,
+  History,
+  type LucideIcon,
+  Plus,
+  Rows3,
+  Signpost,
+  Wrench,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { useRead } from "../data/queries";
 import { Button, IconButton } from "../kit/Button";
@@ -39,16 +51,18 @@ export function Sidebar() {
   const pending = useRead("list_repairs", { route: null, all: false }).data?.length ?? 0;
   const drafts = useRead("list_screens", {}).data?.filter(({ job }) => job === "recording" || job === "learning");
   const running = useRead("list_batches", {}).data?.filter(({ state }) => state === "running").length ?? 0;
-const troubled = useRead("list_schedules", {}).data?.filter(({ last, next_at }) => next_at && last?.news && last.state !== "done").length ?? 0;
-useCommands([
+  const troubled =
+    useRead("list_schedules", {}).data?.filter(({ last, next_at }) => next_at && last?.news && last.state !== "done")
+      .length ?? 0;
+  useCommands([
     { label: "Open the command palette", keys: "Mod+K", run: () => showModal("palette") },
     { label: "Record a new route", keys: "Mod+N", run: () => showModal("record") },
     { label: "Go to Start", keys: "Mod+1", run: () => show({ kind: "start" }) },
     { label: "Go to Repairs", keys: "Mod+2", run: () => show({ kind: "repairs" }) },
     { label: "Go to Runs", keys: "Mod+3", run: () => show({ kind: "runs" }) },
     { label: "Go to Batches", keys: "Mod+4", run: () => show({ kind: "batches" }) },
-{ label: "Go to Schedules", keys: "Mod+5", run: () => show({ kind: "schedules" }) },
-{ label: "Go to Sites", keys: "Mod+6", run: () => show({ kind: "sites" }) },
+    { label: "Go to Schedules", keys: "Mod+5", run: () => show({ kind: "schedules" }) },
+    { label: "Go to Sites", keys: "Mod+6", run: () => show({ kind: "sites" }) },
     { label: "Go to Agents", keys: "Mod+7", run: () => show({ kind: "agents" }) },
   ]);
   return (
@@ -65,12 +79,12 @@ useCommands([
         </Place>
         <Place icon={History} label="Runs" to={{ kind: "runs" }} />
         <Place icon={Rows3} label="Batches" to={{ kind: "batches" }}>
-{running > 0 && <Badge tone="info">{running} running</Badge>}
-</Place>
-<Place icon={CalendarClock} label="Schedules" to={{ kind: "schedules" }}>
-{troubled > 0 && <Badge tone="warn">{troubled}</Badge>}
-</Place>
-<Place icon={Globe} label="Sites" to={{ kind: "sites" }} />
+          {running > 0 && <Badge tone="info">{running} running</Badge>}
+        </Place>
+        <Place icon={CalendarClock} label="Schedules" to={{ kind: "schedules" }}>
+          {troubled > 0 && <Badge tone="warn">{troubled}</Badge>}
+        </Place>
+        <Place icon={Globe} label="Sites" to={{ kind: "sites" }} />
         <Place icon={Bot} label="Agents" to={{ kind: "agents" }} />
         {drafts?.map(({ id, job, task }) => (
           <Place key={id} icon={job === "recording" ? CircleDot : Bot} label={task} to={{ kind: "screen", id }}>

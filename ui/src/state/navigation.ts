@@ -8,8 +8,8 @@ export type View =
   | { kind: "repairs"; id?: number }
   | { kind: "runs"; id?: number }
   | { kind: "batches"; id?: number }
-| { kind: "schedules" }
-| { kind: "sites" }
+  | { kind: "schedules" }
+  | { kind: "sites" }
   | { kind: "agents" };
 
 export type Modal = "palette" | "record";

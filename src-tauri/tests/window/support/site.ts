@@ -42,7 +42,7 @@ export async function serveSite() {
   const server = createServer(async (request, response) => {
     if (request.method === "POST") posted.push(`${request.url} ${decodeURIComponent(await text(request))}`);
     if (request.url === "/guest" && posted.indexOf("/guest Nobody") === posted.length - 1) response.statusCode = 500;
-if (request.url === "/slow") await sleep(SLOW_MS);
+    if (request.url === "/slow") await sleep(SLOW_MS);
     response.setHeader("content-type", "text/html; charset=utf-8");
     response.end(`<!doctype html><title>Club ${request.url}</title>${STYLE}${PAGES[request.url ?? ""] ?? ""}`);
   });
