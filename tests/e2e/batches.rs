@@ -69,7 +69,11 @@ async fn each_row_is_entered_once_however_often_the_file_is_run() {
     assert_said(desk.run(&[]).await, 2, "has sent 5 of them already");
     assert_said(desk.run(&["--resume"]).await, 0, "6 of 6 rows done");
     assert_eq!(desk.entered(), "e");
+    desk.write("a");
+    assert_said(desk.waymark.said(&["batch", "resume", "2"]).await, 2, "has changed since batch 2");
+    assert_said(desk.run(&["--resume"]).await, 0, "1 of 1 rows done");
     desk.write("a e");
+    assert_said(desk.run(&["--resume"]).await, 0, "2 of them had been done before");
     assert_said(desk.run(&["--restart"]).await, 0, "2 of 2 rows done");
     assert_eq!(desk.entered(), "a e");
 

@@ -185,7 +185,8 @@ impl Api for Engine {
     }
 
     async fn resume_batch(&self, Id { id }: Id) -> Result<StartedBatch> {
-        self.start_batch(self.batches.options(id)?).await
+        self.wake_demo_for(&self.store().batch(id)?.route).await?;
+        self.batches.resume(id).await
     }
 
     async fn await_batch(&self, Id { id }: Id) -> Result<BatchDetail> {

@@ -139,11 +139,15 @@ pub fn row(number: u32, cells: impl Iterator<Item = Option<Cell>>, wanted: &Want
     let mut row = Row { number, cells: Default::default() };
     for (Column { name, required }, cell) in wanted.columns.iter().zip(cells) {
         let text = cell.transpose().map_err(|problem| format!("row {number}: {name} {problem}"))?.unwrap_or_default();
+        if text.contains(|c: char| c.is_control() && !"\t\n\r".contains(c)) {
+            return Err(format!("row {number}: {name} holds a control character. Type the cell anew"));
+        }
         if text.is_empty() && *required && !wanted.allow_empty {
             return Err(format!("row {number} has no {name}. Fill it in, delete the row, or allow empty cells"));
         }
         if !text.is_empty() || *required {
-            row.cells.insert(name.clone(), text.nfc().collect());
+            // Text that was copied from a page has no-break spaces, which nobody sees or means.
+            row.cells.insert(name.clone(), text.replace('\u{a0}', " ").nfc().collect());
         }
     }
     if row.cells.values().all(String::is_empty) {

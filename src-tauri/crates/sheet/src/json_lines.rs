@@ -9,7 +9,9 @@ use crate::{Column, Sheet, Wanted};
 
 pub fn is_it(text: &str) -> bool {
     let text = text.trim_start();
+    // With a comment above it, it is still meant as JSON, and should be refused as that.
     text.strip_prefix('[').map_or(text, str::trim_start).starts_with('{')
+        || text.lines().take(2).any(|line| line.starts_with("{\""))
 }
 
 pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {

@@ -38,7 +38,7 @@ fn every_ordinary_form_gives_the_clean_rows() {
 
 #[test]
 fn what_is_ambiguous_names_its_row_and_cause() {
-    let forms: [(&[u8], &str); 14] = [
+    let forms: [(&[u8], &str); 16] = [
         (b"", "it is empty"),
         (b"name,zip_code\n", "no rows"),
         (b"Ann,1\n", "no row names the columns"),
@@ -52,6 +52,8 @@ fn what_is_ambiguous_names_its_row_and_cause() {
         (b"name,zip_code\n\xc3\x85sa,1\n\xc5sa,2", "row 3 is not UTF-8"),
         (b"{\"name\":\"a\",\"zip_code\":1}\n\n{\"name\":[],\"zip_code\":1}", "row 3: name is a list"),
         (b"{\"name\":\"a\",\"zip_code\":1}\n{name}", "line 2"),
+        (b"// May\n{\"name\":\"a\",\"zip_code\":1}", "not JSON"),
+        (b"name,zip_code\n\x1b[1mAnn,1", "row 2: name holds a control character"),
         (b"PK\x03\x04broken", "damaged"),
     ];
     for (form, cause) in forms {

@@ -2,34 +2,38 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use waymark_api::{BatchRow, BatchState, BatchSummary, EarlierRows, Inputs, RowState};
+use waymark_api::{BatchRow, BatchState, BatchSummary, EarlierRows, Inputs};
 
 #[derive(Debug, PartialEq)]
 pub enum Verdict {
     Anew,
     Resume,
-    /// This many rows may be the old ones of a corrected file, or new ones that look the same, as next month's rent does.
-    Ask(usize),
+    /// The rows at stake may be the old ones of a corrected file, or new ones that look the same, as rent does.
+    Ask,
 }
 
-pub fn weigh(
-    batch: &BatchSummary,
-    old: &[BatchRow],
-    new: &[BatchRow],
-    asked: EarlierRows,
-    changes_data: bool,
-) -> Verdict {
-    let at_stake = overlap(old, new, |row| matches!(row.state, RowState::Done | RowState::Unknown));
+/// `at_stake` counts the rows that were sent before.
+pub fn weigh(newest: &BatchSummary, is_same: bool, at_stake: usize, asked: EarlierRows, changes_data: bool) -> Verdict {
     match asked {
-        _ if batch.dry_run => Verdict::Anew,
+        _ if newest.dry_run => Verdict::Anew,
         EarlierRows::Repeat => Verdict::Anew,
         EarlierRows::Keep => Verdict::Resume,
         // Whoever looks things up again wants today's answers.
-        EarlierRows::Ask if !changes_data && batch.state == BatchState::Done => Verdict::Anew,
-        EarlierRows::Ask if are_same(old, new) => Verdict::Resume,
+        EarlierRows::Ask if !changes_data && newest.state == BatchState::Done => Verdict::Anew,
+        EarlierRows::Ask if is_same => Verdict::Resume,
         EarlierRows::Ask if at_stake == 0 || !changes_data => Verdict::Anew,
-        EarlierRows::Ask => Verdict::Ask(at_stake),
+        EarlierRows::Ask => Verdict::Ask,
     }
+}
+
+/// Each row as the newest batch that had it left it.
+pub fn last_known<'a>(newest_first: impl Iterator<Item = &'a [BatchRow]>) -> Vec<BatchRow> {
+    let mut known = Vec::new();
+    for rows in newest_first {
+        let is_new: Vec<_> = partners(&known, rows).iter().map(Option::is_none).collect();
+        known.extend(rows.iter().zip(is_new).filter(|(_, is_new)| *is_new).map(|(row, _)| row.clone()));
+    }
+    known
 }
 
 /// In any order.
@@ -59,6 +63,8 @@ fn partners<'a>(old: &'a [BatchRow], new: &[BatchRow]) -> Vec<Option<&'a BatchRo
 
 #[cfg(test)]
 mod tests {
+    use waymark_api::RowState;
+
     use super::*;
 
     /// A capital is a row that is done.
@@ -79,6 +85,9 @@ mod tests {
         let mut new = rows("xbaac");
         carry_over(&rows("ABac"), &mut new);
         assert_eq!(new, rows("xBAac"));
+        let mut new = rows("abc");
+        carry_over(&last_known([&rows("aB")[..], &rows("AbC")].into_iter()), &mut new);
+        assert_eq!(new, rows("aBC"));
         assert!(are_same(&rows("Aab"), &rows("baa")) && !are_same(&rows("Aab"), &rows("abb")));
     }
 }

@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 use waymark_store::{NewBatch, Store};
 
-use crate::jobs::{Desk, changing_steps};
+use crate::jobs::{Desk, HIDDEN, changing_steps};
 
 /// A result that nobody has fetched for this long is no longer news.
 const KEPT_UNDELIVERED: Duration = Duration::from_secs(15 * 60);
@@ -60,34 +60,59 @@ impl Batches {
     }
 
     pub async fn start(&self, start: StartBatch) -> Result<StartedBatch> {
-        let mut plan = Plan::make(&self.desk, start).await?;
+        self.begin(Plan::make(&self.desk, start).await?)
+    }
+
+    pub async fn resume(&self, id: i64) -> Result<StartedBatch> {
+        let (batch, options) = (self.store().batch(id)?, self.store().batch_options(id)?);
+        if options.text.is_some() || options.inputs.values().any(|value| value == HIDDEN) {
+            return Err(ApiError::invalid(format!(
+                "Batch {id} had rows or a password that are not kept. To resume it, start it as it was started."
+            )));
+        }
+        let plan =
+            Plan::make(&self.desk, StartBatch { route: batch.route, earlier: EarlierRows::Keep, ..options }).await?;
+        if !earlier::are_same(&self.store().batch_rows(id)?, &plan.rows) {
+            return Err(ApiError::conflict(format!(
+                "{} has changed since batch {id}. Start a batch with it, and leave out the rows that are done.",
+                batch.file
+            )));
+        }
+        self.books.lock().undelivered.remove(&id);
+        self.begin(plan)
+    }
+
+    fn begin(&self, mut plan: Plan) -> Result<StartedBatch> {
         let remarks = std::mem::take(&mut plan.remarks);
         // Held throughout, so that two callers cannot both start the file.
         let mut books = self.books.lock();
-        let mut resumed = None;
-        if let Some((batch, rows)) = self.earlier(&plan)? {
-            let asked = plan.options.earlier;
+        let (history, mut resumed) = (self.history(&plan)?, None);
+        if let Some((newest, rows)) = history.first() {
+            let (asked, origin, is_same) =
+                (plan.options.earlier, plan.options.origin, earlier::are_same(rows, &plan.rows));
+            let going = history.iter().map(|(batch, _)| batch.id).find(|id| books.going.contains_key(id));
+            let is_news = books.undelivered.remove(&newest.id).is_some_and(|at| at.elapsed() < KEPT_UNDELIVERED);
             // An agent asks for a result by making its call again, whatever that call was.
-            let may_join = earlier::are_same(&rows, &plan.rows)
-                && (asked != EarlierRows::Repeat || plan.options.origin == Origin::Agent);
-            let is_news = books.undelivered.remove(&batch.id).is_some_and(|at| at.elapsed() < KEPT_UNDELIVERED);
-            let is_going = books.going.contains_key(&batch.id);
-            if may_join && (is_going || is_news && plan.options.origin != Origin::Studio) {
-                return Ok(StartedBatch { batch, remarks });
+            let may_join = is_same && (asked != EarlierRows::Repeat || origin == Origin::Agent);
+            if may_join && (going == Some(newest.id) || is_news && origin != Origin::Studio) {
+                return Ok(StartedBatch { batch: newest.clone(), remarks });
             }
-            if is_going {
+            if let Some(id) = going {
                 return Err(ApiError::conflict(format!(
-                    "Batch {0} is running this file. Wait for it, or end it with `waymark batch stop {0}`.",
-                    batch.id
+                    "Batch {id} is running this file. Wait for it, or end it with `waymark batch stop {id}`."
                 )));
             }
-            match earlier::weigh(&batch, &rows, &plan.rows, asked, changing_steps(&plan.prospect.saved.route) > 0) {
+            let known = earlier::last_known(history.iter().map(|(_, rows)| rows.as_slice()));
+            let at_stake =
+                earlier::overlap(&known, &plan.rows, |row| matches!(row.state, RowState::Done | RowState::Unknown));
+            match earlier::weigh(newest, is_same, at_stake, asked, changing_steps(&plan.prospect.saved.route) > 0) {
                 Verdict::Anew => {}
                 Verdict::Resume => {
-                    earlier::carry_over(&rows, &mut plan.rows);
-                    resumed = Some(batch);
+                    earlier::carry_over(&known, &mut plan.rows);
+                    // Other rows make another batch, so that those that have left the file are not forgotten.
+                    resumed = is_same.then_some(newest.id);
                 }
-                Verdict::Ask(overlap) => return Err(report::changed_file(&batch, overlap, plan.options.origin)),
+                Verdict::Ask => return Err(report::changed_file(newest, at_stake, origin)),
             }
         }
         let new = NewBatch {
@@ -96,7 +121,7 @@ impl Batches {
             options: &plan.stored_options(),
             rows: &plan.rows,
         };
-        let batch = self.store().begin_batch(resumed.map(|batch| batch.id), new)?;
+        let batch = self.store().begin_batch(resumed, new)?;
         let going = Going { stop: self.stopping.child_token(), ..Going::default() };
         books.going.insert(batch.id, going.clone());
         self.desk.shared.emit(Event::Batch { batch: batch.clone() });
@@ -104,36 +129,23 @@ impl Batches {
         Ok(StartedBatch { batch, remarks })
     }
 
-    /// The newest batch of this file, or of the same rows under another name.
-    fn earlier(&self, plan: &Plan) -> Result<Option<(BatchSummary, Vec<BatchRow>)>> {
-        let is_alike = |batch: &BatchSummary| {
+    /// The batches of this file that had some of its rows, and those of all its rows under another name. Newest first.
+    fn history(&self, plan: &Plan) -> Result<Vec<(BatchSummary, Vec<BatchRow>)>> {
+        let is_its_file = |batch: &BatchSummary| batch.file == plan.options.file;
+        let may_count = |batch: &BatchSummary| {
             (&batch.route, &batch.profile, batch.dry_run)
                 == (&plan.prospect.saved.name, &plan.prospect.profile, plan.options.dry_run)
+                && (is_its_file(batch) || batch.total as usize == plan.rows.len())
         };
-        for batch in self.store().list_batches()?.into_iter().filter(is_alike) {
-            let is_its_file = batch.file == plan.options.file;
-            if is_its_file || batch.total as usize == plan.rows.len() {
-                let rows = self.store().batch_rows(batch.id)?;
-                if earlier::are_same(&rows, &plan.rows)
-                    || is_its_file && earlier::overlap(&rows, &plan.rows, |_| true) > 0
-                {
-                    return Ok(Some((batch, rows)));
-                }
+        let mut history = Vec::new();
+        for batch in self.store().list_batches()?.into_iter().filter(may_count) {
+            let rows = self.store().batch_rows(batch.id)?;
+            let shared = earlier::overlap(&rows, &plan.rows, |_| true);
+            if shared == plan.rows.len() || shared > 0 && is_its_file(&batch) {
+                history.push((batch, rows));
             }
         }
-        Ok(None)
-    }
-
-    /// The options to start it with again.
-    pub fn options(&self, id: i64) -> Result<StartBatch> {
-        let (batch, options) = (self.store().batch(id)?, self.store().batch_options(id)?);
-        if options.text.is_some() || options.inputs.values().any(|value| value == crate::jobs::HIDDEN) {
-            return Err(ApiError::invalid(format!(
-                "Batch {id} had rows or a password that are not kept. To resume it, start it as it was started."
-            )));
-        }
-        self.books.lock().undelivered.remove(&id);
-        Ok(StartBatch { route: batch.route, earlier: EarlierRows::Keep, ..options })
+        Ok(history)
     }
 
     pub async fn wait(&self, id: i64) -> Result<BatchDetail> {

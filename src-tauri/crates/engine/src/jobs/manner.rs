@@ -33,7 +33,8 @@ impl Default for Gate {
 
 /// Of a step that may submit and was never seen to work, nobody knows that it does not.
 fn may_change_data(step: &Step) -> bool {
-    step.risky || step.writes() || step.may_submit() && step.fingerprint().is_none() && step.check.is_empty()
+    let is_unseen = step.sketch.is_some() || step.fingerprint().is_none() && step.check.is_empty();
+    step.risky || step.writes() || step.may_submit() && is_unseen
 }
 
 /// How many of its steps change data, signing in aside.
