@@ -88,6 +88,10 @@ impl Starting {
         if let Some(browser) = browser.filter(|path| path.components().count() > 1) {
             command.env("WAYMARK_BROWSER", std::path::absolute(browser)?);
         }
+        // They are this client's, and each call brings them.
+        for name in crate::Secrets::of_this_process().0.keys() {
+            command.env_remove(name);
+        }
         platform::detach(&mut command);
         Ok(Self { child: command.spawn()?, stderr })
     }

@@ -134,6 +134,11 @@ operations! {
     list_sites(Nothing) -> Vec<SiteSummary>;
     set_secret(SetSecret) -> ();
     delete_secret(SecretRef) -> ();
+    set_sign_in_route(SetSignInRoute) -> ();
+    /// Opens a real window for a person to sign in, and answers when they have closed it.
+    login(Login) -> ();
+    /// Lets the route's loops take every row as new again. It answers how many rows they had done.
+    forget_rows(RouteRef) -> u32;
 
     /// Oldest first.
     list_screens(Nothing) -> Vec<Screen>;

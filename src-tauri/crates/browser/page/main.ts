@@ -16,10 +16,12 @@ import {
 } from "./fields";
 import { fingerprintOf } from "./fingerprint";
 import { elementOf, trackedHandleOf } from "./handles";
+import { listAt, listOf, lists, saysEmpty } from "./lists";
 import { locatorsOf, textHolders } from "./locators";
 import { markdown } from "./markdown";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
 import { listening, outline } from "./outline";
+import { isSpent, moreControl, scrollOn } from "./pager";
 import { meant, menuOptions, partOf, roleAndWords } from "./person";
 import { arm, isBusyWithin, isParsed, listenForComplaints, report } from "./report";
 import { noteShown, revealed } from "./reveal";
@@ -169,6 +171,28 @@ const questions = {
   part: (handle: number) => partOf(element(handle)),
   roleAndWords: (handle: number) => roleAndWords(element(handle)),
   menuOptions: (handle: number) => menuOptions(element(handle)),
+  lists: (item: string, isTable: boolean) => whenParsed(3000, () => lists(item, isTable)),
+  saysEmpty,
+  listAt(handle: number) {
+    const list = listAt(element(handle));
+    return list && trackedHandleOf(list);
+  },
+  list: (handle: number, item: string) => listOf(element(handle), item),
+  moreControl(handle: number, item: string) {
+    const control = moreControl(element(handle), item);
+    return control && trackedHandleOf(control);
+  },
+  isSpent: (handle: number) => isSpent(element(handle)),
+  scrollOn: (handle: number, item: string) => scrollOn(element(handle), item),
+  /** An address is given in full. */
+  attribute(handle: number, name: string) {
+    const target = element(handle);
+    const value = isPassword(target) && name === "value" ? "•••" : target.getAttribute(name);
+    const isAddress =
+      value !== null && ["href", "src", "action"].includes(name) && URL.canParse(value, document.baseURI);
+    return isAddress ? new URL(value, document.baseURI).href : value;
+  },
+  language: () => document.documentElement.lang,
   noteShown,
   revealed(handle: number) {
     const [isNew, hovered] = revealed(element(handle));

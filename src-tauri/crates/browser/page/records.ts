@@ -15,9 +15,9 @@ export interface Owner {
   siblings: number;
 }
 
-const ROWS = "tr,[role=row]";
+export const ROWS = "tr,[role=row]";
 const ITEMS = "li,article,[role=listitem],[role=article]";
-const CELLS = "td,th,[role=cell],[role=gridcell],[role=rowheader],[role=columnheader]";
+export const CELLS = "td,th,[role=cell],[role=gridcell],[role=rowheader],[role=columnheader]";
 export const BUTTONS = "button,[role=button],[role=menuitem],summary,a[href='#'],a[href^='javascript:']";
 const MOST_CELLS = 14;
 const MOST_SIBLINGS = 60;
@@ -53,7 +53,7 @@ export function areAlike(a: Element, b: Element): boolean {
   return first?.localName === other?.localName && Math.abs(a.childElementCount - b.childElementCount) <= 1;
 }
 
-function isHeaderRow(row: Element): boolean {
+export function isHeaderRow(row: Element): boolean {
   return row.matches(ROWS) && !row.querySelector("td,[role=cell],[role=gridcell]");
 }
 
@@ -76,7 +76,7 @@ const siblingsOf = memo((element: Element): Element[] | undefined => {
 });
 
 /** The row of captions over a row that is made of plain boxes. */
-const headerOf = memo((row: Element): Element | undefined => {
+export const headerOf = memo((row: Element): Element | undefined => {
   const parent = parentOf(row);
   if (!parent || row.childElementCount < 2 || hasOwnText(row)) return undefined;
   const before = parent.previousElementSibling;
@@ -119,15 +119,19 @@ export function columnOf(element: Element): string {
   let place = own.slice(0, own.indexOf(cell)).reduce((sum, other) => sum + span(other), 0);
   for (const caption of cellsOf(header)) {
     place -= span(caption);
-    // Sort arrows and their ranks come and go.
-    const skip = (inner: Element): boolean =>
-      /sort(options|priority|-?icon|-?indicator)/i.test(attribute(inner, "class"));
-    if (place < 0) return clean(textOf(caption, { skip }).replace(/[▲▼△▽↑↓⇅↕]/g, ""), 80);
+    if (place < 0) return headerText(caption);
   }
   return "";
 }
 
-const headerRowOf = memo((table: Element): Element | undefined => {
+/** Sort arrows and their ranks come and go. */
+export function headerText(caption: Element): string {
+  const skip = (inner: Element): boolean =>
+    /sort(options|priority|-?icon|-?indicator)/i.test(attribute(inner, "class"));
+  return clean(textOf(caption, { skip }).replace(/[▲▼△▽↑↓⇅↕]/g, ""), 80);
+}
+
+export const headerRowOf = memo((table: Element): Element | undefined => {
   const head = table instanceof HTMLTableElement ? table.tHead?.lastElementChild : undefined;
   const first = table.querySelector(ROWS);
   return head ?? (first && isHeaderRow(first) ? first : undefined);

@@ -6,7 +6,9 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 use tokio::sync::Mutex;
 
+use crate::authentication::Authentication;
 use crate::connection::Session;
+use crate::cookies::SessionCookies;
 use crate::events::{Events, Owners};
 use crate::process::Process;
 use crate::{BrowserError, Launch, Result, Window};
@@ -19,6 +21,7 @@ pub struct Browser {
     root: Session,
     owners: Owners,
     process: Mutex<Process>,
+    cookies: SessionCookies,
 }
 
 impl Browser {
@@ -34,8 +37,14 @@ impl Browser {
             arrivals: arrivals.clone(),
             downloads: launch.downloads.clone(),
             downloading: HashMap::new(),
+            authentication: Authentication::new(launch.logins.clone()),
         };
-        let browser = Self { root: Session::open(pipes, events), owners, process: Mutex::new(process) };
+        let browser = Self {
+            root: Session::open(pipes, events),
+            owners,
+            process: Mutex::new(process),
+            cookies: SessionCookies::of(&launch.profile),
+        };
         browser.root.post(
             "Browser.setDownloadBehavior",
             json!({"behavior": "allowAndName", "downloadPath": arrivals, "eventsEnabled": true}),
@@ -45,7 +54,10 @@ impl Browser {
             match tokio::time::timeout(START_LIMIT, browser.root.call::<IgnoredAny, _>("Target.setAutoAttach", attach))
                 .await
             {
-                Ok(Ok(_)) => return Ok(browser),
+                Ok(Ok(_)) => {
+                    browser.cookies.restore(&browser.root).await;
+                    return Ok(browser);
+                }
                 Ok(Err(_)) => "it ended at once",
                 Err(_) => "it did not answer",
             };
@@ -70,8 +82,14 @@ impl Browser {
         }
     }
 
+    /// Writes down what would be lost if it ended now.
+    pub async fn keep_logins(&self) {
+        self.cookies.save(&self.root).await;
+    }
+
     /// Returns once every process of it has ended.
     pub async fn close(&self) {
+        self.keep_logins().await;
         self.root.post("Browser.close", json!({}));
         self.process.lock().await.end(END_LIMIT).await;
     }

@@ -84,6 +84,15 @@ impl Element {
         self.ask("arrival", Value::Null).await
     }
 
+    pub async fn attribute(&self, name: &str) -> Result<Option<String>> {
+        self.ask("attribute", json!([name])).await
+    }
+
+    /// The `lang` of its page.
+    pub async fn language(&self) -> Result<String> {
+        self.document.ask("language", json!([])).await
+    }
+
     /// Its box in its own document's viewport.
     pub(crate) async fn bounds(&self) -> Result<Rect> {
         self.ask("bounds", Value::Null).await

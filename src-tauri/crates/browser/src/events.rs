@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use waymark_route::check::{Asked, Download};
 
+use crate::authentication::Authentication;
 use crate::connection::{Listener, Session};
 use crate::journal::{Journal, Record, Tab, World};
 use crate::{VIEWPORT, downloads, held, now, screencast};
@@ -35,6 +36,7 @@ pub struct Events {
     pub arrivals: PathBuf,
     pub downloads: PathBuf,
     pub downloading: HashMap<String, (Arc<Journal>, String)>,
+    pub authentication: Authentication,
 }
 
 impl Listener for Events {
@@ -45,6 +47,7 @@ impl Listener for Events {
             (("Target", "attachedToTarget"), _) => self.attach(session, owner.as_ref(), &value()),
             (("Target", "detachedFromTarget"), _) => self.detach(&session.to(text(&value()["sessionId"]))),
             (("Inspector", "targetCrashed"), _) => self.detach(session),
+            (("Fetch", event), _) => return self.authentication.hear(session, event, &value()),
             (("Browser", "downloadWillBegin"), _) => self.begin_download(&value()),
             (("Browser", "downloadProgress"), _) => self.end_download(&value()),
             (
@@ -103,6 +106,7 @@ impl Events {
             _ => None,
         };
         if owner.is_some() {
+            self.authentication.watch(&session);
             session.post("Page.enable", json!({}));
             session.post("Runtime.enable", json!({}));
             // Causes across timers tell a poll from what an action has sent.

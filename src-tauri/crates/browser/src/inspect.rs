@@ -110,7 +110,7 @@ impl Window {
         Ok((names, shown))
     }
 
-    async fn in_frames<T, F: Future<Output = Result<T>>>(&self, ask: impl Fn(Document) -> F) -> Vec<T> {
+    pub(crate) async fn in_frames<T, F: Future<Output = Result<T>>>(&self, ask: impl Fn(Document) -> F) -> Vec<T> {
         let asked =
             self.frames().into_iter().take(MOST_FRAMES).map(|frame| tokio::time::timeout(FRAME_LIMIT, ask(frame)));
         join_all(asked).await.into_iter().filter_map(|answer| answer.ok()?.ok()).collect()

@@ -1,8 +1,10 @@
 //! Drives Chromium. It reports what it sees and sends the input that it is told to; it decides nothing
 //! about routes, and has no timeouts that its caller's deadline does not bound.
 
+mod authentication;
 mod browser;
 mod connection;
+mod cookies;
 mod detect;
 mod document;
 mod downloads;
@@ -13,6 +15,7 @@ mod held;
 mod inspect;
 mod journal;
 mod keyboard;
+mod lists;
 mod network;
 mod observe;
 mod person;
@@ -24,6 +27,7 @@ mod remote_input;
 mod screencast;
 mod window;
 
+pub use authentication::Login;
 pub use browser::Browser;
 pub use detect::find_browser;
 pub use document::Document;

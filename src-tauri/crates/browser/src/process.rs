@@ -8,7 +8,7 @@ use std::{fs, io};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::process::{Child, Command};
 
-use crate::{BrowserError, Result, VIEWPORT};
+use crate::{BrowserError, Login, Result, VIEWPORT};
 
 const FLAGS: &[&str] = &[
     "--remote-debugging-pipe",
@@ -48,13 +48,19 @@ const FLAGS: &[&str] = &[
 /// The password manager would keep a second copy of each secret, and its bubbles take the focus.
 const PREFERENCES: &str = r#"{"credentials_enable_service":false,"autofill":{"enabled":false,"profile_enabled":false,"credit_card_enabled":false},"profile":{"password_manager_enabled":false,"password_manager_leak_detection":false,"default_content_setting_values":{"automatic_downloads":1}},"plugins":{"always_open_pdf_externally":true}}"#;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Launch {
     pub program: PathBuf,
     pub profile: PathBuf,
     pub downloads: PathBuf,
     pub headless: bool,
     pub ignore_certificate_errors: bool,
+    pub proxy: Option<String>,
+    /// The hosts that are reached without the proxy.
+    pub proxy_bypass: Vec<String>,
+    pub logins: Vec<Login>,
+    /// What tells a browser with a window which screen to open it on.
+    pub display: Vec<(String, String)>,
 }
 
 pub struct Process {
@@ -98,6 +104,16 @@ impl Launch {
         if self.ignore_certificate_errors {
             command.arg("--ignore-certificate-errors");
         }
+        if let Some(proxy) = &self.proxy {
+            command.args([
+                format!("--proxy-server={proxy}"),
+                format!("--proxy-bypass-list={}", self.proxy_bypass.join(";")),
+            ]);
+        }
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("WAYMARK_SECRET_")) {
+            command.env_remove(name);
+        }
+        command.envs(self.display.iter().cloned());
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(self.log())?).kill_on_drop(true);
         Ok(command)
     }

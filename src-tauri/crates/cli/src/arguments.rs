@@ -94,6 +94,26 @@ pub enum ClientCommand {
     /// Keep the passwords that steps name as {{secret:NAME}}
     #[command(subcommand)]
     Secret(Secret),
+    /// Sign in by hand in a real window. The profile keeps the login
+    Login {
+        url: String,
+        /// The browser profile
+        #[arg(long, value_name = "NAME")]
+        profile: Option<String>,
+    },
+    /// Name the route that signs in when a run meets the site's sign-in page
+    SignIn {
+        /// Leave it out, and give --site, to have none
+        #[arg(required_unless_present = "site")]
+        route: Option<String>,
+        /// The site that it signs in for, if not its own
+        #[arg(long)]
+        site: Option<String>,
+    },
+    /// List the sites, with their sign-in routes and which profiles are signed in
+    Sites,
+    /// Let a route's loops take every row as new again
+    Forget { route: String },
     /// Watch a route being learned, healed, repaired and refused on a built-in site
     Demo,
     /// Check the home, the engine, the database, the key and the browser
@@ -153,7 +173,13 @@ pub struct Setting {
 #[derive(Subcommand)]
 pub enum Secret {
     /// Store a secret, read from standard input or a hidden prompt
-    Set(SecretName),
+    Set {
+        #[command(flatten)]
+        secret: SecretName,
+        /// It is the seed of one-time codes, which steps type as {{totp:NAME}}
+        #[arg(long)]
+        totp: bool,
+    },
     /// List the names of the secrets
     List,
     /// Delete a secret
@@ -166,6 +192,15 @@ pub struct SecretName {
     /// The only site that it is typed into, such as example.com
     #[arg(long)]
     pub site: String,
+    /// For this profile alone, in place of the site's
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
+}
+
+impl SecretName {
+    pub fn stored_name(&self) -> String {
+        self.profile.as_ref().map_or_else(|| self.name.clone(), |profile| format!("{}@{profile}", self.name))
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,5 +1,6 @@
 //! A small billing site of a made-up power company, with designs that show each side of healing.
 
+mod business;
 mod invoices;
 mod look;
 mod pages;

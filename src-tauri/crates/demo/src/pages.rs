@@ -9,6 +9,9 @@ use crate::story::{LOGIN, PASSWORD};
 const STYLE: &str = include_str!("style.css");
 const BOLT: &str = r#"<svg width="20" height="20" viewBox="0 0 20 20" aria-hidden="true"><path d="M12 1 3 12h6l-1 7 9-11h-6z" fill="gold"/></svg>"#;
 
+const HEADERS: &str =
+    "<thead><tr><th>Month</th><th>Number</th><th>Energy</th><th>Amount</th><th>Status</th><th>File</th></tr></thead>";
+
 const CONSENT: &str = r#"<div class="$veil" id="$consent">
 <div class="$card" role="dialog" aria-modal="true" aria-label="Cookie consent">
 <h2>We use cookies</h2><p>May we use optional cookies to measure how this site is used?</p>
@@ -26,6 +29,37 @@ fetch('/api/balance').then((answer) => answer.text()).then((text) => {
 </script>"#;
 
 pub fn sign_in(look: Look, refused: bool) -> String {
+    sign_in_at("/sign-in", look, refused)
+}
+
+pub fn business_sign_in(refused: bool) -> String {
+    sign_in_at("/business/sign-in", Look(DemoDesign::Original), refused)
+}
+
+pub fn business_code(refused: bool) -> String {
+    let problem =
+        if refused { r#"<p class="$problem" role="alert">That code is wrong, or has been used.</p>"# } else { "" };
+    let main = format!(
+        r#"<form class="$card $narrow" method="post" action="/business/code"><h1>One more step</h1>{problem}
+<label for="$code">Code</label><input id="$code" name="code" autocomplete="one-time-code" required>
+<button>Verify</button></form>"#
+    );
+    page(Look(DemoDesign::Original), "Code", "", &main, "")
+}
+
+pub fn business_invoices(invoices: &[Invoice], number: usize, count: usize) -> String {
+    let rows = invoices.iter().map(row).collect::<String>().replace("/files/", "/business/files/");
+    let next =
+        if number < count { format!(r#"<a href="/business?page={}">Next</a>"#, number + 1) } else { String::new() };
+    let main = format!(
+        r#"<h1>Business invoices</h1><div class="$card"><table>{HEADERS}<tbody>{rows}</tbody></table>
+<p>Page {number} of {count} {next}</p></div>
+<form method="post" action="/business/issue"><button class="$quiet">Let a month pass</button></form>"#
+    );
+    page(Look(DemoDesign::Original), "Business invoices", "", &main, "")
+}
+
+fn sign_in_at(path: &str, look: Look, refused: bool) -> String {
     let problem =
         if refused { r#"<p class="$problem" role="alert">The login or the password is wrong.</p>"# } else { "" };
     let fields = look.wrap(
@@ -34,7 +68,7 @@ pub fn sign_in(look: Look, refused: bool) -> String {
 <input id="$password" name="password" type="password" autocomplete="current-password" required>"#,
     );
     let main = format!(
-        r#"<form class="$card $narrow" method="post" action="/sign-in"><h1>Welcome back</h1>{problem}{fields}
+        r#"<form class="$card $narrow" method="post" action="{path}"><h1>Welcome back</h1>{problem}{fields}
 <button id="$enter">Sign in</button>
 <p class="$note">Try it with <code>{LOGIN}</code> and <code>{PASSWORD}</code>.</p></form>"#
     );
@@ -65,8 +99,7 @@ pub fn invoices(look: Look, with_past: bool) -> String {
         look.words("Show past invoices", "View past invoices")
     ));
     let main = format!(
-        r#"<h1>Invoices</h1><div class="$card"><table id="$bills">
-<thead><tr><th>Month</th><th>Number</th><th>Energy</th><th>Amount</th><th>Status</th><th>File</th></tr></thead>
+        r#"<h1>Invoices</h1><div class="$card"><table id="$bills">{HEADERS}
 <tbody>{rows}</tbody></table></div>{}"#,
         if with_past { "" } else { &more }
     );

@@ -16,6 +16,7 @@ use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use waymark_api::DemoDesign;
 
+use crate::business::{self, SharedOffice};
 use crate::look::Look;
 use crate::{invoices, pages, pdf, story};
 
@@ -30,6 +31,7 @@ type Design = Arc<Mutex<DemoDesign>>;
 pub struct Site {
     port: u16,
     design: Design,
+    office: SharedOffice,
     server: JoinHandle<io::Result<()>>,
 }
 
@@ -43,8 +45,11 @@ impl Site {
     pub async fn start(port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
         let (port, design) = (listener.local_addr()?.port(), Design::default());
-        let server = tokio::spawn(axum::serve(listener, router(design.clone())).into_future());
-        Ok(Self { port, design, server })
+        let office = SharedOffice::default();
+        let routes = router(design.clone())
+            .merge(business::router(office.clone()))
+            .layer(middleware::map_response(forbid_caching));
+        Ok(Self { port, design, office, server: tokio::spawn(axum::serve(listener, routes).into_future()) })
     }
 
     pub fn port(&self) -> u16 {
@@ -54,6 +59,16 @@ impl Site {
     /// Where the task starts. It shows its form to everyone, so the task can be learned in any profile at any time.
     pub fn url(&self) -> String {
         format!("http://{}/sign-in", host(self.port))
+    }
+
+    /// Lets the session of the business customer run out.
+    pub fn end_session(&self) {
+        self.office.lock().end_session();
+    }
+
+    /// Sends the business customer the next month's invoice.
+    pub fn issue_invoice(&self) {
+        self.office.lock().issue_invoice();
     }
 
     pub fn design(&self) -> DemoDesign {
@@ -85,7 +100,6 @@ fn router(design: Design) -> Router {
         .route_layer(middleware::from_fn(require_session))
         .route("/sign-in", page(|look| pages::sign_in(look, false)).post(sign_in))
         .fallback(async |State(design)| not_found(&design))
-        .layer(middleware::map_response(forbid_caching))
         .with_state(design)
 }
 

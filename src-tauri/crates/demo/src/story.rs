@@ -4,6 +4,9 @@ pub const TASK: &str = "Download the invoice for a month";
 pub const LOGIN: &str = "demo";
 pub const PASSWORD: &str = "amber-kite-4821";
 
+/// Of the one-time codes for business customers. They change more often than most, to keep a demo short.
+pub const SEED: &str = "otpauth://totp/demo?secret=KRUGKIDMMFZGWIDTNFXGO4ZAMF2CA3TJ&period=5";
+
 /// The name of the route's one input.
 pub const INPUT: &str = "month";
 /// The input's value while learning. The design `RowGone` lacks this invoice.

@@ -7,10 +7,15 @@ use std::time::{Duration, Instant};
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
-use waymark_browser::{Browser, BrowserError, Launch, Window, find_browser};
+use waymark_browser::{Browser, BrowserError, Launch, Login, Window, find_browser};
 
 use crate::Shared;
-use crate::driver::{Failure, Outcome, Trouble};
+use crate::driver::{Environment, Failure, Outcome, Trouble, Vault};
+
+const BASIC_AUTH: &str = "basic_auth";
+
+/// The variables that name a screen.
+type Display = Vec<(String, String)>;
 
 struct Slot {
     browser: Arc<OnceCell<Browser>>,
@@ -32,18 +37,57 @@ impl Browsers {
 
     pub async fn open_window(&self, profile: &str) -> Outcome<Window> {
         let _not_closing = self.closing.read().await;
-        match self.try_open(profile).await {
+        match self.try_open(profile, None).await {
             // It died a moment ago, and that had not been noticed.
-            Err(OpenError::Browser(BrowserError::Ended)) => self.try_open(profile).await,
+            Err(OpenError::Browser(BrowserError::Ended)) => self.try_open(profile, None).await,
             opened => opened,
         }
-        .map_err(|error| match error {
-            OpenError::Browser(error) => error.into(),
-            OpenError::Other(failure) => failure,
-        })
+        .map_err(Failure::from)
     }
 
-    async fn try_open(&self, profile: &str) -> Result<Window, OpenError> {
+    /// Starts the profile's browser anew, with a window that a person can see.
+    pub async fn open_on_screen(&self, profile: &str, display: Display) -> Outcome<Window> {
+        let _closing = self.closing.write().await;
+        self.close_now(profile).await;
+        Ok(self.try_open(profile, Some(display)).await?)
+    }
+
+    pub async fn close_profile(&self, profile: &str) {
+        let _closing = self.closing.write().await;
+        self.close_now(profile).await;
+    }
+
+    async fn close_now(&self, profile: &str) {
+        let slot = self.slots.lock().as_mut().and_then(|slots| slots.remove(profile));
+        close(slot.into_iter().collect()).await;
+    }
+
+    pub async fn keep_logins(&self) {
+        let cells: Vec<_> =
+            self.slots.lock().iter().flat_map(HashMap::values).map(|slot| slot.browser.clone()).collect();
+        join_all(cells.iter().filter_map(|cell| cell.get()).map(Browser::keep_logins)).await;
+    }
+
+    /// The users of the settings, each with the secret `basic_auth` of its site.
+    async fn logins(&self, profile: &str) -> Outcome<Vec<Login>> {
+        let (settings, mut logins) = (&self.shared.settings, Vec::new());
+        let proxy = settings.proxy.as_deref().and_then(waymark_route::site_of);
+        for (site, user) in &settings.basic_auth {
+            let mut vault = Vault::new(self.shared.clone());
+            vault.set_environment(&Environment::new(Default::default(), waymark_api::Origin::Agent, site, profile));
+            if let Some(password) = vault.secret(site, BASIC_AUTH).await? {
+                logins.push(Login {
+                    site: site.clone(),
+                    is_proxy: proxy.as_ref() == Some(site),
+                    user: user.clone(),
+                    password,
+                });
+            }
+        }
+        Ok(logins)
+    }
+
+    async fn try_open(&self, profile: &str, display: Option<Display>) -> Result<Window, OpenError> {
         let (cell, dead) = {
             let mut slots = self.slots.lock();
             let slots = slots
@@ -63,17 +107,23 @@ impl Browsers {
         let folder = home.profile(profile).map_err(|error| OpenError::Other(error.into()))?;
         let launch = || async {
             tracing::info!(profile, "starting a browser");
-            let (headless, ignore_certificate_errors) = (settings.headless, settings.ignore_certificate_errors);
+            let (headless, ignore_certificate_errors) =
+                (settings.headless && display.is_none(), settings.ignore_certificate_errors);
             Browser::launch(&Launch {
-                program: find_browser()?,
+                program: find_browser().map_err(OpenError::Browser)?,
                 profile: folder,
                 downloads: home.downloads(),
                 headless,
                 ignore_certificate_errors,
+                proxy: settings.proxy.clone(),
+                proxy_bypass: settings.proxy_bypass.clone(),
+                logins: self.logins(profile).await.map_err(OpenError::Other)?,
+                display: display.unwrap_or_default(),
             })
             .await
+            .map_err(OpenError::Browser)
         };
-        cell.get_or_try_init(launch).await.map_err(OpenError::Browser)?.open().await.map_err(OpenError::Browser)
+        cell.get_or_try_init(launch).await?.open().await.map_err(OpenError::Browser)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -115,6 +165,15 @@ impl Browsers {
 enum OpenError {
     Browser(BrowserError),
     Other(Failure),
+}
+
+impl From<OpenError> for Failure {
+    fn from(error: OpenError) -> Self {
+        match error {
+            OpenError::Browser(error) => error.into(),
+            OpenError::Other(failure) => failure,
+        }
+    }
 }
 
 async fn close(slots: Vec<Slot>) {

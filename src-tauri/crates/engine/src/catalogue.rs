@@ -1,7 +1,7 @@
 //! Routes and sites as a person reads and writes them.
 
 use waymark_api::{ApiError, RankedLocator, Repair, Result, RouteDetail, SaveRoute, StepDetail};
-use waymark_route::{Action, LocatorRecord, Step, rank, site_of};
+use waymark_route::{Action, InputKind, LocatorRecord, Route, Step, rank, site_of};
 use waymark_store::Store;
 
 use crate::Settings;
@@ -13,8 +13,9 @@ pub fn detail(store: &Store, route_id: i64, version: Option<u32>) -> Result<Rout
     let route = store.version(route_id, shown_version)?.route;
     let records = store.locator_records(route_id)?;
     let pending = if shown_version == summary.version { store.pending_repairs(route_id)? } else { Vec::new() };
+    let typed_inputs = route.typed_inputs();
     let details = route.steps.into_iter().map(|step| describe(step, &records, &pending)).collect();
-    Ok(RouteDetail { summary, shown_version, url: route.url, details })
+    Ok(RouteDetail { summary, shown_version, url: route.url, typed_inputs, details })
 }
 
 pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> StepDetail {
@@ -39,16 +40,25 @@ pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> St
     }
 }
 
-pub fn check_edit(edit: &SaveRoute, settings: &Settings) -> Result<()> {
-    check_steps(&edit.url, &edit.steps, settings)
+pub fn edited(old: Route, edit: &SaveRoute) -> Route {
+    let declared = edit.declared.clone().unwrap_or(old.declared);
+    let mut route = Route { url: edit.url.trim().into(), declared, steps: edit.steps.clone(), ..old };
+    let used = route.inputs();
+    route
+        .declared
+        .retain(|input| used.contains(&input.name) && (input.kind != InputKind::Text || input.default.is_some()));
+    route
 }
 
-pub fn check_steps(url: &str, steps: &[Step], settings: &Settings) -> Result<()> {
-    settings.check_url(url).map_err(ApiError::invalid)?;
-    if steps.is_empty() {
+pub fn check_route(edit: &Route, settings: &Settings) -> Result<()> {
+    for input in &edit.declared {
+        input.validate().map_err(|problem| ApiError::invalid(format!("Input {}: {problem}", input.name)))?;
+    }
+    settings.check_url(&edit.url).map_err(ApiError::invalid)?;
+    if edit.steps.is_empty() {
         return Err(ApiError::invalid("A route needs at least one step. Add one, or delete the route."));
     }
-    for (step, number) in steps.iter().zip(1..) {
+    for (step, number) in edit.steps.iter().zip(1..) {
         let valid = step.validate().and_then(|()| match &step.action {
             // A relative address or one that is an input can be judged only when it is opened.
             Action::Go { url } if url::Url::parse(url).is_ok() => settings.check_url(url).map(drop),
@@ -56,7 +66,7 @@ pub fn check_steps(url: &str, steps: &[Step], settings: &Settings) -> Result<()>
         });
         valid.map_err(|problem| ApiError::invalid(format!("Step {number}: {problem}")))?;
     }
-    Ok(())
+    edit.check_blocks().map_err(|(number, problem)| ApiError::invalid(format!("Step {number}: {problem}")))
 }
 
 /// The site that a person means by a host, a host and port, or a whole address.

@@ -11,7 +11,7 @@ use waymark_store::Store;
 use crate::agents::{self, EndpointHost, RecentCalls};
 use crate::batches::{Batches, report};
 use crate::demo::DemoHost;
-use crate::jobs::Jobs;
+use crate::jobs::{Jobs, check_calls};
 use crate::live::Live;
 use crate::schedules::{self, Schedules, service};
 use crate::transfer::{self, Arrival};
@@ -247,8 +247,11 @@ impl Api for Engine {
 
     async fn save_route(&self, edit: SaveRoute) -> Result<RouteDetail> {
         let id = self.id_of(&edit.route)?;
-        catalogue::check_edit(&edit, &self.shared.settings)?;
-        self.changed(self.store().save_edit(id, edit.base_version, edit.url.trim(), edit.steps))?;
+        let route = catalogue::edited(self.store().route(id)?.route, &edit);
+        catalogue::check_route(&route, &self.shared.settings)?;
+        check_calls(self.store(), &route, &[id])
+            .map_err(|problem| ApiError::invalid(format!("A call is wrong: {problem}.")))?;
+        self.changed(self.store().save_edit(id, edit.base_version, route))?;
         catalogue::detail(self.store(), id, None)
     }
 
@@ -358,7 +361,10 @@ impl Api for Engine {
         Ok(self.store().list_sites()?)
     }
 
-    async fn set_secret(&self, SetSecret { site, name, value }: SetSecret) -> Result<()> {
+    async fn set_secret(&self, SetSecret { site, name, value, totp }: SetSecret) -> Result<()> {
+        if totp == Some(true) {
+            crate::driver::check_seed(&value).map_err(|problem| ApiError::invalid(format!("That {problem}.")))?;
+        }
         let site = catalogue::site_named(&site)?;
         self.shared.slowly(move |store| store.set_secret(&site, &name, &value)).await?;
         self.shared.emit(Event::Sites);
@@ -372,6 +378,30 @@ impl Api for Engine {
         }
         self.shared.emit(Event::Sites);
         Ok(())
+    }
+
+    async fn set_sign_in_route(&self, SetSignInRoute { site, route }: SetSignInRoute) -> Result<()> {
+        let route = route.map(|route| self.store().find_route(&route)).transpose()?;
+        if let Some(route) = &route {
+            let needs = |problem| {
+                ApiError::invalid(format!(
+                    "A sign-in route runs by itself, but {problem}. Use a secret, or give the input a default."
+                ))
+            };
+            route.route.resolve_inputs(&Inputs::new(), jiff::ZonedDateTime::now().date()).map_err(needs)?;
+        }
+        self.changed(self.store().set_sign_in_route(&catalogue::site_named(&site)?, route.map(|route| route.id)))
+    }
+
+    async fn login(&self, login: Login) -> Result<()> {
+        let desk = self.jobs()?.desk.clone();
+        // The window is closed and its logins are kept even if the client goes away.
+        let done = tokio::spawn(async move { desk.login(login).await }).await;
+        done.map_err(|error| ApiError::internal(error.to_string()))?
+    }
+
+    async fn forget_rows(&self, RouteRef { route }: RouteRef) -> Result<u32> {
+        Ok(self.store().forget_done_rows(self.id_of(&route)?)?)
     }
 
     async fn list_screens(&self, _: Nothing) -> Result<Vec<Screen>> {

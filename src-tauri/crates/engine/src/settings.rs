@@ -1,5 +1,6 @@
 //! `settings.json` in the home, read when the engine starts.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -26,6 +27,11 @@ pub struct Settings {
     pub notifications: bool,
     /// The folders that agents may upload from, with all that is below them.
     pub upload_folders: Vec<PathBuf>,
+    /// Such as `http://proxy.example:3128` or `socks5://localhost:1080`.
+    pub proxy: Option<String>,
+    pub proxy_bypass: Vec<String>,
+    /// The user's name for each site or proxy that asks for HTTP authentication.
+    pub basic_auth: BTreeMap<String, String>,
     #[serde(skip)]
     pub(crate) home: Option<Home>,
 }
@@ -41,6 +47,9 @@ impl Default for Settings {
             keyring: true,
             notifications: true,
             upload_folders: Vec::new(),
+            proxy: None,
+            proxy_bypass: Vec::new(),
+            basic_auth: BTreeMap::new(),
             home: None,
         }
     }
@@ -75,6 +84,20 @@ impl Settings {
         if let Some(folder) = settings.upload_folders.iter().find(|folder| folder.is_relative()) {
             return Err(format!("upload_folders takes full paths, and {} is none", folder.display()));
         }
+        if let Some(proxy) = &settings.proxy {
+            let url = Url::parse(proxy)
+                .ok()
+                .filter(|url| ["http", "https", "socks4", "socks5"].contains(&url.scheme()) && url.has_host());
+            let url = url.ok_or("proxy takes an address such as http://proxy.example:3128")?;
+            if !url.username().is_empty() {
+                return Err("proxy takes no user or password. Put the user into basic_auth, and the password into the secret basic_auth".into());
+            }
+            settings.proxy = Some(proxy.trim_end_matches('/').into());
+        }
+        let named = |(site, user): (&String, &String)| {
+            Ok((crate::catalogue::site_named(site).map_err(|error| error.message)?, user.clone()))
+        };
+        settings.basic_auth = settings.basic_auth.iter().map(named).collect::<Result<_, String>>()?;
         for scheme in &mut settings.extra_schemes {
             *scheme = scheme.trim_end_matches([':', '/']).to_lowercase();
         }

@@ -5,6 +5,7 @@ use waymark_api::{ApiError, Event, Home, Result};
 use waymark_store::{KeyPlace, Store};
 
 use crate::Settings;
+use crate::driver::UsedCodes;
 
 /// A client that falls further behind is told that it missed some.
 const EVENT_BACKLOG: usize = 512;
@@ -15,6 +16,7 @@ pub struct Shared {
     pub settings: Settings,
     pub store: Store,
     pub events: broadcast::Sender<Event>,
+    pub(crate) codes: UsedCodes,
 }
 
 impl Shared {
@@ -22,7 +24,7 @@ impl Shared {
     pub fn open(home: Home) -> Result<Self> {
         let settings = Settings::of(&home)?;
         let store = Store::open_with(&home, if settings.keyring { KeyPlace::Keyring } else { KeyPlace::File })?;
-        Ok(Self { home, settings, store, events: broadcast::Sender::new(EVENT_BACKLOG) })
+        Ok(Self { home, settings, store, codes: UsedCodes::default(), events: broadcast::Sender::new(EVENT_BACKLOG) })
     }
 
     pub fn emit(&self, event: Event) {

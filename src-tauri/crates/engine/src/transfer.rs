@@ -83,7 +83,7 @@ impl Arrival {
         let stem = Path::new(&import.file_name).file_stem().unwrap_or_default().to_string_lossy();
         let mut source = Source::read(&import.text, &stem).map_err(|problem| wrong(&problem))?;
         let route = &source.file.route;
-        catalogue::check_steps(&route.url, &route.steps, settings).map_err(|error| wrong(&error.message))?;
+        catalogue::check_route(route, settings).map_err(|error| wrong(&error.message))?;
         let (mut passwords, mut notes) = (Vec::<(String, String, String)>::new(), Vec::new());
         for password in source.passwords() {
             let mut known = store.secrets(&password.site)?;

@@ -40,13 +40,14 @@ impl Server {
                 let offered = self.link.client().await?.get_offer(Nothing {}).await?.published;
                 let found = offered.iter().find(|offered| published::name(&offered.route) == tool);
                 let Some(found) = found else { return Ok(None) };
-                published::read(&found.route, arguments)
+                published::read(found, arguments)
             }
         };
         let call = Call {
             origin: Origin::Agent,
             patience_ms: Some(PATIENCE_MS),
             folder: self.folder(),
+            secrets: waymark_api::Secrets::of_this_process(),
             ..call.map_err(ApiError::invalid)?
         };
         let client = self.link.client().await?;

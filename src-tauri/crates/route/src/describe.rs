@@ -1,7 +1,8 @@
 //! A step in plain words, and what is wrong or weak about it.
 
+use crate::rows::HIGHEST_LIMIT;
 use crate::syntax::{Instruction, Pick, Query, parse_query, quote};
-use crate::template::{Slot, is_name, slots};
+use crate::template::{is_name, slots};
 use crate::words::{clip, is_risky};
 use crate::{Action, Effect, Fingerprint, LocatorKind, Pace, Step, Target};
 
@@ -104,7 +105,13 @@ impl Step {
             Action::Check => format!("Tick {it}"),
             Action::Uncheck => format!("Untick {it}"),
             Action::Upload { .. } => format!("Upload a file to {it}"),
-            Action::Read { name } => format!("Read the {}", name.replace('_', " ")),
+            Action::Read { name, .. } | Action::ReadRows { name, .. } => format!("Read the {}", name.replace('_', " ")),
+            Action::Each { name, only_new, .. } => {
+                format!("For each {}{}", if *only_new { "new " } else { "" }, name.replace('_', " "))
+            }
+            Action::If { gone } => format!("If {it} is {}there", if *gone { "not " } else { "" }),
+            Action::End => "End".into(),
+            Action::Call { route, .. } => format!("Run {route}"),
             Action::Expect { text: Some(text) } => format!("Expect {}", short(text)),
             Action::Expect { text: None } => format!("Expect {it}"),
             Action::ExpectGone => format!("Expect {it} to be gone"),
@@ -166,21 +173,36 @@ impl Step {
     /// What would keep it from running, with the fix.
     pub fn validate(&self) -> Result<(), String> {
         use Action::*;
-        let needs_target =
-            !matches!(self.action, Go { .. } | Back | Reload | Tab { .. } | Press { .. } | ExpectUrl { .. });
+        let needs_target = !matches!(
+            self.action,
+            Go { .. } | Back | Reload | Tab { .. } | Press { .. } | ExpectUrl { .. } | End | Call { .. }
+        );
         for target in self.target.iter().chain(&self.destination).filter(|target| target.fingerprint.is_none()) {
             if parse_query(&target.query)?.picks().any(|pick| matches!(pick, Pick::Ref(_))) {
                 return Err("a ref means nothing on a later run. Name the control, or point at it".into());
             }
         }
-        let has_secret = |text: &str| slots(text).iter().any(|slot| matches!(slot, Slot::Secret(_)));
+        let has_secret = |text: &str| slots(text).iter().any(|slot| slot.secret().is_some());
         let problem = match &self.action {
             _ if needs_target && self.target.is_none() => "it has no control. Point at one",
             Drag if self.destination.is_none() => "it has no place to drag to. Point at one",
-            Read { name } if !is_name(name) => "a value's name takes letters, digits and _ only",
+            Read { name, .. } | ReadRows { name, .. } | Each { name, .. } if !is_name(name) => {
+                "a value's name takes letters, digits and _ only"
+            }
             Press { key } if key.is_empty() => "it has no key. Name one, such as Enter",
+            Call { route, .. } if route.trim().is_empty() => "it names no route. Choose one",
+            action if action.steers() && self.optional => {
+                "each, if, end and call cannot be optional. Put an if around them"
+            }
+            action
+                if action
+                    .listing()
+                    .is_some_and(|listing| listing.limit.is_some_and(|limit| limit == 0 || limit > HIGHEST_LIMIT)) =>
+            {
+                "a limit is a number from 1 to 100000"
+            }
             Fill { .. } => return Ok(()),
-            action if action.text().is_some_and(has_secret) => "a secret can only be typed, with fill",
+            action if action.texts().into_iter().any(has_secret) => "a secret can only be typed, with fill",
             action if action.text().is_some_and(|text| text.trim().is_empty()) => "its text is empty. Fill it in",
             _ => return Ok(()),
         };

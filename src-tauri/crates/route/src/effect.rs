@@ -23,6 +23,8 @@ pub enum Effect {
     Tab { pattern: String },
     /// A file came down.
     Download { extension: String },
+    /// The file's first bytes were those of this kind, such as `pdf`.
+    Content { format: String },
     /// The page redrew some part of itself.
     Changed,
     /// The control took this state, such as `expanded` or `checked`.
@@ -46,6 +48,7 @@ impl fmt::Display for Effect {
             Self::Tab { pattern } => write!(f, "a tab opens at {pattern}"),
             Self::Download { extension } if extension.is_empty() => write!(f, "a file is downloaded"),
             Self::Download { extension } => write!(f, "a {} file is downloaded", extension.to_uppercase()),
+            Self::Content { format } => write!(f, "the file holds {}", format.to_uppercase()),
             Self::Changed => write!(f, "the page changes"),
             Self::State { name, on: true } => write!(f, "the control is {name}"),
             Self::State { name, on: false } => write!(f, "the control is not {name}"),

@@ -5,7 +5,9 @@ mod describe;
 mod effect;
 pub mod file;
 mod fingerprint;
+pub mod flow;
 mod identity;
+mod input;
 pub mod ledger;
 mod locator;
 pub mod matching;
@@ -13,16 +15,19 @@ mod reach;
 mod repair;
 mod roles;
 mod route;
+pub mod rows;
 mod sketch;
 mod step;
 pub mod syntax;
 pub mod template;
+pub mod typed;
 pub mod view;
 pub mod words;
 
 pub use effect::*;
 pub use fingerprint::*;
 pub use identity::Family;
+pub use input::*;
 pub use locator::*;
 pub use reach::Reach;
 pub use repair::*;
@@ -36,4 +41,20 @@ fn seeded() -> proptest::test_runner::TestRunner {
     use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
     let config = Config { cases: 500, failure_persistence: None, ..Config::default() };
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+}
+
+#[cfg(test)]
+impl Route {
+    /// The route that these lines make before anything is seen of its pages.
+    fn written(lines: &str) -> Self {
+        let mut route = Self::default();
+        for (number, line) in syntax::parse_lines(lines).unwrap() {
+            match line {
+                syntax::Line::Input(input) => route.declared.push(input),
+                syntax::Line::Do(instruction) => route.steps.push(Step::unseen(number as u32, &instruction)),
+                other => panic!("{other:?} is not saved"),
+            }
+        }
+        route
+    }
 }

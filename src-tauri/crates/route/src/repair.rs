@@ -31,10 +31,12 @@ pub struct Change {
 }
 
 impl Change {
-    /// It touches what cannot be taken back, or a check of the author's own, so only a person may let it stand.
+    /// It touches what cannot be taken back, a check of the author's own or which steps run, so only a person may let it stand.
     pub fn is_risky(&self) -> bool {
         let after = self.after.as_ref().is_some_and(|step| step.risky);
-        after || (self.kind != RepairKind::Insert && (self.before.risky || self.before.action.asserts()))
+        after
+            || (self.kind != RepairKind::Insert
+                && (self.before.risky || self.before.action.asserts() || self.before.action.steers()))
     }
 
     /// Whether a run may use it before it is approved.

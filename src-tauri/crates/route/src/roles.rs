@@ -36,7 +36,11 @@ impl Step {
     }
 
     pub fn input_names(&self) -> impl Iterator<Item = &str> {
-        self.slots().into_iter().filter_map(|slot| if let Slot::Input(name) = slot { Some(name) } else { None })
+        self.slots().into_iter().filter_map(Slot::input)
+    }
+
+    fn types_code(&self) -> bool {
+        self.slots().iter().any(|slot| matches!(slot, Slot::Totp(_)))
     }
 }
 
@@ -54,9 +58,16 @@ impl Route {
             steps.iter().filter(|step| matches!(step.action, Action::Fill { .. }) && wanted(step)).count()
         };
         // A form that sets a password has two such fields, or asks for more than who you are.
-        let is_sign_in = fields(Step::types_password) == 1 && fields(|step| !step.types_password()) <= 2;
-        (is_sign_in && !steps.iter().any(|step| step.risky || matches!(step.action, Action::Read { .. })))
-            .then_some(length)
+        let is_sign_in =
+            fields(Step::types_password) == 1 && fields(|step| !step.types_password() && !step.types_code()) <= 2;
+        let does_more = |step: &Step| step.risky || step.action.steers() || matches!(step.action, Action::Read { .. });
+        // A code's field may send itself.
+        let code = match &self.steps[length..] {
+            [code, next, ..] if code.types_code() && !code.writes() && sends(next) => 2,
+            [code, ..] if code.types_code() => 1,
+            _ => 0,
+        };
+        (is_sign_in && !steps.iter().any(does_more)).then_some(length + code)
     }
 
     /// What it shows about its site, which stays true when the site is rebuilt.

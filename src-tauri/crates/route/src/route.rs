@@ -3,12 +3,15 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Step;
+use crate::{Input, Step};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Route {
     /// Where it starts.
     pub url: String,
+    /// The inputs that have a type or a default.
+    #[serde(default)]
+    pub declared: Vec<Input>,
     pub steps: Vec<Step>,
     /// Requests that the site makes by itself, as `METHOD pattern`. No step waits for them.
     #[serde(default)]

@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::rows::Listing;
+use crate::template::Inputs;
+use crate::typed::Form;
 use crate::{Effect, Fingerprint, Locator};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -13,7 +16,7 @@ pub struct Step {
     pub action: Action,
     #[serde(default)]
     pub target: Option<Target>,
-    /// Where a drag ends.
+    /// Where a drag ends, or the control that brings a list's further rows.
     #[serde(default)]
     pub destination: Option<Target>,
     #[serde(default)]
@@ -69,6 +72,13 @@ pub enum Action {
     },
     Read {
         name: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        form: Option<Form>,
+    },
+    ReadRows {
+        name: String,
+        listing: Box<Listing>,
     },
     Expect {
         text: Option<String>,
@@ -78,12 +88,39 @@ pub enum Action {
         part: String,
     },
     Wait,
+    /// The steps up to its `End` run for each row, with the row's key as `{{name}}`.
+    Each {
+        name: String,
+        listing: Box<Listing>,
+        only_new: bool,
+    },
+    /// The steps up to its `End` run only if its target is there, or with `gone`, if it is not.
+    If {
+        gone: bool,
+    },
+    End,
+    /// Runs another route. `returns` are those of its values that later steps use.
+    Call {
+        route: String,
+        inputs: Inputs,
+        returns: Vec<String>,
+    },
 }
 
 impl Action {
     /// It only looks at the page.
     pub fn observes(&self) -> bool {
-        matches!(self, Self::Read { .. } | Self::Wait) || self.asserts()
+        matches!(self, Self::Read { .. } | Self::ReadRows { .. } | Self::Wait | Self::End)
+            || self.asserts()
+            || self.opens_block()
+    }
+
+    pub fn listing(&self) -> Option<&Listing> {
+        if let Self::ReadRows { listing, .. } | Self::Each { listing, .. } = self { Some(listing) } else { None }
+    }
+
+    pub fn listing_mut(&mut self) -> Option<&mut Listing> {
+        if let Self::ReadRows { listing, .. } | Self::Each { listing, .. } = self { Some(listing) } else { None }
     }
 
     /// It is a check of the author's own, which is never healed into passing.
@@ -96,7 +133,35 @@ impl Action {
         matches!(self, Self::Fill { .. } | Self::Select { .. } | Self::Check | Self::Uncheck)
     }
 
-    /// The text that it carries.
+    /// The texts that its author gave it.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Go { url: text }
+            | Self::Tab { words: text }
+            | Self::Fill { text }
+            | Self::Select { label: text }
+            | Self::Upload { path: text }
+            | Self::Expect { text: Some(text) }
+            | Self::ExpectUrl { part: text } => vec![text],
+            Self::ReadRows { listing, .. } | Self::Each { listing, .. } => {
+                listing.conditions.iter_mut().map(|condition| &mut condition.text).collect()
+            }
+            Self::Call { inputs, .. } => inputs.values_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn texts(&self) -> Vec<&str> {
+        match self {
+            Self::ReadRows { listing, .. } | Self::Each { listing, .. } => {
+                listing.conditions.iter().map(|condition| condition.text.as_str()).collect()
+            }
+            Self::Call { inputs, .. } => inputs.values().map(String::as_str).collect(),
+            _ => Vec::from_iter(self.text()),
+        }
+    }
+
+    /// The one text that it types, chooses, opens or expects.
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::Go { url: text }

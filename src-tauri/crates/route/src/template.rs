@@ -1,8 +1,8 @@
-//! `{{input}}` and `{{secret:name}}` in a step's texts.
+//! `{{input}}`, `{{secret:name}}` and `{{totp:name}}` in a step's texts.
 
 use std::collections::BTreeMap;
 
-use crate::{Action, Effect, Fingerprint, Route, Step, Target};
+use crate::{Action, Effect, Fingerprint, Step, Target};
 
 pub type Inputs = BTreeMap<String, String>;
 
@@ -10,6 +10,18 @@ pub type Inputs = BTreeMap<String, String>;
 pub enum Slot<'a> {
     Input(&'a str),
     Secret(&'a str),
+    /// The one-time code that the secret of this name is the seed of.
+    Totp(&'a str),
+}
+
+impl<'a> Slot<'a> {
+    pub fn input(self) -> Option<&'a str> {
+        if let Self::Input(name) = self { Some(name) } else { None }
+    }
+
+    pub fn secret(self) -> Option<&'a str> {
+        if let Self::Secret(name) | Self::Totp(name) = self { Some(name) } else { None }
+    }
 }
 
 pub fn is_name(name: &str) -> bool {
@@ -23,8 +35,11 @@ pub fn expand<'a>(text: &'a str, mut value: impl FnMut(Slot<'a>) -> Option<Strin
     while let Some(start) = rest.find("{{") {
         let inner = rest[start + 2..].split_once("}}");
         let slot = inner.and_then(|(inner, after)| {
-            let slot = match inner.trim().strip_prefix("secret:").map(str::trim) {
-                Some(name) => is_name(&name.replace(['-', '.'], "_")).then_some(Slot::Secret(name)),
+            let slot = match inner.split_once(':').map(|(kind, name)| (kind.trim(), name.trim())) {
+                Some((_, name)) if !is_name(&name.replace(['-', '.'], "_")) => None,
+                Some(("secret", name)) => Some(Slot::Secret(name)),
+                Some(("totp", name)) => Some(Slot::Totp(name)),
+                Some(_) => None,
                 None => is_name(inner.trim()).then_some(Slot::Input(inner.trim())),
             };
             Some((value(slot?)?, after))
@@ -122,21 +137,6 @@ impl Target {
     }
 }
 
-impl Action {
-    pub fn text_mut(&mut self) -> Option<&mut String> {
-        match self {
-            Self::Go { url: text }
-            | Self::Tab { words: text }
-            | Self::Fill { text }
-            | Self::Select { label: text }
-            | Self::Upload { path: text }
-            | Self::Expect { text: Some(text) }
-            | Self::ExpectUrl { part: text } => Some(text),
-            _ => None,
-        }
-    }
-}
-
 impl Step {
     /// Changes every text that came from the page: those of the targets and of the check.
     pub fn map_seen(&mut self, change: &impl Fn(&str) -> String) {
@@ -160,7 +160,8 @@ impl Step {
                 *text = change(text);
             }
         }
-        self.tolerated.iter_mut().for_each(|text| *text = change(text));
+        let shape = self.action.listing_mut().and_then(|listing| listing.shape.as_mut());
+        self.tolerated.iter_mut().chain(shape.map(|shape| &mut shape.heading)).for_each(|text| *text = change(text));
     }
 
     /// Lets the inputs stand wherever the page showed their values.
@@ -206,7 +207,7 @@ impl Step {
             Action::Go { url } => *url = url_with_inputs(url, inputs),
             // An input must not be able to name a secret, so both are put in at once, when the text is typed.
             Action::Fill { .. } => {}
-            action => action.text_mut().into_iter().for_each(|text| *text = with_inputs(text, inputs)),
+            action => action.texts_mut().into_iter().for_each(|text| *text = with_inputs(text, inputs)),
         }
         step
     }
@@ -224,22 +225,7 @@ impl Step {
     /// The slots that its author wrote.
     pub fn slots(&self) -> Vec<Slot<'_>> {
         let queries = self.target.iter().chain(&self.destination).map(|target| target.query.as_str());
-        queries.chain(self.action.text()).flat_map(slots).collect()
-    }
-}
-
-impl Route {
-    /// The names of its inputs, in the order of their first use.
-    pub fn inputs(&self) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        for slot in slots(&self.url).into_iter().chain(self.steps.iter().flat_map(Step::slots)) {
-            if let Slot::Input(name) = slot
-                && !names.iter().any(|known| known == name)
-            {
-                names.push(name.to_owned());
-            }
-        }
-        names
+        queries.chain(self.action.texts()).flat_map(slots).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 mod aliases;
 mod batches;
 mod columns;
+mod done_rows;
 mod error;
 mod imports;
 mod jobs;

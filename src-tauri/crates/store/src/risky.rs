@@ -12,14 +12,20 @@ pub struct RiskyMark {
     pub marked_at: i64,
 }
 
+/// Returns once the change would survive a power cut. Other writes do not wait for the disk.
+pub(crate) fn durably(db: &rusqlite::Connection, change: impl FnOnce() -> Result<()>) -> Result<()> {
+    db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
+    let changed = change();
+    db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA fullfsync = OFF")?;
+    changed
+}
+
 impl Store {
-    /// Returns once the mark would survive a power cut. No other write waits for the disk.
     pub fn mark_risky(&self, run: i64, number: u32, intent: &str) -> Result<()> {
         let db = self.db.lock();
-        db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
-        let marked = db.run("INSERT OR REPLACE INTO risky_marks VALUES (?, ?, ?, ?)", (run, number, intent, now()));
-        db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA fullfsync = OFF")?;
-        marked.map(drop)
+        durably(&db, || {
+            db.run("INSERT OR REPLACE INTO risky_marks VALUES (?, ?, ?, ?)", (run, number, intent, now())).map(drop)
+        })
     }
 
     /// For a step that provably took no effect. The marks of the run's other steps stay.

@@ -12,9 +12,10 @@ const LONGEST_NAME: usize = 80;
 const LONGEST_VALUE: usize = 64 << 10;
 
 impl Store {
+    /// The name `password@work` is the `password` of the profile `work` alone.
     pub fn set_secret(&self, site: &str, name: &str, value: &str) -> Result<()> {
-        let plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-        if !plain || name.is_empty() || name.len() > LONGEST_NAME {
+        let plain = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        if !name.splitn(2, '@').all(plain) || name.len() > LONGEST_NAME {
             return Err(StoreError::Invalid(format!(
                 "A secret's name has up to {LONGEST_NAME} letters, digits, dashes and underscores, such as \"password\"."
             )));
@@ -41,6 +42,15 @@ impl Store {
         let sql = "SELECT name, sealed FROM secrets WHERE site = ? ORDER BY name";
         let all: Vec<(String, Vec<u8>)> = self.db.lock().all(sql, [site], |row| row.try_into())?;
         all.into_iter().map(|(name, sealed)| self.unseal(site, &name, &sealed).map(|value| (name, value))).collect()
+    }
+
+    /// The secrets of a site as a profile names them, its own first.
+    pub fn secrets_for(&self, site: &str, profile: &str) -> Result<Vec<(String, String)>> {
+        let (own, shared): (Vec<_>, Vec<_>) = self.secrets(site)?.into_iter().partition(|(name, _)| name.contains('@'));
+        let own = own
+            .into_iter()
+            .filter_map(|(name, value)| Some((name.strip_suffix(&format!("@{profile}"))?.into(), value)));
+        Ok(own.chain(shared).collect())
     }
 
     /// False if there was none.

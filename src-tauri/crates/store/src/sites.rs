@@ -3,7 +3,7 @@
 use waymark_api::SiteSummary;
 
 use crate::columns::{Columns, Queries, only};
-use crate::{Result, Store};
+use crate::{Result, SavedRoute, Store, now};
 
 impl Store {
     /// False if it was known already.
@@ -19,7 +19,12 @@ impl Store {
     pub fn list_sites(&self) -> Result<Vec<SiteSummary>> {
         let sql = "SELECT site, sum(routes) AS routes,
             (SELECT json_group_array(fact ORDER BY fact) FROM site_facts f WHERE f.site = known.site) AS facts,
-            (SELECT json_group_array(name ORDER BY name) FROM secrets s WHERE s.site = known.site) AS secrets
+            (SELECT json_group_array(name ORDER BY name) FROM secrets s WHERE s.site = known.site) AS secrets,
+            (SELECT name FROM sign_in_routes i JOIN routes r ON r.id = i.route_id
+                WHERE i.site = known.site AND r.deleted_at IS NULL) AS sign_in_route,
+            (SELECT json_group_array(json_object('profile', profile, 'seen_at', seen_at,
+                'signed_in', json(iif(signed_in, 'true', 'false'))) ORDER BY profile)
+                FROM sign_ins p WHERE p.site = known.site) AS sign_ins
             FROM (SELECT site, NOT retired AS routes FROM routes WHERE deleted_at IS NULL
                 UNION ALL SELECT site, 0 FROM secrets UNION ALL SELECT site, 0 FROM site_facts) known
             GROUP BY site ORDER BY site";
@@ -29,8 +34,35 @@ impl Store {
                 routes: row.get("routes")?,
                 facts: row.json("facts")?,
                 secrets: row.json("secrets")?,
+                sign_in_route: row.get("sign_in_route")?,
+                sign_ins: row.json("sign_ins")?,
             })
         })
+    }
+
+    pub fn set_sign_in_route(&self, site: &str, route_id: Option<i64>) -> Result<()> {
+        match route_id {
+            Some(id) => self.db.lock().run("INSERT OR REPLACE INTO sign_in_routes VALUES (?, ?)", (site, id)),
+            None => self.db.lock().run("DELETE FROM sign_in_routes WHERE site = ?", [site]),
+        }
+        .map(drop)
+    }
+
+    /// Nothing if that route has been deleted or retired.
+    pub fn sign_in_route(&self, site: &str) -> Result<Option<SavedRoute>> {
+        let id = self.db.lock().one("SELECT route_id FROM sign_in_routes WHERE site = ?", [site], only)?;
+        Ok(id.and_then(|id| self.route(id).ok()).filter(|route| !route.retired))
+    }
+
+    /// Unless `is_news`, it only corrects what is noted. Returns whether anything changed.
+    pub fn note_sign_in(&self, site: &str, profile: &str, signed_in: bool, is_news: bool) -> Result<bool> {
+        let sql = match is_news {
+            true => "INSERT OR REPLACE INTO sign_ins VALUES (?1, ?2, ?3, ?4)",
+            false => {
+                "UPDATE sign_ins SET signed_in = ?3, seen_at = ?4 WHERE site = ?1 AND profile = ?2 AND signed_in != ?3"
+            }
+        };
+        Ok(self.db.lock().run(sql, (site, profile, signed_in, now()))? > 0)
     }
 
     pub fn note(&self, name: &str) -> Result<Option<String>> {

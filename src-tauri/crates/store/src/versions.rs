@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rusqlite::{Connection, Row};
 use waymark_api::{Author, Version};
-use waymark_route::{Route, Step, site_of};
+use waymark_route::{Route, site_of};
 
 use crate::columns::{Columns, Json, Queries, Word, only};
 use crate::lookup::saved;
@@ -22,7 +22,7 @@ impl Store {
     }
 
     /// Saves an edit of `base_version`. A step with the id 0 is given one.
-    pub fn save_edit(&self, route_id: i64, base_version: u32, url: &str, steps: Vec<Step>) -> Result<SavedRoute> {
+    pub fn save_edit(&self, route_id: i64, base_version: u32, mut route: Route) -> Result<SavedRoute> {
         self.write(|db| {
             let current = saved(db, route_id)?;
             if current.version != base_version {
@@ -32,7 +32,6 @@ impl Store {
                     current.name, current.version
                 )));
             }
-            let mut route = Route { url: url.into(), steps, ..current.route.clone() };
             let next_id: Option<u32> = db.one("SELECT next_step_id FROM routes WHERE id = ?", [route_id], only)?;
             let mut seen = BTreeSet::new();
             for (step, number) in route.steps.iter_mut().zip(1..) {

@@ -32,6 +32,7 @@ pub struct Offer {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct PublishedRoute {
+    pub typed_inputs: Vec<waymark_route::Input>,
     pub route: RouteSummary,
     /// The names of the values that it reads.
     pub reads: Vec<String>,

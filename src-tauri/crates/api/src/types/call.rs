@@ -48,6 +48,28 @@ pub struct Call {
     pub folder: Option<String>,
     /// Answer `waiting` if the run is still going after this long. Absent: wait for its end.
     pub patience_ms: Option<u64>,
+    #[ts(as = "Option<Inputs>", optional)]
+    pub secrets: Secrets,
+}
+
+pub const SECRET_PREFIX: &str = "WAYMARK_SECRET_";
+
+/// A client's environment variables that hold secrets. The engine may have been started from another shell.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Secrets(pub BTreeMap<String, String>);
+
+impl Secrets {
+    pub fn of_this_process() -> Self {
+        let texts =
+            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        Self(texts.filter(|(name, value)| name.starts_with(SECRET_PREFIX) && !value.is_empty()).collect())
+    }
+}
+
+impl std::fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.0.keys()).finish()
+    }
 }
 
 impl Call {

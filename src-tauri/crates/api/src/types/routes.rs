@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use waymark_route::{Locator, Policy, Route, Step};
+use waymark_route::{Input, Locator, Policy, Route, Step};
 
 use crate::{Author, RunState};
 
@@ -36,6 +36,8 @@ pub struct RouteDetail {
     /// The version that is shown; `version` is the newest.
     pub shown_version: u32,
     pub url: String,
+    /// Every input, in the order of its first use.
+    pub typed_inputs: Vec<Input>,
     pub details: Vec<StepDetail>,
 }
 
@@ -110,6 +112,10 @@ pub struct SaveRoute {
     /// The version that was edited. If a newer one exists, the answer is a `conflict`.
     pub base_version: u32,
     pub url: String,
+    /// The inputs' types and defaults. Absent: as they are.
+    #[serde(default)]
+    #[ts(optional)]
+    pub declared: Option<Vec<Input>>,
     /// A step with the id 0 is new, and is given an id.
     pub steps: Vec<Step>,
 }
@@ -120,8 +126,46 @@ pub struct SiteSummary {
     pub routes: u32,
     /// What has been learned about it, such as "needs a sign-in".
     pub facts: Vec<String>,
-    /// Names only.
+    /// Names only. `password@work` is the `password` of the profile `work` alone.
     pub secrets: Vec<String>,
+    /// The name of the route that runs when another meets its sign-in page.
+    pub sign_in_route: Option<String>,
+    pub sign_ins: Vec<SignInState>,
+}
+
+/// What runs have last seen of a profile on a site.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SignInState {
+    pub profile: String,
+    pub signed_in: bool,
+    pub seen_at: i64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SetSignInRoute {
+    pub site: String,
+    /// Absent: none.
+    pub route: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Login {
+    pub url: String,
+    pub profile: Option<String>,
+    /// The client's variables that name its screen, such as `DISPLAY`.
+    pub display: crate::Inputs,
+}
+
+impl Login {
+    pub fn on_this_screen(url: String, profile: Option<String>) -> Self {
+        let names = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE"];
+        Self {
+            url,
+            profile,
+            display: names.into_iter().filter_map(|name| Some((name.into(), std::env::var(name).ok()?))).collect(),
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -129,6 +173,10 @@ pub struct SetSecret {
     pub site: String,
     pub name: String,
     pub value: String,
+    /// It is the seed of one-time codes, and is refused if it cannot be one.
+    #[serde(default)]
+    #[ts(optional)]
+    pub totp: Option<bool>,
 }
 
 impl std::fmt::Debug for SetSecret {

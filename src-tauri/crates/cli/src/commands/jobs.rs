@@ -29,7 +29,15 @@ pub async fn run(Run { route, restart, steps, dry_run, setting, csv, .. }: Run, 
 
 pub fn call(task: String, Setting { inputs, profile }: Setting) -> Call {
     let folder = std::env::current_dir().ok().map(|folder| folder.display().to_string());
-    Call { task, inputs: inputs.into_iter().collect(), profile, folder, origin: Origin::Cli, ..Call::default() }
+    Call {
+        task,
+        inputs: inputs.into_iter().collect(),
+        profile,
+        folder,
+        origin: Origin::Cli,
+        secrets: waymark_api::Secrets::of_this_process(),
+        ..Call::default()
+    }
 }
 
 async fn send(call: Call, csv: Destination, output: Output) -> Result<ExitCode> {

@@ -12,6 +12,7 @@ mod routes;
 mod schedules;
 mod secrets;
 mod show;
+mod sites;
 mod transfer;
 
 use std::process::ExitCode;
@@ -45,7 +46,11 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Import(import) => transfer::import(import, output).await,
         Repairs { route, all } => repairs::list(route, all, output).await,
         Reject { id } => repairs::reject(id, output).await,
-        Secret(self::Secret::Set(secret)) => secrets::set(secret, output).await,
+        Login { url, profile } => sites::login(url, profile, output).await,
+        SignIn { route, site } => sites::set_sign_in(route, site, output).await,
+        Sites => sites::list(output).await,
+        Forget { route } => routes::forget_rows(route, output).await,
+        Secret(self::Secret::Set { secret, totp }) => secrets::set(secret, totp, output).await,
         Secret(self::Secret::List) => secrets::list(output).await,
         Secret(self::Secret::Delete(secret)) => secrets::delete(secret, output).await,
         Mcp => waymark_mcp::serve_stdio().await,

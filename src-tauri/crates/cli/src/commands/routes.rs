@@ -49,3 +49,11 @@ pub async fn undelete(id: i64, output: Output) -> Result<()> {
     output.show(&route, || format!("{} is back.", route.name));
     Ok(())
 }
+
+pub async fn forget_rows(route: String, output: Output) -> Result<()> {
+    let rows = connect().await?.forget_rows(RouteRef { route }).await?;
+    output.show(&serde_json::json!({ "forgotten": rows }), || {
+        format!("Forgot {}. The next run takes every row as new.", crate::words::count(rows, "row"))
+    });
+    Ok(())
+}

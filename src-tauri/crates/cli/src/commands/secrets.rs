@@ -8,11 +8,11 @@ use crate::arguments::SecretName;
 use crate::input;
 use crate::output::{Output, clean, table};
 
-pub async fn set(SecretName { name, site }: SecretName, output: Output) -> Result<()> {
-    let value = input::secret(&name)?;
-    connect().await?.set_secret(SetSecret { site: site.clone(), name: name.clone(), value }).await?;
-    output.show(&SecretRef { site, name: name.clone() }, || {
-        format!("Stored. Steps on that site can use {{{{secret:{name}}}}}.")
+pub async fn set(secret: SecretName, totp: bool, output: Output) -> Result<()> {
+    let (name, site, value) = (secret.stored_name(), secret.site, input::secret(&secret.name)?);
+    connect().await?.set_secret(SetSecret { site: site.clone(), name: name.clone(), value, totp: Some(totp) }).await?;
+    output.show(&SecretRef { site, name }, || {
+        format!("Stored. Steps on that site can use {{{{{}:{}}}}}.", if totp { "totp" } else { "secret" }, secret.name)
     });
     Ok(())
 }
@@ -28,8 +28,8 @@ pub async fn list(output: Output) -> Result<()> {
     Ok(())
 }
 
-pub async fn delete(SecretName { name, site }: SecretName, output: Output) -> Result<()> {
-    let secret = SecretRef { site, name };
+pub async fn delete(secret: SecretName, output: Output) -> Result<()> {
+    let secret = SecretRef { name: secret.stored_name(), site: secret.site };
     connect().await?.delete_secret(secret.clone()).await?;
     output.show(&secret, || format!("Deleted the secret {}.", secret.name));
     Ok(())

@@ -15,7 +15,7 @@ pub async fn show(route: String, version: Option<u32>, output: Output) -> Result
     Ok(())
 }
 
-fn heading(RouteDetail { summary, shown_version, url, .. }: &RouteDetail) -> String {
+fn heading(RouteDetail { summary, shown_version, url, typed_inputs, .. }: &RouteDetail) -> String {
     let retired = if summary.retired { ", retired" } else { "" };
     let mut facts = vec![
         fact("name", &summary.name),
@@ -23,9 +23,7 @@ fn heading(RouteDetail { summary, shown_version, url, .. }: &RouteDetail) -> Str
         fact("version", &format!("{shown_version} of {}{retired}", summary.version)),
         fact("policy", &word(summary.policy)),
     ];
-    if !summary.inputs.is_empty() {
-        facts.push(fact("inputs", &summary.inputs.join(", ")));
-    }
+    facts.extend(typed_inputs.iter().map(|input| fact("input", input.line().trim_start_matches("input "))));
     facts.extend(summary.aliases.iter().map(|alias| fact("alias", alias)));
     if summary.published {
         facts.push(fact("published", "as a tool of its own"));

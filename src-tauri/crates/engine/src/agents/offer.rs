@@ -13,19 +13,24 @@ pub fn offer(store: &Store) -> Result<Offer> {
 }
 
 fn publish(store: &Store, route: RouteSummary) -> Result<PublishedRoute> {
-    let mut steps = store.route(route.id)?.route.steps;
-    let reads = steps.iter().filter_map(|step| match &step.action {
-        Action::Read { name } => Some(name.clone()),
-        _ => None,
-    });
-    let reads = reads.collect();
+    let saved = store.route(route.id)?.route;
+    let (reads, typed_inputs) = (saved.returns().into_iter().map(String::from).collect(), saved.typed_inputs());
+    // A route that it calls may have gained a risky step.
+    let calls_a_risk = crate::jobs::check_calls(store, &saved, &[route.id]).unwrap_or(true);
+    let mut steps = saved.steps;
     // A run may use these in place of the saved steps.
     steps.extend(store.pending_repairs(route.id)?.into_iter().filter_map(|repair| repair.change.after));
-    Ok(PublishedRoute { route, reads, writes: steps.iter().any(may_write), risky: steps.iter().any(|step| step.risky) })
+    Ok(PublishedRoute {
+        route,
+        typed_inputs,
+        reads,
+        writes: steps.iter().any(may_write),
+        risky: calls_a_risk || steps.iter().any(|step| step.risky),
+    })
 }
 
 /// Nobody has watched what a step does that was only written down.
 fn may_write(step: &Step) -> bool {
     let is_unseen = step.target.is_some() && step.fingerprint().is_none() && !step.action.observes();
-    step.writes() || is_unseen || matches!(step.action, Action::Upload { .. })
+    step.writes() || is_unseen || matches!(step.action, Action::Upload { .. } | Action::Call { .. })
 }

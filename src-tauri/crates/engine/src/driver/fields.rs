@@ -55,7 +55,7 @@ impl Driver {
         match action {
             Action::Fill { text } => {
                 let site = self.site_of(element);
-                let text = self.vault.fill_in(text, &self.inputs, &site).await?;
+                let text = self.vault.fill_in(text, &self.inputs, &site, progress).await?;
                 self.fill(element, &text, before, progress).await
             }
             Action::Select { label } => self.select(element, label, before, progress).await,
@@ -271,12 +271,7 @@ impl Driver {
 
     /// The file that a path means, if it may be uploaded.
     pub fn file_to_upload(&self, path: &str) -> Outcome<String> {
-        let path = self.uploads.folder.as_ref().map_or_else(|| path.into(), |folder| folder.join(path));
-        let refuse = |problem: String| Failure::new(Trouble::Usage, problem);
-        let path = if self.uploads.restricted { self.shared.settings.may_upload(&path).map_err(refuse)? } else { path };
-        let file = path.canonicalize().ok().filter(|file| file.is_file());
-        file.map(|file| file.display().to_string())
-            .ok_or_else(|| refuse(format!("there is no file {}. Check the path", path.display())))
+        self.uploads.file(&self.shared.settings, path).map_err(|problem| Failure::new(Trouble::Usage, problem))
     }
 
     async fn upload(

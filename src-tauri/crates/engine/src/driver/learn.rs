@@ -1,5 +1,8 @@
 //! Does a step for the first time, and keeps what its control was and what it did.
 
+use super::files::{check_file, content_of};
+use super::read::value_of;
+use serde_json::Value;
 use waymark_browser::{AimFor, Armed, Element, Found, Questions, now};
 use waymark_route::check::{Download, ExchangeKind, Observation, infer, infer_arrival, is_write};
 use waymark_route::syntax::{Instruction, Pick, Query, quote};
@@ -35,7 +38,7 @@ pub struct Lesson {
 pub struct Learned {
     pub step: Step,
     /// What was read, or the path of what was downloaded.
-    pub value: Option<String>,
+    pub value: Option<Value>,
     /// What the author should know.
     pub remarks: Vec<String>,
     /// Why it could not be found again even on this page.
@@ -63,7 +66,8 @@ impl Driver {
         let used: Vec<_> =
             unseen.input_names().filter_map(|name| Some((name.to_owned(), self.inputs.get(name)?.clone()))).collect();
         self.followed.extend(used);
-        if let Some(text) = unseen.action.text_mut().filter(|_| !matches!(instruction.action, Action::Fill { .. })) {
+        for text in unseen.action.texts_mut().into_iter().filter(|_| !matches!(instruction.action, Action::Fill { .. }))
+        {
             *text = waymark_route::template::generalize(text, &self.followed);
         }
         let mut learned = loop {
@@ -100,6 +104,15 @@ impl Driver {
         before: &(dyn Fn(&Step) -> Outcome<()> + Sync),
         progress: &Progress,
     ) -> Outcome<()> {
+        if instruction.action.listing().is_some() {
+            self.learn_list(&mut learned.step, instruction.target.as_ref(), lesson.element.clone(), progress).await?;
+            if matches!(instruction.action, Action::ReadRows { .. }) {
+                let (records, remark) = self.read_rows(&learned.step, progress).await?;
+                learned.value = Some(records);
+                learned.remarks.extend(remark);
+            }
+            return Ok(());
+        }
         if lesson.element.is_none() && goes_by_words(instruction) {
             return self.learn_written(learned, instruction, progress).await;
         }
@@ -164,7 +177,7 @@ impl Driver {
             if slots(text).is_empty() && !text.is_empty() {
                 *text = self.vault.keep(&self.site_of(&found.element), text).await?;
                 learned.remarks.push(format!("the password is kept as {text}"));
-            } else if !text.contains("secret:") {
+            } else if slots(text).iter().all(|slot| slot.secret().is_none()) {
                 self.vault.guard(&with_inputs(text, &self.inputs));
             }
         }
@@ -195,13 +208,11 @@ impl Driver {
         instruction: &Instruction,
         progress: &Progress,
     ) -> Outcome<()> {
-        // What is gone can no longer be described, so it goes by the words that its ref stood for.
-        let words = |query: &Query| {
-            ref_of(query)
-                .and_then(|number| self.viewer.refs.pick(number))
-                .map(|pick| Query { pick: pick.clone(), ..query.clone() })
-        };
-        let query = instruction.target.as_ref().map(|query| words(query).unwrap_or_else(|| query.clone()));
+        if instruction.action.opens_block() {
+            return Ok(());
+        }
+        // What is gone can no longer be described.
+        let query = instruction.target.as_ref().map(|query| self.without_ref(query));
         if let (Some(target), Some(query)) = (&mut learned.step.target, &query) {
             target.query = query.to_string();
         }
@@ -211,14 +222,26 @@ impl Driver {
         }
     }
 
-    async fn learn_read(&mut self, learned: &mut Learned, element: &Element, progress: &Progress) -> Outcome<()> {
+    /// The query with the words that its ref stood for.
+    pub(super) fn without_ref(&self, query: &Query) -> Query {
+        let pick = ref_of(query).and_then(|number| self.viewer.refs.pick(number));
+        Query { pick: pick.unwrap_or(&query.pick).clone(), ..query.clone() }
+    }
+
+    pub(super) async fn await_aftermath(&self, progress: &Progress) -> Outcome<()> {
         while (now() - self.acted_at() < AFTERMATH_MS
             || self.calm().await?.for_ms < QUIET_MS && progress.elapsed().as_secs() < 4)
             && !progress.is_nearly_over()
         {
             progress.wait(&self.window, "the value has arrived").await;
         }
+        Ok(())
+    }
+
+    async fn learn_read(&mut self, learned: &mut Learned, element: &Element, progress: &Progress) -> Outcome<()> {
+        self.await_aftermath(progress).await?;
         let arrival = self.await_value(&learned.step, element, progress).await?;
+        let value = value_of(&learned.step, element, arrival.text.clone()).await?;
         let (check, lull_ms) = infer_arrival(
             &arrival,
             &self.exchanges_of_page(),
@@ -231,7 +254,7 @@ impl Driver {
         if let Some(target) = &mut learned.step.target {
             target.fingerprint = Some(found.fingerprint);
         }
-        (learned.step.check, learned.step.pace.lull_ms, learned.value) = (check, lull_ms, Some(arrival.text));
+        (learned.step.check, learned.step.pace.lull_ms, learned.value) = (check, lull_ms, Some(value));
         Ok(())
     }
 
@@ -262,6 +285,9 @@ impl Driver {
         let seen = seen?;
         if let Some(failure) = self.refusal(&learned.step, &seen, lesson.may_fail) {
             return Err(failure);
+        }
+        if let Some(Download::Saved { path }) = &seen.download {
+            check_file(&learned.step, path)?;
         }
         self.conclude(learned, &seen).await;
         // Such a field turns its text into a chip or a tag.
@@ -309,7 +335,8 @@ impl Driver {
             learned.remarks.push("opened a tab, which is now the current one".into());
         }
         if let Some(Download::Saved { path }) = &seen.download {
-            learned.value = Some(path.clone());
+            step.check.extend(content_of(path));
+            learned.value = Some(path.as_str().into());
         }
         learned.changed_fields_of = self.forget_changed().await;
         if learned.changed_fields_of.contains(&step.id) {
@@ -377,7 +404,9 @@ fn ref_of(query: &Query) -> Option<u32> {
 fn goes_by_words(instruction: &Instruction) -> bool {
     match instruction.action {
         Action::ExpectGone | Action::ExpectUrl { .. } => true,
-        Action::Wait | Action::Expect { text: None } => instruction.target.as_ref().and_then(ref_of).is_none(),
+        Action::Wait | Action::Expect { text: None } | Action::If { .. } => {
+            instruction.target.as_ref().and_then(ref_of).is_none()
+        }
         _ => false,
     }
 }

@@ -2,10 +2,14 @@
 
 mod act;
 mod calm;
+mod codes;
+mod environment;
 mod failure;
 mod fields;
+mod files;
 mod find;
 mod learn;
+mod lists;
 mod mend;
 mod obstacles;
 mod onward;
@@ -13,6 +17,7 @@ mod point;
 mod progress;
 mod read;
 mod replay;
+mod rows;
 mod sign_in;
 mod sketch;
 mod typed;
@@ -22,11 +27,15 @@ mod witness;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use codes::{UsedCodes, check_seed};
+pub use environment::Environment;
 pub use failure::{Failure, Outcome, Trouble, unreachable};
 pub use learn::{Learned, Lesson};
+pub use lists::Sought;
 pub use mend::Mend;
 pub use progress::Progress;
 pub use replay::{Passed, Terms};
+pub use rows::{Pages, limit_reached};
 pub use vault::Vault;
 use waymark_api::Inputs;
 use waymark_browser::Window;
@@ -42,6 +51,16 @@ pub struct Uploads {
     pub restricted: bool,
 }
 
+impl Uploads {
+    pub fn file(&self, settings: &crate::Settings, path: &str) -> Result<String, String> {
+        let path = self.folder.as_ref().map_or_else(|| path.into(), |folder| folder.join(path));
+        let path = if self.restricted { settings.may_upload(&path)? } else { path };
+        let file = path.canonicalize().ok().filter(|file| file.is_file());
+        file.map(|file| file.display().to_string())
+            .ok_or_else(|| format!("there is no file {}. Check the path", path.display()))
+    }
+}
+
 pub struct Driver {
     shared: Arc<Shared>,
     pub window: Window,
@@ -50,6 +69,8 @@ pub struct Driver {
     pub inputs: Inputs,
     /// The inputs that steps have used, whose values are followed into later steps.
     pub followed: Inputs,
+    /// The names in `inputs` that steps have given a value, and not the caller.
+    bound: Vec<String>,
     pub uploads: Uploads,
     /// `Route::background`.
     pub background: Vec<String>,
@@ -71,6 +92,7 @@ impl Driver {
             viewer: Viewer::default(),
             inputs,
             followed: Inputs::new(),
+            bound: Vec::new(),
             uploads,
             background: Vec::new(),
             action_times: Vec::new(),
@@ -78,6 +100,35 @@ impl Driver {
             translated: false,
             unmet: None,
         }
+    }
+
+    /// Lets later steps use a value as `{{name}}`. One that the caller gave is never replaced.
+    pub fn bind(&mut self, name: &str, text: String) {
+        if !self.inputs.contains_key(name) {
+            self.bound.push(name.into());
+        }
+        if self.bound.iter().any(|bound| bound == name) {
+            self.followed.entry(name.into()).and_modify(|followed| followed.clone_from(&text));
+            self.inputs.insert(name.into(), text);
+        }
+    }
+
+    /// A loop's key stands for its row at once, before any step has used it.
+    pub fn enter_row(&mut self, name: &str, key: &str) {
+        self.inputs.insert(name.into(), key.into());
+        self.followed.insert(name.into(), key.into());
+    }
+
+    pub fn unbind(&mut self, name: &str) {
+        self.inputs.remove(name);
+        self.followed.remove(name);
+    }
+
+    /// Goes on in a page that another driver has worked in.
+    pub fn take_over_from(&mut self, other: &Self) {
+        self.vault.take_in(&other.vault);
+        self.action_times.extend(&other.action_times);
+        self.typed.clear();
     }
 
     /// Writes what is too large for a reply into the home, and returns the path.

@@ -14,6 +14,8 @@ const DOWNLOAD_FACTOR: u32 = 20;
 /// One step's deadline and log. Inner calls spend the time that is left, and start no timeout of their own.
 pub struct Progress {
     began: Instant,
+    /// The deadline counts from here.
+    renewed: Mutex<Instant>,
     limit: Duration,
     cancel: CancellationToken,
     log: Mutex<Vec<String>>,
@@ -29,6 +31,7 @@ impl Progress {
         let (sent, downloading) = Default::default();
         Self {
             began: Instant::now(),
+            renewed: Mutex::new(Instant::now()),
             limit,
             cancel,
             log: Mutex::default(),
@@ -42,7 +45,9 @@ impl Progress {
     /// Ends the work at the deadline or on a cancellation, wherever it is.
     pub async fn bound<T>(&self, work: impl Future<Output = Outcome<T>>) -> Outcome<T> {
         let deadline = async {
-            tokio::time::sleep_until((self.began + self.limit).into()).await;
+            while let Some(left) = self.limit.checked_sub(self.spent()) {
+                tokio::time::sleep(left).await;
+            }
             while self.downloading.load(Ordering::Relaxed) && self.elapsed() < self.limit * DOWNLOAD_FACTOR {
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }
@@ -52,7 +57,7 @@ impl Progress {
             () = self.cancel.cancelled() => Err(Failure::new(Trouble::Cancelled, "it was cancelled")),
             outcome = Box::pin(work) => outcome,
             () = deadline => {
-                let cause = format!("that had not happened after {} s", self.elapsed().as_secs());
+                let cause = format!("that had not happened after {} s", self.spent().as_secs());
                 Err(Failure::new(Trouble::Site, cause).expecting(self.awaited.lock().clone()))
             }
         }
@@ -62,9 +67,18 @@ impl Progress {
         self.began.elapsed()
     }
 
+    fn spent(&self) -> Duration {
+        self.renewed.lock().elapsed()
+    }
+
+    /// Gives the step its whole time again, as each page of a list needs.
+    pub fn renew(&self) {
+        *self.renewed.lock() = Instant::now();
+    }
+
     /// Time to say what is wrong, before the deadline says only that it is late.
     pub fn is_nearly_over(&self) -> bool {
-        self.elapsed() > self.limit.mul_f64(0.8)
+        self.spent() > self.limit.mul_f64(0.8)
     }
 
     pub fn log(&self, line: impl Into<String>) {
@@ -85,7 +99,7 @@ impl Progress {
         if self.elapsed() > Duration::from_millis(300) {
             self.log(format!("waited until {until}"));
         }
-        window.news((self.elapsed() / 8).clamp(Duration::from_millis(4), Duration::from_millis(60))).await;
+        window.news((self.spent() / 8).clamp(Duration::from_millis(4), Duration::from_millis(60))).await;
     }
 
     pub fn expect(&self, what: &str) {

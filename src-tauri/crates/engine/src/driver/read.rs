@@ -1,8 +1,11 @@
 //! Steps that only look: reading a value once it has arrived, and the author's own checks.
 
+use super::find::Wanted;
+use serde_json::Value;
 use waymark_browser::{Element, now};
 use waymark_route::check::{Arrival, Verdict, value_is_ready};
-use waymark_route::syntax::{Query, quote};
+use waymark_route::syntax::{Query, parse_query, quote};
+use waymark_route::typed::Form;
 use waymark_route::words::{affirms, clip, holds_text, words};
 use waymark_route::{Action, Step};
 
@@ -10,6 +13,8 @@ use super::{Driver, Failure, Outcome, Progress, Trouble};
 
 /// How long a quiet page is given to meet an expect.
 const PATIENCE_MS: f64 = 2500.0;
+/// The same for what an `if` asks about, which is often not there.
+const CONDITION_MS: f64 = 700.0;
 
 /// "5" is not in "15 items", but "saved" is in "Saved!".
 fn says(text: &str, expected: &str) -> bool {
@@ -22,7 +27,47 @@ fn says(text: &str, expected: &str) -> bool {
     holds_text(text, expected) && (!is_spaced || affirms(text, expected))
 }
 
+/// What a read returns for an element that shows `text`.
+pub(super) async fn value_of(step: &Step, element: &Element, text: String) -> Outcome<Value> {
+    let unmet = |problem: String| Failure::new(Trouble::Unmet, problem);
+    match &step.action {
+        Action::Read { form: Some(Form::Attribute { name }), .. } => {
+            let value = element.attribute(name).await?;
+            value.map(Value::from).ok_or_else(|| unmet(format!("it has no attribute {}", quote(name))))
+        }
+        Action::Read { form: Some(form), .. } => form.value_of(&text, &element.language().await?).map_err(unmet),
+        _ => Ok(text.into()),
+    }
+}
+
 impl Driver {
+    /// Whether the steps of an `if` are to run. On a page that is not the right one, neither answer would be true.
+    pub async fn meets(&mut self, saved: &Step, progress: &Progress) -> Outcome<bool> {
+        let step = self.make_concrete(saved);
+        let Some(target) = &step.target else { return Err(Failure::new(Trouble::Usage, "the step has no target")) };
+        // What an earlier action is about to remove must not count as there.
+        while self.calm().await?.for_ms < 150.0 && !progress.is_nearly_over() {
+            progress.wait(&self.window, "the page comes to rest").await;
+        }
+        let is_there = match &target.fingerprint {
+            Some(print) => {
+                let mut wanted = Wanted::of(&step, print, &target.locators);
+                wanted.optional = true;
+                self.find(&wanted, progress).await?.is_some()
+            }
+            None => {
+                let written = saved.target.as_ref().map_or("", |target| &target.query);
+                let query = parse_query(written).map_err(|problem| Failure::new(Trouble::Usage, problem))?;
+                !self.await_matches(&query, CONDITION_MS, progress).await?.is_empty()
+            }
+        };
+        if !is_there {
+            let calm = self.calm().await?;
+            calm.blocker().or(calm.failed_request).map_or(Ok(()), Err)?;
+        }
+        progress.log(if is_there { "it is there" } else { "it is not there" });
+        Ok(is_there != (step.action == Action::If { gone: true }))
+    }
     /// When the last action was sent, or the page was opened if that came later.
     pub(super) fn baseline(&self, element: &Element) -> f64 {
         let opened = self.exchanges_of_page().first().map_or(element.document.created_at(), |page| page.started_at);

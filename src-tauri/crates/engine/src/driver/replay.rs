@@ -1,5 +1,6 @@
 //! Replays one saved step: find, act, and wait for the learned effects and nothing else.
 
+use serde_json::Value;
 use waymark_browser::{AimFor, Armed, Element, Listening, Questions, now};
 use waymark_route::check::{Download, Fault, Observation, Verdict, verify};
 use waymark_route::matching::Grade;
@@ -9,8 +10,10 @@ use waymark_route::{Action, Change, Effect, Locator, LocatorRecord, LocatorState
 use waymark_store::LocatorTrial;
 
 use super::act::BeforeSending;
+use super::files::check_file;
 use super::find::Wanted;
 use super::mend::{Mend, same_control};
+use super::read::value_of;
 use super::{Driver, Failure, Outcome, Progress, Trouble};
 
 /// How long after a page has come to rest its controls are given to get their listeners.
@@ -34,7 +37,9 @@ pub struct Passed {
     /// The step was not done: its repair has to be approved first.
     pub withheld: bool,
     /// What was read, or the path of what was downloaded.
-    pub value: Option<String>,
+    pub value: Option<Value>,
+    /// What the run's reader has to know.
+    pub remark: Option<String>,
     pub mends: Vec<Mend>,
     pub trials: Vec<LocatorTrial>,
 }
@@ -73,6 +78,10 @@ impl Driver {
     }
 
     async fn replay_once(&mut self, saved: &Step, terms: &Terms<'_>, progress: &Progress) -> Outcome<Passed> {
+        if saved.action.listing().is_some() {
+            let (records, remark) = self.read_rows(saved, progress).await?;
+            return Ok(Passed { value: Some(records), remark, ..Passed::default() });
+        }
         let step = self.make_concrete(saved);
         let mut passed = Passed::default();
         let skipped = Passed { skipped: true, ..Passed::default() };
@@ -97,7 +106,8 @@ impl Driver {
         }
         match (&step.action, elements.first()) {
             (Action::Read { .. }, Some(element)) => {
-                passed.value = Some(self.await_value(&step, element, progress).await?.text)
+                let text = self.await_value(&step, element, progress).await?.text;
+                passed.value = Some(value_of(&step, element, text).await?);
             }
             (Action::Expect { text: Some(text) }, Some(element)) => self.expect_text(element, text, progress).await?,
             (action, _) if action.observes() => {}
@@ -225,7 +235,8 @@ impl Driver {
             Ok(held) => held,
         };
         if let Some(Download::Saved { path }) = &seen.download {
-            passed.value = Some(path.clone());
+            check_file(step, path)?;
+            passed.value = Some(path.as_str().into());
         }
         if step.writes() && !step.action.sets_state() {
             self.typed.clear();

@@ -1,5 +1,6 @@
 //! Profiles keep their logins, so a route may find the site already past its sign-in.
 
+use waymark_route::check::PageReport;
 use waymark_route::check::pattern::{fits, text_fits};
 use waymark_route::{Effect, Step};
 
@@ -11,8 +12,30 @@ const SHOWN_MS: f64 = 400.0;
 const UNDECIDED_MS: f64 = 1500.0;
 
 impl Driver {
-    async fn shows_control_of(&self, step: Option<&Step>) -> Outcome<bool> {
+    /// Whether the page is the one that this step led to. `None` if its check does not say.
+    fn is_where_it_led(&self, step: &Step, page: &PageReport) -> Option<bool> {
+        let arrived = |effect: &Effect| match effect {
+            Effect::Address { pattern } => Some(fits(pattern, &page.address)),
+            Effect::Heading { text } => Some(text_fits(text, &page.heading)),
+            _ => None,
+        };
+        self.make_concrete(step).check.iter().filter_map(arrived).reduce(|all, fits| all && fits)
+    }
+
+    /// Whether a person has brought the page to where a step that was sent should have led.
+    pub async fn has_arrived(&self, step: &Step) -> Outcome<bool> {
+        let calm = self.calm().await?;
+        Ok(calm.blocker().is_none() && self.is_where_it_led(step, &calm.page) == Some(true))
+    }
+
+    pub async fn shows_control_of(&self, step: Option<&Step>) -> Outcome<bool> {
         let Some(step) = step.map(|step| self.make_concrete(step)) else { return Ok(false) };
+        if let Some(listing) = step.action.listing()
+            && let Some(shape) = &listing.shape
+        {
+            let shapes: Vec<_> = self.window.lists(shape).await?.into_iter().map(|(_, shape)| shape).collect();
+            return Ok(waymark_route::rows::choose_list(shape, listing, &shapes).is_ok());
+        }
         let (Some(target), Some(print)) = (&step.target, step.fingerprint()) else { return Ok(false) };
         Ok(self.find_at_once(&Wanted::of(&step, print, &target.locators)).await?.is_some())
     }
@@ -20,19 +43,12 @@ impl Driver {
     /// True only on evidence: the page that the sign-in led to, or the control that came after it.
     pub async fn is_past(&self, sign_in: &[Step], rest: &[Step], progress: &Progress) -> Outcome<bool> {
         let is_needed = |step: &&Step| !step.optional && !step.answers_notice() && step.target.is_some();
-        let arrival = sign_in.last().map(|step| self.make_concrete(step).check).unwrap_or_default();
         loop {
             if self.shows_control_of(sign_in.iter().find(is_needed)).await? {
                 return Ok(false);
             }
             let calm = self.calm().await?;
-            let arrived = |effect: &Effect| match effect {
-                Effect::Address { pattern } => Some(fits(pattern, &calm.page.address)),
-                Effect::Heading { text } => Some(text_fits(text, &calm.page.heading)),
-                _ => None,
-            };
-            let signs: Vec<_> = arrival.iter().filter_map(arrived).collect();
-            let is_where_it_led = !signs.is_empty() && signs.iter().all(|fits| *fits);
+            let is_where_it_led = sign_in.last().and_then(|step| self.is_where_it_led(step, &calm.page)) == Some(true);
             if calm.page.parsed && calm.blocker().is_none() {
                 let is_shown = calm.for_ms >= SHOWN_MS;
                 let goes_on =

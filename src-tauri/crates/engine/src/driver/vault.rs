@@ -1,18 +1,23 @@
 //! The secrets that one job has met. They go into fields of their own site, and are kept out of all else.
 
+use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
 
+use serde_json::Value;
 use waymark_api::{Event, Inputs};
 use waymark_route::syntax::quote;
 use waymark_route::template::{Slot, expand, slots};
 
-use super::{Failure, Outcome, Trouble};
+use super::environment::variable_part;
+use super::{Environment, Failure, Outcome, Progress, Trouble, check_seed};
 use crate::Shared;
 
 const MASK: &str = "•••";
 /// Masking anything shorter would garble every page, and show the secret by where the gaps are.
 const SHORTEST_MASKED: usize = 4;
 
+#[derive(Clone)]
 struct Secret {
     site: String,
     /// Empty for an input that was typed into a password field.
@@ -22,45 +27,97 @@ struct Secret {
 
 pub struct Vault {
     shared: Arc<Shared>,
+    environment: Environment,
     opened: Vec<String>,
     secrets: Vec<Secret>,
 }
 
 impl Vault {
     pub fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, opened: Vec::new(), secrets: Vec::new() }
+        Self { shared, environment: Environment::default(), opened: Vec::new(), secrets: Vec::new() }
+    }
+
+    /// Tells it the profile and the variables of its call, before any site is opened.
+    pub fn set_environment(&mut self, environment: &Environment) {
+        environment.values().for_each(|value| self.guard(value));
+        self.environment = environment.clone();
+    }
+
+    /// Masks what another has met too.
+    pub fn take_in(&mut self, other: &Self) {
+        let known = self.values();
+        other.values().iter().filter(|value| !known.contains(value)).for_each(|value| self.guard(value));
     }
 
     pub async fn open(&mut self, site: &str) -> Outcome<()> {
         if !self.opened.iter().any(|known| known == site) {
-            let owned = site.to_owned();
-            let stored = self.shared.slowly(move |store| store.secrets(&owned)).await?;
-            self.secrets.extend(stored.into_iter().map(|(name, value)| Secret { site: site.into(), name, value }));
+            let (owned, profile) = (site.to_owned(), self.environment.profile().to_owned());
+            let stored = self.shared.slowly(move |store| store.secrets_for(&owned, &profile)).await?;
+            self.secrets.extend(self.environment.secrets(site).into_iter().chain(stored).map(|(name, value)| Secret {
+                site: site.into(),
+                name,
+                value,
+            }));
             self.opened.push(site.into());
         }
         Ok(())
     }
 
     fn find(&self, site: &str, name: &str) -> Option<&Secret> {
-        self.secrets.iter().find(|secret| secret.site == site && secret.name == name)
+        self.secrets.iter().find(|secret| secret.site == site && same_name(&secret.name, name))
+    }
+
+    pub async fn secret(&mut self, site: &str, name: &str) -> Outcome<Option<String>> {
+        self.open(site).await?;
+        Ok(self.find(site, name).map(|secret| secret.value.clone()))
     }
 
     /// The text to type into a field of `site`. Inputs and secrets are put in at once, so an input cannot name a secret.
-    pub async fn fill_in(&mut self, template: &str, inputs: &Inputs, site: &str) -> Outcome<String> {
+    pub async fn fill_in(
+        &mut self,
+        template: &str,
+        inputs: &Inputs,
+        site: &str,
+        progress: &Progress,
+    ) -> Outcome<String> {
+        let mut codes = HashMap::new();
         for slot in slots(template) {
-            let Slot::Secret(name) = slot else { continue };
+            let Some(name) = slot.secret() else { continue };
             self.open(site).await?;
-            if self.find(site, name).is_none() {
+            let Some(secret) = self.find(site, name) else {
                 let cause = format!(
                     "the field is on {site}, which has no secret {name}. If it should, a person runs: waymark secret set {name} --site {site}"
                 );
                 return Err(Failure::new(Trouble::Person, cause));
+            };
+            if matches!(slot, Slot::Totp(_)) && !codes.contains_key(name) {
+                let code = self.fresh_code(secret, progress).await?;
+                self.guard(&code);
+                codes.insert(name, code);
             }
         }
         Ok(expand(template, |slot| match slot {
             Slot::Input(name) => inputs.get(name).cloned(),
             Slot::Secret(name) => self.find(site, name).map(|secret| secret.value.clone()),
+            Slot::Totp(name) => codes.get(name).cloned(),
         }))
+    }
+
+    async fn fresh_code(&self, seed: &Secret, progress: &Progress) -> Outcome<String> {
+        loop {
+            match self.shared.codes.take(&seed.value, UNIX_EPOCH.elapsed().unwrap_or_default()) {
+                Some(Ok(code)) => return Ok(code),
+                Some(Err(wait)) => {
+                    progress.log("waited for a fresh one-time code");
+                    tokio::time::sleep(wait.min(Duration::from_millis(500))).await;
+                    progress.renew();
+                }
+                None => {
+                    let problem = check_seed(&seed.value).err().unwrap_or_default();
+                    return Err(Failure::new(Trouble::Person, format!("the secret {} {problem}", seed.name)));
+                }
+            }
+        }
     }
 
     /// Stores a typed password, and returns the text that refers to it. Another route's secret is never replaced.
@@ -88,7 +145,24 @@ impl Vault {
     }
 
     fn maskable(&self) -> impl Iterator<Item = &Secret> {
-        self.secrets.iter().filter(|secret| secret.value.chars().count() >= SHORTEST_MASKED)
+        let mut secrets: Vec<_> =
+            self.secrets.iter().filter(|secret| secret.value.chars().count() >= SHORTEST_MASKED).collect();
+        // One may be a part of another.
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.value.len()));
+        secrets.into_iter()
+    }
+
+    pub fn mask_value(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.mask(text),
+            Value::Number(number) if self.mask(&number.to_string()).contains(MASK) => *value = MASK.into(),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.mask_value(item)),
+            Value::Object(record) => {
+                record.values_mut().for_each(|item| self.mask_value(item));
+                *record = std::mem::take(record).into_iter().map(|(name, item)| (self.mask(&name), item)).collect();
+            }
+            _ => {}
+        }
     }
 
     pub fn values(&self) -> Vec<String> {
@@ -115,7 +189,13 @@ impl Vault {
     }
 
     pub fn reveal(&self, text: &str) -> String {
-        let named = |name| self.secrets.iter().find(|secret| secret.name == name).map(|secret| secret.value.clone());
+        let named =
+            |name| self.secrets.iter().find(|secret| same_name(&secret.name, name)).map(|secret| secret.value.clone());
         expand(text, |slot| if let Slot::Secret(name) = slot { named(name) } else { None })
     }
+}
+
+/// A variable's name keeps neither case nor dashes.
+fn same_name(a: &str, b: &str) -> bool {
+    a == b || a.is_ascii() && variable_part(a) == variable_part(b)
 }

@@ -97,7 +97,7 @@ impl Desk {
         let (desk, job) = (self.clone(), job.clone());
         tokio::spawn(async move {
             if let Work::Run(run) = &mut *turn {
-                run.redo_on(&desk, &job, &instruction, element).await;
+                desk.keep_for_caller(&job, run)(run.redo_on(&desk, &job, &instruction, element).await);
             }
         });
         Ok(())
@@ -105,7 +105,13 @@ impl Desk {
 }
 
 impl Run {
-    async fn redo_on(&mut self, desk: &Desk, job: &Job, instruction: &Instruction, element: Element) {
+    async fn redo_on(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        instruction: &Instruction,
+        element: Element,
+    ) -> waymark_api::Reply {
         match self.rewrite(desk, job, RepairKind::Replace, instruction, Some(element), Author::Person).await {
             Ok(()) => self.go_on(desk, job).await,
             Err(failure) => {
@@ -114,7 +120,7 @@ impl Run {
                 let sent = self.halt.as_ref().is_some_and(|halt| halt.sent);
                 self.park(desk, Halt { failure, sent }).await
             }
-        };
+        }
     }
 }
 

@@ -56,6 +56,13 @@ impl Calls {
         )
     }
 
+    /// Lists work that no call has begun, so that a call with this signature joins it. The function takes its reply.
+    pub fn adopt(&self, signature: &str, job: &Arc<Job>) -> impl FnOnce(Reply) + use<> {
+        let (sender, reply) = watch::channel(None);
+        self.flights.lock().insert(signature.into(), Flight { job: job.clone(), reply });
+        move |reply| drop(sender.send_replace(Some((reply, Instant::now()))))
+    }
+
     pub async fn result_of(&self, desk: &Desk, run: i64, patience_ms: Option<u64>) -> Reply {
         let is_its = |flight: &Flight| match &*flight.reply.borrow() {
             Some((reply, _)) => reply.run == Some(run),

@@ -3,19 +3,20 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use waymark_api::Event;
 use waymark_browser::Window;
 
+use super::calls::Calls;
 use super::job::{Job, Key, Work};
 use crate::Shared;
 use crate::browsers::Browsers;
 use crate::driver::Outcome;
 
-const SWEEP_EVERY: Duration = Duration::from_secs(5);
+const SWEEP_EVERY: Duration = Duration::from_secs(3);
 /// How long a window is kept after its job has ended, and while its job waits for someone.
 const KEPT_ENDED: Duration = Duration::from_secs(60);
 const KEPT_UNFINISHED: Duration = Duration::from_secs(60 * 60);
@@ -23,10 +24,15 @@ const MOST_UNFINISHED: usize = 24;
 /// Windows of ended jobs, and browsers with no window, that are kept warm.
 const MOST_SPARE: usize = 3;
 
+type SignInLock = Arc<tokio::sync::Mutex<Option<Instant>>>;
+
 pub struct Desk {
     pub shared: Arc<Shared>,
     pub browsers: Browsers,
+    pub(super) calls: Calls,
     jobs: Mutex<HashMap<Key, Arc<Job>>>,
+    /// By profile and site.
+    sign_ins: Mutex<HashMap<(String, String), SignInLock>>,
     last_screen: AtomicI64,
     has_work: Arc<Notify>,
 }
@@ -37,7 +43,9 @@ impl Desk {
         let desk = Self {
             browsers: Browsers::new(shared.clone()),
             shared,
+            calls: Calls::default(),
             jobs: Mutex::default(),
+            sign_ins: Mutex::default(),
             last_screen: AtomicI64::new(0),
             has_work: has_work.clone(),
         };
@@ -57,6 +65,10 @@ impl Desk {
 
     pub fn job_of_run(&self, run: i64) -> Option<Arc<Job>> {
         self.jobs().into_iter().find(|job| job.face.lock().run == Some(run))
+    }
+
+    pub(super) fn sign_in_lock(&self, profile: &str, site: &str) -> SignInLock {
+        self.sign_ins.lock().entry((profile.into(), site.into())).or_default().clone()
     }
 
     pub fn is_idle(&self) -> bool {
@@ -145,6 +157,8 @@ async fn keep_tidy(desk: Weak<Desk>, has_work: Arc<Notify>) {
     loop {
         tokio::time::sleep(SWEEP_EVERY).await;
         let Some(desk) = desk.upgrade() else { return };
+        desk.watch_waiting_runs();
+        desk.browsers.keep_logins().await;
         desk.sweep().await;
         if desk.browsers.is_empty() && desk.jobs().is_empty() {
             drop(desk);

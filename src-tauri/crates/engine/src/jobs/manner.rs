@@ -43,17 +43,13 @@ pub fn changing_steps(route: &Route) -> usize {
 }
 
 impl Run {
-    fn manner(&self) -> Option<&Manner> {
-        self.request.as_ref().map(|request| &request.manner)
-    }
-
     fn changes_data(&self, step: &Step) -> bool {
-        may_change_data(step) && self.route.sign_in_length().is_none_or(|length| self.at >= length)
+        may_change_data(step) && !self.is_in_own_sign_in() && !self.is_signing_in()
     }
 
     /// Waits until the other rows let this step be done, or the start page be opened.
     pub(super) fn pass_gate(&self, step: Option<&Step>) -> impl Future<Output = Option<OwnedSemaphorePermit>> + use<> {
-        let gate = self.manner().and_then(|manner| manner.gate.clone());
+        let gate = self.request.manner.gate.clone();
         let width = if step.is_some_and(|step| self.changes_data(step)) { MOST_AT_ONCE } else { 1 };
         async move { gate?.0.acquire_many_owned(width).await.ok() }
     }
@@ -69,7 +65,7 @@ impl Run {
 
     /// Ends a dry run in front of a step that changes data.
     pub(super) fn end_if_dry(&mut self, desk: &Desk, step: &Step) -> Option<Reply> {
-        if !self.manner().is_some_and(|manner| manner.dry_run) || !self.changes_data(step) {
+        if !self.request.manner.dry_run || !self.changes_data(step) {
             return None;
         }
         let intent = waymark_route::template::with_inputs(&step.intent, &self.driver.inputs);

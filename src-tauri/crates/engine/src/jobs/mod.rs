@@ -5,6 +5,7 @@ mod calls;
 mod desk;
 mod job;
 mod learning;
+mod login;
 mod looking;
 mod manner;
 mod notes;
@@ -12,18 +13,23 @@ mod repair;
 mod reply;
 mod request;
 mod run;
+mod run_call;
 mod run_end;
 mod run_ledger;
+mod run_loop;
 mod run_record;
+mod run_sign_in;
 mod run_sketch;
 mod run_start;
+mod scope;
 mod site;
 mod trail;
+mod unasked;
 mod unattended;
+mod values;
 
 use std::sync::Arc;
 
-use calls::Calls;
 pub use desk::Desk;
 pub use job::{Job, Turn};
 use job::{Steering, Work};
@@ -31,6 +37,7 @@ pub use learning::Learning;
 pub use manner::{Gate, changing_steps};
 use request::Request;
 pub use request::with_scheme;
+pub use run_call::check_calls;
 pub use unattended::{HIDDEN, Lane, Prospect};
 use waymark_api::{
     ApiError, Call, ControlRun, ErrorCode, Origin, Purpose, Reply, Result, RunCommand, RunSummary, StartRun,
@@ -40,18 +47,17 @@ use crate::Shared;
 
 pub struct Jobs {
     pub desk: Arc<Desk>,
-    calls: Calls,
 }
 
 impl Jobs {
     pub fn new(shared: Arc<Shared>) -> Self {
-        Self { desk: Desk::new(shared), calls: Calls::default() }
+        Self { desk: Desk::new(shared) }
     }
 
     pub async fn call(&self, mut call: Call) -> Reply {
         if let Some(run) = call.run {
             if call.steps.as_deref().is_none_or(|steps| steps.trim().is_empty()) {
-                return self.calls.result_of(&self.desk, run, call.patience_ms).await;
+                return self.desk.calls.result_of(&self.desk, run, call.patience_ms).await;
             }
             // With steps, it names the job that they are for.
             let Some(job) = self.desk.job_of_run(run) else {
@@ -61,7 +67,7 @@ impl Jobs {
             call.profile = Some(job.key.profile.clone());
         }
         match Request::read(&self.desk, call) {
-            Ok(request) => self.calls.answer(&self.desk, request).await,
+            Ok(request) => self.desk.calls.answer(&self.desk, request).await,
             Err(problem) => reply::error(&problem),
         }
     }
@@ -112,7 +118,9 @@ impl Jobs {
             tokio::spawn(async move {
                 match (&mut *work, command) {
                     (Work::Run(run), RunCommand::Stop) if run.is_parked() => drop(run.abandon(&desk)),
-                    (Work::Run(run), _) if run.is_parked() => drop(run.resume(&desk, &job).await),
+                    (Work::Run(run), _) if run.is_parked() => {
+                        desk.keep_for_caller(&job, run)(run.resume(&desk, &job).await)
+                    }
                     _ => {}
                 }
             });

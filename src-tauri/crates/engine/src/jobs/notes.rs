@@ -137,7 +137,8 @@ pub fn passed(ledger: &mut Ledger, driver: &Driver, step: &Step, value: Option<&
     let effect = step.check.iter().rfind(telling).map_or("ok".into(), Effect::to_string);
     ledger.add_outcome(&driver.vault.mask(&format!("{} {}: {effect}", ledger.step, clip(&step.intent, 60))));
     if let Some(value) = value.filter(|_| !ledger.is_full()) {
-        let name = if let Action::Read { name } = &step.action { name.replace('_', " ") } else { "download".into() };
+        let name =
+            if let Action::Read { name, .. } = &step.action { name.replace('_', " ") } else { "download".into() };
         ledger.add(
             Category::Value,
             Confidence::Seen,

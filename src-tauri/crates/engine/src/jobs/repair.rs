@@ -7,9 +7,9 @@ use waymark_route::syntax::{Instruction, Line, quote};
 use waymark_route::{Action, Change, Effect, RepairKind, Step};
 
 use super::job::Job;
-use super::learning::check_instruction;
+use super::learning::{check_instruction, missing_input};
 use super::reply::{self, Draft};
-use super::request::{Request, missing_input};
+use super::request::Request;
 use super::run::{Halt, Run, held};
 
 use super::{Desk, notes};
@@ -37,20 +37,45 @@ impl Run {
                 Line::Undo | Line::Return(_) => Some(
                     "undo and return are for learning. Send a line in the broken step's place, insert STEP, drop or restart".into(),
                 ),
+                Line::Input(_) => Some("an input is declared while learning, or in the studio".into()),
+                Line::Drop if broken.action.opens_block() => Some("the broken step opens a block, so it cannot be dropped. Send it with another target".into()),
+                Line::Insert(new) if new.action.steers() => Some("each, if, end and call cannot be inserted by a repair. Send relearn".into()),
                 Line::Do(new) => self.check_stand_in(broken, new).or_else(|| check_instruction(&self.driver, new)),
                 Line::Insert(new) => check_instruction(&self.driver, new),
                 _ => None,
             };
             problem.map(|problem| format!("line {number}: {problem}"))
         });
-        problem.or_else(|| missing_input(lines, &self.driver.inputs))
+        problem.or_else(|| missing_input(lines, self.driver.inputs.keys()))
     }
 
     /// A route that lost its action or its value to a mere look would still say `done`.
     fn check_stand_in(&self, broken: &Step, new: &Instruction) -> Option<String> {
         match (&broken.action, &new.action) {
-            (Action::Read { name }, Action::Read { name: other }) if name == other => None,
-            (Action::Read { name }, _) => {
+            (Action::Read { name, form }, Action::Read { name: other, form: other_form })
+                if name == other && form.is_some() == other_form.is_some() =>
+            {
+                None
+            }
+            (Action::ReadRows { name, .. }, Action::ReadRows { name: other, .. }) if name == other => None,
+            (Action::Each { name, only_new, .. }, Action::Each { name: other, only_new: as_new, .. })
+                if name == other && only_new == as_new =>
+            {
+                None
+            }
+            (Action::If { .. }, Action::If { .. }) => None,
+            (Action::Call { .. } | Action::End, _) => {
+                Some("that step cannot be repaired. Edit it in the studio, or send relearn".into())
+            }
+            (
+                Action::Read { form: Some(_), .. } | Action::ReadRows { .. } | Action::Each { .. } | Action::If { .. },
+                _,
+            ) => Some(format!(
+                "only its like can replace the broken step. Send it with another target: {}",
+                broken.line()
+            )),
+            (_, new) if new.steers() => Some("each, if, end and call cannot replace a step. Send relearn".into()),
+            (Action::Read { name, .. }, _) => {
                 Some(format!("the broken step reads a value. Write read T as {name}, or insert STEP in front of it"))
             }
             (old, new) if !old.observes() && new.observes() && !(self.was_sent() && new.asserts()) => {
@@ -139,12 +164,12 @@ impl Run {
             is_last: self.at + 1 == self.route.steps.len(),
             may_fail: false,
         };
-        let (progress, (run, at)) = (job.begin_step(desk.shared.settings.step_timeout()), (self.id, self.at));
+        let (progress, places) = (job.begin_step(desk.shared.settings.step_timeout()), self.places());
         let inputs = self.driver.inputs.clone();
         let keeps_inputs = |step: &Step| if keeps_its_part { lacks_input(&before, step, &inputs) } else { Ok(()) };
         let mark = |step: &Step| {
             keeps_inputs(step)?;
-            Self::mark(&desk.shared, run, at, &Step { intent: before.intent.clone(), ..step.clone() })
+            Self::mark(&desk.shared, &places, &Step { intent: before.intent.clone(), ..step.clone() })
         };
         let learned = progress.bound(self.driver.learn(&instruction, lesson, &mark, &progress)).await;
         if let Some(halt) = self.halt.as_mut().filter(|_| keeps_its_part) {
@@ -176,7 +201,11 @@ impl Run {
         self.count_help(desk, before.id);
         change.apply(&mut self.route);
         let step = self.broken_step().clone();
-        self.advance(desk, job, &step, learned.value, StepState::Repaired, &progress).await;
+        if step.action.opens_block() {
+            self.loops.last_mut().into_iter().for_each(|open| open.sought = None);
+        } else {
+            self.advance(desk, job, &step, learned.value, StepState::Repaired, &progress).await;
+        }
         if replaces {
             self.halt = None;
         }

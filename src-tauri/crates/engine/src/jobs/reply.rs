@@ -2,7 +2,8 @@
 //! says is in quotes, behind a ref or behind words of ours.
 
 use waymark_api::{Reply, Status, Values};
-use waymark_route::syntax::quote;
+use waymark_route::syntax::{json_line, quote};
+use waymark_route::typed::text_of;
 use waymark_route::words::clip;
 
 use super::job::Face;
@@ -78,25 +79,18 @@ impl Draft {
         let headline = if self.headline.is_empty() { String::new() } else { format!(": {}", mask(&self.headline)) };
         let mut lines = vec![format!("{}{headline}", self.status.word())];
         for (name, value) in &mut self.values {
-            let text = mask(value.as_str().unwrap_or_default());
-            let in_a_file = driver
-                .filter(|_| text.chars().count() > LONGEST_VALUE)
-                .and_then(|driver| driver.write_file(name, "txt", text.as_bytes()).ok());
-            lines.push(match in_a_file {
-                Some(path) => format!("{name} has {} characters, and is in {path}", text.chars().count()),
-                None => format!("{name} = {}", quote(&text)),
+            driver.inspect(|driver| driver.vault.mask_value(value));
+            let (text, rows) = (text_of(value), value.as_array().map(Vec::len));
+            let in_a_file = driver.filter(|_| text.chars().count() > LONGEST_VALUE).and_then(|driver| {
+                driver.write_file(name, if rows.is_some() { "json" } else { "txt" }, text.as_bytes()).ok()
             });
-            *value = text.into();
+            lines.push(match (in_a_file, rows) {
+                (Some(path), Some(rows)) => format!("{name} has {rows} rows, and is in {path}"),
+                (Some(path), None) => format!("{name} has {} characters, and is in {path}", text.chars().count()),
+                (None, _) => format!("{name} = {}", json_line(value)),
+            });
         }
         lines.extend(self.lines.iter().map(|line| mask(line)));
         Reply { status: self.status, text: lines.join("\n"), values: self.values, route: None, run: None }
     }
-}
-
-/// Adds a value under a name that no other has: `download`, `download_2`.
-pub fn add_download(values: &mut Values, path: String) -> String {
-    let mut names = std::iter::once("download".to_owned()).chain((2..).map(|number| format!("download_{number}")));
-    let name = names.find(|name| !values.contains_key(name)).unwrap_or_default();
-    values.insert(name.clone(), path.into());
-    name
 }

@@ -14,11 +14,12 @@ use super::Desk;
 use super::job::Key;
 use super::manner::Manner;
 use super::reply::offers;
-use crate::driver::Uploads;
+use crate::driver::{Environment, Uploads};
 
 const LONGEST_TASK: usize = 300;
 const MOST_INPUTS: usize = 100;
 
+#[derive(Clone)]
 pub struct Request {
     pub key: Key,
     pub task: String,
@@ -34,13 +35,16 @@ pub struct Request {
     pub purpose: Purpose,
     pub uploads: Uploads,
     pub manner: Manner,
+    pub environment: Environment,
+    /// Another route has asked for it.
+    pub is_inner: bool,
     pub patience_ms: Option<u64>,
     /// Two calls with the same one are the same call.
     pub signature: String,
 }
 
 impl Request {
-    pub fn read(desk: &Desk, call: Call) -> Result<Self, String> {
+    pub fn read(desk: &Desk, mut call: Call) -> Result<Self, String> {
         let shared = &desk.shared;
         let task = call.task.split_whitespace().collect::<Vec<_>>().join(" ");
         if task_key(&task).is_empty() || task.chars().count() > LONGEST_TASK {
@@ -54,6 +58,11 @@ impl Request {
         let lines = parse_lines(call.steps.as_deref().unwrap_or_default()).map_err(|error| error.to_string())?;
         for (number, line) in &lines {
             check_line(desk, line).map_err(|problem| format!("line {number}: {problem}"))?;
+            // The start address may need it before the line has its turn.
+            if let Line::Input(input) = line {
+                let value = input.value(call.inputs.get(&input.name).map(String::as_str), today());
+                call.inputs.insert(input.name.clone(), value.map_err(|problem| format!("line {number}: {problem}"))?);
+            }
         }
 
         let written = call.url.as_deref().map(str::trim).filter(|url| !url.is_empty()).map(with_scheme);
@@ -99,6 +108,8 @@ impl Request {
             signature: format!("{key:?} {url:?} {:?} {:?} {} {}", call.inputs, call.steps, call.save, call.dry_run),
             manner: Manner { dry_run: call.dry_run, gate: None },
             uploads: Uploads { folder: call.folder.map(PathBuf::from), restricted: call.origin == Origin::Agent },
+            environment: Environment::new(call.secrets, call.origin, &key.site, &key.profile),
+            is_inner: false,
             key,
             task,
             url,
@@ -204,11 +215,7 @@ fn site_being_learned(desk: &Desk, task: &str, profile: &str) -> Result<String, 
     }
 }
 
-/// The first input that one of the lines needs and `inputs` lacks.
-pub fn missing_input(lines: &[(usize, Line)], inputs: &Inputs) -> Option<String> {
-    lines.iter().find_map(|(number, line)| {
-        let (Line::Do(instruction) | Line::Insert(instruction)) = line else { return None };
-        let name = Step::unseen(0, instruction).input_names().find(|name| !inputs.contains_key(*name))?.to_owned();
-        Some(format!("line {number}: the input {name} has no value. Pass it in inputs"))
-    })
+/// In the local time zone.
+pub fn today() -> jiff::civil::Date {
+    jiff::ZonedDateTime::now().date()
 }

@@ -1,15 +1,22 @@
 //! One run of a saved route, from step to step.
 
+use std::time::Instant;
+
+use serde_json::Value;
 use tracing::Instrument;
 use waymark_api::{Author, Event, Origin, Repair, Reply, RunState, StepOutcome, StepState, Values};
 use waymark_route::ledger::Ledger;
+use waymark_route::template::url_with_inputs;
 use waymark_route::{Action, LocatorRecord, Policy, Route, Step};
 use waymark_store::{LocatorTrial, SavedRoute};
 
-use super::Desk;
 use super::job::{Job, Key, Steering};
-use super::reply::{self, add_download};
+use super::reply;
 use super::request::Request;
+use super::run_call::Caller;
+use super::run_loop::Loop;
+use super::trail::opens_a_page;
+use super::{Desk, values};
 use crate::Shared;
 use crate::driver::{Driver, Failure, Outcome, Passed, Progress, Terms, Trouble};
 use crate::pictures::{Cut, Shot};
@@ -43,8 +50,20 @@ pub struct Run {
     pub(super) needed_help: bool,
     /// It has changed something on the site, so it must not start over by itself.
     pub(super) has_committed: bool,
-    /// The call that began it, kept to learn the task anew if the site turns out to be rebuilt.
-    pub(super) request: Option<Request>,
+    /// To begin it again would do nothing twice.
+    pub(super) is_repeatable: bool,
+    /// The place after the last step that opened a page, and that page, while nothing since has changed data.
+    pub(super) way_back: Option<(usize, String)>,
+    /// The steps, with the count of finished rows, at which it has had the site's route sign in.
+    pub(super) signed_in_at: Vec<(usize, usize)>,
+    pub(super) opened_at: Instant,
+    /// The open loops, outermost first.
+    pub(super) loops: Vec<Loop>,
+    /// The loop that it was in when it had to begin again.
+    pub(super) interrupted: Option<Loop>,
+    pub(super) caller: Option<Box<Caller>>,
+    /// The call that began it.
+    pub(super) request: Request,
     pub(super) rebuilt: Option<String>,
     pub(super) ledger: Ledger,
     pub(super) key: Key,
@@ -57,21 +76,35 @@ impl Run {
 
     /// It waited for a person half way, and the same call again is to take it further.
     pub fn waits_to_go_on(&self, request: &Request) -> bool {
-        let waits = self.halt.as_ref().is_some_and(|halt| halt.failure.trouble == Trouble::Person && !halt.sent);
-        waits && self.has_committed && request.inputs == self.driver.inputs && self.driver.window.is_alive()
+        let Some(halt) = self.halt.as_ref().filter(|halt| halt.failure.trouble == Trouble::Person) else {
+            return false;
+        };
+        let is_in_doubt = halt.sent
+            && !self.is_in_own_sign_in()
+            && !self.is_signing_in()
+            && self.route.steps.get(self.at).is_some_and(|step| step.risky || step.writes());
+        let is_half_way = is_in_doubt || self.chain().any(|run| run.has_committed || run.rows_done() > 0);
+        is_half_way && request.inputs == self.outermost().request.inputs && self.driver.window.is_alive()
     }
 
     pub fn take_rebuild(&mut self) -> Option<(Request, String)> {
-        let why = self.rebuilt.take()?;
-        self.request.take().map(|request| {
-            (Request { retired: Some(self.saved.clone()), saved: None, lines: Vec::new(), save: false, ..request }, why)
-        })
+        let (why, retired) = (self.rebuilt.take().filter(|_| !self.request.is_inner)?, Some(self.saved.clone()));
+        Some((Request { retired, saved: None, lines: Vec::new(), save: false, ..self.request.clone() }, why))
     }
 
-    pub(super) async fn open(&mut self, desk: &Desk, job: &Job, url: &str) -> Outcome<()> {
+    pub(super) async fn start(&mut self, desk: &Desk, job: &Job) -> Reply {
+        match self.open(desk, job).await {
+            Ok(()) => self.go_on(desk, job).await,
+            Err(failure) => self.stop(desk, &failure),
+        }
+    }
+
+    pub(super) async fn open(&mut self, desk: &Desk, job: &Job) -> Outcome<()> {
         let _gate = self.pass_gate(None).await;
+        let url = url_with_inputs(&self.request.start_url().unwrap_or_default(), &self.driver.inputs);
         let progress = job.begin_step(desk.shared.settings.step_timeout());
-        progress.bound(self.driver.open_page(url, &progress)).await?;
+        self.opened_at = Instant::now();
+        progress.bound(self.driver.open_page(&url, &progress)).await?;
         self.skip_sign_in(desk, job).await
     }
 
@@ -109,21 +142,31 @@ impl Run {
             let is_ahead = self.route.steps[self.at..].iter().any(|step| step.id == repair.change.before.id);
             let _ = is_ahead && repair.change.apply(&mut self.route);
         }
-        // The site asked for a person after the step was sent, and the person has taken it from there.
-        if halt.sent && self.route.steps.get(self.at).is_some_and(|step| Some(step.id) == step_id) {
-            if self.route.sign_in_length().is_none_or(|length| self.at >= length) {
-                return self.park(desk, halt).await;
+        let step = self.route.steps.get(self.at).filter(|step| Some(step.id) == step_id).cloned();
+        let placed = async {
+            match step.filter(|_| halt.is_the_sites()) {
+                Some(step) if !self.after_person(desk, job, &step, halt.sent).await? => Ok(false),
+                _ => self.skip_sign_in(desk, job).await.map(|()| true),
             }
-            self.at += 1;
-        }
-        match self.skip_sign_in(desk, job).await {
-            Ok(()) => self.go_on(desk, job).await,
+        };
+        match placed.await {
+            Ok(true) => self.go_on(desk, job).await,
+            Ok(false) => self.park(desk, halt).await,
             Err(failure) => self.park(desk, Halt { failure, sent: false }).await,
         }
     }
 
     pub(super) async fn go_on(&mut self, desk: &Desk, job: &Job) -> Reply {
-        while let Some(mut step) = self.route.steps.get(self.at).cloned() {
+        loop {
+            let Some(step) = self.route.steps.get(self.at).cloned() else {
+                let (caller, remarks) = (self.caller.take(), self.remarks.clone());
+                let reply = self.finish(desk, job);
+                let Some(caller) = caller else { return reply };
+                match self.return_to(desk, job, *caller, remarks).await {
+                    Ok(()) => continue,
+                    Err(failure) => return self.stop(desk, &failure),
+                }
+            };
             // A person may have signed in while they had the page.
             if self.hold(desk, job, step.id).await {
                 let at = self.at;
@@ -134,27 +177,39 @@ impl Run {
             if let Some(reply) = self.end_if_dry(desk, &step) {
                 return reply;
             }
-            let _gate = self.pass_gate(Some(&step)).await;
+            // The steps of an inner run pass the gate one by one.
+            let gate =
+                if matches!(step.action, Action::Call { .. }) { None } else { self.pass_gate(Some(&step)).await };
             let progress = job.begin_step(desk.shared.settings.step_timeout());
             self.report(desk, StepState::Running, &progress, None);
             let span = tracing::info_span!("step", number = self.at + 1);
-            let mut outcome = self.replay(desk, &step, &progress).instrument(span.clone()).await;
-            // The site may have taken its change back before the repair was decided on.
-            let is_missing = outcome.as_ref().is_err_and(|failure| failure.trouble == Trouble::Missing);
-            let original = self.saved.route.steps.iter().find(|old| old.id == step.id && old.target != step.target);
-            if let Some(original) = original.filter(|_| is_missing && !progress.was_sent()).cloned() {
-                progress.log("the pending repair's control is not there, so the saved one is looked for");
-                let second = self.replay(desk, &original, &progress).instrument(span).await;
-                if second.is_ok() || progress.was_sent() {
-                    (outcome, step) = (second, original);
-                    self.used.clear();
-                }
-            }
-            if let Err(failure) = self.take_in(desk, job, &step, outcome, &progress).await {
+            let outcome = match step.action.steers() {
+                true => Box::pin(self.steer(desk, job, &step, &progress)).instrument(span).await,
+                false => self.do_step(desk, job, step, &progress).instrument(span).await,
+            };
+            drop(gate);
+            if let Err(failure) = outcome
+                && let Err(failure) = Box::pin(self.sign_in_instead(desk, job, failure, &progress)).await
+            {
                 return self.fail(desk, failure, &progress).await;
             }
         }
-        self.finish(desk, job)
+    }
+
+    async fn do_step(&mut self, desk: &Desk, job: &Job, mut step: Step, progress: &Progress) -> Outcome<()> {
+        let mut outcome = self.replay(desk, &step, progress).await;
+        // The site may have taken its change back before the repair was decided on.
+        let is_missing = outcome.as_ref().is_err_and(|failure| failure.trouble == Trouble::Missing);
+        let original = self.saved.route.steps.iter().find(|old| old.id == step.id && old.target != step.target);
+        if let Some(original) = original.filter(|_| is_missing && !progress.was_sent()).cloned() {
+            progress.log("the pending repair's control is not there, so the saved one is looked for");
+            let second = self.replay(desk, &original, progress).await;
+            if second.is_ok() || progress.was_sent() {
+                (outcome, step) = (second, original);
+                self.used.clear();
+            }
+        }
+        self.take_in(desk, job, &step, outcome, progress).await
     }
 
     /// Waits for as long as a person has paused the run, and returns whether they had.
@@ -178,21 +233,27 @@ impl Run {
     }
 
     pub(super) fn announce(&self, desk: &Desk, state: RunState) {
-        if let Ok(run) = desk.shared.store.set_run_state(self.id, state) {
+        for run in self.chain().filter_map(|run| desk.shared.store.set_run_state(run.id, state).ok()) {
             desk.shared.emit(Event::Run { run });
         }
     }
 
+    /// Its id and the place of its current step, and the same for the runs that it goes within.
+    pub(super) fn places(&self) -> Vec<(i64, usize)> {
+        self.chain().map(|run| (run.id, run.at)).collect()
+    }
+
     /// That a risky step is about to be sent is on disk before it is sent.
-    pub(super) fn mark(shared: &Shared, run: i64, at: usize, step: &Step) -> Outcome<()> {
-        if step.risky { Ok(shared.store.mark_risky(run, at as u32 + 1, &step.intent)?) } else { Ok(()) }
+    pub(super) fn mark(shared: &Shared, places: &[(i64, usize)], step: &Step) -> Outcome<()> {
+        let mut places = places.iter().filter(|_| step.risky);
+        Ok(places.try_for_each(|(run, at)| shared.store.mark_risky(*run, *at as u32 + 1, &step.intent))?)
     }
 
     async fn replay(&mut self, desk: &Desk, step: &Step, progress: &Progress) -> Outcome<Passed> {
         if step.sketch.is_some() {
             return self.learn_sketch(desk, step, progress).await;
         }
-        let (store, route_id, run, at) = (&desk.shared.store, self.saved.id, self.id, self.at);
+        let (store, route_id, places, at) = (&desk.shared.store, self.saved.id, self.places(), self.at);
         let marked = self.as_marked(step);
         let terms = Terms {
             records: &self.records,
@@ -206,7 +267,7 @@ impl Run {
             },
             next: self.route.steps.get(at + 1),
             may_try: self.saved.policy != Policy::Ask,
-            before_sending: &|| Self::mark(&desk.shared, run, at, &marked),
+            before_sending: &|| Self::mark(&desk.shared, &places, &marked),
         };
         progress.bound(self.driver.replay(step, &terms, progress)).await
     }
@@ -230,6 +291,7 @@ impl Run {
             return Err(Failure::new(Trouble::Missing, "its control has changed"));
         }
         self.trials.extend(passed.trials);
+        self.remarks.extend(passed.remark.map(|remark| format!("step {}: {remark}", self.at + 1)));
         let state = if passed.skipped {
             StepState::Skipped
         } else if mended {
@@ -246,20 +308,23 @@ impl Run {
         desk: &Desk,
         job: &Job,
         step: &Step,
-        value: Option<String>,
+        value: Option<Value>,
         state: StepState,
         progress: &Progress,
     ) {
-        match (&step.action, value) {
-            (Action::Read { name }, Some(value)) => drop(self.values.insert(name.clone(), value.into())),
-            (_, Some(path)) => self.downloads.push(add_download(&mut self.values, path)),
-            _ => {}
+        let download = value.and_then(|value| values::keep(&mut self.values, &mut self.driver, &step.action, value));
+        self.downloads.extend(download.filter(|_| self.loops.is_empty()));
+        let signs_in = self.is_in_own_sign_in() || self.is_signing_in();
+        if progress.was_sent() && (step.risky || step.writes() && !signs_in) {
+            (self.has_committed, self.is_repeatable, self.way_back) = (true, false, None);
         }
-        let signs_in = self.route.sign_in_length().is_some_and(|length| self.at < length);
-        self.has_committed |= progress.was_sent() && (step.risky || step.writes() && !signs_in);
+        if opens_a_page(step) && state != StepState::Skipped {
+            self.way_back = Some((self.at + 1, self.driver.window.address()));
+        }
         let is_watched = self.origin == Origin::Studio || job.face.lock().is_watched();
         let at = self.report(desk, state, progress, None);
-        if is_watched && state != StepState::Skipped {
+        // A loop would make a picture for each row, and keep only the last.
+        if is_watched && state != StepState::Skipped && self.rows_done() == 0 {
             self.add_picture(desk, at, Cut::Thumbnail, progress).await;
         }
         self.at += 1;

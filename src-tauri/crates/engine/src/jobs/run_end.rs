@@ -9,6 +9,7 @@ use waymark_store::RunEnd;
 use super::job::Job;
 use super::reply::{self, Draft};
 use super::run::{Halt, Run};
+use super::run_call::Caller;
 use super::{Desk, notes};
 use crate::Shared;
 use crate::driver::{Failure, Progress, Trouble};
@@ -56,10 +57,13 @@ impl Run {
             Status::Waiting => RunState::Waiting,
             _ => RunState::Stopped,
         };
-        draft.values = self.values.clone();
+        draft.values = self.outermost().values_so_far();
         draft.lines.splice(..0, std::mem::take(&mut self.remarks));
-        let reply =
-            Reply { route: Some(self.saved.name.clone()), run: Some(self.id), ..draft.finish(Some(&self.driver)) };
+        let reply = Reply {
+            route: Some(self.outermost().saved.name.clone()),
+            run: Some(self.outermost().id),
+            ..draft.finish(Some(&self.driver))
+        };
         let (cause, values, trials) =
             (cause.map(|cause| self.driver.vault.mask(&cause)), reply.values.clone(), std::mem::take(&mut self.trials));
         tracing::info!(?state, cause);
@@ -73,6 +77,19 @@ impl Run {
             trials,
         };
         store_end(&desk.shared, self.id, &end);
+        let mut caller = self.caller.as_deref_mut();
+        while let Some(Caller { run, sign_in }) = caller {
+            // Other runs need not wait for a person.
+            sign_in.iter_mut().for_each(|sign_in| sign_in.0 = None);
+            let mut steps = run.outcomes.clone();
+            for step in steps.iter_mut().filter(|step| step.state == StepState::Running) {
+                (step.state, step.seen) = (StepState::Failed, end.cause.clone());
+            }
+            let (downloads, trials) = (run.downloads.clone(), std::mem::take(&mut run.trials));
+            let (cause, values, reply) = (end.cause.clone(), end.values.clone(), end.reply.clone());
+            store_end(&desk.shared, run.id, &RunEnd { state, cause, values, downloads, reply, steps, trials });
+            caller = run.caller.as_deref_mut();
+        }
         reply
     }
 
@@ -92,7 +109,8 @@ impl Run {
             notes::forget(&desk.shared, &job.key);
         }
         self.keep_learned(desk);
-        job.face.lock().is_reusable = true;
+        self.note_sign_in(desk, true);
+        job.face.lock().is_reusable = !self.request.is_inner;
         self.end(desk, Draft::new(Status::Done, ""), None)
     }
 
@@ -108,7 +126,7 @@ impl Run {
 
     pub(super) async fn fail(&mut self, desk: &Desk, mut failure: Failure, progress: &Progress) -> Reply {
         let (store, step) = (&desk.shared.store, self.route.steps[self.at].clone());
-        if step.risky && !progress.was_sent() {
+        if step.risky && !progress.was_sent() && !self.is_repeating() {
             let _ = store.clear_risky(self.id, self.at as u32 + 1);
         }
         let outcome = self.report(desk, StepState::Failed, progress, Some(&failure));
@@ -180,8 +198,9 @@ impl Run {
         let Some(step) = self.route.steps.get(self.at).cloned() else { return reply::error("the run has ended") };
         let (status, sentence) = (Status::from(halt.failure.trouble), halt.failure.sentence());
         let intent = waymark_route::template::with_inputs(&step.intent, &self.driver.inputs);
-        let cause =
-            format!("step {} of {} {}: {sentence}", self.at + 1, self.route.steps.len(), quote(&clip(&intent, 120)));
+        let within = if self.request.is_inner { format!("in {}, ", self.saved.name) } else { String::new() };
+        let (number, count, rows) = (self.at + 1, self.route.steps.len(), self.rows_in_words());
+        let cause = format!("{within}step {number} of {count} {}{rows}: {sentence}", quote(&clip(&intent, 120)));
         let mut draft = Draft::new(status, &cause);
         let ran = match self.at {
             0 => "no step ran before it".into(),
@@ -190,7 +209,7 @@ impl Run {
         };
         let sent =
             if halt.sent && (step.risky || step.writes()) { "; it was sent, and may have taken effect" } else { "" };
-        draft.say(format!("run {}: {ran}{sent}", self.id));
+        draft.say(format!("run {}: {ran}{sent}", self.outermost().id));
         if status == Status::Broken {
             draft.say(format!("the step: {}", clip(&step.line(), 200)));
             draft.say(self.reader(desk).nearest(&halt.failure.nearest).await);
@@ -199,7 +218,7 @@ impl Run {
             draft.say(self.note_break(desk, &halt.failure));
         }
         let how = if self.origin == Origin::Cli {
-            format!("waymark run {} --steps -", self.saved.name)
+            format!("waymark run {} --steps -", self.outermost().saved.name)
         } else {
             "steps".into()
         };
@@ -213,8 +232,8 @@ impl Run {
             (Status::Broken, _) => {
                 format!("Send one line in its place ({how}), or insert STEP, or drop; the run then goes on")
             }
-            (Status::Waiting, _) if sentence.starts_with("the site") => {
-                "A person can deal with that in the studio's live view. Then call again".into()
+            (Status::Waiting, _) if halt.is_the_sites() => {
+                "A person can deal with that in the studio's live view, and the run then goes on. Call again for its result".into()
             }
             _ => String::new(),
         });

@@ -88,10 +88,17 @@ impl Run {
         if state != StepState::Running {
             tracing::info!(number = outcome.number, ?state, took_ms = outcome.took_ms, log = ?outcome.log, seen = outcome.seen);
         }
-        self.outcomes.retain(|earlier| earlier.step_id != outcome.step_id);
-        self.outcomes.push(outcome);
-        self.emit_step(desk, self.outcomes.len() - 1);
-        self.outcomes.len() - 1
+        let place = self.outcomes.iter().position(|earlier| earlier.step_id == outcome.step_id);
+        match place.filter(|_| !self.loops.is_empty()) {
+            Some(place) => self.outcomes[place] = StepOutcome { picture: self.outcomes[place].picture, ..outcome },
+            None => {
+                self.outcomes.retain(|earlier| earlier.step_id != outcome.step_id);
+                self.outcomes.push(outcome);
+            }
+        }
+        let place = place.filter(|_| !self.loops.is_empty()).unwrap_or(self.outcomes.len() - 1);
+        self.emit_step(desk, place);
+        place
     }
 
     pub(super) fn emit_step(&self, desk: &Desk, outcome: usize) {

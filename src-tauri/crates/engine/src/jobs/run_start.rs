@@ -1,18 +1,21 @@
 //! How a run begins: what it may use, what it needs, and whether it may begin at all.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use tracing::Instrument;
 use waymark_api::{Event, Inputs, Repair, Reply, RunSummary, Values};
+use waymark_browser::Window;
 use waymark_route::ledger::Ledger;
 use waymark_route::syntax::quote;
-use waymark_route::template::url_with_inputs;
-use waymark_route::{Route, Step};
+use waymark_route::template::with_inputs;
+use waymark_route::{Action, InputKind, Route, Step};
 use waymark_store::{NewRun, SavedRoute};
 
 use super::job::{Job, Work};
-use super::request::Request;
+use super::request::{Request, today};
 use super::run::Run;
+use super::run_call::check_calls;
 use super::{Desk, reply};
 use crate::Shared;
 use crate::driver::{Driver, Failure, Outcome, Trouble};
@@ -21,6 +24,7 @@ use crate::driver::{Driver, Failure, Outcome, Trouble};
 pub struct Begun {
     pub summary: RunSummary,
     saved: SavedRoute,
+    inputs: Inputs,
     plan: Plan,
 }
 
@@ -65,19 +69,31 @@ pub async fn start(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
     }
 }
 
-/// An input that the route has no use for would be ignored, and the caller would not know.
-pub(super) fn check_inputs(route: &Route, name: &str, inputs: &Inputs) -> Outcome<()> {
-    let needed = route.inputs();
-    let takes = if needed.is_empty() { "none".into() } else { needed.join(", ") };
-    let missing = needed
+/// The run's inputs, once all that can be checked without a browser has been.
+fn prepare(shared: &Shared, saved: &SavedRoute, route: &Route, request: &Request) -> Result<Inputs, String> {
+    route.check_blocks().map_err(|(number, problem)| format!("step {number}: {problem}"))?;
+    check_calls(&shared.store, route, &[saved.id])?;
+    let route = Route { url: request.start_url().unwrap_or_default(), ..route.clone() };
+    let inputs = route.resolve_inputs(&request.inputs, today())?;
+    let is_file =
+        |name: &&String| route.declared.iter().any(|input| input.name == **name && input.kind == InputKind::File);
+    let uploaded = route
+        .steps
         .iter()
-        .find(|name| !inputs.contains_key(*name))
-        .map(|missing| format!("{name} needs the input {missing}. It takes: {takes}"));
-    let unknown = inputs
-        .keys()
-        .find(|name| !needed.contains(name))
-        .map(|unknown| format!("{name} has no input {unknown}. It takes: {takes}"));
-    missing.or(unknown).map_or(Ok(()), |problem| Err(Failure::new(Trouble::Usage, problem)))
+        .filter_map(|step| if let Action::Upload { path } = &step.action { Some(path) } else { None });
+    let paths = uploaded
+        .filter(|path| path.contains("{{"))
+        .map(|path| with_inputs(path, &inputs))
+        .filter(|path| !path.contains("{{"));
+    for path in paths.chain(inputs.keys().filter(is_file).map(|name| inputs[name].clone())) {
+        request.uploads.file(&shared.settings, &path)?;
+    }
+    Ok(inputs)
+}
+
+/// The problem with the route's name for "it".
+pub(super) fn said_of(route: &str, problem: &str) -> String {
+    problem.strip_prefix("it ").map_or_else(|| format!("{route}: {problem}"), |rest| format!("{route} {rest}"))
 }
 
 pub(super) fn password_inputs(route: &Route) -> Vec<&str> {
@@ -88,13 +104,10 @@ impl Begun {
     pub fn record(desk: &Desk, job: &Job, request: &Request) -> Outcome<Self> {
         let saved = request.saved.clone().ok_or_else(|| Failure::new(Trouble::Usage, "there is no route to run"))?;
         let plan = Plan::of(&desk.shared, &saved)?;
-        check_inputs(
-            &Route { url: request.start_url().unwrap_or_default(), ..plan.route.clone() },
-            &saved.name,
-            &request.inputs,
-        )?;
-        let mut inputs = request.inputs.clone();
-        inputs
+        let inputs = prepare(&desk.shared, &saved, &plan.route, request)
+            .map_err(|problem| Failure::new(Trouble::Usage, said_of(&saved.name, &problem)))?;
+        let mut shown = inputs.clone();
+        shown
             .iter_mut()
             .filter(|(name, _)| password_inputs(&plan.route).contains(&name.as_str()))
             .for_each(|(_, value)| *value = super::HIDDEN.into());
@@ -103,33 +116,40 @@ impl Begun {
             version: saved.version,
             profile: &request.key.profile,
             origin: request.origin,
-            inputs: &inputs,
+            inputs: &shown,
         };
         let summary = desk.shared.store.begin_run(run)?;
-        let mut face = job.face.lock();
-        (face.run, face.route, face.task) = (Some(summary.id), Some(saved.name.clone()), saved.task.clone());
+        if !request.is_inner {
+            let mut face = job.face.lock();
+            (face.run, face.route, face.task) = (Some(summary.id), Some(saved.name.clone()), saved.task.clone());
+        }
         desk.shared.emit(Event::Run { run: summary.clone() });
-        Ok(Self { summary, saved, plan })
+        Ok(Self { summary, saved, inputs, plan })
     }
 
     pub async fn start(self, desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
-        let Self { summary, saved, plan: Plan { route, used, withheld } } = self;
         // A ref from the last run must not come to mean an element of this one.
         let refs = work.driver().map_or(0, |driver| driver.viewer.refs.last());
         *work = Work::Nothing;
         let window = match desk.window_for(job).await {
             Ok(window) => window,
-            Err(failure) => return super::run_end::never_began(&desk.shared, &summary, &failure),
+            Err(failure) => return super::run_end::never_began(&desk.shared, &self.summary, &failure),
         };
-        let url = url_with_inputs(&request.start_url().unwrap_or_default(), &request.inputs);
-        let mut driver = Driver::new(desk.shared.clone(), window, request.inputs.clone(), request.uploads.clone());
-        driver.viewer.refs = waymark_route::view::Refs::after(refs);
-        (driver.followed, driver.background) = (request.inputs.clone(), route.background.clone());
-        password_inputs(&route)
-            .iter()
-            .filter_map(|name| request.inputs.get(*name))
-            .for_each(|value| driver.vault.guard(value));
-        let mut run = Box::new(Run {
+        let span = tracing::info_span!("run", id = self.summary.id, route = self.summary.route);
+        let mut run = Box::new(self.into_run(desk, job, window, refs, request));
+        let reply = run.start(desk, job).instrument(span).await;
+        *work = Work::Run(run);
+        reply
+    }
+
+    pub(super) fn into_run(self, desk: &Desk, job: &Job, window: Window, last_ref: u32, request: Request) -> Run {
+        let Self { summary, saved, inputs, plan: Plan { route, used, withheld } } = self;
+        let mut driver = Driver::new(desk.shared.clone(), window, inputs.clone(), request.uploads.clone());
+        driver.vault.set_environment(&request.environment);
+        driver.viewer.refs = waymark_route::view::Refs::after(last_ref);
+        password_inputs(&route).iter().filter_map(|name| inputs.get(*name)).for_each(|value| driver.vault.guard(value));
+        (driver.followed, driver.background) = (inputs, route.background.clone());
+        Run {
             id: summary.id,
             driver,
             ledger: Ledger::new(&saved.task),
@@ -149,18 +169,15 @@ impl Begun {
             remarks: Vec::new(),
             needed_help: false,
             has_committed: false,
-            request: Some(request),
+            is_repeatable: true,
+            way_back: None,
+            signed_in_at: Vec::new(),
+            opened_at: Instant::now(),
+            loops: Vec::new(),
+            interrupted: None,
+            caller: None,
+            request,
             rebuilt: None,
-        });
-        let span = tracing::info_span!("run", id = summary.id, route = summary.route);
-        let going = async {
-            match run.open(desk, job, &url).await {
-                Ok(()) => run.go_on(desk, job).await,
-                Err(failure) => run.stop(desk, &failure),
-            }
-        };
-        let reply = going.instrument(span).await;
-        *work = Work::Run(run);
-        reply
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use waymark_route::syntax::quote;
 use waymark_route::words::clip;
-use waymark_route::{Action, Effect, Step};
+use waymark_route::{Action, Effect, Input, Route, Step};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -18,11 +18,26 @@ pub struct Trail {
     pub addresses: HashMap<u32, String>,
     /// By step id: why its control could not be found again even on the same page.
     pub doubts: HashMap<u32, String>,
+    pub declared: Vec<Input>,
+    /// By the id of its `each`: the row that a loop is learned on.
+    pub rows: HashMap<u32, LearnedRow>,
+    /// The ids of the steps whose blocks did not apply.
+    pub unentered: Vec<u32>,
 }
 
-fn opens_a_page(step: &Step) -> bool {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LearnedRow {
+    pub key: String,
+    /// The keys of the rows beside it.
+    pub others: Vec<String>,
+    pub address: String,
+    /// Under which it counts as done, if its loop takes only new rows.
+    pub scope: Option<String>,
+}
+
+pub fn opens_a_page(step: &Step) -> bool {
     step.check.iter().any(|effect| matches!(effect, Effect::Address { .. } | Effect::Tab { .. }))
-        || matches!(step.action, Action::Tab { .. })
+        || matches!(step.action, Action::Tab { .. } | Action::Call { .. })
 }
 
 pub fn changes_data(step: &Step) -> bool {
@@ -30,10 +45,16 @@ pub fn changes_data(step: &Step) -> bool {
 }
 
 impl Trail {
+    pub fn route_with(&self, next: &Step) -> Route {
+        let steps = self.steps.iter().chain([next]).cloned().collect();
+        Route { url: self.url.clone(), declared: self.declared.clone(), steps, ..Route::default() }
+    }
     /// The way to where the draft ends: an address, and the steps to do there. None of them changes data.
     pub fn way_back(&self) -> (Option<&String>, Vec<&Step>) {
-        let last = self.steps.iter().rposition(|step| opens_a_page(step) || changes_data(step));
-        let rest = self.steps[last.map_or(0, |at| at + 1)..].iter().filter(|step| !step.action.observes());
+        let was_done = |step: &Step| self.addresses.contains_key(&step.id);
+        let last = self.steps.iter().rposition(|step| was_done(step) && (opens_a_page(step) || changes_data(step)));
+        let rest =
+            self.steps[last.map_or(0, |at| at + 1)..].iter().filter(|step| was_done(step) && !step.action.observes());
         (last.and_then(|at| self.addresses.get(&self.steps[at].id)), rest.collect())
     }
 

@@ -8,7 +8,7 @@ use waymark_store::SavedRoute;
 
 use super::job::{Steering, Work};
 use super::manner::Gate;
-use super::request::Request;
+use super::request::{Request, today};
 use super::run_start::{self, Begun};
 use super::{Desk, calls, reply};
 
@@ -31,7 +31,11 @@ pub struct Prospect {
 
 impl Prospect {
     pub fn check(&self, inputs: &Inputs) -> Result<(), String> {
-        run_start::check_inputs(&self.saved.route, &self.saved.name, inputs).map_err(|failure| failure.cause)
+        self.saved
+            .route
+            .resolve_inputs(inputs, today())
+            .map(drop)
+            .map_err(|problem| run_start::said_of(&self.saved.name, &problem))
     }
 
     pub fn without_passwords(&self, inputs: &Inputs) -> Inputs {

@@ -38,7 +38,7 @@ impl Seat {
 
 async fn target_of(driver: &Driver, element: &Element, aim: Aim) -> Outcome<Target> {
     let target = Driver::target_of(&driver.window.describe(element, aim == Aim::Value).await?, None, aim == Aim::Value);
-    let action = if aim == Aim::Value { Action::Read { name: "value".into() } } else { Action::Click };
+    let action = if aim == Aim::Value { Action::Read { name: "value".into(), form: None } } else { Action::Click };
     let mut step = Step { target: Some(target.clone()), ..Step::unseen(0, &Instruction::new(action, None)) };
     driver.make_lasting(&mut step);
     Ok(step.target.unwrap_or(target))

@@ -22,7 +22,10 @@ const STEPS: &str = r#"One a line; ` # why` may follow. T: a ref (e12), button "
 go URL|back|reload|tab "words"
 click T|dblclick T|rightclick T|hover T|drag T to T|press KEY
 fill T "text"|select T "label"|check T|uncheck T|upload T "path"
-read T as name
+read T as name [number|date|attribute "href"]: then usable as {{name}}
+read rows T as name [where "Col" is "x"] [more] [limit N]: a table or cards; more follows pages
+each [new] row in T as name [same options] … end|if [gone] T … end|call ROUTE [with input "x"]
+input NAME number|date "DD.MM.YYYY"|choice "a" "b"|file [default "x"]
 expect T ["text"]|expect gone T|expect url "part"|wait T (steps wait by themselves)
 look [T|"words"|from eN]: view or search the page
 text [T|2]: main text as Markdown, in parts|screenshot
@@ -30,7 +33,7 @@ click! press!: cannot be taken back
 maybe STEP: skipped if absent
 undo: drop the last learned step
 restart|relearn: replay from the start|learn anew
-In text: {{input}}, {{secret:name}}
+In text: {{input}}, {{secret:name}}, {{totp:name}}
 Long jobs keep a Ledger that outlives your context: plan "a" "b"|now "subgoal"|note [site] "fact"|avoid "warning"|checkpoint NAME|return NAME|ledger ["words"]: show or search it"#;
 
 const ROUTES_HEADING: &str = "\nSaved routes, as name(inputs); pass the name as task:";

@@ -4,6 +4,8 @@ use super::{Fault, PageReport};
 use crate::syntax::quote;
 use crate::words::clip;
 
+pub const ASKS_FOR_SIGN_IN: &str = "the site asks for a sign-in";
+
 /// Why a page that lacks what a step needs is not a changed page.
 pub fn blocked(page: &PageReport) -> Option<(Fault, String)> {
     let is_outage = |text: &str| {
@@ -28,7 +30,7 @@ pub fn blocked(page: &PageReport) -> Option<(Fault, String)> {
     if page.shows_captcha {
         Some((Fault::Person, "the site shows a captcha".into()))
     } else if page.asks_for_sign_in {
-        Some((Fault::Person, "the site asks for a sign-in".into()))
+        Some((Fault::Person, ASKS_FOR_SIGN_IN.into()))
     } else if page.asks_for_code {
         Some((Fault::Person, "the site asks for a one-time code".into()))
     } else {

@@ -1,6 +1,7 @@
 //! Checks: `infer` makes one from what a step was seen to do, and `verify` holds a replay to it.
 
 mod blocked;
+mod file;
 mod infer;
 mod observed;
 pub mod pattern;
@@ -9,7 +10,8 @@ mod traffic;
 mod value;
 mod verify;
 
-pub use blocked::blocked;
+pub use blocked::{ASKS_FOR_SIGN_IN, blocked};
+pub use file::{FILE_HEAD_BYTES, file_fault};
 pub use infer::{Inferred, infer};
 pub use observed::*;
 pub use question::same_question;

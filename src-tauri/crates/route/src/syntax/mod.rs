@@ -1,15 +1,16 @@
 //! Step lines: what agents and people write.
 
+mod chores;
 mod notes;
 mod parse;
 mod print;
 mod tokens;
 
 pub use parse::{parse_lines, parse_query};
-pub use print::quote;
+pub use print::{json_line, quote};
 
-use crate::Action;
 use crate::ledger::{Category, Confidence};
+use crate::{Action, Input};
 
 /// The most lines that one call may hold.
 pub const MAX_LINES: usize = 500;
@@ -21,6 +22,7 @@ pub enum Line {
     Insert(Instruction),
     /// In a repair: leave the broken step out.
     Drop,
+    Input(Input),
     Look(Look),
     Note(Note),
     /// Go back to this checkpoint.

@@ -26,7 +26,15 @@ const VERBS: &[(&str, &str)] = &[
     ("check", "check e12"),
     ("uncheck", "uncheck e12"),
     ("upload", r#"upload e12 "path""#),
-    ("read", "read e12 as name"),
+    ("read", r#"read e12 as name, with number, date or attribute "href" behind it, or read rows e12 as name more"#),
+    (
+        "input",
+        r#"input month date "YYYY-MM" default "last month"; types are text, number, date, choice "a" "b" and file"#,
+    ),
+    ("each", r#"each new row in e12 as name by "Column" where "Column" is "text" more limit 50, then steps, then end"#),
+    ("if", "if e12 or if gone e12, then steps, then end"),
+    ("end", "end"),
+    ("call", r#"call route-name with input_name "text" using value_name"#),
     ("expect", r#"expect e12 "text", expect gone e12 or expect url "part""#),
     ("wait", r#"wait "text""#),
     ("look", r#"look, look e12 or look "words""#),
@@ -105,10 +113,11 @@ fn parse_line(line: &str) -> Result<Line, String> {
 
 fn unknown_verb(verb: &str) -> String {
     let meant = match verb {
-        "type" | "enter" | "input" | "write" => Some("fill"),
+        "type" | "enter" | "write" => Some("fill"),
         "goto" | "open" | "navigate" | "visit" => Some("go"),
         "assert" | "verify" => Some("expect"),
         "choose" => Some("select"),
+        "for" | "foreach" | "loop" | "repeat" => Some("each"),
         "extract" | "get" => Some("read"),
         "scroll" | "snapshot" | "find" => Some("look"),
         _ => None,
@@ -141,6 +150,14 @@ impl Parser {
             "return" => self.checkpoint_name().map(Line::Return),
             "plan" | "now" | "note" | "avoid" | "checkpoint" => self.note(verb).map(Line::Note),
             "maybe" | "insert" => Err("it starts with insert, then maybe, then the step".into()),
+            "input" => self.input().map(Line::Input),
+            "each" => self.each().map(Line::Do),
+            "read" if self.keyword("rows") => {
+                self.list(|name, listing| Action::ReadRows { name, listing }).map(Line::Do)
+            }
+            "if" => Ok(Line::Do(Instruction::new(Action::If { gone: self.keyword("gone") }, Some(self.query(0)?)))),
+            "end" => plain(Action::End),
+            "call" => plain(self.call()?),
             "back" => plain(Action::Back),
             "reload" => plain(Action::Reload),
             "go" => plain(Action::Go { url: self.word_or_text("the address")? }),
@@ -170,7 +187,7 @@ impl Parser {
             "select" => Action::Select { label: self.text("the option's label")? },
             "upload" => Action::Upload { path: self.text("the file's path")? },
             "expect" => Action::Expect { text: self.quoted() },
-            "read" => Action::Read { name: self.value_name()? },
+            "read" => Action::Read { name: self.value_name()?, form: self.form()? },
             "drag" if self.keyword("to") => {
                 destination = Some(self.query(0)?);
                 Action::Drag
@@ -237,7 +254,7 @@ impl Parser {
         }
     }
 
-    fn value_name(&mut self) -> Result<String, String> {
+    pub(super) fn value_name(&mut self) -> Result<String, String> {
         if !self.keyword("as") {
             return Err("`as` and a name for the value are missing".into());
         }

@@ -5,7 +5,11 @@ use crate::{Action, Step, Target};
 
 /// Text in quotes and on one line, whatever it holds, so that it cannot pose as anything else.
 pub fn quote(text: &str) -> String {
-    let json = serde_json::Value::from(text).to_string();
+    json_line(&text.into())
+}
+
+pub fn json_line(value: &serde_json::Value) -> String {
+    let json = value.to_string();
     // JSON leaves these line breaks as they are.
     json.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029").replace('\u{85}', "\\u0085")
 }
@@ -56,7 +60,24 @@ impl Step {
             Action::Check => ("check", target),
             Action::Uncheck => ("uncheck", target),
             Action::Upload { path } => ("upload", with(path)),
-            Action::Read { name } => ("read", format!("{target} as {name}")),
+            Action::Read { name, form } => (
+                "read",
+                format!("{target} as {name}{}", form.as_ref().map(|form| form.clause(None)).unwrap_or_default()),
+            ),
+            Action::ReadRows { name, listing } => {
+                ("read", format!("rows {target} as {name}{}", listing.clauses(self.destination.as_ref())))
+            }
+            Action::Each { name, listing, only_new } => {
+                let (new, clauses) = (if *only_new { "new " } else { "" }, listing.clauses(self.destination.as_ref()));
+                ("each", format!("{new}row in {target} as {name}{clauses}"))
+            }
+            Action::If { gone } => ("if", format!("{}{target}", if *gone { "gone " } else { "" })),
+            Action::End => ("end", String::new()),
+            Action::Call { route, inputs, returns } => {
+                let with = inputs.iter().map(|(name, text)| format!(" with {} {}", quote_if_needed(name), quote(text)));
+                let using = returns.iter().map(|name| format!(" using {}", quote_if_needed(name)));
+                ("call", with.chain(using).fold(quote_if_needed(route), |line, clause| line + &clause))
+            }
             Action::Expect { text: Some(text) } => ("expect", with(text)),
             Action::Expect { text: None } => ("expect", target),
             Action::ExpectGone => ("expect", format!("gone {target}")),

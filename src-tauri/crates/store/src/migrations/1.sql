@@ -176,6 +176,27 @@ CREATE TABLE site_facts (
     PRIMARY KEY (site, fact)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE sign_in_routes (
+    site     TEXT PRIMARY KEY,
+    route_id INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE sign_ins (
+    site      TEXT NOT NULL,
+    profile   TEXT NOT NULL,
+    signed_in INTEGER NOT NULL,
+    seen_at   INTEGER NOT NULL,
+    PRIMARY KEY (site, profile)
+) STRICT, WITHOUT ROWID;
+
+-- The rows that loops over new rows have finished.
+CREATE TABLE done_rows (
+    route_id INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    scope    TEXT NOT NULL,
+    key      TEXT NOT NULL,
+    PRIMARY KEY (route_id, scope, key)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE pages (
     site    TEXT NOT NULL,
     path    TEXT NOT NULL,

@@ -5,13 +5,14 @@ use waymark_route::ledger::{Category, Confidence};
 use waymark_route::syntax::{Instruction, Line, Look, Pick, quote};
 use waymark_route::{Action, Step};
 
-use super::Learning;
+use super::{Learning, missing_input};
 use crate::driver::{Driver, Failure, Learned, Lesson, Outcome, Progress, Trouble};
 use crate::jobs::job::Job;
-use crate::jobs::reply::{Draft, add_download};
-use crate::jobs::request::{Request, missing_input};
+use crate::jobs::reply::Draft;
+use crate::jobs::request::Request;
 use crate::jobs::trail::changes_data;
-use crate::jobs::{Desk, notes};
+use crate::jobs::{Desk, notes, values};
+use waymark_route::typed::text_of;
 
 const MOST_STEPS: usize = 1000;
 
@@ -33,7 +34,7 @@ impl Learning {
             };
             problem.map(|problem| format!("line {number}: {problem}"))
         });
-        problem.or_else(|| missing_input(lines, &self.driver.inputs))
+        problem.or_else(|| missing_input(lines, self.driver.inputs.keys().chain(&self.unvalued_names())))
     }
 
     /// Returns the reply so far, and whether the page may have changed since it was last shown.
@@ -54,10 +55,21 @@ impl Learning {
                         may_fail,
                         ..Lesson::default()
                     };
-                    let learned = progress.bound(self.learn(instruction, lesson, &progress)).await;
+                    let learned = match &instruction.action {
+                        Action::Call { .. } if !self.is_only_writing() => {
+                            progress.set_sent(true);
+                            async {
+                                let mut learned = self.write_down(instruction, lesson.id)?;
+                                self.call(desk, job, request, &mut learned, &mut draft).await.map(|()| learned)
+                            }
+                            .await
+                        }
+                        _ => progress.bound(self.learn(job, instruction, lesson, &progress)).await,
+                    };
                     acted |= progress.was_sent();
                     learned.map(|learned| self.keep(desk, job, learned, &progress, *number, &mut draft))
                 }
+                Line::Input(input) => self.declare(input),
                 Line::Undo => self.undo().map(|said| draft.say(said)),
                 Line::Return(name) => {
                     acted = true;
@@ -80,7 +92,23 @@ impl Learning {
         (draft, acted)
     }
 
-    async fn learn(&mut self, instruction: &Instruction, lesson: Lesson, progress: &Progress) -> Outcome<Learned> {
+    async fn learn(
+        &mut self,
+        job: &Job,
+        instruction: &Instruction,
+        lesson: Lesson,
+        progress: &Progress,
+    ) -> Outcome<Learned> {
+        if instruction.action == Action::End {
+            let mut learned = self.write_down(instruction, lesson.id)?;
+            return self.close_block(&mut learned, progress).await.map(|()| learned);
+        }
+        if self.is_only_writing() {
+            return self.write_down(instruction, lesson.id);
+        }
+        if let Some(problem) = missing_input(&[(1, Line::Do(instruction.clone()))], self.driver.inputs.keys()) {
+            return Err(Failure::new(Trouble::Usage, problem.trim_start_matches("line 1: ")));
+        }
         notes::arrive(&mut self.ledger, &self.driver);
         if let Some(query) =
             instruction.target.as_ref().filter(|_| !instruction.action.observes() && self.ledger.has_dead_end_here())
@@ -92,7 +120,11 @@ impl Learning {
                 format!("{} is a known dead end: {warning}. Send the line again to try it anyway", quote(&name)),
             ));
         }
-        self.driver.learn(instruction, lesson, &|_| Ok(()), progress).await
+        let mut learned = self.driver.learn(instruction, lesson, &|_| Ok(()), progress).await?;
+        if instruction.action.opens_block() {
+            self.open_block(job, &mut learned, progress).await?;
+        }
+        Ok(learned)
     }
 
     async fn explain(
@@ -128,10 +160,8 @@ impl Learning {
     ) {
         learned.remarks.iter().for_each(|remark| draft.say(format!("line {number}: {remark}")));
         let (step, value) = (learned.step.clone(), learned.value.clone());
-        match (&step.action, value.clone()) {
-            (Action::Read { name }, Some(value)) => drop(draft.values.insert(name.clone(), value.into())),
-            (_, Some(path)) => drop(add_download(&mut draft.values, path)),
-            _ => {}
+        if let Some(value) = value.clone() {
+            values::keep(&mut draft.values, &mut self.driver, &step.action, value);
         }
         self.add(learned);
         let outcome = StepOutcome {
@@ -146,7 +176,12 @@ impl Learning {
             picture: None,
         };
         desk.shared.emit(Event::Step { run: None, task: self.task.clone(), of: 0, outcome });
-        notes::passed(&mut self.ledger, &self.driver, &step, value.as_deref());
+        notes::passed(
+            &mut self.ledger,
+            &self.driver,
+            &step,
+            value.filter(|value| !value.is_array()).as_ref().map(text_of).as_deref(),
+        );
         if let Some(detour) = self.trail.take_detour() {
             self.ledger.set_step(self.trail.steps.len());
             self.warn_of(&detour, "was opened and left again", false);
@@ -166,6 +201,7 @@ impl Learning {
     }
 
     pub fn add(&mut self, learned: Learned) {
+        let was_done = !self.is_only_writing();
         let (trail, id) = (&mut self.trail, learned.step.id);
         trail
             .steps
@@ -173,16 +209,21 @@ impl Learning {
             .filter(|step| learned.changed_fields_of.contains(&step.id))
             .for_each(|step| step.pace.transient = true);
         trail.doubts.extend(learned.doubt.map(|doubt| (id, self.driver.vault.mask(&doubt))));
-        trail.addresses.insert(id, self.driver.vault.mask(&self.driver.window.address()));
+        trail.addresses.extend(was_done.then(|| (id, self.driver.vault.mask(&self.driver.window.address()))));
         trail.steps.push(learned.step);
         trail.last_id = trail.last_id.max(id);
         self.pictures.extend(learned.picture.map(|picture| (id, picture)));
         self.ledger.set_step(trail.steps.len());
+        self.follow_open_rows();
     }
 
     pub fn undo(&mut self) -> Outcome<String> {
         let step = self.trail.steps.pop().ok_or_else(|| Failure::new(Trouble::Usage, "there is no step to undo"))?;
         self.driver.forget_typed(step.id);
+        if let Action::Each { name, .. } = &step.action {
+            self.driver.unbind(name);
+        }
+        self.follow_open_rows();
         self.ledger.set_step(self.trail.steps.len());
         Ok(format!("undone: {}. The page stays as it is", quote(&step.intent)))
     }
@@ -214,6 +255,10 @@ pub fn check_instruction(driver: &Driver, instruction: &Instruction) -> Option<S
         return Some(format!("there is no e{number} in this job's views. Send look, and use a ref from that view"));
     }
     let Action::Upload { path } = &instruction.action else { return None };
+    // Its input may be read by an earlier line.
+    if waymark_route::template::with_inputs(path, &driver.inputs).contains("{{") {
+        return None;
+    }
     driver
         .file_to_upload(&waymark_route::template::with_inputs(path, &driver.inputs))
         .err()

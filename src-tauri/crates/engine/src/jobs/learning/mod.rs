@@ -1,5 +1,6 @@
 //! A task while it is learned: what a call does to it, from the first page to the saved route.
 
+mod flow;
 mod lines;
 mod saving;
 mod way_back;
@@ -7,6 +8,7 @@ mod way_back;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use flow::missing_input;
 pub use lines::check_instruction;
 use waymark_api::{Event, Origin, Reply, Status};
 use waymark_route::ledger::Ledger;
@@ -16,7 +18,7 @@ use waymark_route::template::{Slot, slots, url_with_inputs};
 use super::job::{Job, Work};
 use super::looking::Reader;
 use super::reply::{self, Draft};
-use super::request::{Request, missing_input};
+use super::request::Request;
 use super::trail::Trail;
 use super::{Desk, notes, site};
 use crate::driver::{Driver, Outcome};
@@ -35,7 +37,7 @@ pub struct Learning {
 }
 
 pub async fn relearn(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, mut request: Request) -> Reply {
-    if let Some(problem) = missing_input(&request.lines, &request.inputs) {
+    if let Some(problem) = missing_input(&request.lines, request.inputs.keys()) {
         return reply::error(&problem);
     }
     if let Some(saved) = request.saved.take() {
@@ -66,7 +68,7 @@ pub async fn begin(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
     let Some(url) = request.start_url().or(earlier) else {
         return reply::error("give url: the page where the job starts");
     };
-    if let Some(problem) = missing_input(&request.lines, &request.inputs) {
+    if let Some(problem) = missing_input(&request.lines, request.inputs.keys()) {
         return reply::error(&problem);
     }
     // A ref from before must not come to mean an element of the new page.
@@ -128,6 +130,9 @@ pub async fn go_on(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
     let Work::Learning(learning) = work else { return reply::error("nothing is being learned") };
     learning.driver.inputs.extend(request.inputs.clone());
     learning.driver.uploads = request.uploads.clone();
+    if let Err(failure) = learning.trail.declared.clone().iter().try_for_each(|input| learning.declare(input)) {
+        return reply::error(&failure.cause);
+    }
     if !learning.driver.window.is_alive() {
         match desk.window_for(job).await {
             Ok(window) => learning.driver.window = window,
@@ -193,7 +198,8 @@ impl Learning {
             (face.run, face.route, face.task) = (None, None, request.task.clone());
         }
         let window = desk.window_for(job).await?;
-        let driver = Driver::new(desk.shared.clone(), window, request.inputs.clone(), request.uploads.clone());
+        let mut driver = Driver::new(desk.shared.clone(), window, request.inputs.clone(), request.uploads.clone());
+        driver.vault.set_environment(&request.environment);
         Ok(Self {
             driver,
             task: request.task.clone(),

@@ -9,6 +9,8 @@ use super::Learning;
 use crate::driver::{Failure, Outcome, Trouble};
 use crate::jobs::Desk;
 use crate::jobs::reply::Draft;
+use crate::jobs::run_call::check_calls;
+use crate::jobs::run_loop::key_of;
 use crate::pictures::Cut;
 
 impl Learning {
@@ -50,12 +52,26 @@ impl Learning {
                 *text = vault.hide(text);
             }
         }
-        let route = Route { url: generalize_path(&self.trail.url, &self.driver.followed), steps, background };
+        let url = generalize_path(&self.trail.url, &self.driver.followed);
+        let mut route = Route { url, declared: self.trail.declared.clone(), steps, background };
+        route.forget_unused_returns();
+        let used = route.inputs();
+        route.declared.retain(|input| used.contains(&input.name));
+        let own =
+            store.route_for(&waymark_route::site_of(&route.url).unwrap_or_default(), &self.task)?.map(|saved| saved.id);
+        let misuse = |problem: String| Failure::new(Trouble::Usage, problem);
+        route.check_blocks().map_err(|(number, problem)| misuse(format!("step {number}: {problem}")))?;
+        check_calls(store, &route, own.as_slice()).map_err(misuse)?;
         let saved = store.save_learned(
             &self.task,
             route,
             if origin == Origin::Agent { Author::Agent } else { Author::Person },
         )?;
+        for row in self.trail.steps.iter().filter_map(|step| self.trail.rows.get(&step.id)) {
+            if let Some(scope) = &row.scope {
+                store.add_done_row(saved.id, scope, &key_of(&self.driver.vault.mask(&row.key)), false)?;
+            }
+        }
         for fact in saved.route.site_facts() {
             store.add_site_fact(&saved.site, fact)?;
         }

@@ -25,6 +25,7 @@ impl Learning {
         (driver.followed, driver.background) = (stored.followed, stored.background);
         driver.viewer.refs = Refs::after(stored.last_ref + REFS_IN_DOUBT);
         learning.ledger = stored.ledger;
+        learning.trail.declared.clone().iter().try_for_each(|input| learning.declare(input))?;
         Ok(learning)
     }
 
@@ -69,6 +70,12 @@ impl Learning {
             ));
         };
         let dropped = self.trail.steps.split_off(length);
+        dropped
+            .iter()
+            .filter(|step| step.action.opens_block())
+            .flat_map(|step| step.action.binds())
+            .for_each(|name| self.driver.unbind(name));
+        self.follow_open_rows();
         self.ledger.set_step(length);
         self.ledger.add_outcome(&format!("returned to {name}"));
         self.find_way_back(desk, job).await?;

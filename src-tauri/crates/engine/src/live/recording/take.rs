@@ -101,7 +101,7 @@ impl Take {
             detail
         };
         let value = |step: &Step| match &step.action {
-            Action::Read { name } => Some((name.clone(), self.values.get(&step.id)?.as_str().into())),
+            Action::Read { name, .. } => Some((name.clone(), self.values.get(&step.id)?.as_str().into())),
             _ => None,
         };
         let steps = &self.learning.trail.steps;
@@ -213,12 +213,10 @@ impl Take {
         let name = read_as.map(|name| name.split_whitespace().collect::<Vec<_>>().join("_"));
         let action = match name {
             Some(name) if !is_name(&name) => return misuse("a value's name takes letters, digits and _ only"),
-            Some(name)
-                if self.learning.trail.steps.iter().any(|step| step.action == Action::Read { name: name.clone() }) =>
-            {
+            Some(name) if self.learning.trail.steps.iter().any(|step| step.action.binds().contains(&name.as_str())) => {
                 return misuse(format!("a value is already read as {name}. Choose another name"));
             }
-            Some(name) => Action::Read { name },
+            Some(name) => Action::Read { name, form: None },
             None => {
                 let text = element.arrival().await?.text;
                 if text.chars().count() > LONGEST_EXPECTED || self.learning.driver.vault.mask(&text) != text {
@@ -243,7 +241,12 @@ impl Take {
         let driver = &mut self.learning.driver;
         let learned = driver.learn(&Instruction::new(action, None), lesson, &|_| Ok(()), &progress).await?;
         driver.window.answer_questions(Questions::Hold);
-        self.values.extend(learned.value.as_ref().map(|value| (learned.step.id, driver.vault.mask(value))));
+        self.values.extend(
+            learned
+                .value
+                .as_ref()
+                .map(|value| (learned.step.id, driver.vault.mask(&waymark_route::typed::text_of(value)))),
+        );
         self.learning.add(learned);
         self.note_shown().await;
         Ok(())

@@ -188,8 +188,8 @@ impl Trial<'_> {
                         && !(page.busy && self.silence() < PATIENCE_MS)
             }
             Effect::State { name, on } => page.states.get(name) == Some(on),
-            // These are checked on the element itself.
-            Effect::Holds | Effect::FedBy { .. } | Effect::Replaces { .. } => true,
+            // These are checked on the element or the file itself.
+            Effect::Holds | Effect::Content { .. } | Effect::FedBy { .. } | Effect::Replaces { .. } => true,
         }
     }
 

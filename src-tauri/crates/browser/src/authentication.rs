@@ -1,0 +1,65 @@
+//! Answers HTTP authentication, for the sites and the proxy that the settings name and for no other.
+
+use std::collections::VecDeque;
+
+use serde_json::{Value, json};
+use waymark_route::site_of;
+
+use crate::connection::Session;
+
+const MOST_REMEMBERED: usize = 200;
+
+#[derive(Clone)]
+pub struct Login {
+    pub site: String,
+    pub is_proxy: bool,
+    pub user: String,
+    pub password: String,
+}
+
+impl std::fmt::Debug for Login {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Login").field("site", &self.site).finish_non_exhaustive()
+    }
+}
+
+#[derive(Default)]
+pub struct Authentication {
+    logins: Vec<Login>,
+    /// A request that asks twice has refused the password, and would go on asking.
+    answered: VecDeque<(Value, bool)>,
+}
+
+impl Authentication {
+    pub fn new(logins: Vec<Login>) -> Self {
+        Self { logins, ..Self::default() }
+    }
+
+    /// Every request that is watched costs a round trip, so only those that may ask are.
+    pub fn watch(&self, session: &Session) {
+        let pattern = |login: &Login| json!({"urlPattern": if login.is_proxy { "*".into() } else { format!("*://{}/*", login.site) }});
+        if !self.logins.is_empty() {
+            let patterns: Vec<_> = self.logins.iter().map(pattern).collect();
+            session.post("Fetch.enable", json!({"handleAuthRequests": true, "patterns": patterns}));
+        }
+    }
+
+    pub fn hear(&mut self, session: &Session, event: &str, params: &Value) {
+        let (id, challenge) = (&params["requestId"], &params["authChallenge"]);
+        if event != "authRequired" {
+            return session.post("Fetch.continueRequest", json!({"requestId": id}));
+        }
+        let (site, is_proxy) = (challenge["origin"].as_str().and_then(site_of), challenge["source"] == "Proxy");
+        let is_again = self.answered.contains(&(id.clone(), is_proxy));
+        self.answered.push_front((id.clone(), is_proxy));
+        self.answered.truncate(MOST_REMEMBERED);
+        let login = self.logins.iter().find(|login| Some(&login.site) == site.as_ref() && login.is_proxy == is_proxy);
+        let response = match login.filter(|_| !is_again) {
+            Some(login) => {
+                json!({"response": "ProvideCredentials", "username": login.user, "password": login.password})
+            }
+            None => json!({"response": "CancelAuth"}),
+        };
+        session.post("Fetch.continueWithAuth", json!({"requestId": id, "authChallengeResponse": response}));
+    }
+}

@@ -1,0 +1,53 @@
+//! The page's tables and lists of cards.
+
+use serde_json::{Value, json};
+use waymark_route::rows::{List, Shape};
+
+use crate::{BrowserError, Document, Element, Result, Window};
+
+impl Window {
+    /// The lists that may be the learned one, in any frame, each with its first rows only.
+    pub async fn lists(&self, learned: &Shape) -> Result<Vec<(Element, Shape)>> {
+        let lists_in = |document: Document| async move {
+            let lists: Vec<List> = document.ask("lists", json!([learned.item, learned.item.is_empty()])).await?;
+            Ok(lists.into_iter().map(|list| (document.element(list.handle), list.shape)).collect::<Vec<_>>())
+        };
+        let mut lists = BrowserError::unless_gone(lists_in(self.top().await?).await)?.unwrap_or_default();
+        lists.extend(self.in_frames(lists_in).await.into_iter().flatten());
+        Ok(lists)
+    }
+
+    pub async fn says_empty(&self, learned: &Shape) -> Result<bool> {
+        self.top().await?.ask("saysEmpty", json!([learned.id])).await
+    }
+}
+
+/// `item` is `Shape::item`.
+impl Element {
+    async fn ask_for_element(&self, question: &str, more: Value) -> Result<Option<Element>> {
+        Ok(self.ask::<Option<u32>>(question, more).await?.map(|handle| self.document.element(handle)))
+    }
+
+    /// The list that it is, lies in or holds.
+    pub async fn list_around(&self) -> Result<Option<Element>> {
+        self.ask_for_element("listAt", Value::Null).await
+    }
+
+    pub async fn list(&self, item: &str) -> Result<List> {
+        self.ask("list", json!([item])).await
+    }
+
+    /// The control that brings this list's further rows, if it has any.
+    pub async fn more_control(&self, item: &str) -> Result<Option<Element>> {
+        self.ask_for_element("moreControl", json!([item])).await
+    }
+
+    /// It is a pager's control that leads no further.
+    pub async fn is_spent(&self) -> Result<bool> {
+        self.ask("isSpent", Value::Null).await
+    }
+
+    pub async fn scroll_on(&self, item: &str) -> Result<()> {
+        self.ask("scrollOn", json!([item])).await
+    }
+}

@@ -1,0 +1,143 @@
+//! Learns a step's list, and reads its rows as records.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+use waymark_browser::Element;
+use waymark_route::check::infer_arrival;
+use waymark_route::rows::{Row, Turn, added, choose_key};
+use waymark_route::syntax::{Pick, Query, parse_query};
+use waymark_route::{Action, LocatorKind, Step, Target};
+
+use super::lists::{Shown, Sought};
+use super::{Driver, Failure, Outcome, Progress, Trouble};
+
+/// A list whose pages never end, and hold none of the wanted rows, is given up after this many.
+const MOST_PAGES: usize = 2000;
+
+/// A walk through a list's pages.
+#[derive(Default)]
+pub struct Pages {
+    seen: HashSet<Vec<Row>>,
+    has_pager: bool,
+}
+
+impl Pages {
+    /// `None` at the list's end. A pager that leads back to an earlier page has reached it too.
+    pub async fn next(
+        &mut self,
+        driver: &mut Driver,
+        sought: &Sought,
+        shown: &Shown,
+        progress: &Progress,
+    ) -> Outcome<Option<(Shown, Turn)>> {
+        if !sought.listing.more {
+            return Ok(None);
+        }
+        if self.seen.len() >= MOST_PAGES {
+            let cause =
+                format!("the list has more than {MOST_PAGES} pages. Filter it on the site, or set a lower limit");
+            return Err(Failure::new(Trouble::Unmet, cause));
+        }
+        // Its two ends tell a page from others, and a growing list from itself.
+        let ends = |shown: &Shown| shown.rows.first().into_iter().chain(shown.rows.last()).cloned().collect::<Vec<_>>();
+        let next = driver.turn_page(sought, shown, !self.has_pager, progress).await?;
+        self.seen.insert(ends(shown));
+        self.has_pager |= next.as_ref().is_some_and(|(_, turn)| *turn == Turn::Click);
+        Ok(next.filter(|(next, _)| next.rows.len() > shown.rows.len() || !self.seen.contains(&ends(next))))
+    }
+}
+
+impl Driver {
+    /// Gives the step its list's shape, and a target that means something on a later day.
+    pub(super) async fn learn_list(
+        &mut self,
+        step: &mut Step,
+        written: Option<&Query>,
+        pointed: Option<Element>,
+        progress: &Progress,
+    ) -> Outcome<()> {
+        let misuse = |problem: String| Failure::new(Trouble::Usage, problem);
+        let query = written.cloned().or_else(|| parse_query(&step.target.as_ref()?.query).ok());
+        self.await_aftermath(progress).await?;
+        let element = match (pointed.clone(), &query) {
+            (None, Some(query)) => self.point(query, progress).await?,
+            (pointed, _) => pointed,
+        };
+        let Some(element) = element else {
+            return Err(self
+                .calm()
+                .await?
+                .blocker()
+                .unwrap_or_else(|| Failure::new(Trouble::Missing, "nothing on the page fits its list")));
+        };
+        let element = element
+            .list_around()
+            .await?
+            .ok_or_else(|| misuse("that is not one table or list. Name something in one of its rows".into()))?;
+        progress.set_control(&element);
+        let (list, is_loop) = (element.list("").await?, matches!(step.action, Action::Each { .. }));
+        let shape = list.learned_shape();
+        let Some(listing) = step.action.listing_mut() else { return Ok(()) };
+        listing.named_columns().try_for_each(|column| shape.place_of(column).map(drop)).map_err(misuse)?;
+        if is_loop && listing.key.is_none() {
+            let key = choose_key(&shape, &list.rows_in(&shape));
+            listing.key = Some(key.ok_or_else(|| {
+                misuse("no column tells the list's rows apart, and a loop needs one that does".into())
+            })?);
+        }
+        listing.shape = Some(shape);
+        if pointed.is_some() || query.is_none_or(|query| query.picks().any(|pick| matches!(pick, Pick::Ref(_)))) {
+            let locators = self.window.describe(&element, true).await?.locators;
+            let css = locators.into_iter().find(|locator| locator.kind == LocatorKind::Css);
+            let query = css.map_or("table".into(), |css| Query::from(Pick::Css(css.value)).to_string());
+            step.target = Some(Target { query, locators: Vec::new(), fingerprint: None });
+        }
+        if let Some(control) = &mut step.destination {
+            control.query =
+                parse_query(&control.query).map(|query| self.without_ref(&query).to_string()).map_err(misuse)?;
+        }
+        let (exchanges, address) = (self.exchanges_of_page(), self.window.address());
+        (step.check, step.pace.lull_ms) =
+            infer_arrival(&element.arrival().await?, &exchanges, self.baseline(&element), &address, &self.followed);
+        Ok(())
+    }
+
+    /// The records, and what their reader has to know of rows that were left out.
+    pub(super) async fn read_rows(&mut self, saved: &Step, progress: &Progress) -> Outcome<(Value, Option<String>)> {
+        let sought = self.seek(saved, progress).await?;
+        let Sought { listing, shape, .. } = &sought;
+        let key = listing.key.as_ref().and_then(|key| shape.place_of(key).ok());
+        let (mut records, mut keys, mut pages) = (Vec::new(), HashSet::new(), Pages::default());
+        let mut shown = self.await_list(&sought, true, progress).await?;
+        let mut fresh = shown.rows.clone();
+        loop {
+            // A list that shifts between two pages shows a row again.
+            fresh.retain(|row| listing.wants(shape, row) && key.is_none_or(|key| !keys.contains(&row[key])));
+            keys.extend(fresh.iter().filter_map(|row| Some(row[key?].clone())));
+            for row in &fresh {
+                if records.len() == listing.limit() {
+                    return Ok((records.into(), Some(limit_reached(listing.limit()))));
+                }
+                let record = listing.record(shape, row, &shown.language);
+                records.push(Value::from(record.map_err(|problem| {
+                    Failure::new(Trouble::Unmet, format!("in row {}, {problem}", records.len() + 1))
+                })?));
+            }
+            let Some((next, turn)) = pages.next(self, &sought, &shown, progress).await? else { break };
+            fresh = added(&shown.rows, &next.rows, turn).to_vec();
+            shown = next;
+        }
+        progress.log(format!("read {} rows", records.len()));
+        Ok((records.into(), self.pages_left_out(&sought, &shown).await?))
+    }
+
+    pub async fn pages_left_out(&self, sought: &Sought, shown: &Shown) -> Outcome<Option<String>> {
+        let has_more = !sought.listing.more && self.more_control(sought, shown).await?.is_some();
+        Ok(has_more.then(|| "the list has further pages, which the step leaves out as it does not say `more`".into()))
+    }
+}
+
+pub fn limit_reached(limit: usize) -> String {
+    format!("the limit of {limit} rows was reached, and the list has more")
+}

@@ -1,0 +1,25 @@
+//! The column that names a list's rows.
+
+use std::collections::HashSet;
+
+use super::{Row, Shape};
+use crate::words::words;
+
+const REFERENCES: [&str; 10] = ["id", "no", "nr", "number", "ref", "reference", "sku", "code", "email", "username"];
+
+/// The first column of references, or else the first whose texts all differ. A row's place in the list is no key.
+pub fn choose_key(shape: &Shape, rows: &[Row]) -> Option<String> {
+    let tells_apart = |at: &usize| {
+        let mut seen = HashSet::new();
+        rows.iter().all(|row| !row[*at].is_empty() && seen.insert(row[*at].to_lowercase()))
+    };
+    let header = |at: usize| words(&shape.columns[at]);
+    let counts_rows = |at: &usize| {
+        !rows.is_empty()
+            && header(*at) != ["id"]
+            && rows.iter().zip(1..).all(|(row, number): (_, u32)| row[*at].trim_end_matches('.') == number.to_string())
+    };
+    let usable: Vec<_> = (0..shape.columns.len()).filter(tells_apart).filter(|at| !counts_rows(at)).collect();
+    let is_reference = |at: &&usize| header(**at).last().is_some_and(|word| REFERENCES.contains(&word.as_str()));
+    usable.iter().find(is_reference).or(usable.first()).map(|at| shape.columns[*at].clone())
+}

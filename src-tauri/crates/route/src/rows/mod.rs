@@ -1,0 +1,158 @@
+//! Tables and lists of cards as records: which list is meant, which rows, and under which key.
+
+mod address;
+mod identity;
+mod key;
+#[cfg(test)]
+mod tests;
+
+pub use address::{are_pages_of_one_list, keeps_filter};
+pub use identity::{Lack, choose_list};
+pub use key::choose_key;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use ts_rs::TS;
+
+use crate::syntax::quote;
+use crate::typed::Form;
+use crate::words::{is_blank, same_key};
+
+/// The most rows that a step takes unless it says otherwise, and the most that it can.
+pub const USUAL_LIMIT: u32 = 1000;
+pub const HIGHEST_LIMIT: u32 = 100_000;
+
+/// A row's texts, in the order of its list's columns.
+pub type Row = Vec<String>;
+
+/// What a step wants of a list.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Listing {
+    /// The column that tells the rows apart.
+    pub key: Option<String>,
+    pub conditions: Vec<Condition>,
+    /// It goes on through further pages: by the step's `destination` if it has one, or by what the list offers.
+    pub more: bool,
+    pub limit: Option<u32>,
+    pub typed: Vec<TypedColumn>,
+    /// The list as it was learned. Absent if it has never been seen.
+    pub shape: Option<Shape>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "RowCondition")]
+pub struct Condition {
+    pub column: String,
+    /// It may hold an input.
+    pub text: String,
+    pub negated: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct TypedColumn {
+    pub column: String,
+    pub form: Form,
+}
+
+/// What tells a list from others.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(rename = "ListShape")]
+pub struct Shape {
+    pub columns: Vec<String>,
+    /// Its columns have headers. A card's parts go by their labels, and some may be missing.
+    pub headed: bool,
+    pub id: String,
+    /// The heading of its section, unless that is the page's own.
+    pub heading: String,
+    /// The tag and class of its cards. Empty for a table.
+    pub item: String,
+}
+
+/// A list as the page shows it now.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct List {
+    pub handle: u32,
+    pub shape: Shape,
+    pub rows: Vec<Row>,
+    pub language: String,
+}
+
+impl Shape {
+    pub fn place_of(&self, column: &str) -> Result<usize, String> {
+        self.columns.iter().position(|own| same_key(own, column)).ok_or_else(|| {
+            let columns: Vec<_> = self.columns.iter().map(|column| quote(column)).collect();
+            format!("the list has no column {}. It has {}", quote(column), columns.join(", "))
+        })
+    }
+}
+
+impl List {
+    /// Its shape without the nameless columns that hold only controls.
+    pub fn learned_shape(&self) -> Shape {
+        let is_of_use = |(at, column): &(usize, &String)| {
+            !identity::is_made_up(column)
+                || self.rows.iter().any(|row| !row[*at].is_empty())
+                || self.shape.columns.iter().all(|column| identity::is_made_up(column))
+        };
+        let columns = self.shape.columns.iter().enumerate().filter(is_of_use).map(|(_, column)| column.clone());
+        Shape { columns: columns.collect(), ..self.shape.clone() }
+    }
+    /// Its rows in the learned columns, so that a column that is added or moved changes no result.
+    pub fn rows_in(&self, learned: &Shape) -> Vec<Row> {
+        let places: Vec<_> = learned.columns.iter().map(|column| self.shape.place_of(column).ok()).collect();
+        let cell = |row: &Row, place: &Option<usize>| place.and_then(|at| row.get(at).cloned()).unwrap_or_default();
+        self.rows.iter().map(|row| places.iter().map(|place| cell(row, place)).collect()).collect()
+    }
+}
+
+impl Listing {
+    pub fn limit(&self) -> usize {
+        self.limit.unwrap_or(USUAL_LIMIT) as usize
+    }
+
+    /// The columns that its author has named.
+    pub fn named_columns(&self) -> impl Iterator<Item = &String> {
+        let conditions = self.conditions.iter().map(|condition| &condition.column);
+        self.key.iter().chain(conditions).chain(self.typed.iter().map(|typed| &typed.column))
+    }
+
+    pub fn wants(&self, shape: &Shape, row: &Row) -> bool {
+        self.conditions.iter().all(|Condition { column, text, negated }| {
+            shape.place_of(column).is_ok_and(|at| same_key(&row[at], text) != *negated)
+        })
+    }
+
+    /// An empty cell of a typed column is `null`.
+    pub fn record(&self, shape: &Shape, row: &Row, language: &str) -> Result<Map<String, Value>, String> {
+        let value =
+            |column: &String, text: &String| match self.typed.iter().find(|typed| same_key(&typed.column, column)) {
+                None => Ok(text.as_str().into()),
+                Some(_) if is_blank(text) => Ok(Value::Null),
+                Some(typed) => {
+                    typed.form.value_of(text, language).map_err(|problem| format!("under {}, {problem}", quote(column)))
+                }
+            };
+        shape.columns.iter().zip(row).map(|(column, text)| Ok((column.clone(), value(column, text)?))).collect()
+    }
+}
+
+/// How a list came to show other rows.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Turn {
+    Click,
+    Scroll,
+}
+
+/// The rows of `now` that were not among those `before`. Rows may be alike, so this goes by their order.
+pub fn added<'a>(before: &[Row], now: &'a [Row], turn: Turn) -> &'a [Row] {
+    let most = before.len().min(now.len());
+    let overlaps = |length: &usize| before[before.len() - length..] == now[..*length];
+    let kept = match turn {
+        Turn::Click => Some(before.len()).filter(|length| *length <= most && overlaps(length)),
+        // A virtual list drops rows at the top as it adds them below.
+        Turn::Scroll => (1..=most).rev().find(overlaps),
+    };
+    &now[kept.unwrap_or(0)..]
+}

@@ -1,0 +1,144 @@
+//! Reading tables and cards as records, and typed values.
+
+use serde_json::{Value, json};
+use waymark_api::{Reply, Status};
+
+use crate::support::{Answer, Stage, Waymark, assert_reply};
+
+fn column(reply: &Reply, name: &str) -> Vec<Value> {
+    let rows = reply.values["rows"].as_array().unwrap_or_else(|| panic!("no rows in {}", reply.text));
+    rows.iter().map(|row| row[name].clone()).collect()
+}
+
+fn table(headers: &str, rows: &[&str]) -> String {
+    let line = |tag: &str, cells: &str| {
+        format!("<tr>{}</tr>", cells.split('|').map(|cell| format!("<{tag}>{cell}</{tag}>")).collect::<String>())
+    };
+    format!(
+        "<table><thead>{}</thead><tbody>{}</tbody></table>",
+        line("th", headers),
+        rows.iter().map(|row| line("td", row)).collect::<String>()
+    )
+}
+
+#[tokio::test]
+async fn a_table_is_read_through_its_pages_or_not_at_all() {
+    let page = |headers, rows: &[&str], pager: &str| format!("<h1>Bills</h1>{}<p>{pager}</p>", table(headers, rows));
+    let headers = "|Name|Sum|Due";
+    let stage = Stage::showing(page(
+        headers,
+        &["<input type=checkbox>|Ada|$1,200.50|4 March 2026"],
+        "<b>1</b> <a href=/?p=2>2</a>",
+    ))
+    .await;
+    stage.set("/?p=2", page(headers, &["|Bob|$7|-", "|Cy|-$3|2026-03-05"], "<a href=/>1</a> <b>2</b>"));
+    let waymark = Waymark::start().await;
+    let task = waymark.task(&stage);
+    assert_reply(&task.learn(r#"read rows @{Ada} as rows number "Sum" date "Due" more"#).await, Status::Saved, &[]);
+    let all = json!([
+        {"Name": "Ada", "Sum": 1200.5, "Due": "2026-03-04"},
+        {"Name": "Bob", "Sum": 7, "Due": null},
+        {"Name": "Cy", "Sum": -3, "Due": "2026-03-05"},
+    ]);
+    assert_eq!(task.replay().await.values["rows"], all);
+
+    stage.set("/?p=2", page("Due|Note|Sum|Name", &["-|x|$7|Bob", "2026-03-05|y|-$3|Cy"], ""));
+    assert_eq!(task.replay().await.values["rows"], all, "columns are known by their headers");
+    stage.set("/?p=2", page(headers, &["|Bob|about 7 or 8|-"], ""));
+    assert_reply(&task.replay().await, Status::Broken, &["row 2", "Sum", "not one number"]);
+    stage.set("/?p=2", Answer::status(500, "<h1>Oops</h1>"));
+    assert_reply(&task.replay().await, Status::Stopped, &["500"]);
+    stage.set("/", page("Name|Tax|Due", &["Ada|$9|-"], ""));
+    assert_reply(&task.replay().await, Status::Broken, &[r#"lacks the column "Sum""#]);
+    stage.set("/", "<h1>Bills</h1><p>Welcome</p>");
+    assert_reply(&task.replay().await, Status::Broken, &["list was not found"]);
+    stage.set("/", "<h1>Bills</h1><p>No bills found.</p>");
+    assert_reply(&task.replay().await, Status::Done, &["rows = []"]);
+}
+
+#[tokio::test]
+async fn cards_are_read_behind_a_button_and_down_an_endless_scroll() {
+    let cards = "<h1>Shop</h1><div id=all></div><script>let n = 0; const add = () => get('/api/more').then(() => {
+        for (let i = 0; i < 3 && n < 8; i++) $('#all').insertAdjacentHTML('beforeend',
+          `<div class=card style='height:400px'><h3>Item ${++n}</h3><p>Price: $${n}</p><span class=stock>some</span><button>Buy</button></div>`);
+        if (n == 8) $('#more')?.remove() }); add()</script>";
+    let stage = Stage::showing(format!("{cards}<button id=more onclick=add()>Load more</button>")).await;
+    let waymark = Waymark::start().await;
+    let task = waymark.task(&stage);
+    let learned = task.learn(r#"read rows "Item 1" as rows number "Price" more"#).await;
+    assert_eq!(learned.values["rows"][7], json!({"title": "Item 8", "Price": 8, "stock": "some"}), "{}", learned.text);
+    assert_eq!(column(&task.replay().await, "Price"), (1..=8).map(Value::from).collect::<Vec<_>>());
+
+    stage.set(
+        "/",
+        format!(
+            "{cards}<script>onscroll = () => scrollY + innerHeight > document.body.scrollHeight - 200 && add()</script>"
+        ),
+    );
+    assert_eq!(column(&task.replay().await, "Price").len(), 8);
+
+    let mut limited = waymark.task(&stage);
+    limited.call.task = "take a few".into();
+    limited.learn(r#"read rows "Item 1" as rows more limit 4"#).await;
+    let reply = limited.replay().await;
+    assert_reply(&reply, Status::Done, &["the limit of 4 rows was reached"]);
+    assert_eq!(column(&reply, "title").len(), 4);
+}
+
+#[tokio::test]
+async fn a_virtual_list_gives_each_row_once() {
+    let stage = Stage::showing(
+        "<h1>Log</h1><div id=box style='height:200px;overflow:auto'><ul id=l style='height:1200px;margin:0;position:relative'></ul></div><script>
+        const draw = () => { const from = Math.floor($('#box').scrollTop / 40); $('#l').innerHTML = [...Array(30).keys()].slice(from, from + 7)
+          .map(i => `<li style='position:absolute;height:40px;top:${i * 40}px'>Line ${i}</li>`).join('') }; $('#box').onscroll = draw; draw()</script>",
+    ).await;
+    let waymark = Waymark::start().await;
+    let reply = waymark.task(&stage).learn("read rows css=#l as rows more").await;
+    assert_eq!(column(&reply, "text"), (0..30).map(|line| Value::from(format!("Line {line}"))).collect::<Vec<_>>());
+}
+
+#[tokio::test]
+async fn typed_values_and_inputs_are_checked() {
+    let form = "<label>Day <input id=d></label><label>Copy <input id=c></label><button onclick=\"act(d.value+' '+c.value, 'Saved')\">Save</button>";
+    let page = |total| format!("<h1>Order</h1><p>Total: <b id=t>{total}</b></p><a href=/doc?x=1>Terms</a>{form}");
+    let stage = Stage::showing(page("€1.234,50")).await;
+    let waymark = Waymark::start().await;
+    let mut task = waymark.task(&stage);
+    let steps = r#"input day date "DD.MM.YYYY" default "2026-01-02"
+        read css=#t as total number
+        read link "Terms" as terms attribute "href"
+        fill textbox "Day" "{{day}}"
+        fill textbox "Copy" "{{total}}"
+        click button "Save""#;
+    assert_reply(&task.learn(steps).await, Status::Saved, &["inputs: day"]);
+    assert_eq!(stage.take_effects(), ["02.01.2026 1234.5"]);
+
+    stage.set("/", page("€7"));
+    task.call.inputs.insert("day".into(), "2027-12-31".into());
+    assert_reply(&task.replay().await, Status::Done, &["total = 7", &format!("terms = \"{}doc?x=1\"", stage.url())]);
+    assert_eq!(stage.take_effects(), ["31.12.2027 7"]);
+    task.call.inputs.insert("day".into(), "soon".into());
+    let refused = task.replay().await;
+    assert_reply(&refused, Status::Error, &["the input day takes a date"]);
+    assert_eq!(refused.run, None);
+}
+
+#[tokio::test]
+async fn a_download_has_to_be_the_learned_kind_of_file() {
+    let file = |body: &str| Answer {
+        headers: vec![("Content-Disposition".into(), "attachment; filename=bill.pdf".into())],
+        ..body.into()
+    };
+    let stage = Stage::showing("<h1>Bill</h1><a href=/api/bill>Get it</a>").await;
+    stage.set("/api/bill", file("%PDF-1.4 one"));
+    let waymark = Waymark::start().await;
+    let task = waymark.task(&stage);
+    assert_reply(&task.learn(r#"click link "Get it""#).await, Status::Saved, &["bill.pdf"]);
+    assert_reply(&task.replay().await, Status::Done, &["bill (2).pdf"]);
+    for (body, words) in [("<!doctype html><h1>Hello</h1>", "a web page"), ("Try tomorrow", "holds no PDF")] {
+        stage.set("/api/bill", file(body));
+        let reply = task.replay().await;
+        assert_reply(&reply, Status::Stopped, &[words, ".rejected"]);
+        assert!(reply.values.is_empty());
+    }
+}

@@ -1,0 +1,77 @@
+//! A secret's bytes are in no file of the home, and in nothing that Waymark says.
+
+use std::path::{Path, PathBuf};
+
+use waymark_api::{Api, Origin, Secrets, SetSecret, Status};
+
+use crate::support::{Stage, Waymark, assert_reply};
+
+const TYPED: &str = "typed-Quince-41";
+const STORED: &str = "stored-Medlar-52";
+const LENT: &str = "lent-Damson-63";
+const SEED: &str = "MFZWK3TTMVZHA3DBNZ2GC2LO";
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(|path| if path.is_dir() { files_in(&path) } else { Vec::from_iter(path.is_file().then_some(path)) })
+        .collect()
+}
+
+#[tokio::test]
+async fn no_secret_is_found_anywhere() {
+    let page = |button| {
+        format!(
+            "<h1>Keys</h1><label>Password <input id=a type=password></label><label>Token <input id=b></label><label>Key <input id=c></label>
+            <label>Digits <input id=d></label>{button}<p>Echo: <b id=echo></b></p><table><tr><th>Name<th>Key<th></tr><tbody id=rows></tbody></table><script>
+            const keep = () => post('', '/api/keep').then(() => {{ const all = [a, b, c].map(field => field.value);
+              echo.textContent = all.join(' ') + ' x'.repeat(3000); say('Kept ' + all[1]); console.log(all.join());
+              rows.innerHTML = all.map(key => `<tr><td>Key ${{key}}<td>${{key}}<td><button onclick=\"act('', 'Tested ${{key}}')\">Test</button>`).join('') }})</script>"
+        )
+    };
+    let stage = Stage::showing(page("<button onclick=keep()>Keep</button>")).await;
+    let waymark = Waymark::start().await;
+    for (name, value) in [("token", STORED), ("code", SEED)] {
+        let secret = SetSecret { site: stage.url(), name: name.into(), value: value.into(), totp: None };
+        waymark.client.set_secret(secret).await.unwrap();
+    }
+    let mut task = waymark.task(&stage);
+    (task.call.origin, task.call.secrets) = (Origin::Cli, Secrets([("WAYMARK_SECRET_KEY".into(), LENT.into())].into()));
+    let steps = format!(
+        r#"fill textbox "Password" "{TYPED}"
+        fill textbox "Token" "{{{{secret:token}}}}"
+        fill textbox "Key" "{{{{secret:key}}}}"
+        maybe fill textbox "No such field" "{{{{totp:code}}}}"
+        click button "Keep"
+        read css=#echo as echo
+        read rows table as keys
+        each new row in table as key
+        click button "Test" near "{{{{key}}}}"
+        end
+        look"#
+    );
+    task.call.save = true;
+    let mut replies = vec![task.send(&steps).await];
+    assert_reply(&replies[0], Status::Saved, &["•••"]);
+    task.call.save = false;
+    replies.push(task.replay().await);
+    assert_reply(&replies[1], Status::Done, &["•••"]);
+    stage.set("/", page("<button onclick=\"say('Error: ' + b.value + c.value + ' is wrong')\">Keep</button>"));
+    replies.extend([task.replay().await, task.send("look\ntext\nscreenshot").await]);
+    assert_reply(&replies[2], Status::Broken, &["•••"]);
+
+    let mut said = serde_json::to_vec(&replies).unwrap();
+    for command in [&["show", "do-the-job"][..], &["history", "do-the-job"], &["secret", "list"], &["sites"], &["stop"]]
+    {
+        said.extend(waymark.command(&[command, &["--json"]].concat()).stdout);
+    }
+    let files = files_in(waymark.home.root())
+        .into_iter()
+        .map(|path| (path.display().to_string(), std::fs::read(path).unwrap()));
+    for (place, bytes) in files.chain([("what was said".into(), said)]) {
+        let text = String::from_utf8_lossy(&bytes).replace('\0', "").to_lowercase();
+        for secret in [TYPED, STORED, LENT, SEED] {
+            assert!(!text.contains(&secret.to_lowercase()), "{secret} is in {place}");
+        }
+    }
+}
