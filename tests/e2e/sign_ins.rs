@@ -148,7 +148,7 @@ async fn guarded(header: &'static str, status: StatusCode, challenge: &'static s
     };
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let host = listener.local_addr().unwrap().to_string();
-    tokio::spawn(async { axum::serve(listener, axum::Router::new().fallback(answer)).await });
+    tokio::spawn(async move { axum::serve(listener, axum::Router::new().fallback(answer)).await });
     host
 }
 

@@ -14,7 +14,7 @@ pub enum AgentCommand {
     Do(Do),
     /// Search the routes and what is known about sites
     Find { words: Vec<String> },
-    /// Open a page for a person to sign in; the profile keeps the login
+    /// Open a page for a person to sign in through the studio's live view
     SignIn {
         url: String,
         /// The browser profile, which holds logins

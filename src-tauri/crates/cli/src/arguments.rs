@@ -102,7 +102,7 @@ pub enum ClientCommand {
         profile: Option<String>,
     },
     /// Name the route that signs in when a run meets the site's sign-in page
-    SignIn {
+    SignInRoute {
         /// Leave it out, and give --site, to have none
         #[arg(required_unless_present = "site")]
         route: Option<String>,

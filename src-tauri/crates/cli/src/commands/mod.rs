@@ -47,7 +47,7 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Repairs { route, all } => repairs::list(route, all, output).await,
         Reject { id } => repairs::reject(id, output).await,
         Login { url, profile } => sites::login(url, profile, output).await,
-        SignIn { route, site } => sites::set_sign_in(route, site, output).await,
+        SignInRoute { route, site } => sites::set_sign_in(route, site, output).await,
         Sites => sites::list(output).await,
         Forget { route } => routes::forget_rows(route, output).await,
         Secret(self::Secret::Set { secret, totp }) => secrets::set(secret, totp, output).await,

@@ -1,4 +1,4 @@
-//! `login`, `sign-in` and `sites`.
+//! `login`, `sign-in-route` and `sites`.
 
 use serde_json::json;
 use waymark_api::{Api, ApiError, GetRoute, Login, Nothing, Result, SetSignInRoute, SignInState, SiteSummary};
@@ -12,7 +12,7 @@ pub async fn login(url: String, profile: Option<String>, output: Output) -> Resu
     if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| login.display.contains_key(*name))
     {
         return Err(ApiError::invalid(
-            "There is no screen for a window. Run this on a desktop, or teach a route that signs in and name it with `waymark sign-in`.",
+            "There is no screen for a window. Run this on a desktop, or teach a route that signs in and name it with `waymark sign-in-route`.",
         ));
     }
     let client = connect().await?;

@@ -69,8 +69,13 @@ async fn an_edit_is_checked_and_told_to_subscribers() {
     let mut events = client.subscribe().await.unwrap();
     let detail = client.get_route(GetRoute { route: "Save the form.".into(), version: None }).await.unwrap();
     let steps = vec![detail.details[0].step.clone()];
-    let edit =
-        |url: &str| SaveRoute { route: "save-the-form".into(), base_version: 1, url: url.into(), steps: steps.clone() };
+    let edit = |url: &str| SaveRoute {
+        route: "save-the-form".into(),
+        base_version: 1,
+        url: url.into(),
+        declared: None,
+        steps: steps.clone(),
+    };
 
     assert_eq!(client.save_route(edit("file:///form.html")).await.unwrap_err().code, ErrorCode::Invalid);
     assert_eq!(client.save_route(edit("https://new.example/")).await.unwrap().summary.site, "new.example");

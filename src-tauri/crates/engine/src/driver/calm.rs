@@ -6,7 +6,7 @@ use waymark_route::check::{
     Download, Exchange, ExchangeKind, Observation, PageReport, Traffic, blocked, is_write, same_owner,
 };
 use waymark_route::words::clip;
-use waymark_route::{Effect, Step};
+use waymark_route::{Action, Effect, Step};
 
 use super::{Driver, Failure, Outcome, Progress, Trouble};
 
@@ -99,6 +99,14 @@ impl Driver {
                 && (submits || is_asked_again(exchange))
         };
         let began = now();
+        // A shortcut has no control whose listeners would show that the page is ready for it.
+        let is_a_shortcut = matches!(step.action, Action::Press { .. }) && step.target.is_none();
+        while is_a_shortcut
+            && now() - began < LOADING_CHANNEL_MS
+            && self.calm().await.is_ok_and(|calm| calm.for_ms < DRAW_MS)
+        {
+            progress.wait(&self.window, "the page has loaded").await;
+        }
         while now() - began < LOADING_CHANNEL_MS && self.exchanges_of_page().iter().any(is_awaited) {
             progress.wait(&self.window, "the page's earlier requests are answered").await;
         }

@@ -332,11 +332,16 @@ impl Driver {
         {
             return Ok((Observation::default(), Verdict::Holds));
         }
+        let mut has_looked_again = false;
         loop {
             let seen = self.window.observe(armed).await?;
             progress.set_downloading(seen.download == Some(Download::Running));
             match verify(step, &seen, self.traffic(), self.translated) {
                 Verdict::Pending(until) => progress.wait(&self.window, &until).await,
+                // The page may have told of an answer that the network had not yet reported, and which says more.
+                Verdict::Fails { fault: Fault::Drift, .. }
+                    if seen.exchanges.iter().any(|exchange| exchange.status.is_none())
+                        && !std::mem::replace(&mut has_looked_again, true) => {}
                 verdict => return Ok((seen, verdict)),
             }
         }

@@ -188,6 +188,11 @@ impl Vault {
         })
     }
 
+    /// For what is stored and later only compared. Texts that differ by a stored secret stay apart.
+    pub fn disguise(&self, text: &str) -> String {
+        self.mask(&self.hide(text))
+    }
+
     pub fn reveal(&self, text: &str) -> String {
         let named =
             |name| self.secrets.iter().find(|secret| same_name(&secret.name, name)).map(|secret| secret.value.clone());

@@ -15,7 +15,7 @@ use super::job::Job;
 use super::run::Run;
 use super::scope::scope_of;
 use super::trail::changes_data;
-use crate::driver::{Driver, Failure, Outcome, Pages, Progress, Sought, Trouble, limit_reached};
+use crate::driver::{Driver, Failure, Outcome, Pages, Progress, Sought, Trouble, Vault, limit_reached};
 
 #[derive(Default)]
 pub struct Loop {
@@ -51,12 +51,13 @@ impl Loop {
         at: usize,
         address: &str,
         writes: bool,
+        vault: &Vault,
     ) -> Outcome<Option<&'a Row>> {
         for row in rows.iter().filter(|row| sought.listing.wants(&sought.shape, row)) {
             let key = key_of(&row[at]);
             let is_shared = match self.done.get(&key) {
                 Some((was, page)) => !writes && was != row && page != address,
-                None if self.earlier.contains(&key) => continue,
+                None if self.earlier.contains(&key_of(&vault.disguise(&row[at]))) => continue,
                 None => rows.iter().filter(|other| key_of(&other[at]) == key).count() > 1,
             };
             if is_shared || key.is_empty() {
@@ -96,7 +97,7 @@ impl Loop {
                     clip(&address, 120)
                 )));
             }
-            if let Some(row) = self.pick(sought, &shown.rows, key, &address, writes)? {
+            if let Some(row) = self.pick(sought, &shown.rows, key, &address, writes, &driver.vault)? {
                 let is_full = self.done.len() == sought.listing.limit();
                 return Ok(if is_full {
                     Err(Some(limit_reached(self.done.len())))
@@ -213,7 +214,7 @@ impl Run {
                 desk.shared.store.add_done_row(
                     self.saved.id,
                     scope,
-                    &key_of(&self.driver.vault.mask(&key)),
+                    &key_of(&self.driver.vault.disguise(&key)),
                     has_risk,
                 )?;
                 // No later run does this row, so its steps are no longer in doubt.

@@ -9,16 +9,14 @@ use crate::driver::{Lesson, Outcome, Passed, Progress};
 
 impl Run {
     pub(super) async fn learn_sketch(&mut self, desk: &Desk, step: &Step, progress: &Progress) -> Outcome<Passed> {
-        let (run, at, next) = (self.id, self.at, self.route.steps.get(self.at + 1));
+        let (places, at, next) = (self.places(), self.at, self.route.steps.get(self.at + 1));
         let may_fail = next.is_some_and(|next| next.action.asserts());
         let lesson = Lesson { id: step.id, is_last: next.is_none(), may_fail, ..Lesson::default() };
         let instruction = progress.bound(self.driver.instruction_for(step, progress)).await?;
-        let is_marked = self.as_marked(step).risky;
-        let before =
-            |step: &Step| Self::mark(&desk.shared, run, at, &Step { risky: step.risky || is_marked, ..step.clone() });
+        let before = |step: &Step| Self::mark(&desk.shared, &places, step);
         let learned = progress.bound(self.driver.learn(&instruction, lesson, &before, progress)).await?;
         // An optional step stays to be learned on a day when its control is there.
-        if step.optional && step.target.is_some() && learned.step.fingerprint().is_none() {
+        if step.optional && step.target.is_some() && learned.value.is_none() && learned.step.fingerprint().is_none() {
             progress.log("skipped, as its control is not there");
             return Ok(Passed { skipped: true, ..Passed::default() });
         }

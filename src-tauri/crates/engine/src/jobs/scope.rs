@@ -13,6 +13,6 @@ pub fn scope_of(route: &Route, at: usize, driver: &Driver, profile: &str) -> Str
     let name_of =
         |at: usize| if let Action::Each { name, .. } = &route.steps[at].action { Some(name.clone()) } else { None };
     let names = inputs.map(|input| input.name).chain(open_blocks(&route.steps[..at]).into_iter().filter_map(name_of));
-    let values: Vec<_> = names.filter_map(|name| Some(driver.vault.mask(driver.inputs.get(&name)?))).collect();
+    let values: Vec<_> = names.filter_map(|name| Some(driver.vault.disguise(driver.inputs.get(&name)?))).collect();
     serde_json::json!([profile, name_of(at), values]).to_string()
 }

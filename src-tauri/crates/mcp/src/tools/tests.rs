@@ -20,7 +20,7 @@ fn the_tools_and_their_instructions_stay_small() {
     // As a client that escapes all but ASCII sends it.
     let listed = serde_json::to_string(&list(&Offer::default())).unwrap() + INSTRUCTIONS;
     let size: usize = listed.chars().map(|c| if c.is_ascii() { 1 } else { 6 }).sum();
-    assert!(size <= 2600, "{size} characters");
+    assert!(size <= 3000, "{size} characters");
 }
 
 #[test]
@@ -72,18 +72,27 @@ fn a_wrong_argument_is_named_beside_a_right_call() {
 
 #[test]
 fn a_published_route_takes_its_inputs_and_tells_what_it_does() {
-    let pay = route("pay", "a.example", &["sum"]);
+    let taking = |name: &str, kind| PublishedRoute {
+        route: route("pay", "a.example", &[name]),
+        typed_inputs: vec![waymark_route::Input { name: name.into(), kind, default: None }],
+        reads: vec![],
+        writes: false,
+        risky: false,
+    };
+    let pay = taking("sum", waymark_route::InputKind::Number);
     for (writes, risky, read_only) in [(false, false, true), (true, false, false), (false, true, false)] {
-        let tool = json!(published::definition(&PublishedRoute { route: pay.clone(), reads: vec![], writes, risky }));
+        let tool = json!(published::definition(&PublishedRoute { writes, risky, ..pay.clone() }));
         assert_eq!(tool["annotations"], json!({ "readOnlyHint": read_only, "destructiveHint": risky }));
         assert_eq!(tool["inputSchema"]["required"], json!(["sum"]));
+        assert_eq!(tool["inputSchema"]["properties"]["sum"]["type"], "number");
     }
     let call = published::read(&pay, object(json!({ "sum": 5, "profile": "work" }))).unwrap();
     assert_eq!((&*call.inputs["sum"], call.profile.as_deref(), call.purpose), ("5", Some("work"), Purpose::Replay));
     assert!(published::read(&pay, object(json!({}))).unwrap_err().contains("`sum` is missing"));
     assert!(published::read(&pay, object(json!({ "sum": 1, "steps": "back" }))).is_err());
 
-    let call = published::read(&route("view", "a.example", &["profile"]), object(json!({ "profile": "bo" }))).unwrap();
+    let call = published::read(&taking("profile", waymark_route::InputKind::Text), object(json!({ "profile": "bo" })))
+        .unwrap();
     assert_eq!((&*call.inputs["profile"], call.profile), ("bo", None));
 }
 

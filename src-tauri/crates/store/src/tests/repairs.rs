@@ -104,7 +104,7 @@ fn an_edit_overrules_only_the_repairs_of_the_steps_that_it_touches() {
     let ids = [case.repair(Replace, 0, "x"), case.repair(Replace, 1, "y"), case.repair(Replace, 2, "z")];
     let mut steps = case.route.route.steps[..2].to_vec();
     steps[0].optional = true;
-    case.store.save_edit(case.route.id, 1, &case.route.route.url, steps).unwrap();
+    case.store.save_edit(case.route.id, 1, waymark_route::Route { steps, ..case.route.route.clone() }).unwrap();
     assert_eq!(case.states(ids), [Superseded, Pending, Superseded]);
     case.store.learn("a.example", "Pay");
     assert_eq!(case.states(ids), [Superseded; 3]);

@@ -35,12 +35,12 @@ fn learning_again_revives_a_route_with_fresh_step_ids() {
 fn edits_are_versions_that_can_be_restored() {
     let store = Fixture::new();
     let route = store.learn("a.example", "Pay");
-    let (url, first) = (&route.route.url, route.route.steps[0].clone());
-    let edited = store.save_edit(route.id, 1, url, vec![first.clone(), step("{{d}}")]).unwrap();
+    let (with, first) = (|steps| waymark_route::Route { steps, ..route.route.clone() }, route.route.steps[0].clone());
+    let edited = store.save_edit(route.id, 1, with(vec![first.clone(), step("{{d}}")])).unwrap();
     assert_eq!(edited.route.steps[1].id, 4);
     assert_eq!(store.route_summary(route.id).unwrap().inputs, ["d"]);
-    assert!(message(store.save_edit(route.id, 1, url, vec![])).contains("now at version 2"));
-    assert!(message(store.save_edit(route.id, 2, url, vec![first.clone(), first])).contains("Step 2"));
+    assert!(message(store.save_edit(route.id, 1, with(vec![]))).contains("now at version 2"));
+    assert!(message(store.save_edit(route.id, 2, with(vec![first.clone(), first]))).contains("Step 2"));
 
     assert_eq!(store.restore_version(route.id, 1).unwrap().version, 3);
     assert_eq!(store.intents(&route), "abc");

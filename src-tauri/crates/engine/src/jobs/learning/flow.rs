@@ -90,8 +90,12 @@ impl Learning {
             let Some((next, _)) = pages.next(driver, &sought, &shown, progress).await? else { return Ok(false) };
             shown = next;
         };
-        let others: Vec<_> =
-            shown.rows.iter().map(|row| driver.vault.mask(&row[at])).filter(|other| *other != key).collect();
+        let others: Vec<_> = shown
+            .rows
+            .iter()
+            .map(|row| driver.vault.disguise(&row[at]))
+            .filter(|other| *other != driver.vault.disguise(&key))
+            .collect();
         if key.is_empty() || others.len() + 1 < shown.rows.len() {
             return Err(misuse(format!(
                 "{} does not tell the rows apart. Name another key, with by \"Column\"",
@@ -107,7 +111,10 @@ impl Learning {
         let route = self.trail.route_with(step);
         let scope = only_new.then(|| scope_of(&route, route.steps.len() - 1, driver, &job.key.profile));
         driver.enter_row(name, &key);
-        self.trail.rows.insert(step.id, LearnedRow { key, others, scope, address: driver.vault.mask(&address) });
+        self.trail.rows.insert(
+            step.id,
+            LearnedRow { key: driver.vault.disguise(&key), others, scope, address: driver.vault.mask(&address) },
+        );
         Ok(true)
     }
 
@@ -152,8 +159,12 @@ impl Learning {
                 _ => failure,
             })?;
         let at = sought.shape.place_of(sought.listing.key.as_deref().unwrap_or_default()).map_err(misuse)?;
-        let strangers =
-            shown.rows.iter().filter(|shown| shown[at] != row.key && !row.others.contains(&shown[at])).count();
+        let strangers = shown
+            .rows
+            .iter()
+            .map(|shown| self.driver.vault.disguise(&shown[at]))
+            .filter(|key| *key != row.key && !row.others.contains(key))
+            .count();
         // One row may have moved up in the place of this one, and an earlier page has none that the loop wants.
         let is_another_list = strangers > 1 && (strangers < shown.rows.len() || !sought.listing.more);
         if is_another_list || !keeps_filter(&row.address, &self.driver.window.address()) {
@@ -172,7 +183,11 @@ impl Learning {
             _ => None,
         });
         for (is_open, name, row) in loops {
-            if is_open { self.driver.enter_row(name, &row.key) } else { self.driver.unbind(name) }
+            if is_open {
+                self.driver.enter_row(name, &self.driver.vault.reveal(&row.key))
+            } else {
+                self.driver.unbind(name)
+            }
         }
     }
 
