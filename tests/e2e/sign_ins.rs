@@ -5,12 +5,14 @@ use std::time::Duration;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse};
 use serde_json::{Value, json};
-use waymark_api::{Api, Call, ListRuns, Nothing, Origin, Reply, RunState, Secrets, SetSecret, SetSignInRoute, Status};
+use waymark_api::{
+    Api, Call, Id, ListRuns, Nothing, Origin, Reply, RunState, SaveSchedule, Secrets, SetSecret, SetSignInRoute, Status,
+};
 use waymark_demo::{Site, story};
 
-use crate::support::{Stage, Waymark, assert_reply};
+use crate::support::{Stage, Waymark, assert_reply, until};
 
-pub const SIGN_IN: &str = r#"fill textbox "Login" "demo"
+const SIGN_IN: &str = r#"fill textbox "Login" "demo"
 fill textbox "Password" "{{secret:password}}"
 click button "Sign in"
 fill textbox "Code" "{{totp:code}}"
@@ -37,7 +39,7 @@ async fn call(waymark: &Waymark, task: &str, url: &str, steps: Option<&str>) -> 
 }
 
 /// The demo's business site, with the routes `sign-in` and `invoices`.
-pub async fn business(waymark: &Waymark) -> (Site, String) {
+async fn business(waymark: &Waymark) -> (Site, String) {
     let site = Site::start(0).await.unwrap();
     let host = waymark_demo::host(site.port());
     set_secret(waymark, &host, "password", story::PASSWORD).await;
@@ -49,9 +51,37 @@ pub async fn business(waymark: &Waymark) -> (Site, String) {
     (site, url)
 }
 
-pub fn months(invoices: &Value) -> Vec<&str> {
+fn months(invoices: &Value) -> Vec<&str> {
     let downloaded = |row: &&Value| std::fs::read(row["download"].as_str().unwrap()).unwrap().starts_with(b"%PDF");
     invoices.as_array().unwrap().iter().filter(downloaded).map(|row| row["Month"].as_str().unwrap()).collect()
+}
+
+#[tokio::test]
+async fn a_scheduled_route_signs_in_anew_and_downloads_only_the_new_invoices() {
+    let waymark = Waymark::with_settings(json!({ "notifications": false })).await;
+    let (site, url) = business(&waymark).await;
+    assert_eq!(months(&call(&waymark, "invoices", &url, None).await.values["invoice"]).len(), 8);
+    site.end_session();
+    site.issue_invoice();
+    site.issue_invoice();
+
+    let when = format!("{} * * * * *", (std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() + 3) % 60);
+    waymark
+        .client
+        .save_schedule(SaveSchedule { route: "invoices".into(), when, ..SaveSchedule::default() })
+        .await
+        .unwrap();
+    let scheduled = async || {
+        let filter = ListRuns { route: Some("invoices".into()), origin: Some(Origin::Schedule), ..ListRuns::default() };
+        waymark.client.list_runs(filter).await.unwrap().pop().filter(|run| run.took_ms.is_some())
+    };
+    until(async || scheduled().await.is_some()).await;
+    let run = waymark.client.get_run(Id { id: scheduled().await.unwrap().id }).await.unwrap();
+    assert_eq!(run.summary.state, RunState::Done, "{:?}", run.reply);
+    assert_eq!(months(&run.values["invoice"]), ["2026-11", "2026-10"]);
+    assert_eq!(run.values["invoice"][0]["Amount"], 1665.0);
+    let is_pdf = |entry: &std::fs::DirEntry| entry.path().extension().is_some_and(|extension| extension == "pdf");
+    assert_eq!(std::fs::read_dir(waymark.home.downloads()).unwrap().flatten().filter(is_pdf).count(), 11);
 }
 
 #[tokio::test]
@@ -95,18 +125,13 @@ async fn a_run_goes_on_by_itself_once_a_person_has_dealt_with_a_code() {
     stage.take_effects();
 
     // The page moves on when the person confirms on their phone.
-    stage.set("/total", "<h1>Check your phone</h1><label>Verification code <input></label><script>const wait = new EventSource('/api/noise'); setInterval(() => get('/api/noise/ok').then(ok => ok && location.reload()), 200)</script>");
+    stage.set("/total", "<h1>Check your phone</h1><label>Verification code <input></label><script>setInterval(() => get('/api/noise/ok').then(ok => ok && location.reload()), 200)</script>");
     let waiting = task.replay().await;
     assert_reply(&waiting, Status::Waiting, &["one-time code"]);
     stage.set("/total", total);
     stage.set("/api/noise/ok", "yes");
-    let run = waymark_api::Id { id: waiting.run.unwrap() };
-    for _ in 0..300 {
-        if waymark.client.get_run(run).await.unwrap().summary.state != RunState::Done {
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
-    }
-    assert_eq!(waymark.client.get_run(run).await.unwrap().summary.state, RunState::Done);
+    let run = Id { id: waiting.run.unwrap() };
+    until(async || waymark.client.get_run(run).await.unwrap().summary.state == RunState::Done).await;
     let result = task.replay().await;
     assert_reply(&result, Status::Done, &["$9"]);
     assert_eq!((result.run, stage.take_effects()), (waiting.run, vec!["begun".into()]));

@@ -3,7 +3,7 @@
 /**
  * Any text may hold `{{input}}` and `{{secret:name}}`.
  */
-export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "verb": "reload" } | { "verb": "tab", words: string, } | { "verb": "click" } | { "verb": "double_click" } | { "verb": "right_click" } | { "verb": "hover" } | { "verb": "drag" } | { "verb": "press", key: string, } | { "verb": "fill", text: string, } | { "verb": "select", label: string, } | { "verb": "check" } | { "verb": "uncheck" } | { "verb": "upload", path: string, } | { "verb": "read", name: string, } | { "verb": "expect", text: string | null, } | { "verb": "expect_gone" } | { "verb": "expect_url", part: string, } | { "verb": "wait" };
+export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "verb": "reload" } | { "verb": "tab", words: string, } | { "verb": "click" } | { "verb": "double_click" } | { "verb": "right_click" } | { "verb": "hover" } | { "verb": "drag" } | { "verb": "press", key: string, } | { "verb": "fill", text: string, } | { "verb": "select", label: string, } | { "verb": "check" } | { "verb": "uncheck" } | { "verb": "upload", path: string, } | { "verb": "read", name: string, form?: ValueForm, } | { "verb": "read_rows", name: string, listing: Listing, } | { "verb": "expect", text: string | null, } | { "verb": "expect_gone" } | { "verb": "expect_url", part: string, } | { "verb": "wait" } | { "verb": "each", name: string, listing: Listing, only_new: boolean, } | { "verb": "if", gone: boolean, } | { "verb": "end" } | { "verb": "call", route: string, inputs: { [key in string]: string }, returns: Array<string>, };
 
 export type AgentCall = {
 /**
@@ -107,7 +107,7 @@ folder: string | null,
 /**
  * Answer `waiting` if the run is still going after this long. Absent: wait for its end.
  */
-patience_ms: number | null, };
+patience_ms: number | null, secrets?: { [key in string]: string }, };
 
 export type Cell = { text: string,
 /**
@@ -180,7 +180,7 @@ export type EarlierRows = "ask" | "keep" | "repeat";
 /**
  * In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number.
  */
-export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "replaces", placeholder: string, };
+export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "content", format: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "replaces", placeholder: string, };
 
 /**
  * MCP over Streamable HTTP on loopback.
@@ -444,6 +444,8 @@ notes: Array<string>, };
  */
 export type InputEvent = { "kind": "move", x: number, y: number, buttons: number, modifiers: number, } | { "kind": "button", x: number, y: number, down: boolean, button: number, clicks: number, modifiers: number, } | { "kind": "wheel", x: number, y: number, delta_x: number, delta_y: number, modifiers: number, } | { "kind": "key", down: boolean, key: string, code: string, key_code: number, text: string, modifiers: number, } | { "kind": "text", text: string, };
 
+export type InputKind = { "type": "text" } | { "type": "number" } | { "type": "date", format: string, } | { "type": "choice", options: Array<string>, } | { "type": "file" };
+
 export type Inspected = { bounds: Rect,
 /**
  * As a page view writes it, without the ref: `button "Save"`.
@@ -477,6 +479,40 @@ before: number | null,
  */
 limit: number | null, };
 
+/**
+ * What tells a list from others.
+ */
+export type ListShape = { columns: Array<string>,
+/**
+ * Its columns have headers. A card's parts go by their labels, and some may be missing.
+ */
+headed: boolean, id: string,
+/**
+ * The heading of its section, unless that is the page's own.
+ */
+heading: string,
+/**
+ * The tag and class of its cards. Empty for a table.
+ */
+item: string, };
+
+/**
+ * What a step wants of a list.
+ */
+export type Listing = {
+/**
+ * The column that tells the rows apart.
+ */
+key: string | null, conditions: Array<RowCondition>,
+/**
+ * It goes on through further pages: by the step's `destination` if it has one, or by what the list offers.
+ */
+more: boolean, limit: number | null, typed: Array<TypedColumn>,
+/**
+ * The list as it was learned. Absent if it has never been seen.
+ */
+shape: ListShape | null, };
+
 export type Locator = { kind: LocatorKind,
 /**
  * For `role`, the role, a space and the name: `button Save`.
@@ -492,6 +528,12 @@ export type LocatorKind = "test_id" | "link" | "label" | "role" | "placeholder" 
  * A person's say over a locator's rank.
  */
 export type LocatorState = "pinned" | "ranked" | "disabled";
+
+export type Login = { url: string, profile: string | null,
+/**
+ * The client's variables that name its screen, such as `DISPLAY`.
+ */
+display: { [key in string]: string }, };
 
 export type Navigate = { screen: number, to: Navigation, };
 
@@ -575,7 +617,7 @@ export type Pointing = { screen: number, x: number, y: number, aim: Aim, };
  */
 export type Policy = "try" | "ask" | "auto";
 
-export type PublishedRoute = { route: RouteSummary,
+export type PublishedRoute = { typed_inputs: Array<RouteInput>, route: RouteSummary,
 /**
  * The names of the values that it reads.
  */
@@ -701,7 +743,11 @@ export type Route = {
 /**
  * Where it starts.
  */
-url: string, steps: Array<Step>,
+url: string,
+/**
+ * The inputs that have a type or a default.
+ */
+declared: Array<RouteInput>, steps: Array<Step>,
 /**
  * Requests that the site makes by itself, as `METHOD pattern`. No step waits for them.
  */
@@ -714,7 +760,11 @@ export type RouteDetail = {
 /**
  * The version that is shown; `version` is the newest.
  */
-shown_version: number, url: string, details: Array<StepDetail>, id: number,
+shown_version: number, url: string,
+/**
+ * Every input, in the order of its first use.
+ */
+typed_inputs: Array<RouteInput>, details: Array<StepDetail>, id: number,
 /**
  * Unique in a home.
  */
@@ -739,6 +789,12 @@ published: boolean, pending_repairs: number,
  * How its last eight runs ended, oldest first.
  */
 recent: Array<RunState>, last_run_at: number | null, };
+
+export type RouteInput = { name: string, kind: InputKind,
+/**
+ * It may be a relative date.
+ */
+default: string | null, };
 
 /**
  * A route's name, or its task if that names only one.
@@ -770,6 +826,12 @@ published: boolean, pending_repairs: number,
  * How its last eight runs ended, oldest first.
  */
 recent: Array<RunState>, last_run_at: number | null, };
+
+export type RowCondition = { column: string,
+/**
+ * It may hold an input.
+ */
+text: string, negated: boolean, };
 
 export type RowState = "pending" | "running" | "done" | "rehearsed" | "failed" | "unknown";
 
@@ -814,6 +876,10 @@ export type SaveRoute = { route: string,
  * The version that was edited. If a newer one exists, the answer is a `conflict`.
  */
 base_version: number, url: string,
+/**
+ * The inputs' types and defaults. Absent: as they are.
+ */
+declared?: Array<RouteInput>,
 /**
  * A step with the id 0 is new, and is given an id.
  */
@@ -908,9 +974,19 @@ export type SetPolicy = { route: string, policy: Policy, };
 
 export type SetPublished = { route: string, published: boolean, };
 
-export type SetSecret = { site: string, name: string, value: string, };
+export type SetSecret = { site: string, name: string, value: string,
+/**
+ * It is the seed of one-time codes, and is refused if it cannot be one.
+ */
+totp?: boolean, };
 
 export type SetService = { installed: boolean, };
+
+export type SetSignInRoute = { site: string,
+/**
+ * Absent: none.
+ */
+route: string | null, };
 
 /**
  * A person's word on rows that failed or are unknown.
@@ -920,6 +996,11 @@ export type SettleRows = { batch: number, rows: Array<number>,
  * The site has them. Otherwise they are run when the batch is resumed.
  */
 done: boolean, };
+
+/**
+ * What runs have last seen of a profile on a site.
+ */
+export type SignInState = { profile: string, signed_in: boolean, seen_at: number, };
 
 export type SiteKnowledge = { site: string, facts: Array<string>,
 /**
@@ -933,9 +1014,13 @@ export type SiteSummary = { site: string, routes: number,
  */
 facts: Array<string>,
 /**
- * Names only.
+ * Names only. `password@work` is the `password` of the profile `work` alone.
  */
-secrets: Array<string>, };
+secrets: Array<string>,
+/**
+ * The name of the route that runs when another meets its sign-in page.
+ */
+sign_in_route: string | null, sign_ins: Array<SignInState>, };
 
 export type Sketch = {
 /**
@@ -987,7 +1072,7 @@ export type Step = {
  */
 id: number, intent: string, action: Action, target: Target | null,
 /**
- * Where a drag ends.
+ * Where a drag ends, or the control that brings a list's further rows.
  */
 destination: Target | null, check: Array<Effect>,
 /**
@@ -1052,6 +1137,13 @@ query: string, locators: Array<Locator>,
 fingerprint: Fingerprint | null, };
 
 export type Times = { in_words: string, next_at: Array<number>, };
+
+export type TypedColumn = { column: string, form: ValueForm, };
+
+/**
+ * What a value is read as, where that is not its text.
+ */
+export type ValueForm = { "kind": "number" } | { "kind": "date", format: string | null, } | { "kind": "attribute", name: string, };
 
 export type Version = { version: number, author: Author,
 /**
@@ -1125,6 +1217,9 @@ export interface Operations {
   list_sites: { params: Nothing; answer: Array<SiteSummary> };
   set_secret: { params: SetSecret; answer: null };
   delete_secret: { params: SecretRef; answer: null };
+  set_sign_in_route: { params: SetSignInRoute; answer: null };
+  login: { params: Login; answer: null };
+  forget_rows: { params: RouteRef; answer: number };
   list_screens: { params: Nothing; answer: Array<Screen> };
   open_screen: { params: OpenScreen; answer: Screen };
   close_screen: { params: Id; answer: null };

@@ -13,7 +13,9 @@ impl Run {
         let may_fail = next.is_some_and(|next| next.action.asserts());
         let lesson = Lesson { id: step.id, is_last: next.is_none(), may_fail, ..Lesson::default() };
         let instruction = progress.bound(self.driver.instruction_for(step, progress)).await?;
-        let before = |step: &Step| Self::mark(&desk.shared, &places, step);
+        let is_marked = self.as_marked(step).risky;
+        let before =
+            |step: &Step| Self::mark(&desk.shared, &places, &Step { risky: step.risky || is_marked, ..step.clone() });
         let learned = progress.bound(self.driver.learn(&instruction, lesson, &before, progress)).await?;
         // An optional step stays to be learned on a day when its control is there.
         if step.optional && step.target.is_some() && learned.value.is_none() && learned.step.fingerprint().is_none() {
