@@ -93,6 +93,12 @@ impl Launch {
             fs::create_dir_all(self.profile.join("Default"))?;
             fs::write(preferences, PREFERENCES)?;
         }
+        // Chromium saves what is typed into each tab there, to restore it. A file in the folder's place stops that.
+        let sessions = self.profile.join("Default/Sessions");
+        if !sessions.is_file() {
+            let _ = fs::remove_dir_all(&sessions);
+            fs::write(sessions, "")?;
+        }
         let mut command = Command::new(&self.program);
         command.args(FLAGS).arg(format!("--user-data-dir={}", self.profile.display()));
         command.arg(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1 + 140));
