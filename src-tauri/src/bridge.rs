@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 use tauri::State;
 use tauri::ipc::{Channel, Response};
-use waymark_api::{Api, ApiError, Frame, NextFrame, Request, Result};
+use waymark_api::{Api, ApiError, Frame, Login, NextFrame, Request, Result};
 
 use crate::link::{Link, News};
 
@@ -18,6 +18,12 @@ pub async fn request(link: State<'_, Link>, request: Request) -> Result<Value> {
 pub async fn listen(link: State<'_, Link>, channel: Channel<News>) -> Result<()> {
     link.listen(channel).await;
     Ok(())
+}
+
+/// The engine may have been started where there is no screen, so the shell names its own.
+#[tauri::command]
+pub async fn login(link: State<'_, Link>, url: String, profile: Option<String>) -> Result<()> {
+    link.client().await?.login(Login::on_this_screen(url, profile)).await
 }
 
 /// Raw bytes, which the web view takes far faster than base64 in JSON. There are none if nothing changed.

@@ -1,9 +1,9 @@
 //! Opens a file that a run downloaded. The window names the run and the value, and never a path.
 
-use std::path::Path;
+use std::path::{Component, Path};
 
 use tauri::State;
-use waymark_api::{Api, ApiError, Id, Result};
+use waymark_api::{Api, ApiError, Home, Id, Result};
 
 use crate::link::Link;
 
@@ -14,9 +14,20 @@ const DOCUMENTS: [&str; 16] = [
 ];
 
 #[tauri::command]
-pub async fn open_download(link: State<'_, Link>, run: i64, name: String, reveal: bool) -> Result<()> {
+pub async fn open_download(
+    link: State<'_, Link>,
+    run: i64,
+    name: String,
+    cell: Option<(usize, String)>,
+    reveal: bool,
+) -> Result<()> {
     let run = link.client().await?.get_run(Id { id: run }).await?;
-    let path = run.values.get(&name).and_then(|value| value.as_str()).filter(|_| run.downloads.contains(&name));
+    let (value, folder) = (run.values.get(&name), Home::locate()?.downloads());
+    let path = match cell {
+        None => value.and_then(|value| value.as_str()).filter(|_| run.downloads.contains(&name)),
+        // What a loop downloads stands in its rows, among texts that a page chose.
+        Some((row, column)) => value.and_then(|rows| rows[row][column].as_str()).filter(|path| lies_in(path, &folder)),
+    };
     let path = Path::new(path.ok_or_else(|| ApiError::invalid(format!("{name:?} is not a download.")))?);
     if !path.is_file() {
         return Err(ApiError::not_found(format!("{} is no longer there. Run the route again.", path.display())));
@@ -28,4 +39,9 @@ pub async fn open_download(link: State<'_, Link>, run: i64, name: String, reveal
         tauri_plugin_opener::reveal_item_in_dir(path)
     };
     opened.map_err(|error| ApiError::internal(format!("{} could not be opened: {error}.", path.display())))
+}
+
+fn lies_in(path: &str, folder: &Path) -> bool {
+    let path = Path::new(path);
+    path.starts_with(folder) && !path.components().any(|part| part == Component::ParentDir)
 }

@@ -40,6 +40,7 @@ fn show() -> Result<(), Box<dyn Error>> {
             bridge::request,
             bridge::frame,
             bridge::listen,
+            bridge::login,
             downloads::open_download
         ])
         .setup(|app| {

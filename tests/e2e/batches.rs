@@ -155,3 +155,28 @@ async fn what_rows_read_comes_as_csv_and_to_an_agent_as_json() {
         &["batch 2", r#"rows = [{"row":1,"status":"done","name":"Di","echo":"Di"}]"#],
     );
 }
+
+#[tokio::test]
+async fn rows_are_typed_before_they_run_and_a_called_route_counts_as_a_change() {
+    let desk = Desk::entering().await;
+    let mut outer = desk.task.clone();
+    outer.call.task = "enter a number".into();
+    outer.call.inputs.insert("name".into(), "41".into());
+    let steps = "input name number\ninput mark text default \"no\"\ncall do-the-job with name \"{{mark}}{{name}}\"";
+    assert_reply(&outer.learn(steps).await, Status::Saved, &[]);
+    desk.entered();
+    let arguments = ["run", "enter a number", "--each", &desk.file];
+    desk.write("1 two 3");
+    assert_said(desk.waymark.said(&arguments).await, 2, "row 3: the input name takes a number");
+    desk.write("1 002");
+    assert_said(
+        desk.waymark.said(&[&arguments[..], &["--dry-run"]].concat()).await,
+        0,
+        "2 of 2 rows passed the dry run",
+    );
+    assert_eq!(desk.entered(), "");
+    for _ in 0..2 {
+        assert_said(desk.waymark.said(&arguments).await, 0, "2 of 2 rows done");
+    }
+    assert_eq!(desk.entered(), "no002 no1");
+}

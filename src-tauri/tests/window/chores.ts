@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { inspect, newestRun, openDemo } from "./support/scenes";
+import { inspect, newestRun, openDemo, run } from "./support/scenes";
 import { serveSite } from "./support/site";
-import { named, SCRATCH, type Studio } from "./support/studio";
+import { named, SCRATCH, type Studio, xdotool } from "./support/studio";
 import { until } from "./support/until";
 
 async function learn(studio: Studio, task: string, url: string, steps: string, ...options: string[]): Promise<string> {
@@ -86,4 +86,130 @@ export async function keepSchedule(studio: Studio): Promise<void> {
   assert.deepEqual([run.origin, run.values.balance], ["schedule", "€142.80"]);
   await studio.click("Delete schedule");
   await studio.sees("main", "No schedules yet");
+}
+
+async function addStep(studio: Studio, kind: string, before?: number): Promise<void> {
+  if (before) await studio.click(`Actions for step ${before}`);
+  await studio.click(before ? "Insert a step before" : "Add a step");
+  await studio.click(kind, "[role=dialog]");
+  await studio.has("[role=dialog]", false);
+}
+
+async function point(studio: Studio, css: string, shown: string): Promise<void> {
+  await studio.click("Point at the target");
+  await studio.pointAt(css);
+  await studio.sees(named("Steps"), shown);
+}
+
+async function saveEdits(studio: Studio): Promise<void> {
+  await studio.click("Save", named("Unsaved edits"));
+  await until("the edits to be saved", async () => {
+    const unsaved = await studio.text(named("Unsaved edits"));
+    if (unsaved) throw new Error(unsaved);
+    return true;
+  });
+}
+
+export async function buildLoop(studio: Studio): Promise<void> {
+  const site = await serveSite();
+  await learn(studio, "Note the bills", `${site.url}/bills`, 'expect heading "Bills"');
+  await addStep(studio, "Repeat for each row");
+  await point(studio, "#bill2", "Number, Sum, State");
+  await studio.click("Add a filter");
+  await studio.choose("Column of filter 1", "State");
+  await studio.fill("Text of filter 1", "{{state}}");
+  await studio.click("Add a column type");
+  await studio.choose("Typed column 1", "Sum");
+  await inspect(studio, "loop-editing");
+  await addStep(studio, "Click", 3);
+  await point(studio, "#pay2", "Note");
+  await saveEdits(studio);
+
+  await studio.click("Input types");
+  await studio.choose("Type of state", "Choice");
+  await studio.fill("Options of state", "Open");
+  await studio.fill("Default of state", "Open");
+  await saveEdits(studio);
+  await run(studio);
+  await until("both notes", () => site.posted.length === 2);
+  assert.deepEqual(site.posted, ["/bill B-10", "/bill B-30"]);
+  await studio.sees(named("Rows of row"), /B-10\s+1.5\s+Open.*B-30/s);
+  await inspect(studio, "loop-run");
+  assert.match(await savedCsv(studio, "Save as CSV: row"), /^\ufeffNumber,Sum,State.*\nB-10,1.5,Open.*\nB-30,3.5,Open/);
+}
+
+export async function callUnderCondition(studio: Studio): Promise<void> {
+  const site = await serveSite();
+  await learn(
+    studio,
+    "List the bills",
+    `${site.url}/bills`,
+    'read rows css=table as bills where "State" is "{{state}}"',
+    "--input",
+    "state=Open",
+  );
+  await learn(studio, "Check the desk", `${site.url}/desk`, "read css=#keep as id");
+  await studio.click("Read", named("Steps"));
+  await studio.choose("Type of the value", "Attribute");
+  await studio.fill("Type of the value: attribute", "id");
+  await addStep(studio, "Only if");
+  await point(studio, "#keep", "Keep");
+  await addStep(studio, "Call another route", 3);
+  await studio.choose("Route to call", "List the bills");
+  await studio.fill("Its input state", "Settled");
+  await saveEdits(studio);
+  const { values } = await studio.ask("get_run", { id: await run(studio) });
+  assert.equal(values.id, "keep");
+  await studio.sees(named("Rows of bills"), "B-20");
+  await inspect(studio, "call-run");
+}
+
+export async function setUpSignIn(studio: Studio): Promise<void> {
+  const { url, posted } = await serveSite();
+  const site = new URL(url).host;
+  const route = await learn(
+    studio,
+    "Pass the door",
+    `${url}/door`,
+    'fill textbox "Word" "first-word-7"\nclick button "Sign in"',
+  );
+  await run(studio);
+  const summary = async () => (await studio.ask("list_sites", {})).find((other) => other.site === site);
+  await studio.click("Sites", named("Sidebar"));
+  await studio.sees(named(`Profiles on ${site}`), /default\s+Signed in/);
+  await studio.choose(`Sign-in route of ${site}`, "Pass the door");
+  await until("the sign-in route", async () => (await summary())?.sign_in_route === route);
+
+  await studio.click(`Add a secret for ${site}`);
+  await studio.fill("Name", "code");
+  await studio.fill("Profile", "work");
+  await studio.click("authenticator");
+  await studio.fill("Value", "no key!");
+  await studio.click("Save");
+  await studio.has("[role=dialog] [role=alert]");
+  await inspect(studio, "secret-new");
+  await studio.fill("Value", "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP");
+  await studio.click("Save");
+  await studio.sees(named(`Secrets of ${site}`), /code\s+only work/);
+  assert.ok((await summary())?.secrets.includes("code@work"));
+  await inspect(studio, "sites-signed-in");
+
+  await studio.click(`Sign in by hand to ${site}`);
+  await studio.fill("Profile", "work");
+  await inspect(studio, "sign-in-new");
+  await studio.click("In the live view");
+  await studio.has(named("Page"));
+  await studio.clickInPage("#word");
+  await studio.type("by-hand");
+  await studio.press("Return");
+  await until("the sign-in", () => posted.includes("/joined word=by-hand"));
+  await inspect(studio, "signing-in");
+  await studio.click("I have signed in");
+
+  await studio.click(`Sign in by hand to ${site}`);
+  await studio.click("In a browser window");
+  const window = await until("the browser's window", () => xdotool("search", "--onlyvisible", "--name", "Club /door"));
+  await xdotool("windowfocus", "--sync", window, "key", "ctrl+w");
+  await studio.has("[role=dialog]", false);
+  await studio.resize(1440, 900);
 }

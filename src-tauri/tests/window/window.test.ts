@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
-import { keepSchedule, runBatch } from "./chores";
+import { buildLoop, callUnderCondition, keepSchedule, runBatch, setUpSignIn } from "./chores";
 import { hideSecret, recordQuickly, refuseMisfits } from "./operations";
 import { recordAndReplay } from "./recording";
 import { callAsAgent } from "./support/agent";
@@ -155,6 +155,9 @@ test("one repair is approved and another rejected", async () => {
   await studio.ask("restore_version", { route, version: 1 });
 });
 
+test("a loop with a typed input is built by pointing, and its table saved", () => buildLoop(studio));
+test("a typed read, a condition and a call are edited and run", () => callUnderCondition(studio));
+test("a site gets a sign-in route, a seed for one profile, and sign-ins by hand", () => setUpSignIn(studio));
 test("a batch is previewed, run, settled, resumed and saved", () => runBatch(studio));
 test("a schedule is made, runs, and is paused and deleted", () => keepSchedule(studio));
 

@@ -601,6 +601,12 @@ transient: boolean, };
 
 export type PauseSchedule = { id: number, paused: boolean, };
 
+export type PickForStep = { at: Pointing, step: Step,
+/**
+ * The steps before it. In a loop, a control of one row stands for that of each.
+ */
+after: Array<Step>, };
+
 export type Picture = {
 /**
  * A JPEG in base64.
@@ -738,6 +744,8 @@ relearn: boolean, };
 export type RestoreVersion = { route: string, version: number, };
 
 export type Results = { "kind": "run", id: number, value: string | null, } | { "kind": "batch", id: number, };
+
+export type ResumeBatch = { id: number, secrets?: { [key in string]: string }, };
 
 export type Route = {
 /**
@@ -938,7 +946,7 @@ tabs: Array<ScreenTab>, can_go_back: boolean, can_go_forward: boolean,
  */
 question: Question | null, };
 
-export type ScreenJob = "run" | "learning" | "recording" | "editing";
+export type ScreenJob = "run" | "learning" | "sign_in" | "recording" | "editing";
 
 export type ScreenTab = { id: string, title: string, url: string, current: boolean, };
 
@@ -1044,7 +1052,7 @@ at_once: number | null, dry_run: boolean, earlier: EarlierRows, sheet: string | 
 /**
  * The folder that relative paths start from.
  */
-folder: string | null, };
+folder: string | null, secrets?: { [key in string]: string }, };
 
 export type StartRecording = { task: string,
 /**
@@ -1173,7 +1181,7 @@ export interface Operations {
   get_csv: { params: Results; answer: string };
   preview_batch: { params: StartBatch; answer: BatchPreview };
   start_batch: { params: StartBatch; answer: StartedBatch };
-  resume_batch: { params: Id; answer: StartedBatch };
+  resume_batch: { params: ResumeBatch; answer: StartedBatch };
   await_batch: { params: Id; answer: BatchDetail };
   stop_batch: { params: Id; answer: null };
   settle_rows: { params: SettleRows; answer: BatchSummary };
@@ -1230,6 +1238,7 @@ export interface Operations {
   answer_question: { params: AnswerQuestion; answer: null };
   inspect_point: { params: Pointing; answer: Inspected | null };
   pick_target: { params: Pointing; answer: Target };
+  pick_for_step: { params: PickForStep; answer: Step };
   find_locator: { params: FindLocator; answer: Array<Rect> };
   start_recording: { params: StartRecording; answer: Screen };
   get_recording: { params: Id; answer: Recording };

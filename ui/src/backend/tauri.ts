@@ -45,7 +45,17 @@ export async function chooseFiles(multiple: boolean): Promise<string[]> {
   return [(await open({ multiple })) ?? []].flat();
 }
 
-/** With `reveal`, shows the file in its folder instead. */
-export function openDownload(run: number, name: string, reveal: boolean): Promise<void> {
-  return command("open_download", { run, name, reveal });
+/** Opens a real browser window, and answers when the person has closed it. */
+export function login(url: string, profile: string | null): Promise<void> {
+  return command("login", { url, profile });
+}
+
+/** With `reveal`, shows the file in its folder instead. `cell` is its place in a table. */
+export function openDownload(
+  run: number,
+  name: string,
+  reveal: boolean,
+  cell?: [row: number, column: string],
+): Promise<void> {
+  return command("open_download", { run, name, reveal, cell });
 }

@@ -115,11 +115,11 @@ export function BatchDialog({
         )
       }
     >
-      {!route && <RouteField none="Choose a route" value={batch.route} onChange={(route) => set({ route })} />}
+      {!route && <RouteField value={batch.route} onChange={(route) => set({ route })} />}
       <div className="grid grid-cols-[1fr_auto] gap-1.5">
         <Field
           label="File"
-          hint={`CSV, xlsx or JSON Lines${inputs?.length ? `, with the columns ${inputs.join(", ")}` : ""}.`}
+          hint={`CSV, xlsx or JSON Lines${inputs?.length ? `, with a column for ${inputs.join(", ")}` : ""}.`}
           value={batch.file}
           onChange={(file) => set({ file })}
         />

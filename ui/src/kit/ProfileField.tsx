@@ -7,6 +7,7 @@ export function ProfileField(props: {
   value: string;
   onChange: (profile: string) => void;
   hint?: string;
+  placeholder?: string;
   disabled?: boolean;
 }) {
   const list = useId();

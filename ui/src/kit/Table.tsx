@@ -5,7 +5,7 @@ import { Button } from "./Button";
 
 export interface Column<T> {
   title: string;
-  cell: (row: T) => ReactNode;
+  cell: (row: T, place: number) => ReactNode;
   /** It is set flush right. */
   numeric?: boolean;
 }
@@ -23,7 +23,7 @@ const CELL = "border-b px-3 py-1.5";
 
 export function Table<T>({ label, columns, rows, page = 200, className }: Props<T>) {
   const [shown, setShown] = useState(page);
-  const aligned = ({ numeric }: Column<T>) => (numeric ? "text-right tabular-nums" : "text-left");
+  const aligned = ({ numeric }: Column<T>) => (numeric ? "w-px text-right tabular-nums" : "text-left");
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and has to by keyboard too
     <section aria-label={label} tabIndex={0} className={clsx("relative min-h-0 overflow-auto", className)}>
@@ -46,7 +46,7 @@ export function Table<T>({ label, columns, rows, page = 200, className }: Props<
             <tr key={place} className="align-top">
               {columns.map((column, at) => (
                 <td key={at} className={clsx(CELL, aligned(column), "wrap-break-word max-w-96")}>
-                  {column.cell(row)}
+                  {column.cell(row, place)}
                 </td>
               ))}
             </tr>

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId, useState } from "react";
 
 const BOX =
   "h-7 w-full min-w-0 rounded-control border border-edge bg-surface px-2 -outline-offset-1 disabled:opacity-60";
@@ -39,19 +39,56 @@ export function Field({ label, hint, ...rest }: InputProps & { label: string; hi
   );
 }
 
+/** One item on each line. */
+export function Lines({
+  label,
+  items,
+  onChange,
+}: {
+  label: string;
+  items: string[];
+  onChange: (items: string[]) => void;
+}) {
+  // What is being typed may have an empty line, which is no item.
+  const [typed, setTyped] = useState<string | null>(null);
+  const text = typed ?? items.join("\n");
+  return (
+    <textarea
+      aria-label={label}
+      placeholder="One on each line"
+      spellCheck={false}
+      rows={Math.min(text.split("\n").length, 6)}
+      className={clsx(BOX, "h-auto! resize-none py-0.75")}
+      value={text}
+      onBlur={() => setTyped(null)}
+      onChange={({ target: { value } }) => {
+        setTyped(value);
+        onChange(
+          value
+            .split("\n")
+            .map((line) => line.trim())
+            .filter(Boolean),
+        );
+      }}
+    />
+  );
+}
+
 interface SelectProps<T extends string> {
   label: string;
   value: T;
   options: Record<T, string>;
   onChange: (value: T) => void;
   className?: string;
+  disabled?: boolean;
 }
 
-export function Select<T extends string>({ label, value, options, onChange, className }: SelectProps<T>) {
+export function Select<T extends string>({ label, value, options, onChange, className, disabled }: SelectProps<T>) {
   return (
     <span className={clsx("relative flex min-w-0 items-center", className)}>
       <select
         aria-label={label}
+        disabled={disabled}
         value={value}
         onChange={(event) => onChange(event.target.value as T)}
         className={clsx(BOX, "appearance-none truncate pr-6")}
@@ -66,6 +103,9 @@ export function Select<T extends string>({ label, value, options, onChange, clas
     </span>
   );
 }
+
+/** Options that are called what they are. */
+export const optionsOf = (names: string[]) => Object.fromEntries(names.map((name) => [name, name]));
 
 export function SelectField<T extends string>(props: SelectProps<T>) {
   return (

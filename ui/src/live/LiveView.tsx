@@ -19,7 +19,7 @@ export function LiveView({ screen, cover }: { screen: Screen; cover?: ReactNode 
   const address = useRef<HTMLInputElement>(null);
   const stage = useRef<HTMLDivElement>(null);
   const state = useRead("get_run", screen.run === null ? null : { id: screen.run }).data?.state;
-  const shared = screen.job === "learning" || isGoing(state) || state === "broken";
+  const shared = screen.job === "learning" || screen.job === "sign_in" || isGoing(state) || state === "broken";
   const driving = screen.driver === "person";
 
   useCommands([

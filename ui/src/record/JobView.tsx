@@ -4,11 +4,12 @@ import { Button } from "../kit/Button";
 import { Split } from "../kit/Split";
 import { Empty, Loaded } from "../kit/states";
 import { LiveView } from "../live/LiveView";
+import { SigningIn } from "../sites/SigningIn";
 import { show } from "../state/navigation";
 import { Learning } from "./Learning";
 import { Recorder } from "./Recorder";
 
-/** A route in the making: a person's recording, or a task that an agent is learning. */
+/** A page that belongs to no saved route: a recording, a task that an agent is learning, or a sign-in. */
 export function JobView({ id }: { id: number }) {
   return (
     <Loaded query={useRead("list_screens", {})} what="the page">
@@ -27,7 +28,13 @@ export function JobView({ id }: { id: number }) {
         }
         return (
           <Split name="the draft" sizes={[24, 32, 50]}>
-            {screen.job === "recording" ? <Recorder screen={screen} /> : <Learning screen={screen} />}
+            {screen.job === "recording" ? (
+              <Recorder screen={screen} />
+            ) : screen.job === "sign_in" ? (
+              <SigningIn screen={screen} />
+            ) : (
+              <Learning screen={screen} />
+            )}
             <LiveView screen={screen} />
           </Split>
         );

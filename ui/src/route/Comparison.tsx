@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import type { RouteDetail, StepDetail } from "../backend";
+import type { RouteDetail, RouteInput, StepDetail } from "../backend";
 import { useRead } from "../data/queries";
 import { Empty, Loaded } from "../kit/states";
 import { LOCATOR_KINDS } from "./forms";
@@ -22,8 +22,14 @@ function stepLines({ step, line, checks }: StepDetail) {
   ];
 }
 
+function inputLine({ name, kind, default: usual }: RouteInput) {
+  const facts = [...Object.values(kind).flat(), ...(usual === null ? [] : [`default ${usual}`])];
+  return `Input ${name}: ${facts.join(", ")}`;
+}
+
 const linesOf = (route: RouteDetail) => [
   { step: 0, text: `Starts at ${route.url}`, heading: true },
+  ...route.typed_inputs.map((input) => ({ step: 0, text: inputLine(input), heading: true })),
   ...route.details.flatMap(stepLines),
 ];
 

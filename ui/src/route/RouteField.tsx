@@ -2,10 +2,17 @@ import { useRead } from "../data/queries";
 import { SelectField } from "../kit/fields";
 
 /** `none` is what choosing no route is called. */
-export function RouteField(props: { label?: string; none: string; value: string; onChange: (route: string) => void }) {
-  const routes = useRead("list_routes", {}).data ?? [];
-  const options = Object.fromEntries(routes.map(({ name, task, site }) => [name, `${task} · ${site}`]));
+export function useRouteOptions(none: string, chosen: string, site?: string): Record<string, string> {
+  const routes = (useRead("list_routes", {}).data ?? []).filter((route) => !site || route.site === site);
+  const options = Object.fromEntries(
+    routes.map((route) => [route.name, site ? route.task : `${route.task} · ${route.site}`]),
+  );
   // A route that is gone must not look like the first of the others.
-  const gone = props.value && !(props.value in options) && { [props.value]: props.value };
-  return <SelectField label="Route" options={{ "": props.none, ...gone, ...options }} {...props} />;
+  return { "": none, ...options, ...(chosen && { [chosen]: options[chosen] ?? chosen }) };
+}
+
+export function RouteField({ value, onChange }: { value: string; onChange: (route: string) => void }) {
+  return (
+    <SelectField label="Route" options={useRouteOptions("Choose a route", value)} value={value} onChange={onChange} />
+  );
 }

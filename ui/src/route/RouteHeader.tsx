@@ -5,6 +5,7 @@ import { useWrite } from "../data/queries";
 import { IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Field } from "../kit/fields";
+import { count } from "../kit/format";
 import { Menu } from "../kit/Menu";
 import { Badge } from "../kit/Notice";
 import { useCommands } from "../state/commands";
@@ -40,9 +41,30 @@ function RenameDialog({ route, onClose }: { route: RouteDetail; onClose: () => v
   );
 }
 
+function ForgetDialog({ route, onClose }: { route: string; onClose: () => void }) {
+  const forget = useWrite("forget_rows");
+  const onSuccess = (rows: number) => {
+    onClose();
+    toast(`Forgot ${count(rows, "row")}`);
+  };
+  const run = () => forget.mutate({ route }, { onSuccess });
+  return (
+    <Dialog
+      title="Forget which rows are done?"
+      onClose={onClose}
+      error={forget.error}
+      submit={{ label: "Forget", run, busy: forget.isPending }}
+    >
+      <p>The next run takes every row as new, and does its steps for each of them again. This cannot be undone.</p>
+    </Dialog>
+  );
+}
+
 export function RouteHeader({ route }: { route: RouteDetail }) {
   const [renaming, setRenaming] = useState(false);
+  const [forgetting, setForgetting] = useState(false);
   const named = { route: route.name };
+  const remembersRows = route.details.some(({ step: { action } }) => action.verb === "each" && action.only_new);
 
   async function remove() {
     await request("delete_route", named);
@@ -59,6 +81,7 @@ export function RouteHeader({ route }: { route: RouteDetail }) {
       label: route.published ? "Stop publishing as a tool" : "Publish as a tool for agents",
       run: () => attempt(request("set_published", { ...named, published: !route.published })),
     },
+    ...(remembersRows ? [{ label: "Forget which rows are done…", run: () => setForgetting(true) }] : []),
     { label: "Copy route name", run: () => copy(route.name) },
     { label: "Delete route", run: () => attempt(remove()) },
   ];
@@ -74,6 +97,7 @@ export function RouteHeader({ route }: { route: RouteDetail }) {
       <Menu commands={commands}>
         <IconButton icon={Ellipsis} label="Route actions" className="ml-auto" />
       </Menu>
+      {forgetting && <ForgetDialog route={route.name} onClose={() => setForgetting(false)} />}
       {renaming && <RenameDialog route={route} onClose={() => setRenaming(false)} />}
     </div>
   );

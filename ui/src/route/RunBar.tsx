@@ -1,12 +1,13 @@
 import { Pause, Play, Square, StepForward } from "lucide-react";
 import type { RouteDetail } from "../backend";
 import { Button, IconButton } from "../kit/Button";
-import { Field, Form } from "../kit/fields";
+import { Form } from "../kit/fields";
 import { duration } from "../kit/format";
 import { Notice } from "../kit/Notice";
 import { ProfileField } from "../kit/ProfileField";
 import { StateBadge } from "../kit/Status";
 import { useCommands } from "../state/commands";
+import { InputField } from "./InputField";
 import { RunMenu } from "./RunMenu";
 import type { Runner } from "./useRunner";
 
@@ -27,13 +28,13 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
     <>
       <Form aria-label="Run the route" onSubmit={main.run} className="grid shrink-0 gap-2.5 border-b p-3 pt-2">
         <div className="grid max-h-44 grid-cols-[repeat(auto-fit,minmax(6rem,1fr))] gap-x-2 gap-y-1 overflow-y-auto *:max-w-56">
-          {route.inputs.map((name) => (
-            <Field
-              key={name}
-              label={name}
+          {route.typed_inputs.map((input) => (
+            <InputField
+              key={input.name}
+              input={input}
               disabled={going}
-              value={(going ? run?.inputs[name] : undefined) ?? runner.inputs[name]}
-              onChange={(value) => runner.setInput(name, value)}
+              value={(going ? run?.inputs[input.name] : undefined) ?? runner.inputs[input.name] ?? ""}
+              onChange={(value) => runner.setInput(input.name, value)}
             />
           ))}
           <ProfileField

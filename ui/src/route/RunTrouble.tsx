@@ -18,7 +18,7 @@ export function RunTrouble({ run, screen }: { run: RunDetail; screen: Screen | u
     });
   return (
     <Notice
-      tone={run.state === "broken" ? "bad" : "warn"}
+      tone={run.state === "broken" ? "bad" : run.state === "rehearsed" ? "info" : "warn"}
       actions={
         repairable && (
           <Button icon={Crosshair} onClick={repair}>

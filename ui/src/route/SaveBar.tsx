@@ -19,7 +19,7 @@ function Unsaved({ route, draft }: { route: RouteDetail; draft: Draft }) {
     setReviewed(null);
     const steps = draft.rows.map(({ step }) => step);
     const saved = await saving
-      .mutateAsync({ route: route.name, base_version, url: draft.url, steps })
+      .mutateAsync({ route: route.name, base_version, url: draft.url, declared: draft.declared, steps })
       .catch(() => null);
     if (!saved) return reread("get_route");
     queries.setQueryData(["get_route", { route: route.name, version: null }], saved);

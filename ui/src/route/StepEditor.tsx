@@ -1,5 +1,5 @@
 import { Braces, Crosshair, FolderOpen } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import { type Action, chooseFiles, request, type Step, type StepDetail, type StepOutcome } from "../backend";
 import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
@@ -10,27 +10,20 @@ import { Mismatch } from "../runs/RunLog";
 import { show } from "../state/navigation";
 import type { PointingRequest } from "../state/pointing";
 import { attempt } from "../state/toasts";
+import { ActionFields } from "./ActionFields";
 import { Checks } from "./Checks";
-import { ACTIONS, textOf } from "./forms";
+import { ACTIONS, opensBlock, textOf } from "./forms";
+import { Line } from "./Line";
 import { Locators } from "./Locators";
 
 interface Props {
   step: Step;
+  /** The steps before it. */
+  after: Step[];
   saved: StepDetail | undefined;
   outcome: StepOutcome | undefined;
   onChange: (change: Partial<Step>) => void;
   point: (asked: PointingRequest) => void;
-}
-
-function Line({ label, children }: { label?: string; children: ReactNode }) {
-  return (
-    <div className="flex min-h-7 items-center gap-1.5">
-      <span aria-hidden className="caption w-14 shrink-0">
-        {label}
-      </span>
-      {children}
-    </div>
-  );
 }
 
 function InputDialog({ onName, onClose }: { onName: (name: string) => void; onClose: () => void }) {
@@ -53,12 +46,14 @@ function InputDialog({ onName, onClose }: { onName: (name: string) => void; onCl
   );
 }
 
-export function StepEditor({ step, saved, outcome, onChange, point }: Props) {
+export function StepEditor({ step, after, saved, outcome, onChange, point }: Props) {
   const { action, target } = step;
   const { text, aim } = ACTIONS[action.verb];
   const [naming, setNaming] = useState(false);
   const typed = text ? textOf(action, text[0]) : "";
   const repair = saved?.pending_repair;
+  const isList = "listing" in action;
+  const steers = opensBlock(step) || action.verb === "end" || action.verb === "call";
 
   // An `expect` with no text only asks for its element.
   const withText = (value: string) =>
@@ -81,9 +76,14 @@ export function StepEditor({ step, saved, outcome, onChange, point }: Props) {
           aria-label={`Point at the ${part}`}
           onClick={() =>
             point({
-              prompt: `Point at the ${part} of “${step.intent}”.`,
+              prompt: isList ? "Point at any row of the list." : `Point at the ${part} of “${step.intent}”.`,
               aim,
-              pick: async (at) => onChange({ [part]: await request("pick_target", at) }),
+              pick: async (at) =>
+                onChange(
+                  part === "target"
+                    ? await request("pick_for_step", { at, step, after })
+                    : { destination: await request("pick_target", at) },
+                ),
             })
           }
         >
@@ -111,33 +111,39 @@ export function StepEditor({ step, saved, outcome, onChange, point }: Props) {
             {action.verb === "upload" && (
               <IconButton look="plain" icon={FolderOpen} label="Choose a file" onClick={chooseFile} />
             )}
-            {action.verb !== "read" && action.verb !== "press" && (
+            {text[0] !== "name" && action.verb !== "press" && (
               <IconButton look="plain" icon={Braces} label="Turn into an input" onClick={() => setNaming(true)} />
             )}
           </Line>
         )}
-        {targetLine("target", "Target")}
+        {targetLine("target", isList ? "List" : "Target")}
+        <ActionFields action={action} onChange={(changed) => onChange({ action: changed })} />
         {action.verb === "drag" && targetLine("destination", "Drop on")}
-        <Line>
-          <div className="flex gap-4">
-            <Checkbox
-              title="It cannot be taken back, so it is never healed unasked or sent twice."
-              checked={step.risky}
-              onChange={(risky) => onChange({ risky })}
-            >
-              Risky
-            </Checkbox>
-            <Checkbox
-              title="It is skipped when its control is not there."
-              checked={step.optional}
-              onChange={(optional) => onChange({ optional })}
-            >
-              Optional
-            </Checkbox>
-          </div>
-        </Line>
-        <Checks checks={step.check} saved={saved} onChange={(check) => onChange({ check })} />
-        {target && (
+        {!steers && (
+          <>
+            <Line>
+              {" "}
+              <div className="flex gap-4">
+                <Checkbox
+                  title="It cannot be taken back, so it is never healed unasked or sent twice."
+                  checked={step.risky}
+                  onChange={(risky) => onChange({ risky })}
+                >
+                  Risky
+                </Checkbox>
+                <Checkbox
+                  title="It is skipped when its control is not there."
+                  checked={step.optional}
+                  onChange={(optional) => onChange({ optional })}
+                >
+                  Optional
+                </Checkbox>
+              </div>
+            </Line>
+            <Checks checks={step.check} saved={saved} onChange={(check) => onChange({ check })} />
+          </>
+        )}
+        {target && !isList && (
           <Locators
             locators={target.locators}
             ranked={saved?.locators ?? []}

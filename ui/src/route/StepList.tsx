@@ -8,6 +8,8 @@ import type { PointingRequest } from "../state/pointing";
 import { toast } from "../state/toasts";
 import { AddStepDialog } from "./AddStepDialog";
 import { same, useEditor } from "./drafts";
+import { ACTIONS, depthsOf, newStep, opensBlock } from "./forms";
+import { InputTypes } from "./InputTypes";
 import { StepEditor } from "./StepEditor";
 import { StepRow } from "./StepRow";
 import { useReorder } from "./useReorder";
@@ -22,6 +24,8 @@ interface Props {
 export function StepList({ route, runner, point }: Props) {
   const editor = useEditor(route);
   const { rows } = editor;
+  const steps = rows.map(({ step }) => step);
+  const depths = depthsOf(steps);
   const [open, setOpen] = useState<string | null>(null);
   const [addingAt, setAddingAt] = useState<number | null>(null);
   const reorder = useReorder((from, to) => rows[from] && editor.place(rows[from], to));
@@ -75,6 +79,7 @@ export function StepList({ route, runner, point }: Props) {
           className="truncate text-small not-hover:border-transparent"
         />
       </div>
+      <InputTypes inputs={editor.declared} onChange={editor.setDeclared} />
       <ol aria-label="Steps" ref={reorder.list} onBlur={() => setFocused(null)}>
         {rows.map((row, at) => {
           const saved = editor.savedDetail(row.step);
@@ -84,6 +89,7 @@ export function StepList({ route, runner, point }: Props) {
             <StepRow
               key={row.key}
               number={at + 1}
+              depth={depths[at] ?? 0}
               step={row.step}
               saved={saved}
               edited={edited}
@@ -98,6 +104,7 @@ export function StepList({ route, runner, point }: Props) {
             >
               <StepEditor
                 step={row.step}
+                after={steps.slice(0, at)}
                 saved={saved}
                 outcome={outcome}
                 onChange={(change) => editor.change(row.key, change)}
@@ -116,6 +123,7 @@ export function StepList({ route, runner, point }: Props) {
           onAdd={(step) => {
             const key = `new ${Date.now()}`;
             editor.place({ key, step }, addingAt);
+            if (opensBlock(step)) editor.place({ key: `${key} end`, step: newStep(ACTIONS.end) }, addingAt + 1);
             setOpen(key);
           }}
         />

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Ellipsis, GripVertical, TriangleAlert } from "lucide-react";
+import { Ellipsis, GitBranch, GripVertical, type LucideIcon, Repeat, Route, TriangleAlert } from "lucide-react";
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import type { Step, StepDetail, StepOutcome } from "../backend";
 import { IconButton } from "../kit/Button";
@@ -8,10 +8,13 @@ import { Menu } from "../kit/Menu";
 import { Badge } from "../kit/Notice";
 import { StateIcon } from "../kit/Status";
 import type { Command } from "../state/commands";
+import { ACTIONS } from "./forms";
 import { Intent } from "./Intent";
 
 interface Props {
   number: number;
+  /** How many blocks it lies in. */
+  depth: number;
   step: Step;
   saved: StepDetail | undefined;
   edited: boolean;
@@ -25,6 +28,14 @@ interface Props {
   onFocus: () => void;
   onToggle: () => void;
   children: ReactNode;
+}
+
+const BLOCK_ICONS: Partial<Record<Step["action"]["verb"], LucideIcon>> = { each: Repeat, if: GitBranch, call: Route };
+
+/** Its checks. A step that has none shows its line instead, where its intent leaves things out. */
+function gist({ step: { action, intent }, checks, line }: StepDetail) {
+  const saysMore = "listing" in action || action.verb === "call" || intent === ACTIONS[action.verb].label;
+  return checks.join(", ") || (saysMore && action.verb !== "end" ? line : "");
 }
 
 function focusNeighbour(event: KeyboardEvent) {
@@ -41,6 +52,7 @@ function focusNeighbour(event: KeyboardEvent) {
 
 export function StepRow({
   number,
+  depth,
   step,
   saved,
   edited,
@@ -55,6 +67,7 @@ export function StepRow({
   children,
 }: Props) {
   const row = useRef<HTMLLIElement>(null);
+  const BlockIcon = BLOCK_ICONS[step.action.verb];
   const state = paused ? "paused" : (outcome?.state ?? "idle");
   const current = state === "running" || state === "paused";
   useEffect(() => {
@@ -90,13 +103,15 @@ export function StepRow({
           className="flex min-w-0 flex-1 gap-2 py-1.5 pr-1 pl-3 text-left"
         >
           <StateIcon state={state} className="mt-0.75" />
-          <span className="min-w-3 text-right text-muted tabular-nums">{number}</span>
+          <span className="min-w-4 text-right text-muted tabular-nums">{number}</span>
+          {depth > 0 && <span aria-hidden className="block-rules -my-1.5 shrink-0" style={{ width: depth * 14 - 8 }} />}
+          {BlockIcon && <BlockIcon className="mt-0.75 text-accent" />}
           <span className="min-w-0 flex-1">
             <span className={clsx("wrap-anywhere", open ? "font-medium" : "line-clamp-2")}>
               <Intent text={step.intent} />
             </span>
             {!open && !edited && (
-              <span className="block truncate text-muted text-small leading-4">{saved?.checks.join(", ")}</span>
+              <span className="block truncate text-muted text-small leading-4">{saved && gist(saved)}</span>
             )}
           </span>
           <span className="flex h-5 items-center gap-1">

@@ -1,7 +1,7 @@
 // Unsaved edits, by route id. They are kept on disk, so leaving the route or closing the window loses none.
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import type { RouteDetail, Step, StepDetail } from "../backend";
+import type { RouteDetail, RouteInput, Step, StepDetail } from "../backend";
 
 export interface Row {
   /** A new step has no id until it is saved. */
@@ -12,6 +12,7 @@ export interface Row {
 export interface Draft {
   baseVersion: number;
   url: string;
+  declared: RouteInput[];
   rows: Row[];
 }
 
@@ -24,6 +25,7 @@ function untouched(route: RouteDetail): Draft {
   return {
     baseVersion: route.shown_version,
     url: route.url,
+    declared: route.typed_inputs,
     rows: route.details.map(({ step }) => ({ key: String(step.id), step })),
   };
 }
@@ -41,6 +43,7 @@ export function useEditor(route: RouteDetail) {
     ...(draft ?? untouched(route)),
     savedDetail: (step: Step): StepDetail | undefined => route.details.find((detail) => detail.step.id === step.id),
     setUrl: (url: string) => edit(() => ({ url })),
+    setDeclared: (declared: RouteInput[]) => edit(() => ({ declared })),
     change: (key: string, change: Partial<Step>) =>
       edit(({ rows }) => ({
         rows: rows.map((row) => (row.key === key ? { key, step: { ...row.step, ...change } } : row)),

@@ -1,5 +1,5 @@
 // How each kind of action and check is shown in a form. Whether one is valid is for the engine to say.
-import type { Action, Aim, Effect, LocatorKind, Step } from "../backend";
+import type { Action, Aim, Effect, Listing, LocatorKind, Step } from "../backend";
 
 interface ActionForm<A> {
   label: string;
@@ -9,6 +9,8 @@ interface ActionForm<A> {
   /** What to point at, if it has a target. */
   aim?: Aim;
 }
+
+const ALL_ROWS: Listing = { key: null, conditions: [], more: false, limit: null, typed: [], shape: null };
 
 export const ACTIONS: { [V in Action["verb"]]: ActionForm<Extract<Action, { verb: V }>> } = {
   click: { label: "Click", blank: { verb: "click" }, aim: "control" },
@@ -28,6 +30,12 @@ export const ACTIONS: { [V in Action["verb"]]: ActionForm<Extract<Action, { verb
   right_click: { label: "Right-click", blank: { verb: "right_click" }, aim: "control" },
   drag: { label: "Drag", blank: { verb: "drag" }, aim: "control" },
   read: { label: "Read a value", blank: { verb: "read", name: "value" }, text: ["name", "Read as"], aim: "value" },
+  read_rows: {
+    label: "Read a table or list",
+    blank: { verb: "read_rows", name: "rows", listing: ALL_ROWS },
+    text: ["name", "Read as"],
+    aim: "value",
+  },
   expect: { label: "Expect an element", blank: { verb: "expect", text: null }, text: ["text", "Text"], aim: "value" },
   expect_gone: { label: "Expect it gone", blank: { verb: "expect_gone" }, aim: "value" },
   expect_url: { label: "Expect an address", blank: { verb: "expect_url", part: "" }, text: ["part", "Contains"] },
@@ -36,7 +44,27 @@ export const ACTIONS: { [V in Action["verb"]]: ActionForm<Extract<Action, { verb
   back: { label: "Go back", blank: { verb: "back" } },
   reload: { label: "Reload", blank: { verb: "reload" } },
   tab: { label: "Switch tab", blank: { verb: "tab", words: "" }, text: ["words", "Tab"] },
+  each: {
+    label: "Repeat for each row",
+    blank: { verb: "each", name: "row", listing: ALL_ROWS, only_new: false },
+    text: ["name", "Key as"],
+    aim: "value",
+  },
+  if: { label: "Only if…", blank: { verb: "if", gone: false }, aim: "control" },
+  end: { label: "End", blank: { verb: "end" } },
+  call: { label: "Call another route", blank: { verb: "call", route: "", inputs: {}, returns: [] } },
 };
+
+export const opensBlock = ({ action }: Step) => action.verb === "each" || action.verb === "if";
+
+/** How far each step is indented. */
+export function depthsOf(steps: Step[]) {
+  let open = 0;
+  return steps.map((step) => {
+    if (step.action.verb === "end") open = Math.max(0, open - 1);
+    return opensBlock(step) ? open++ : open;
+  });
+}
 
 export const textOf = (value: object, property: string) => String((value as Record<string, unknown>)[property] ?? "");
 
@@ -67,6 +95,7 @@ export const CHECKS: Record<Effect["kind"], { label: string; texts: string[]; bl
     blank: { kind: "request", method: "POST", pattern: "", page: false },
   },
   download: { label: "File is downloaded", texts: ["extension"], blank: { kind: "download", extension: "" } },
+  content: { label: "File holds", texts: ["format"] },
   confirmation: { label: "Browser asks", texts: ["text"], blank: { kind: "confirmation", text: "" } },
   tab: { label: "Tab opens at", texts: ["pattern"], blank: { kind: "tab", pattern: "" } },
   changed: { label: "Page changes", texts: [], blank: { kind: "changed" } },

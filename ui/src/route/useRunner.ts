@@ -31,7 +31,11 @@ export function useRunner(route: RouteDetail) {
   const [lastInputs, setLastInputs] = useState(run?.inputs);
   if (run && run.inputs !== lastInputs) setLastInputs(run.inputs);
   const inputs = Object.fromEntries(
-    route.inputs.map((name) => [name, setup?.inputs?.[name] ?? lastInputs?.[name] ?? ""]),
+    // A default such as "last month" must not give way to what it came to last time.
+    route.typed_inputs.map(({ name, default: usual }) => [
+      name,
+      setup?.inputs?.[name] ?? (usual === null ? lastInputs?.[name] : "") ?? "",
+    ]),
   );
   const profile = setup?.profile ?? newest?.profile ?? "default";
   const going = isGoing(newest?.state);

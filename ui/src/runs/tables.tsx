@@ -1,7 +1,8 @@
 import { Sheet } from "lucide-react";
-import { type Results, type RunDetail, request, saveText } from "../backend";
+import { openDownload, type Results, type RunDetail, request, saveText } from "../backend";
+import { useRead } from "../data/queries";
 import { Button } from "../kit/Button";
-import { count } from "../kit/format";
+import { count, fileName } from "../kit/format";
 import { namesIn, Table } from "../kit/Table";
 import { attempt, toast } from "../state/toasts";
 
@@ -19,11 +20,21 @@ export function saveCsv(name: string, of: Results) {
 }
 
 export function ResultTable({ run, name, items }: { run: RunDetail; name: string; items: unknown[] }) {
+  const home = useRead("hello", {}).data?.home;
   const rows = items.map((item): Row => (typeof item === "object" && item !== null ? { ...item } : { [name]: item }));
   const columns = namesIn(rows).map((title) => ({
     title,
     numeric: rows.every((row) => typeof (row[title] ?? 0) === "number"),
-    cell: (row: Row) => cellText(row[title]),
+    cell: (row: Row, place: number) => {
+      const text = cellText(row[title]);
+      if (!home || !text.startsWith(home)) return text;
+      const open = () => attempt(openDownload(run.id, name, false, [place, title]));
+      return (
+        <button type="button" title={text} className="rounded-control text-left text-accent underline" onClick={open}>
+          {fileName(text)}
+        </button>
+      );
+    },
   }));
   return (
     <div>
@@ -34,7 +45,7 @@ export function ResultTable({ run, name, items }: { run: RunDetail; name: string
           look="quiet"
           icon={Sheet}
           className="h-6! px-1.5!"
-          aria-label={`Save ${name} as CSV`}
+          aria-label={`Save as CSV: ${name}`}
           disabled={rows.length === 0}
           onClick={() => saveCsv(`${name}-${run.id}`, { kind: "run", id: run.id, value: name })}
         >

@@ -6,6 +6,7 @@ import { Dialog } from "../kit/Dialog";
 import { Checkbox, Field, SelectField } from "../kit/fields";
 import { moment } from "../kit/format";
 import { ProfileField } from "../kit/ProfileField";
+import { InputField } from "../route/InputField";
 import { RouteField } from "../route/RouteField";
 import { show } from "../state/navigation";
 
@@ -70,7 +71,7 @@ export function ScheduleDialog({ from, onClose }: { from: Partial<SaveSchedule>;
       error={saving.error}
       submit={{ label: "Save", run: save, busy: saving.isPending || !route }}
     >
-      {!from.route && <RouteField none="Choose a route" value={schedule.route} onChange={(route) => set({ route })} />}
+      {!from.route && <RouteField value={schedule.route} onChange={(route) => set({ route })} />}
       <div className="grid grid-cols-2 gap-2">
         <SelectField
           label="When"
@@ -88,12 +89,12 @@ export function ScheduleDialog({ from, onClose }: { from: Partial<SaveSchedule>;
       </div>
       <Times when={schedule.when} />
       <div className="grid grid-cols-2 gap-2">
-        {route?.inputs.map((name) => (
-          <Field
-            key={name}
-            label={name}
-            value={schedule.inputs[name] ?? ""}
-            onChange={(value) => set({ inputs: { ...schedule.inputs, [name]: value } })}
+        {route?.typed_inputs.map((input) => (
+          <InputField
+            key={input.name}
+            input={input}
+            value={schedule.inputs[input.name] ?? ""}
+            onChange={(value) => set({ inputs: { ...schedule.inputs, [input.name]: value } })}
           />
         ))}
         <ProfileField value={schedule.profile ?? ""} onChange={(profile) => set({ profile: profile || null })} />

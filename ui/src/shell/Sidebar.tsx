@@ -5,6 +5,7 @@ import {
   Command,
   Globe,
   History,
+  LogIn,
   type LucideIcon,
   Plus,
   Rows3,
@@ -49,7 +50,7 @@ function Place({
 
 export function Sidebar() {
   const pending = useRead("list_repairs", { route: null, all: false }).data?.length ?? 0;
-  const drafts = useRead("list_screens", {}).data?.filter(({ job }) => job === "recording" || job === "learning");
+  const drafts = useRead("list_screens", {}).data?.filter(({ job }) => job !== "run" && job !== "editing");
   const running = useRead("list_batches", {}).data?.filter(({ state }) => state === "running").length ?? 0;
   const troubled =
     useRead("list_schedules", {}).data?.filter(({ last, next_at }) => next_at && last?.news && last.state !== "done")
@@ -87,8 +88,13 @@ export function Sidebar() {
         <Place icon={Globe} label="Sites" to={{ kind: "sites" }} />
         <Place icon={Bot} label="Agents" to={{ kind: "agents" }} />
         {drafts?.map(({ id, job, task }) => (
-          <Place key={id} icon={job === "recording" ? CircleDot : Bot} label={task} to={{ kind: "screen", id }}>
-            <Badge tone={job === "recording" ? "bad" : "info"}>{job}</Badge>
+          <Place
+            key={id}
+            icon={job === "recording" ? CircleDot : job === "sign_in" ? LogIn : Bot}
+            label={task}
+            to={{ kind: "screen", id }}
+          >
+            <Badge tone={job === "recording" ? "bad" : "info"}>{job === "sign_in" ? "open" : job}</Badge>
           </Place>
         ))}
       </div>

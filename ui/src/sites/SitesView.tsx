@@ -1,18 +1,71 @@
-import { Globe, KeyRound, Pencil, Plus, Trash2 } from "lucide-react";
+import { Globe, LogIn } from "lucide-react";
 import { useState } from "react";
-import type { SiteSummary } from "../backend";
+import { request, type SiteSummary } from "../backend";
 import { useRead } from "../data/queries";
-import { Button, IconButton } from "../kit/Button";
-import { count } from "../kit/format";
+import { Button } from "../kit/Button";
+import { Select } from "../kit/fields";
+import { Ago, count } from "../kit/format";
 import { Badge } from "../kit/Notice";
 import { Empty, Loaded } from "../kit/states";
-import { DeleteSecretDialog, SecretDialog } from "./secrets";
+import { useRouteOptions } from "../route/RouteField";
+import { useCommands } from "../state/commands";
+import { attempt } from "../state/toasts";
+import { SignInDialog } from "./SignInDialog";
+import { Secrets } from "./secrets";
 
-function Site({ site: { site, routes, facts, secrets } }: { site: SiteSummary }) {
-  const [asking, setAsking] = useState<{ to: "set" | "delete"; name: string } | null>(null);
-  const close = () => setAsking(null);
+type SignIn = (at: { url: string; profile: string }) => void;
+
+function SignIns({ site: { site, sign_ins, sign_in_route }, onSignIn }: { site: SiteSummary; onSignIn: SignIn }) {
+  const options = useRouteOptions("None", sign_in_route ?? "", site);
+  const someRoute = sign_in_route ?? Object.keys(options).find(Boolean);
+
+  async function signIn(profile: string) {
+    const route = someRoute ? await attempt(request("get_route", { route: someRoute, version: null })) : undefined;
+    onSignIn({ url: route && !route.url.includes("{{") ? route.url : site, profile });
+  }
+
   return (
-    <li className="grid grid-cols-[1fr_1fr] gap-6 border-b px-3 py-3">
+    <div className="min-w-0">
+      <div className="mb-1 flex items-center gap-2">
+        <span aria-hidden className="caption shrink-0" title="It runs whenever another route meets the sign-in page.">
+          Sign-in route
+        </span>
+        <Select
+          label={`Sign-in route of ${site}`}
+          className="flex-1"
+          value={sign_in_route ?? ""}
+          options={options}
+          onChange={(route) => attempt(request("set_sign_in_route", { site, route: route || null }))}
+        />
+      </div>
+      <ul aria-label={`Profiles on ${site}`}>
+        {sign_ins.map(({ profile, signed_in, seen_at }) => (
+          <li key={profile} className="flex h-6 items-center gap-1.5">
+            <span className="truncate">{profile}</span>
+            <Badge tone={signed_in ? "good" : "warn"}>{signed_in ? "Signed in" : "Signed out"}</Badge>
+            <span className="text-muted text-small">
+              <Ago at={seen_at} />
+            </span>
+          </li>
+        ))}
+      </ul>
+      <Button
+        look="quiet"
+        icon={LogIn}
+        className="-ml-1.5 h-6! px-1.5!"
+        aria-label={`Sign in by hand to ${site}`}
+        onClick={() => signIn(sign_ins.find(({ signed_in }) => !signed_in)?.profile ?? "")}
+      >
+        Sign in by hand
+      </Button>
+    </div>
+  );
+}
+
+function Site({ site: summary, onSignIn }: { site: SiteSummary; onSignIn: SignIn }) {
+  const { site, routes, facts, secrets } = summary;
+  return (
+    <li className="grid grid-cols-[1fr_minmax(0,17rem)_minmax(0,16rem)] gap-6 border-b px-3 py-3">
       <div className="min-w-0">
         <h2 className="truncate font-semibold">
           {site} <span className="ml-1 font-normal text-muted text-small">{count(routes, "route")}</span>
@@ -25,29 +78,8 @@ function Site({ site: { site, routes, facts, secrets } }: { site: SiteSummary })
           ))}
         </ul>
       </div>
-      <div className="min-w-0 max-w-80">
-        <ul aria-label={`Secrets of ${site}`}>
-          {secrets.map((name) => (
-            <li key={name} className="flex items-center gap-1.5">
-              <KeyRound className="text-muted" />
-              <span className="code flex-1 truncate">{name}</span>
-              <IconButton icon={Pencil} label={`Change ${name}`} onClick={() => setAsking({ to: "set", name })} />
-              <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setAsking({ to: "delete", name })} />
-            </li>
-          ))}
-        </ul>
-        <Button
-          look="quiet"
-          icon={Plus}
-          className="-ml-1.5 h-6! px-1.5!"
-          aria-label={`Add a secret for ${site}`}
-          onClick={() => setAsking({ to: "set", name: "" })}
-        >
-          Add a secret
-        </Button>
-      </div>
-      {asking?.to === "set" && <SecretDialog site={site} name={asking.name} onClose={close} />}
-      {asking?.to === "delete" && <DeleteSecretDialog site={site} name={asking.name} onClose={close} />}
+      <SignIns site={summary} onSignIn={onSignIn} />
+      <Secrets site={site} names={secrets} />
     </li>
   );
 }
@@ -55,9 +87,17 @@ function Site({ site: { site, routes, facts, secrets } }: { site: SiteSummary })
 export function SitesView() {
   const sites = useRead("list_sites", {});
   const profiles = useRead("hello", {}).data?.profiles ?? [];
+  const [signingIn, setSigningIn] = useState<Parameters<SignIn>[0] | null>(null);
+  const signIn = () => setSigningIn({ url: "", profile: "" });
+  useCommands([{ label: "Sign in to a site…", run: signIn }]);
   return (
     <>
-      <h1 className="bar font-semibold text-title">Sites</h1>
+      <div className="bar pr-2">
+        <h1 className="flex-1 font-semibold text-title">Sites</h1>
+        <Button icon={LogIn} onClick={signIn}>
+          Sign in to a site…
+        </Button>
+      </div>
       <Loaded query={sites} what="sites">
         {(all) =>
           all.length === 0 ? (
@@ -67,7 +107,7 @@ export function SitesView() {
           ) : (
             <ul aria-label="Sites" className="min-h-0 flex-1 overflow-y-auto">
               {all.map((site) => (
-                <Site key={site.site} site={site} />
+                <Site key={site.site} site={site} onSignIn={setSigningIn} />
               ))}
             </ul>
           )
@@ -81,6 +121,7 @@ export function SitesView() {
           ))}
         </section>
       )}
+      {signingIn && <SignInDialog {...signingIn} onClose={() => setSigningIn(null)} />}
     </>
   );
 }

@@ -1,17 +1,27 @@
+import { KeyRound, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { SecretRef } from "../backend";
 import { useWrite } from "../data/queries";
+import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
-import { Field } from "../kit/fields";
+import { Checkbox, Field } from "../kit/fields";
+import { Badge } from "../kit/Notice";
+import { ProfileField } from "../kit/ProfileField";
 
 type Props = SecretRef & { onClose: () => void };
 
 /** With an empty `name` it adds a secret. */
-export function SecretDialog({ site, name: known, onClose }: Props) {
-  const [name, setName] = useState(known);
+function SecretDialog({ site, name: known, onClose }: Props) {
+  const [name, setName] = useState("");
+  const [profile, setProfile] = useState("");
   const [value, setValue] = useState("");
+  const [totp, setTotp] = useState(false);
   const saving = useWrite("set_secret");
-  const run = () => saving.mutate({ site, name, value }, { onSuccess: onClose });
+  const run = () =>
+    saving.mutate(
+      { site, name: known || (profile ? `${name}@${profile}` : name), value, totp },
+      { onSuccess: onClose },
+    );
   return (
     <Dialog
       title={known ? `Change ${known}` : "Add a secret"}
@@ -20,17 +30,27 @@ export function SecretDialog({ site, name: known, onClose }: Props) {
       submit={{ label: "Save", run, busy: saving.isPending }}
     >
       {!known && (
-        <Field
-          label="Name"
-          hint={`A step types it with {{secret:${name || "name"}}}.`}
-          required
-          value={name}
-          onChange={setName}
-        />
+        <div className="grid grid-cols-2 gap-2">
+          <Field
+            label="Name"
+            hint={`A step types it with {{${totp ? "totp" : "secret"}:${name || "name"}}}.`}
+            required
+            value={name}
+            onChange={setName}
+          />
+          <ProfileField placeholder="Every profile" value={profile} onChange={setProfile} />
+        </div>
       )}
+      <Checkbox checked={totp} onChange={setTotp}>
+        It is the key of an authenticator app (TOTP)
+      </Checkbox>
       <Field
         label="Value"
-        hint={`It is stored encrypted, and typed only into ${site}.`}
+        hint={
+          totp
+            ? "The key beside the site's QR code, or its otpauth:// address. Only codes made from it are typed."
+            : `It is stored encrypted, and typed only into ${site}.`
+        }
         type="password"
         required
         value={value}
@@ -40,7 +60,7 @@ export function SecretDialog({ site, name: known, onClose }: Props) {
   );
 }
 
-export function DeleteSecretDialog({ site, name, onClose }: Props) {
+function DeleteSecretDialog({ site, name, onClose }: Props) {
   const deleting = useWrite("delete_secret");
   const run = () => deleting.mutate({ site, name }, { onSuccess: onClose });
   return (
@@ -52,5 +72,44 @@ export function DeleteSecretDialog({ site, name, onClose }: Props) {
     >
       <p>Routes on {site} that type it will stop until it is set again. This cannot be undone.</p>
     </Dialog>
+  );
+}
+
+export function Secrets({ site, names }: { site: string; names: string[] }) {
+  const [asking, setAsking] = useState<{ to: "set" | "delete"; name: string } | null>(null);
+  const close = () => setAsking(null);
+  return (
+    <div className="min-w-0">
+      <ul aria-label={`Secrets of ${site}`}>
+        {names.map((name) => {
+          const [plain, ...profile] = name.split("@");
+          return (
+            <li key={name} className="flex items-center gap-1.5">
+              <KeyRound className="text-muted" />
+              <span className="code truncate">{plain}</span>
+              {profile.length > 0 && <Badge>only {profile.join("@")}</Badge>}
+              <IconButton
+                icon={Pencil}
+                label={`Change ${name}`}
+                className="ml-auto"
+                onClick={() => setAsking({ to: "set", name })}
+              />
+              <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setAsking({ to: "delete", name })} />
+            </li>
+          );
+        })}
+      </ul>
+      <Button
+        look="quiet"
+        icon={Plus}
+        className="-ml-1.5 h-6! px-1.5!"
+        aria-label={`Add a secret for ${site}`}
+        onClick={() => setAsking({ to: "set", name: "" })}
+      >
+        Add a secret
+      </Button>
+      {asking?.to === "set" && <SecretDialog site={site} name={asking.name} onClose={close} />}
+      {asking?.to === "delete" && <DeleteSecretDialog site={site} name={asking.name} onClose={close} />}
+    </div>
   );
 }

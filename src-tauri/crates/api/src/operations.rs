@@ -69,7 +69,7 @@ operations! {
     /// Starts the batch of this file, resumes it or joins it, and returns at once.
     start_batch(StartBatch) -> StartedBatch;
     /// As `start_batch`, with the file and the options that this batch last had.
-    resume_batch(Id) -> StartedBatch;
+    resume_batch(ResumeBatch) -> StartedBatch;
     /// Answers once it is no longer running.
     await_batch(Id) -> BatchDetail;
     /// The rows in progress finish, and no other begins.
@@ -161,6 +161,8 @@ operations! {
     inspect_point(Pointing) -> Option<Inspected>;
     /// The element there, with its locators and fingerprint. `invalid` if there is none.
     pick_target(Pointing) -> waymark_route::Target;
+    /// The step, with the list or the element there as its target.
+    pick_for_step(PickForStep) -> waymark_route::Step;
     /// The boxes of the visible elements that a locator nominates now.
     find_locator(FindLocator) -> Vec<waymark_route::Rect>;
 

@@ -184,9 +184,9 @@ impl Api for Engine {
         self.batches.start(start).await
     }
 
-    async fn resume_batch(&self, Id { id }: Id) -> Result<StartedBatch> {
-        self.wake_demo_for(&self.store().batch(id)?.route).await?;
-        self.batches.resume(id).await
+    async fn resume_batch(&self, resume: ResumeBatch) -> Result<StartedBatch> {
+        self.wake_demo_for(&self.store().batch(resume.id)?.route).await?;
+        self.batches.resume(resume).await
     }
 
     async fn await_batch(&self, Id { id }: Id) -> Result<BatchDetail> {
@@ -443,6 +443,10 @@ impl Api for Engine {
 
     async fn pick_target(&self, params: Pointing) -> Result<waymark_route::Target> {
         self.live.pick_target(params).await
+    }
+
+    async fn pick_for_step(&self, params: PickForStep) -> Result<waymark_route::Step> {
+        self.live.pick_for_step(params).await
     }
 
     async fn find_locator(&self, params: FindLocator) -> Result<Vec<waymark_route::Rect>> {

@@ -14,6 +14,9 @@ input,select,button{font:inherit}input[type=checkbox]{width:26px;height:26px}
 nav>div{position:relative;display:inline-block;padding:10px}nav ul{display:none;position:absolute;margin:0;padding:14px;background:#eee}
 nav>div:hover ul{display:block}</style>`;
 
+const billRow = (n: number) => `<tr><td id=bill${n}>B-${n}0<td>€${n}.50<td>${n === 2 ? "Settled" : "Open"}
+<td><button id=pay${n} onclick="fetch('/bill',{method:'POST',body:'B-${n}0'}).then(()=>said.textContent='Done')">Note</button>`;
+
 const PAGES: Record<string, string> = {
   "/": `<h1>Club</h1><nav><div><button id=members>Members</button><ul><li><a id=join href=/join target=_blank>Join</a></ul></div></nav>`,
   "/join": `<h1>Join the club</h1><form method=post action=/joined onsubmit="return confirm('Join now?')">
@@ -31,6 +34,9 @@ const PAGES: Record<string, string> = {
 <label><input id=done type=checkbox> Done</label><p id=said role=status></p><p id=blank>Nothing happens here.</p>`,
   "/guests": `<h1>Guests</h1><label>Guest <input id=guest></label><p id=said role=status></p>
 <button onclick="fetch('/guest',{method:'POST',body:guest.value}).then(({ok})=>said.textContent=ok?'Guest added':'')">Add</button>`,
+  "/bills": `<h1>Bills</h1><table id=bills><tr><th>Number<th>Sum<th>State<th>Pay</tr>${[1, 2, 3].map(billRow).join("")}</table><p id=said role=status></p>`,
+  "/door":
+    "<h1>Sign in</h1><form method=post action=/joined><label>Word <input id=word name=word type=password></label><button>Sign in</button></form>",
   "/echo": "<h1 id=echo>open-sesame</h1>",
   "/clock": `<canvas id=clock width=1280 height=100 style="position:fixed;top:0;left:0"></canvas><h1 style="margin-top:120px">Clock</h1><script>
 setInterval(() => { const pen = clock.getContext("2d"), now = Date.now() % 2 ** 20;

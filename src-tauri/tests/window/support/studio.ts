@@ -14,7 +14,7 @@ export const program = (name: string): string => join(process.env.PROGRAMS ?? ""
 export const xdotool = async (...words: (string | number)[]): Promise<string> =>
   (await execute("xdotool", words.map(String), { env: { ...process.env, LC_ALL: "C.UTF-8" } })).stdout.trim();
 
-const CONTROLS = "button,input,select,[role=option],[role=tab],[role=menuitem]";
+const CONTROLS = "button,input,select,textarea,[role=option],[role=tab],[role=menuitem]";
 
 /** Runs in the window: the middle of the one usable control whose name has these words, or is them. */
 function middleOf(controls: string, name: string, within: string): Point | null {
@@ -125,6 +125,23 @@ export class Studio {
     await this.type(text);
     await until(`${name} to hold its text`, () =>
       this.driver.run((typed) => (document.activeElement as HTMLInputElement).value === typed, text),
+    );
+  }
+
+  /** The desktop draws a drop-down's list, so it is worked from within. */
+  async choose(name: string, option: string): Promise<void> {
+    await until(`"${option}" in ${name}`, () =>
+      this.driver.run(
+        (selector, words) => {
+          const select = document.querySelector<HTMLSelectElement>(selector);
+          const found = [...(select?.options ?? [])].find(({ text }) => text.startsWith(words));
+          if (!select || !found) return false;
+          select.value = found.value;
+          return select.dispatchEvent(new Event("change", { bubbles: true }));
+        },
+        `select${named(name)}`,
+        option,
+      ),
     );
   }
 

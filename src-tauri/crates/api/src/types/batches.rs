@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Inputs, Origin, Status, Values};
+use crate::{Inputs, Origin, Secrets, Status, Values};
 
 pub const MOST_AT_ONCE: u32 = 8;
 
@@ -27,6 +27,16 @@ pub struct StartBatch {
     pub origin: Origin,
     /// The folder that relative paths start from.
     pub folder: Option<String>,
+    #[ts(as = "Option<Inputs>", optional)]
+    pub secrets: Secrets,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ResumeBatch {
+    pub id: i64,
+    #[ts(as = "Option<Inputs>", optional)]
+    pub secrets: Secrets,
 }
 
 /// What becomes of the rows that an earlier batch of the same file has done.

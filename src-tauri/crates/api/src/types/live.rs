@@ -40,6 +40,8 @@ pub enum ScreenJob {
     Run,
     /// An agent or the command line is learning a task.
     Learning,
+    /// A page that is open for a person to sign in.
+    SignIn,
     /// Stays until it is saved or closed.
     Recording,
     /// A route's site, opened to point at. Stays until it is closed, or nobody has pulled a frame for long.
@@ -241,6 +243,14 @@ pub enum Aim {
     Control,
     /// The cell, field or block of text there. It is known by its label and place, never by its value.
     Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct PickForStep {
+    pub at: Pointing,
+    pub step: waymark_route::Step,
+    /// The steps before it. In a loop, a control of one row stands for that of each.
+    pub after: Vec<waymark_route::Step>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

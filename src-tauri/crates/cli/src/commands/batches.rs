@@ -20,7 +20,7 @@ use crate::words::{count, moment, pairs, with_status, word};
 pub async fn start(Run { route, restart, dry_run, setting, csv, each, .. }: Run, output: Output) -> Result<ExitCode> {
     let Each { each, at_once, resume, check, sheet, encoding, allow_empty } = each;
     let csv = Destination::of(csv, each.as_deref(), output)?;
-    let Call { task: route, inputs, profile, origin, folder, .. } = jobs::call(route, setting);
+    let Call { task: route, inputs, profile, origin, folder, secrets, .. } = jobs::call(route, setting);
     let earlier = match (restart, resume) {
         (true, _) => EarlierRows::Repeat,
         (_, true) => EarlierRows::Keep,
@@ -41,6 +41,7 @@ pub async fn start(Run { route, restart, dry_run, setting, csv, each, .. }: Run,
         allow_empty,
         origin,
         folder,
+        secrets,
     };
     let client = connect().await?;
     if !check {
@@ -71,7 +72,13 @@ pub async fn run(command: BatchCommand, output: Output) -> Result<ExitCode> {
         BatchCommand::Resume { id, csv } => {
             let file = client.get_batch(Id { id }).await?.summary.file;
             let csv = Destination::of(csv, Some(file.as_ref()), output)?;
-            return follow(&client, client.resume_batch(Id { id }).await?, csv, output).await;
+            return follow(
+                &client,
+                client.resume_batch(ResumeBatch { id, secrets: Secrets::of_this_process() }).await?,
+                csv,
+                output,
+            )
+            .await;
         }
         BatchCommand::Stop { id } => {
             client.stop_batch(Id { id }).await?;

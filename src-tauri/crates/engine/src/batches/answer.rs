@@ -28,10 +28,10 @@ impl Batches {
                 return Err(ApiError::invalid("each replays a saved route. Learn it with one row's inputs first"));
             }
         };
-        let route = self.desk.route_of(Call { steps: None, ..call.clone() })?;
+        let route = self.desk.prospect(Call { steps: None, ..call.clone() })?.saved.name;
         let is_text = each.trim_start().starts_with(['[', '{']);
         let (file, text) = if is_text { ("each".into(), Some(each)) } else { (each, None) };
-        let Call { inputs, profile, dry_run, origin, folder, patience_ms, .. } = call;
+        let Call { inputs, profile, dry_run, origin, folder, patience_ms, secrets, .. } = call;
         let start = StartBatch {
             route,
             file,
@@ -42,6 +42,7 @@ impl Batches {
             earlier,
             origin,
             folder,
+            secrets,
             ..StartBatch::default()
         };
         let StartedBatch { batch, remarks } = self.start(start).await?;

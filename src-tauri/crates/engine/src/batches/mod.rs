@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 use waymark_store::{NewBatch, Store};
 
-use crate::jobs::{Desk, HIDDEN, changing_steps};
+use crate::jobs::{Desk, HIDDEN};
 
 /// A result that nobody has fetched for this long is no longer news.
 const KEPT_UNDELIVERED: Duration = Duration::from_secs(15 * 60);
@@ -63,7 +63,7 @@ impl Batches {
         self.begin(Plan::make(&self.desk, start).await?)
     }
 
-    pub async fn resume(&self, id: i64) -> Result<StartedBatch> {
+    pub async fn resume(&self, ResumeBatch { id, secrets }: ResumeBatch) -> Result<StartedBatch> {
         let (batch, options) = (self.store().batch(id)?, self.store().batch_options(id)?);
         if options.text.is_some() || options.inputs.values().any(|value| value == HIDDEN) {
             return Err(ApiError::invalid(format!(
@@ -71,7 +71,8 @@ impl Batches {
             )));
         }
         let plan =
-            Plan::make(&self.desk, StartBatch { route: batch.route, earlier: EarlierRows::Keep, ..options }).await?;
+            Plan::make(&self.desk, StartBatch { route: batch.route, earlier: EarlierRows::Keep, secrets, ..options })
+                .await?;
         if !earlier::are_same(&self.store().batch_rows(id)?, &plan.rows) {
             return Err(ApiError::conflict(format!(
                 "{} has changed since batch {id}. Start a batch with it, and leave out the rows that are done.",
@@ -105,7 +106,7 @@ impl Batches {
             let known = earlier::last_known(history.iter().map(|(_, rows)| rows.as_slice()));
             let at_stake =
                 earlier::overlap(&known, &plan.rows, |row| matches!(row.state, RowState::Done | RowState::Unknown));
-            match earlier::weigh(newest, is_same, at_stake, asked, changing_steps(&plan.prospect.saved.route) > 0) {
+            match earlier::weigh(newest, is_same, at_stake, asked, plan.prospect.changes > 0) {
                 Verdict::Anew => {}
                 Verdict::Resume => {
                     earlier::carry_over(&known, &mut plan.rows);

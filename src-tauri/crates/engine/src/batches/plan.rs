@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use waymark_api::*;
+use waymark_route::Input;
 use waymark_sheet::{Column, Wanted};
 
-use crate::jobs::{Desk, Prospect, changing_steps};
+use crate::jobs::{Desk, Prospect};
 
 const LARGEST_FILE: u64 = 32 << 20;
 const MOST_ROWS: usize = 20_000;
@@ -34,16 +35,19 @@ impl Plan {
     }
 
     fn read(desk: &Desk, mut options: StartBatch) -> Result<Self> {
-        let prospect = desk.prospect(&options.route, options.profile.clone())?;
+        let mut prospect = desk.prospect(call_of(&options))?;
         let route = &prospect.saved.route;
         // Between two changes the site keeps something for the session, such as a basket, that rows would share.
-        let at_once = options.at_once.unwrap_or(if changing_steps(route) > 1 { 1 } else { USUAL_AT_ONCE });
+        let at_once = options.at_once.unwrap_or(if prospect.changes > 1 { 1 } else { USUAL_AT_ONCE });
         if !(1..=MOST_AT_ONCE).contains(&at_once) {
             return Err(ApiError::invalid(format!("From 1 to {MOST_AT_ONCE} rows can run at once.")));
         }
-        let column = |name: String| Column { required: !options.inputs.contains_key(&name), name };
+        let column = |Input { name, default, .. }| Column {
+            required: default.is_none() && !options.inputs.contains_key(&name),
+            name,
+        };
         let wanted = Wanted {
-            columns: route.inputs().into_iter().map(column).collect(),
+            columns: route.typed_inputs().into_iter().map(column).collect(),
             allow_empty: options.allow_empty,
             sheet: options.sheet.clone(),
             encoding: options.encoding.clone(),
@@ -71,7 +75,7 @@ impl Plan {
         let (mut rows, mut inputs, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for row in sheet.rows {
             let given: Inputs = options.inputs.clone().into_iter().chain(row.cells).collect();
-            problems.extend(prospect.check(&given).err().map(|problem| format!("row {}: {problem}", row.number)));
+            problems.extend(prospect.check(desk, &given).err().map(|problem| format!("row {}: {problem}", row.number)));
             rows.push(BatchRow {
                 row: row.number,
                 inputs: prospect.without_passwords(&given),
@@ -95,7 +99,22 @@ impl Plan {
     /// Rows that came as text may hold passwords, so only the fact is kept.
     pub fn stored_options(&self) -> StartBatch {
         let inputs = self.prospect.without_passwords(&self.options.inputs);
-        StartBatch { inputs, text: self.options.text.as_ref().map(|_| String::new()), ..self.options.clone() }
+        let text = self.options.text.as_ref().map(|_| String::new());
+        StartBatch { inputs, text, secrets: Secrets::default(), ..self.options.clone() }
+    }
+}
+
+/// What the calls of all rows have in common.
+pub fn call_of(options: &StartBatch) -> Call {
+    Call {
+        task: options.route.clone(),
+        profile: options.profile.clone(),
+        dry_run: options.dry_run,
+        origin: options.origin,
+        purpose: Purpose::Replay,
+        folder: options.folder.clone(),
+        secrets: options.secrets.clone(),
+        ..Call::default()
     }
 }
 

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 
-use super::plan::Plan;
+use super::plan::{Plan, call_of};
 use crate::jobs::{Desk, Gate, Lane};
 
 /// So many in a row point at the route or the site, and not at the rows.
@@ -96,12 +96,7 @@ impl Work {
             // By its id, as it may have been renamed.
             task: store.route(self.plan.prospect.saved.id)?.name,
             inputs: self.plan.inputs[at].clone(),
-            profile: Some(self.batch.profile.clone()),
-            dry_run: options.dry_run,
-            origin: options.origin,
-            purpose: Purpose::Replay,
-            folder: options.folder.clone(),
-            ..Call::default()
+            ..call_of(options)
         };
         let reply = lane.run(&self.desk, call, |run| Ok(store.begin_row(self.batch.id, row, run)?)).await?;
         let is_untried = reply.status == Status::Waiting || reply.status == Status::Stopped && self.stop.is_cancelled();

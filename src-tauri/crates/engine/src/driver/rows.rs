@@ -50,7 +50,7 @@ impl Pages {
 
 impl Driver {
     /// Gives the step its list's shape, and a target that means something on a later day.
-    pub(super) async fn learn_list(
+    pub async fn learn_list(
         &mut self,
         step: &mut Step,
         written: Option<&Query>,

@@ -26,6 +26,13 @@ pub struct Key {
     pub lane: u64,
 }
 
+impl Key {
+    /// No task's key ends in a full stop.
+    pub fn is_a_sign_in(&self) -> bool {
+        self.task.ends_with('.')
+    }
+}
+
 #[derive(Default)]
 pub enum Work {
     #[default]

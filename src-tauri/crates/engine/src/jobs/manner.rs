@@ -5,14 +5,17 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use waymark_api::{MOST_AT_ONCE, Origin, Reply, Status};
+use waymark_route::flow::open_blocks;
 use waymark_route::syntax::quote;
 use waymark_route::words::clip;
-use waymark_route::{Route, Step};
+use waymark_route::{Action, Route, Step};
+use waymark_store::Store;
 
 use super::Desk;
 
 use super::reply::Draft;
 use super::run::Run;
+use super::run_call::find_called;
 
 #[derive(Clone, Default)]
 pub struct Manner {
@@ -37,9 +40,21 @@ fn may_change_data(step: &Step) -> bool {
     step.risky || step.writes() || step.may_submit() && is_unseen
 }
 
-/// How many of its steps change data, signing in aside.
-pub fn changing_steps(route: &Route) -> usize {
-    route.steps.iter().skip(route.sign_in_length().unwrap_or(0)).filter(|step| may_change_data(step)).count()
+/// How often a run may change data, signing in aside. A step in a loop counts twice.
+pub(super) fn changes_of(store: &Store, route: &Route, way: &[i64]) -> usize {
+    let changes = |(at, step): (usize, &Step)| {
+        let once = match &step.action {
+            // A call that cannot be followed is refused before it runs.
+            Action::Call { route, .. } => find_called(store, route)
+                .ok()
+                .filter(|called| !way.contains(&called.id))
+                .map_or(1, |called| changes_of(store, &called.route, &[way, &[called.id]].concat())),
+            _ => usize::from(may_change_data(step)),
+        };
+        let is_loop = |start: &usize| matches!(route.steps[*start].action, Action::Each { .. });
+        if open_blocks(&route.steps[..at]).iter().any(is_loop) { 2 * once } else { once }
+    };
+    route.steps.iter().enumerate().skip(route.sign_in_length().unwrap_or(0)).map(changes).sum()
 }
 
 impl Run {

@@ -34,7 +34,7 @@ pub use desk::Desk;
 pub use job::{Job, Turn};
 use job::{Steering, Work};
 pub use learning::Learning;
-pub use manner::{Gate, changing_steps};
+pub use manner::Gate;
 use request::Request;
 pub use request::with_scheme;
 pub use run_call::check_calls;

@@ -209,7 +209,7 @@ impl Run {
         if let Some((key, row, address)) = open.current.take() {
             open.results.push(std::mem::take(&mut self.values).into());
             open.done.insert(key_of(&key), (row, address));
-            if let Some(scope) = &open.scope {
+            if let Some(scope) = open.scope.as_ref().filter(|_| !self.request.manner.dry_run) {
                 let has_risk = steps[start..self.at].iter().any(|step| step.risky);
                 desk.shared.store.add_done_row(
                     self.saved.id,

@@ -70,7 +70,7 @@ pub async fn start(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
 }
 
 /// The run's inputs, once all that can be checked without a browser has been.
-fn prepare(shared: &Shared, saved: &SavedRoute, route: &Route, request: &Request) -> Result<Inputs, String> {
+pub(super) fn prepare(shared: &Shared, saved: &SavedRoute, route: &Route, request: &Request) -> Result<Inputs, String> {
     route.check_blocks().map_err(|(number, problem)| format!("step {number}: {problem}"))?;
     check_calls(&shared.store, route, &[saved.id])?;
     let route = Route { url: request.start_url().unwrap_or_default(), ..route.clone() };
@@ -92,7 +92,7 @@ fn prepare(shared: &Shared, saved: &SavedRoute, route: &Route, request: &Request
 }
 
 /// The problem with the route's name for "it".
-pub(super) fn said_of(route: &str, problem: &str) -> String {
+fn said_of(route: &str, problem: &str) -> String {
     problem.strip_prefix("it ").map_or_else(|| format!("{route}: {problem}"), |rest| format!("{route} {rest}"))
 }
 

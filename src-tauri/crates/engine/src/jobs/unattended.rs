@@ -7,8 +7,8 @@ use waymark_api::{ApiError, Call, Inputs, Origin, Purpose, Reply, Result, Status
 use waymark_store::SavedRoute;
 
 use super::job::{Steering, Work};
-use super::manner::Gate;
-use super::request::{Request, today};
+use super::manner::{Gate, changes_of};
+use super::request::Request;
 use super::run_start::{self, Begun};
 use super::{Desk, calls, reply};
 
@@ -27,15 +27,16 @@ pub struct Lane {
 pub struct Prospect {
     pub saved: SavedRoute,
     pub profile: String,
+    /// How often a run may change data.
+    pub changes: usize,
+    request: Request,
 }
 
 impl Prospect {
-    pub fn check(&self, inputs: &Inputs) -> Result<(), String> {
-        self.saved
-            .route
-            .resolve_inputs(inputs, today())
-            .map(drop)
-            .map_err(|problem| run_start::said_of(&self.saved.name, &problem))
+    /// All that a run checks before the browser moves.
+    pub fn check(&mut self, desk: &Desk, inputs: &Inputs) -> Result<(), String> {
+        self.request.inputs.clone_from(inputs);
+        run_start::prepare(&desk.shared, &self.saved, &self.saved.route, &self.request).map(drop)
     }
 
     pub fn without_passwords(&self, inputs: &Inputs) -> Inputs {
@@ -47,20 +48,14 @@ impl Prospect {
 }
 
 impl Desk {
-    pub fn prospect(&self, route: &str, profile: Option<String>) -> Result<Prospect> {
-        let call = Call { task: route.into(), profile, purpose: Purpose::Replay, ..Call::default() };
-        let Request { saved, key, .. } = Request::read(self, call).map_err(ApiError::invalid)?;
-        let saved = saved.ok_or_else(|| ApiError::not_found(format!("There is no route {route:?}.")))?;
-        Ok(Prospect { saved, profile: key.profile })
-    }
-
-    /// The name of the saved route that a call means.
-    pub fn route_of(&self, call: Call) -> Result<String> {
+    pub fn prospect(&self, call: Call) -> Result<Prospect> {
         let request = Request::read(self, Call { purpose: Purpose::Replay, ..call }).map_err(ApiError::invalid)?;
-        match request.saved {
-            Some(saved) if request.url.is_none_or(|url| url == saved.route.url) => Ok(saved.name),
-            _ => Err(ApiError::invalid("every row starts where the route does. Leave out url")),
+        let saved = request.saved.clone().ok_or_else(|| ApiError::not_found("There is no such route."))?;
+        if request.url.as_ref().is_some_and(|url| *url != saved.route.url) {
+            return Err(ApiError::invalid("every row starts where the route does. Leave out url"));
         }
+        let changes = changes_of(&self.shared.store, &saved.route, &[saved.id]);
+        Ok(Prospect { saved, profile: request.key.profile.clone(), changes, request })
     }
 
     /// As a call, but it never joins another one: a schedule wants a run of its own time.

@@ -2,10 +2,13 @@
 
 use futures::future::join_all;
 use waymark_api::{
-    Aim, ApiError, Author, Event, FindLocator, Inspected, Pointing, RedirectRepair, Repair, RepairState, Result,
+    Aim, ApiError, Author, Event, FindLocator, Inspected, PickForStep, Pointing, RedirectRepair, Repair, RepairState,
+    Result,
 };
 use waymark_browser::{BrowserError, Element, Point, Search};
+use waymark_route::flow::open_blocks;
 use waymark_route::matching::{Purpose, judge};
+use waymark_route::rows::Listing;
 use waymark_route::syntax::{Instruction, quote};
 use waymark_route::template::with_inputs;
 use waymark_route::words::clip;
@@ -13,8 +16,8 @@ use waymark_route::{Action, Change, Locator, Rect, RepairKind, Step, Target, sit
 use waymark_store::NewRepair;
 
 use super::seat::Seat;
-use super::{Live, in_time};
-use crate::driver::{Driver, Failure, Outcome, Trouble, Uploads};
+use super::{Live, PAGE_LIMIT, in_time};
+use crate::driver::{Driver, Failure, Outcome, Progress, Trouble, Uploads};
 use crate::pictures::{Cut, Shot};
 
 impl Seat {
@@ -44,6 +47,18 @@ async fn target_of(driver: &Driver, element: &Element, aim: Aim) -> Outcome<Targ
     Ok(step.target.unwrap_or(target))
 }
 
+/// Nothing if the element lies in no row of that list.
+async fn key_of_row(driver: &Driver, element: &Element, listing: &Listing) -> Outcome<Option<String>> {
+    let Some(list) = element.list_around().await? else { return Ok(None) };
+    let (list, print) = (list.list("").await?, driver.window.describe(element, false).await?.fingerprint);
+    let Some(at) = listing.key.as_ref().and_then(|key| list.shape.place_of(key).ok()) else { return Ok(None) };
+    let cells = print.records.iter().flat_map(|record| &record.cells).map(|cell| &cell.text);
+    let texts: Vec<_> = cells.chain([&print.text]).collect();
+    // Its own row has the most of those texts. Another may have one of them as its key.
+    let likeness = |row: &&Vec<String>| row.iter().filter(|cell| texts.contains(cell)).count();
+    Ok(list.rows.iter().filter(|row| texts.contains(&&row[at])).max_by_key(likeness).map(|row| row[at].clone()))
+}
+
 impl Live {
     pub async fn inspect_point(&self, at: Pointing) -> Result<Option<Inspected>> {
         let seat = self.seat(at.screen)?;
@@ -63,6 +78,32 @@ impl Live {
     pub async fn pick_target(&self, at: Pointing) -> Result<Target> {
         let seat = self.seat(at.screen)?;
         in_time(async { target_of(&seat.onlooker().await?, &seat.picked_by(at).await?, at.aim).await }).await
+    }
+
+    pub async fn pick_for_step(&self, PickForStep { at, mut step, after }: PickForStep) -> Result<Step> {
+        let seat = self.seat(at.screen)?;
+        in_time(async {
+            let (mut driver, element) = (seat.onlooker().await?, seat.picked_by(at).await?);
+            for start in open_blocks(&after) {
+                if let Action::Each { name, listing, .. } = &after[start].action
+                    && let Some(key) = key_of_row(&driver, &element, listing).await?
+                {
+                    driver.enter_row(name, &key);
+                }
+            }
+            if step.action.listing().is_some() {
+                let progress = Progress::new(PAGE_LIMIT, Default::default());
+                driver.learn_list(&mut step, None, Some(element), &progress).await?;
+                // Which answer brought the list depends on how the person came here, and not on the route.
+                step.check.clear();
+                driver.make_lasting(&mut step);
+            } else {
+                step.target = Some(target_of(&driver, &element, at.aim).await?);
+            }
+            step.sketch = None;
+            Ok(step)
+        })
+        .await
     }
 
     pub async fn find_locator(&self, FindLocator { screen, locator }: FindLocator) -> Result<Vec<Rect>> {

@@ -167,6 +167,7 @@ impl Seat {
                 (Some(Own::Editing { .. }), _) => ScreenJob::Editing,
                 (Some(Own::Recording(_)), _) => ScreenJob::Recording,
                 (None, Some(_)) => ScreenJob::Run,
+                (None, None) if self.job()?.key.is_a_sign_in() => ScreenJob::SignIn,
                 (None, None) => ScreenJob::Learning,
             },
             run: face.run,

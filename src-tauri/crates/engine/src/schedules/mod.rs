@@ -37,10 +37,14 @@ impl Schedules {
 
     pub fn save(&self, save: SaveSchedule) -> Result<Schedule> {
         let SaveSchedule { id, route, when, inputs, profile, skip_missed, folder } = save;
-        let (store, prospect) = (&self.desk.shared.store, self.desk.prospect(&route, profile)?);
+        let call =
+            Call { task: route.clone(), profile, folder: folder.clone(), origin: Origin::Schedule, ..Call::default() };
+        let (store, mut prospect) = (&self.desk.shared.store, self.desk.prospect(call)?);
         let pattern = Pattern::parse(&when)?;
         let next_at = pattern.first_after(&ZonedDateTime::now())?;
-        prospect.check(&inputs).map_err(|problem| ApiError::invalid(format!("{problem}.")))?;
+        prospect
+            .check(&self.desk, &inputs)
+            .map_err(|problem| ApiError::invalid(format!("{}: {problem}.", prospect.saved.name)))?;
         if prospect.without_passwords(&inputs) != inputs {
             return Err(ApiError::invalid(
                 "A schedule keeps its inputs as they are, and one of these is a password. Write {{secret:NAME}} in its step.",

@@ -1,0 +1,91 @@
+import clsx from "clsx";
+import { ChevronRight } from "lucide-react";
+import { useState } from "react";
+import type { InputKind, RouteInput } from "../backend";
+import { Input, Lines, Select } from "../kit/fields";
+import { Line } from "./Line";
+
+const TYPES = { text: "Text", number: "Number", date: "Date", choice: "Choice", file: "File" };
+const BLANKS: Record<InputKind["type"], InputKind> = {
+  text: { type: "text" },
+  number: { type: "number" },
+  date: { type: "date", format: "YYYY-MM-DD" },
+  choice: { type: "choice", options: [] },
+  file: { type: "file" },
+};
+
+function InputType({ input, onChange }: { input: RouteInput; onChange: (input: RouteInput) => void }) {
+  const { name, kind } = input;
+  const setKind = (changed: InputKind) => onChange({ ...input, kind: changed });
+  return (
+    <li className="grid grid-cols-1 gap-1">
+      <Line label={name}>
+        <Select
+          label={`Type of ${name}`}
+          className="w-24 shrink-0"
+          value={kind.type}
+          options={TYPES}
+          onChange={(type) => setKind(BLANKS[type])}
+        />
+        <Input
+          aria-label={`Default of ${name}`}
+          placeholder="No default"
+          value={input.default ?? ""}
+          onChange={(text) => onChange({ ...input, default: text || null })}
+        />
+      </Line>
+      {kind.type === "date" && (
+        <Line>
+          <span aria-hidden className="caption w-24 shrink-0">
+            The site writes
+          </span>
+          <Input
+            aria-label={`Format of ${name}`}
+            value={kind.format}
+            onChange={(format) => setKind({ ...kind, format })}
+          />
+        </Line>
+      )}
+      {kind.type === "choice" && (
+        <Line>
+          <span aria-hidden className="caption w-24 shrink-0">
+            Options
+          </span>
+          <Lines
+            label={`Options of ${name}`}
+            items={kind.options}
+            onChange={(options) => setKind({ ...kind, options })}
+          />
+        </Line>
+      )}
+    </li>
+  );
+}
+
+export function InputTypes({ inputs, onChange }: { inputs: RouteInput[]; onChange: (inputs: RouteInput[]) => void }) {
+  const [open, setOpen] = useState(false);
+  if (inputs.length === 0) return null;
+  return (
+    <div className={clsx("border-b", open && "bg-panel")}>
+      <button
+        type="button"
+        aria-expanded={open}
+        className="flex h-8 w-full items-center gap-2 px-3 hover:bg-panel"
+        onClick={() => setOpen(!open)}
+      >
+        <span className="caption shrink-0">Input types</span>
+        <span className="flex-1 truncate text-left text-small">
+          {inputs.map(({ name, kind }) => `${name}: ${kind.type}`).join(", ")}
+        </span>
+        <ChevronRight className={clsx("text-muted", open && "rotate-90")} />
+      </button>
+      {open && (
+        <ul aria-label="Input types" className="grid grid-cols-1 gap-2 px-3 pb-2">
+          {inputs.map((input, at) => (
+            <InputType key={input.name} input={input} onChange={(changed) => onChange(inputs.with(at, changed))} />
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}
