@@ -13,5 +13,6 @@ mod restart;
 mod schedules;
 mod secrets;
 mod sign_ins;
+mod suite;
 mod support;
 mod transfer;

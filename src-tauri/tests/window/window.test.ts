@@ -5,6 +5,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, beforeEach, test } from "node:test";
 import { buildLoop, callUnderCondition, keepSchedule, runBatch, setUpSignIn } from "./chores";
+import { exportAndImport, openTrace } from "./files";
+
 import { hideSecret, recordQuickly, refuseMisfits } from "./operations";
 import { recordAndReplay } from "./recording";
 import { callAsAgent } from "./support/agent";
@@ -160,6 +162,9 @@ test("a typed read, a condition and a call are edited and run", () => callUnderC
 test("a site gets a sign-in route, a seed for one profile, and sign-ins by hand", () => setUpSignIn(studio));
 test("a batch is previewed, run, settled, resumed and saved", () => runBatch(studio));
 test("a schedule is made, runs, and is paused and deleted", () => keepSchedule(studio));
+
+test("a route is exported, previewed and imported", () => exportAndImport(studio));
+test("a trace of a failed test is opened", () => openTrace(studio));
 
 test("the full views are accessible", async () => {
   await openDemo(studio);

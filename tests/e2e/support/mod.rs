@@ -4,4 +4,4 @@ mod stage;
 mod waymark;
 
 pub use stage::{Answer, Stage};
-pub use waymark::{Task, Waymark, assert_reply, until};
+pub use waymark::{Task, Waymark, assert_reply, program, until};

@@ -150,6 +150,8 @@ client: string, title: string, file: string, stdio: string,
  */
 http: string | null, };
 
+export type ConsoleLine = { at_ms: number, level: string, text: string, };
+
 export type ControlRun = { run: number, command: RunCommand, };
 
 export type Demo = { url: string,
@@ -659,6 +661,10 @@ secrets: Array<string>,
  */
 files: Array<string>,
 /**
+ * The routes that it calls, with what it gives them.
+ */
+calls: Array<string>,
+/**
  * The lines of the steps that cannot be taken back.
  */
 risky: Array<string>,
@@ -1146,6 +1152,60 @@ fingerprint: Fingerprint | null, };
 
 export type Times = { in_words: string, next_at: Array<number>, };
 
+export type Trace = { waymark_trace: number, task: string, url: string, started_at: number, took_ms: number,
+/**
+ * Why it did not reach its end.
+ */
+cause: string | null, steps: Array<TraceStep>, console: Array<ConsoleLine>,
+/**
+ * Pages, data and scripts, without headers and bodies.
+ */
+requests: Array<TraceRequest>,
+/**
+ * The page view at the failure.
+ */
+page: string | null, };
+
+export type TraceFile = {
+/**
+ * The full path of a `trace.json`.
+ */
+path: string, };
+
+export type TraceImage = { path: string,
+/**
+ * A step's `image`.
+ */
+image: string, };
+
+export type TraceRequest = { at_ms: number, method: string, url: string, status: number | null,
+/**
+ * The network's error.
+ */
+failure: string | null, took_ms: number | null, };
+
+export type TraceStep = { line: string,
+/**
+ * The task of the called route that it is a step of.
+ */
+within: string | null, at_ms: number,
+/**
+ * The name of a JPEG beside the trace.
+ */
+image: string | null, step_id: number,
+/**
+ * Its place in the route, from 1.
+ */
+number: number, intent: string, state: StepState, took_ms: number,
+/**
+ * What it tried and saw.
+ */
+log: Array<string>,
+/**
+ * For a failed step.
+ */
+expected: string | null, seen: string | null, picture: number | null, };
+
 export type TypedColumn = { column: string, form: ValueForm, };
 
 /**
@@ -1208,6 +1268,8 @@ export interface Operations {
   preview_import: { params: ImportRoute; answer: ImportPreview };
   import_route: { params: ImportRoute; answer: Imported };
   convert_import: { params: ImportRoute; answer: Exported };
+  open_trace: { params: TraceFile; answer: Trace };
+  get_trace_image: { params: TraceImage; answer: Picture };
   list_repairs: { params: ListRepairs; answer: Array<Repair> };
   get_repair: { params: Id; answer: Repair };
   approve_repair: { params: Id; answer: Repair };

@@ -22,7 +22,7 @@ export function Toasts() {
       {toasts.map((toast) => (
         <div key={toast.id} className="floating pointer-events-auto flex items-center gap-2 py-1.5 pr-1.5 pl-3">
           {toast.failed && <CircleAlert role="img" aria-label="Error" className="text-bad" />}
-          <p className="wrap-anywhere">{toast.text}</p>
+          <p className="wrap-anywhere max-h-60 overflow-y-auto whitespace-pre-line">{toast.text}</p>
           {toast.undo && <Button onClick={() => undo(toast)}>Undo</Button>}
           <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(toast.id)} />
         </div>

@@ -2,6 +2,7 @@ import { Ellipsis } from "lucide-react";
 import { useState } from "react";
 import { type RouteDetail, request } from "../backend";
 import { useWrite } from "../data/queries";
+import { exportRoute } from "../files/actions";
 import { IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Field } from "../kit/fields";
@@ -82,6 +83,8 @@ export function RouteHeader({ route }: { route: RouteDetail }) {
       run: () => attempt(request("set_published", { ...named, published: !route.published })),
     },
     ...(remembersRows ? [{ label: "Forget which rows are done…", run: () => setForgetting(true) }] : []),
+    { label: "Export as a route file…", run: () => exportRoute(route.name, "route") },
+    { label: "Export as a Playwright test…", run: () => exportRoute(route.name, "playwright") },
     { label: "Copy route name", run: () => copy(route.name) },
     { label: "Delete route", run: () => attempt(remove()) },
   ];

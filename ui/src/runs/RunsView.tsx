@@ -3,6 +3,8 @@ import { History } from "lucide-react";
 import { useMemo, useState } from "react";
 import { type Origin, type RunState, request } from "../backend";
 import { useRead } from "../data/queries";
+import { openTrace } from "../files/actions";
+import { Button } from "../kit/Button";
 import { Select } from "../kit/fields";
 import { Ago, duration, ORIGINS } from "../kit/format";
 import { Split } from "../kit/Split";
@@ -42,7 +44,12 @@ export function RunsView({ id }: { id: number | undefined }) {
   return (
     <Split name="the runs" sizes={[22, 29, 45]}>
       <section aria-label="Run history" className="flex min-h-0 flex-1 flex-col">
-        <h1 className="bar font-semibold text-title">Runs</h1>
+        <div className="bar pr-2">
+          <h1 className="flex-1 font-semibold text-title">Runs</h1>
+          <Button look="quiet" onClick={openTrace}>
+            Open a trace…
+          </Button>
+        </div>
         <div className="grid grid-cols-2 gap-1.5 border-b p-2">
           <Select
             label="Route"

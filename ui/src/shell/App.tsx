@@ -1,6 +1,8 @@
 import { useEffect } from "react";
 import { AgentsView } from "../agents/AgentsView";
 import { BatchesView } from "../batches/BatchesView";
+import { ImportDialog } from "../files/ImportDialog";
+import { TraceView } from "../files/TraceView";
 import { Split } from "../kit/Split";
 import { Toasts } from "../kit/Toasts";
 import { JobView } from "../record/JobView";
@@ -34,6 +36,8 @@ function content(view: View) {
       return <BatchesView id={view.id} />;
     case "schedules":
       return <SchedulesView />;
+    case "trace":
+      return <TraceView key={view.path} path={view.path} />;
     case "sites":
       return <SitesView />;
     case "agents":
@@ -58,6 +62,7 @@ export function App() {
       </Split>
       {modal === "palette" && <Palette />}
       {modal === "record" && <RecordDialog />}
+      <ImportDialog />
       <Toasts />
     </main>
   );

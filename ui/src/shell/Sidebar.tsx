@@ -3,6 +3,7 @@ import {
   CalendarClock,
   CircleDot,
   Command,
+  FileInput,
   Globe,
   History,
   LogIn,
@@ -14,6 +15,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRead } from "../data/queries";
+import { importRoute, openTrace } from "../files/actions";
 import { Button, IconButton } from "../kit/Button";
 import { Badge } from "../kit/Notice";
 import { useCommands } from "../state/commands";
@@ -58,6 +60,8 @@ export function Sidebar() {
   useCommands([
     { label: "Open the command palette", keys: "Mod+K", run: () => showModal("palette") },
     { label: "Record a new route", keys: "Mod+N", run: () => showModal("record") },
+    { label: "Import a route…", keys: "Mod+O", run: importRoute },
+    { label: "Open a trace…", run: openTrace },
     { label: "Go to Start", keys: "Mod+1", run: () => show({ kind: "start" }) },
     { label: "Go to Repairs", keys: "Mod+2", run: () => show({ kind: "repairs" }) },
     { label: "Go to Runs", keys: "Mod+3", run: () => show({ kind: "runs" }) },
@@ -99,10 +103,11 @@ export function Sidebar() {
         ))}
       </div>
       <RouteList />
-      <div className="grid border-t p-2">
-        <Button icon={Plus} keys="Mod+N" onClick={() => showModal("record")}>
+      <div className="flex gap-1.5 border-t p-2">
+        <Button className="flex-1" icon={Plus} keys="Mod+N" onClick={() => showModal("record")}>
           New route
         </Button>
+        <IconButton icon={FileInput} look="plain" label="Import a route" keys="Mod+O" onClick={importRoute} />
       </div>
     </nav>
   );

@@ -9,6 +9,7 @@ export type View =
   | { kind: "runs"; id?: number }
   | { kind: "batches"; id?: number }
   | { kind: "schedules" }
+  | { kind: "trace"; path: string }
   | { kind: "sites" }
   | { kind: "agents" };
 

@@ -110,6 +110,8 @@ operations! {
     import_route(ImportRoute) -> Imported;
     /// The file as a route file. It stores only the passwords that it takes out.
     convert_import(ImportRoute) -> Exported;
+    open_trace(TraceFile) -> Trace;
+    get_trace_image(TraceImage) -> Picture;
 
     /// Newest first.
     list_repairs(ListRepairs) -> Vec<Repair>;

@@ -1,4 +1,3 @@
-use std::collections::HashMap;
 use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::target::CreateTargetParams;
@@ -6,39 +5,28 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 use tokio::sync::Mutex;
 
-use crate::authentication::Authentication;
 use crate::connection::Session;
 use crate::cookies::SessionCookies;
 use crate::events::{Events, Owners};
 use crate::process::Process;
-use crate::{BrowserError, Launch, Result, Window};
+use crate::{Launch, Result, Window};
 
 const START_LIMIT: Duration = Duration::from_secs(40);
 const END_LIMIT: Duration = Duration::from_secs(5);
 
 /// One Chromium process, with one profile.
 pub struct Browser {
-    root: Session,
-    owners: Owners,
+    pub(crate) root: Session,
+    pub(crate) owners: Owners,
     process: Mutex<Process>,
     cookies: SessionCookies,
 }
 
 impl Browser {
     pub async fn launch(launch: &Launch) -> Result<Self> {
-        let arrivals = launch.downloads.join(".arriving");
-        std::fs::create_dir_all(&arrivals).map_err(|error| {
-            BrowserError::Launch(format!("{} cannot be made: {error}. Make its folder writable", arrivals.display()))
-        })?;
+        let events = Events::new(launch)?;
+        let (owners, arrivals) = (events.owners.clone(), launch.arrivals());
         let (process, pipes) = Process::start(launch)?;
-        let owners = Owners::default();
-        let events = Events {
-            owners: owners.clone(),
-            arrivals: arrivals.clone(),
-            downloads: launch.downloads.clone(),
-            downloading: HashMap::new(),
-            authentication: Authentication::new(launch.logins.clone()),
-        };
         let browser = Self {
             root: Session::open(pipes, events),
             owners,
@@ -71,15 +59,7 @@ impl Browser {
 
     /// A window of its own keeps a job's tab drawn, whatever other jobs do.
     pub async fn open(&self) -> Result<Window> {
-        let create = CreateTargetParams { new_window: Some(true), ..CreateTargetParams::new("about:blank") };
-        let id = self.root.send(create).await?.target_id;
-        loop {
-            if let Some(owner) = self.owners.lock().values().find(|owner| owner.tab == *id.inner()) {
-                return Ok(Window::new(self.root.clone(), owner.journal.clone()));
-            }
-            // Any answer comes behind the event that tells of the tab.
-            self.root.call::<IgnoredAny, _>("Target.getTargetInfo", json!({"targetId": id})).await?;
-        }
+        open_window(&self.root, &self.owners, None).await
     }
 
     /// Writes down what would be lost if it ended now.
@@ -92,5 +72,21 @@ impl Browser {
         self.keep_logins().await;
         self.root.post("Browser.close", json!({}));
         self.process.lock().await.end(END_LIMIT).await;
+    }
+}
+
+pub(crate) async fn open_window(root: &Session, owners: &Owners, context: Option<&str>) -> Result<Window> {
+    let create = CreateTargetParams {
+        new_window: Some(true),
+        browser_context_id: context.map(|id| id.to_owned().into()),
+        ..CreateTargetParams::new("about:blank")
+    };
+    let id = root.send(create).await?.target_id;
+    loop {
+        if let Some(owner) = owners.lock().values().find(|owner| owner.tab == *id.inner()) {
+            return Ok(Window::new(root.clone(), owner.journal.clone()));
+        }
+        // Any answer comes behind the event that tells of the tab.
+        root.call::<IgnoredAny, _>("Target.getTargetInfo", json!({"targetId": id})).await?;
     }
 }

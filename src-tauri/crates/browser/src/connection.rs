@@ -40,6 +40,7 @@ struct Waiting {
     last_id: u64,
     waiters: HashMap<u64, Waiter>,
     ended: bool,
+    is_remote: bool,
 }
 
 /// A way to one target, or with an empty id to the browser itself.
@@ -132,6 +133,15 @@ impl Session {
 
     pub fn to(&self, id: &str) -> Self {
         Self { id: id.into(), outgoing: self.outgoing.clone(), waiting: self.waiting.clone() }
+    }
+
+    pub fn set_remote(&self) {
+        self.waiting.lock().is_remote = true;
+    }
+
+    /// The browser does not see this machine's files.
+    pub fn is_remote(&self) -> bool {
+        self.waiting.lock().is_remote
     }
 
     pub fn has_ended(&self) -> bool {

@@ -1,7 +1,7 @@
 //! One element, and what can be asked about it.
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use waymark_route::check::Arrival;
 use waymark_route::view::NodeId;
@@ -134,12 +134,7 @@ impl Element {
 
     pub async fn set_file(&self, path: &str) -> Result<()> {
         let object = self.document.object("element", self.handle).await?;
-        self.document
-            .world
-            .session
-            .call::<IgnoredAny, _>("DOM.setFileInputFiles", json!({"files": [path], "objectId": object}))
-            .await
-            .map(drop)
+        crate::remote::files::upload(&self.document.world.session, json!({"objectId": object}), path).await
     }
 
     /// The overlay that it is a part of, or the backdrop of.

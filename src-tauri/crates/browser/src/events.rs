@@ -12,8 +12,9 @@ use waymark_route::check::{Asked, Download};
 
 use crate::authentication::Authentication;
 use crate::connection::{Listener, Session};
+use crate::context::OwnContexts;
 use crate::journal::{Journal, Record, Tab, World};
-use crate::{VIEWPORT, downloads, held, now, screencast};
+use crate::{BrowserError, Launch, Result, VIEWPORT, console, downloads, held, now, remote, screencast};
 
 const PAGE_SCRIPT: &str = include_str!("../page/bundle.js");
 const WORLD: &str = "waymark";
@@ -32,6 +33,8 @@ pub type Owners = Arc<Mutex<HashMap<Arc<str>, Owner>>>;
 
 pub struct Events {
     pub owners: Owners,
+    /// Only for a remote browser, where all tabs outside them are left alone.
+    pub own_contexts: Option<OwnContexts>,
     /// Where downloads arrive, and where they are kept.
     pub arrivals: PathBuf,
     pub downloads: PathBuf,
@@ -60,7 +63,10 @@ impl Listener for Events {
             (("Page", "screencastFrame"), Some(owner)) => {
                 return screencast::note_frame(&owner.journal, session, params);
             }
-            (("Network", _) | ("Runtime", "consoleAPICalled"), _) | (_, None) => return,
+            (("Runtime", "consoleAPICalled" | "exceptionThrown"), Some(owner)) => {
+                return owner.journal.record.lock().console.iter_mut().for_each(|kept| console::note(kept, &value()));
+            }
+            (("Network", _), _) | (_, None) => return,
             (_, Some(owner)) => note(&mut owner.journal.record.lock(), &owner.tab, session, method, &value()),
         }
         if let Some(owner) = owner {
@@ -81,9 +87,28 @@ fn text(value: &Value) -> &str {
 }
 
 impl Events {
+    pub fn new(launch: &Launch) -> Result<Self> {
+        let (arrivals, downloads) = (launch.arrivals(), launch.downloads.clone());
+        std::fs::create_dir_all(&arrivals).map_err(|error| {
+            BrowserError::Launch(format!("{} cannot be made: {error}. Make its folder writable", arrivals.display()))
+        })?;
+        Ok(Self {
+            owners: Owners::default(),
+            own_contexts: None,
+            arrivals,
+            downloads,
+            downloading: HashMap::new(),
+            authentication: Authentication::new(launch.logins.clone()),
+        })
+    }
     /// A new target waits until it has been set up, so none of its first moves is missed.
     fn attach(&mut self, parent: &Session, parents_owner: Option<&Owner>, event: &Value) {
         let (session, info) = (parent.to(text(&event["sessionId"])), &event["targetInfo"]);
+        let is_anothers = |own: &OwnContexts| !own.lock().contains(text(&info["browserContextId"]));
+        if parent.id.is_empty() && self.own_contexts.as_ref().is_some_and(is_anothers) {
+            session.post("Runtime.runIfWaitingForDebugger", json!({}));
+            return parent.post("Target.detachFromTarget", json!({"sessionId": session.id}));
+        }
         let id = text(&info["targetId"]).to_owned();
         let owner = match (text(&info["type"]), parents_owner) {
             ("page", None) => {
@@ -165,13 +190,25 @@ impl Events {
         let Some((journal, name)) = (state != "inProgress").then(|| self.downloading.remove(id)).flatten() else {
             return;
         };
-        let kept = (state == "completed")
-            .then(|| downloads::keep(&self.arrivals.join(id), &self.downloads, &name).ok())
-            .flatten();
-        if let Some((_, download)) = journal.record.lock().download.as_mut().filter(|(current, _)| current == id) {
-            *download = kept.map_or(Download::Failed, |path| Download::Saved { path: path.display().to_string() });
-        }
-        journal.news.send_replace(());
+        let (id, is_whole, folder) = (id.to_owned(), state == "completed", self.downloads.clone());
+        let mut arrived = self.arrivals.join(&id);
+        let world = journal.record.lock().tabs.first().and_then(|tab| tab.frames.get(&tab.id)?.world.clone());
+        let keep = move |arrived: Option<PathBuf>| {
+            let kept = arrived.and_then(|arrived| downloads::keep(&arrived, &folder, &name).ok());
+            if let Some((_, download)) = journal.record.lock().download.as_mut().filter(|(current, _)| *current == id) {
+                *download = kept.map_or(Download::Failed, |path| Download::Saved { path: path.display().to_string() });
+            }
+            journal.news.send_replace(());
+        };
+        let Some(world) = world.filter(|world| is_whole && world.session.is_remote()) else {
+            return keep(is_whole.then_some(arrived));
+        };
+        let theirs = event["filePath"].as_str().map_or(arrived.display().to_string(), String::from);
+        arrived.set_extension("fetched");
+        tokio::spawn(async move {
+            let bytes = remote::files::fetch(&world, &theirs).await.ok();
+            keep(bytes.and_then(|bytes| std::fs::write(&arrived, bytes).ok()).map(|()| arrived));
+        });
     }
 }
 

@@ -71,6 +71,8 @@ pub struct Record {
     /// The current one is the last.
     pub tabs: Vec<Tab>,
     pub network: Network,
+    /// Absent unless it is to be kept.
+    pub console: Option<Vec<crate::Logged>>,
     pub questions: Questions,
     pub held: Option<(Session, crate::Held)>,
     /// The tab that is sending pictures.

@@ -4,6 +4,8 @@
 mod authentication;
 mod browser;
 mod connection;
+mod console;
+mod context;
 mod cookies;
 mod detect;
 mod document;
@@ -23,12 +25,15 @@ mod picture;
 mod pointer;
 mod process;
 mod prose;
+mod remote;
 mod remote_input;
 mod screencast;
 mod window;
 
 pub use authentication::Login;
 pub use browser::Browser;
+pub use console::Logged;
+pub use context::{Context, Host, Logins};
 pub use detect::find_browser;
 pub use document::Document;
 pub use element::*;
@@ -50,5 +55,5 @@ pub const VIEWPORT: (u32, u32) = (1280, 800);
 
 /// Milliseconds since the Unix epoch, as pages count them.
 pub fn now() -> f64 {
-    std::time::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_secs_f64() * 1000.0)
+    std::time::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_secs_f64() * 1000.0) + remote::clock_ahead_ms()
 }

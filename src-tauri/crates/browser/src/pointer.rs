@@ -199,9 +199,6 @@ impl Window {
     /// Gives a file to the chooser that the last press has opened. False if none is open.
     pub async fn choose_file(&self, path: &str) -> Result<bool> {
         let Some((session, node)) = self.journal.record.lock().file_chooser.take() else { return Ok(false) };
-        session
-            .call::<IgnoredAny, _>("DOM.setFileInputFiles", json!({"files": [path], "backendNodeId": node}))
-            .await
-            .map(|_| true)
+        crate::remote::files::upload(&session, json!({"backendNodeId": node}), path).await.map(|()| true)
     }
 }

@@ -72,6 +72,11 @@ pub struct Process {
 pub type Pipes = (Box<dyn AsyncRead + Send + Unpin>, Box<dyn AsyncWrite + Send + Unpin>);
 
 impl Launch {
+    /// Where a download lies until it is whole.
+    pub(crate) fn arrivals(&self) -> PathBuf {
+        self.downloads.join(".arriving")
+    }
+
     fn log(&self) -> PathBuf {
         self.profile.join("launch.log")
     }

@@ -7,7 +7,7 @@ use waymark_route::Policy;
 
 use crate::agent_arguments::AgentCommand;
 use crate::chore_arguments::{BatchCommand, Csv, Each, ScheduleCommand, ServiceCommand};
-use crate::file_arguments::{Export, Import};
+use crate::file_arguments::{Export, Import, Merge, Test};
 
 const CLOSING: &str = "ROUTE is a route's name or its task. To see Waymark at work, run `waymark demo`.
 
@@ -74,6 +74,10 @@ pub enum ClientCommand {
     Export(Export),
     /// Add a route from a route file or a recording of Chrome's Recorder
     Import(Import),
+    /// Run route files as a regression suite
+    Test(Box<Test>),
+    /// Make one result of the shards of a suite
+    Merge(Merge),
     /// List the pending repairs
     Repairs {
         /// Only those of this route
@@ -223,7 +227,7 @@ impl From<PolicyName> for Policy {
     }
 }
 
-fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+pub fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     match text.split_once('=') {
         Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
         _ => Err("write it as NAME=VALUE, such as month=2026-11"),

@@ -1,6 +1,5 @@
 //! Other tools' formats. Whatever one side cannot say is named, and never dropped in silence.
 
-#[allow(unreachable_patterns)]
 mod playwright;
 mod recorder;
 mod source;

@@ -1,6 +1,7 @@
 //! One browser for each profile, started when it is first needed.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -36,6 +37,9 @@ impl Browsers {
     }
 
     pub async fn open_window(&self, profile: &str) -> Outcome<Window> {
+        if let Some(context) = &self.shared.context {
+            return Ok(context.open().await?);
+        }
         let _not_closing = self.closing.read().await;
         match self.try_open(profile, None).await {
             // It died a moment ago, and that had not been noticed.
@@ -68,25 +72,6 @@ impl Browsers {
         join_all(cells.iter().filter_map(|cell| cell.get()).map(Browser::keep_logins)).await;
     }
 
-    /// The users of the settings, each with the secret `basic_auth` of its site.
-    async fn logins(&self, profile: &str) -> Outcome<Vec<Login>> {
-        let (settings, mut logins) = (&self.shared.settings, Vec::new());
-        let proxy = settings.proxy.as_deref().and_then(waymark_route::site_of);
-        for (site, user) in &settings.basic_auth {
-            let mut vault = Vault::new(self.shared.clone());
-            vault.set_environment(&Environment::new(Default::default(), waymark_api::Origin::Agent, site, profile));
-            if let Some(password) = vault.secret(site, BASIC_AUTH).await? {
-                logins.push(Login {
-                    site: site.clone(),
-                    is_proxy: proxy.as_ref() == Some(site),
-                    user: user.clone(),
-                    password,
-                });
-            }
-        }
-        Ok(logins)
-    }
-
     async fn try_open(&self, profile: &str, display: Option<Display>) -> Result<Window, OpenError> {
         let (cell, dead) = {
             let mut slots = self.slots.lock();
@@ -103,25 +88,15 @@ impl Browsers {
             (slot.browser.clone(), dead)
         };
         close(dead.into_iter().collect()).await;
-        let Shared { home, settings, .. } = &*self.shared;
-        let folder = home.profile(profile).map_err(|error| OpenError::Other(error.into()))?;
+        let folder = self.shared.home.profile(profile).map_err(|error| OpenError::Other(error.into()))?;
         let launch = || async {
             tracing::info!(profile, "starting a browser");
-            let (headless, ignore_certificate_errors) =
-                (settings.headless && display.is_none(), settings.ignore_certificate_errors);
-            Browser::launch(&Launch {
-                program: find_browser().map_err(OpenError::Browser)?,
-                profile: folder,
-                downloads: home.downloads(),
-                headless,
-                ignore_certificate_errors,
-                proxy: settings.proxy.clone(),
-                proxy_bypass: settings.proxy_bypass.clone(),
-                logins: self.logins(profile).await.map_err(OpenError::Other)?,
-                display: display.unwrap_or_default(),
-            })
-            .await
-            .map_err(OpenError::Browser)
+            let usual = launch_for(&self.shared, profile, folder).await.map_err(OpenError::Other)?;
+            let (program, headless) =
+                (find_browser().map_err(OpenError::Browser)?, usual.headless && display.is_none());
+            Browser::launch(&Launch { program, headless, display: display.unwrap_or_default(), ..usual })
+                .await
+                .map_err(OpenError::Browser)
         };
         cell.get_or_try_init(launch).await?.open().await.map_err(OpenError::Browser)
     }
@@ -160,6 +135,40 @@ impl Browsers {
         let slots = self.slots.lock().take();
         close(slots.into_iter().flat_map(HashMap::into_values).collect()).await;
     }
+}
+
+/// What the settings say of a browser. It names no program yet.
+pub async fn launch_for(shared: &Arc<Shared>, profile: &str, folder: PathBuf) -> Outcome<Launch> {
+    let settings = &shared.settings;
+    Ok(Launch {
+        profile: folder,
+        downloads: shared.home.downloads(),
+        headless: settings.headless,
+        ignore_certificate_errors: settings.ignore_certificate_errors,
+        proxy: settings.proxy.clone(),
+        proxy_bypass: settings.proxy_bypass.clone(),
+        logins: logins(shared, profile).await?,
+        ..Launch::default()
+    })
+}
+
+/// The users of the settings, each with the secret `basic_auth` of its site.
+async fn logins(shared: &Arc<Shared>, profile: &str) -> Outcome<Vec<Login>> {
+    let (settings, mut logins) = (&shared.settings, Vec::new());
+    let proxy = settings.proxy.as_deref().and_then(waymark_route::site_of);
+    for (site, user) in &settings.basic_auth {
+        let mut vault = Vault::new(shared.clone());
+        vault.set_environment(&Environment::new(Default::default(), waymark_api::Origin::Agent, site, profile));
+        if let Some(password) = vault.secret(site, BASIC_AUTH).await? {
+            logins.push(Login {
+                site: site.clone(),
+                is_proxy: proxy.as_ref() == Some(site),
+                user: user.clone(),
+                password,
+            });
+        }
+    }
+    Ok(logins)
 }
 
 enum OpenError {

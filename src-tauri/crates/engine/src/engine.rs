@@ -15,7 +15,7 @@ use crate::jobs::{Jobs, check_calls};
 use crate::live::Live;
 use crate::schedules::{self, Schedules, service};
 use crate::transfer::{self, Arrival};
-use crate::{Shared, catalogue, diagnosis};
+use crate::{Shared, catalogue, diagnosis, traces};
 
 pub struct Engine {
     shared: Arc<Shared>,
@@ -299,6 +299,14 @@ impl Api for Engine {
 
     async fn convert_import(&self, import: ImportRoute) -> Result<Exported> {
         self.changed(Ok(self.with_arrival(import, Arrival::convert).await?))
+    }
+
+    async fn open_trace(&self, TraceFile { path }: TraceFile) -> Result<Trace> {
+        traces::open_trace(path.as_ref())
+    }
+
+    async fn get_trace_image(&self, image: TraceImage) -> Result<Picture> {
+        traces::image(&image)
     }
 
     async fn list_repairs(&self, filter: ListRepairs) -> Result<Vec<Repair>> {

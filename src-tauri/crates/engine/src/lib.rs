@@ -2,6 +2,7 @@
 
 mod agents;
 mod batches;
+mod bench;
 mod browsers;
 mod catalogue;
 mod demo;
@@ -16,12 +17,15 @@ mod schedules;
 mod serve;
 mod settings;
 mod shared;
+mod traces;
 mod transfer;
 mod uploads;
 
+pub use bench::{Attempt, Bench, Redactor, Test};
 pub use diagnosis::browser_finding;
 pub use engine::Engine;
 pub use serve::serve;
 pub use settings::Settings;
 pub use shared::Shared;
+pub use traces::open_trace;
 pub use transfer::export_file;

@@ -16,7 +16,11 @@ pub struct Shared {
     pub settings: Settings,
     pub store: Store,
     pub events: broadcast::Sender<Event>,
-    pub(crate) codes: UsedCodes,
+    pub(crate) codes: Arc<UsedCodes>,
+    /// For a test: where its windows open, in place of a profile.
+    pub(crate) context: Option<Arc<waymark_browser::Context>>,
+    /// Every step keeps a whole picture.
+    pub(crate) traces: bool,
 }
 
 impl Shared {
@@ -24,7 +28,12 @@ impl Shared {
     pub fn open(home: Home) -> Result<Self> {
         let settings = Settings::of(&home)?;
         let store = Store::open_with(&home, if settings.keyring { KeyPlace::Keyring } else { KeyPlace::File })?;
-        Ok(Self { home, settings, store, codes: UsedCodes::default(), events: broadcast::Sender::new(EVENT_BACKLOG) })
+        Ok(Self::with(home, settings, store))
+    }
+
+    pub(crate) fn with(home: Home, settings: Settings, store: Store) -> Self {
+        let events = broadcast::Sender::new(EVENT_BACKLOG);
+        Self { home, settings, store, events, codes: Arc::default(), context: None, traces: false }
     }
 
     pub fn emit(&self, event: Event) {

@@ -1,11 +1,12 @@
 //! Export and import. A file brings steps, and never a secret's place, an approval or a tool for agents.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use waymark_api::{ApiError, ExportFormat, ExportRoute, Exported, ImportPreview, ImportRoute, Imported, Result};
 use waymark_convert::{Source, to_playwright};
 use waymark_route::file::{EXTENSION, RouteFile};
-use waymark_route::{Policy, site_of};
+use waymark_route::{Policy, Reach, Route, site_of};
 use waymark_store::Store;
 
 use crate::{Settings, catalogue};
@@ -19,6 +20,12 @@ pub fn export(store: &Store, ExportRoute { route, format }: &ExportRoute) -> Res
     let (task, name, aliases, policy) = (saved.task, saved.name, summary.aliases, saved.policy);
     let mut file = RouteFile { task, name, aliases, policy, route: saved.route, ..RouteFile::default() };
     let mut notes = hide_secrets(store, &mut file)?;
+    notes.extend(
+        file.route
+            .calls()
+            .filter(|_| *format == ExportFormat::Route)
+            .map(|name| format!("It calls {name}. Export that too.")),
+    );
     if summary.pending_repairs > 0 {
         notes.push("Its pending repairs are left out. Approve them, and export it again.".into());
     }
@@ -46,7 +53,8 @@ fn hide_secrets(store: &Store, file: &mut RouteFile) -> Result<Vec<String>> {
         for (name, value) in
             store.secrets(&site)?.into_iter().filter(|(_, value)| value.chars().count() >= SHORTEST_HIDDEN)
         {
-            let (before, slot) = (file.route.clone(), format!("{{{{secret:{name}}}}}"));
+            let (before, slot) =
+                (file.route.clone(), format!("{{{{secret:{}}}}}", name.split('@').next().unwrap_or_default()));
             // A password such as "password" is in its own slot.
             let hide =
                 |text: &str| text.split(&slot).map(|part| part.replace(&value, &slot)).collect::<Vec<_>>().join(&slot);
@@ -65,6 +73,23 @@ fn hide_secrets(store: &Store, file: &mut RouteFile) -> Result<Vec<String>> {
         }
     }
     Ok(notes)
+}
+
+/// Also says which of the routes that it calls this home lacks.
+fn reach_through_calls(store: &Store, route: &Route) -> (Reach, Vec<String>) {
+    let (mut reach, mut notes, mut met) = (route.reach(), Vec::new(), HashSet::new());
+    let mut waiting: Vec<_> = route.calls().map(String::from).collect();
+    while let Some(name) = waiting.pop() {
+        match met.insert(name.clone()).then(|| store.find_route(&name)) {
+            Some(Ok(called)) => {
+                reach.take_in(called.route.reach());
+                waiting.extend(called.route.calls().map(String::from));
+            }
+            Some(Err(_)) => notes.push(format!("It calls {name}, which this home does not have. Import that too.")),
+            None => {}
+        }
+    }
+    (reach, notes)
 }
 
 /// A file that has been read and checked. Nothing is stored yet.
@@ -113,7 +138,7 @@ impl Arrival {
     }
 
     pub fn preview(&self, store: &Store) -> Result<ImportPreview> {
-        let (file, reach) = (&self.file, self.file.route.reach());
+        let (file, (reach, not_here)) = (&self.file, reach_through_calls(store, &self.file.route));
         let sites = store.list_sites()?;
         let is_there = |name: &String| {
             let on_its_sites =
@@ -129,7 +154,7 @@ impl Arrival {
             lines: file.route.steps.iter().map(|step| step.line()).collect(),
             missing_secrets: reach.secrets.iter().filter(|name| !is_there(name)).cloned().collect(),
             replaces: known.filter(|known| !known.route.does_the_same_as(&file.route)).map(|known| known.name),
-            notes: self.left_out.iter().chain(&self.notes).cloned().chain(for_tests).collect(),
+            notes: self.left_out.iter().chain(&self.notes).cloned().chain(not_here).chain(for_tests).collect(),
             reach,
         })
     }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::template::{Slot, slots};
-use crate::{Action, Effect, Route, site_of};
+use crate::syntax::quote;
+use crate::template::{Slot, with_inputs};
+use crate::{Action, Effect, Input, Route, site_of};
 
 /// As far as its steps say. A site can always lead a browser to another.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -14,6 +15,8 @@ pub struct Reach {
     pub secrets: Vec<String>,
     /// The paths that it uploads.
     pub files: Vec<String>,
+    /// The routes that it calls, with what it gives them.
+    pub calls: Vec<String>,
     /// The lines of the steps that cannot be taken back.
     pub risky: Vec<String>,
     /// How many steps have never been done. Their first run accepts whatever confirmation they raise.
@@ -23,6 +26,17 @@ pub struct Reach {
 fn add(list: &mut Vec<String>, item: &str) {
     if !item.is_empty() && !list.iter().any(|listed| listed == item) {
         list.push(item.into());
+    }
+}
+
+impl Reach {
+    /// Adds what a route that it calls will touch.
+    pub fn take_in(&mut self, called: Self) {
+        let Self { sites, secrets, files, calls, risky, .. } = called;
+        let own = [&mut self.sites, &mut self.secrets, &mut self.files, &mut self.calls, &mut self.risky];
+        for (list, more) in own.into_iter().zip([sites, secrets, files, calls, risky]) {
+            more.iter().for_each(|item| add(list, item));
+        }
     }
 }
 
@@ -45,7 +59,14 @@ impl Route {
         for step in &self.steps {
             match &step.action {
                 Action::Go { url } => add(&mut reach.sites, &site_opened_by(url).unwrap_or_default()),
-                Action::Upload { path } => add(&mut reach.files, path),
+                Action::Upload { path } => {
+                    let default = |input: &Input| Some((input.name.clone(), input.default.clone()?));
+                    add(&mut reach.files, &with_inputs(path, &self.declared.iter().filter_map(default).collect()));
+                }
+                Action::Call { route, inputs, .. } => {
+                    let given = inputs.iter().map(|(name, text)| format!(" with {name} {}", quote(text)));
+                    add(&mut reach.calls, &given.fold(route.clone(), |call, given| call + &given));
+                }
                 _ => {}
             }
             for effect in &step.check {
@@ -57,11 +78,7 @@ impl Route {
                     }
                 }
             }
-            for slot in step.action.text().into_iter().flat_map(slots) {
-                if let Slot::Secret(name) = slot {
-                    add(&mut reach.secrets, name);
-                }
-            }
+            step.slots().into_iter().filter_map(Slot::secret).for_each(|name| add(&mut reach.secrets, name));
             reach.risky.extend(step.risky.then(|| step.line()));
             reach.unlearned += u32::from(step.sketch.is_some());
         }

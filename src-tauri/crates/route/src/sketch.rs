@@ -26,7 +26,11 @@ impl Step {
     /// The others go by their words on every run.
     pub fn can_be_learned(&self) -> bool {
         match self.action {
-            Action::Expect { text: None } | Action::ExpectGone | Action::ExpectUrl { .. } | Action::Wait => false,
+            Action::Expect { text: None }
+            | Action::ExpectGone
+            | Action::ExpectUrl { .. }
+            | Action::Wait
+            | Action::If { .. } => false,
             Action::Go { .. } | Action::Back | Action::Reload | Action::Press { .. } => true,
             _ => self.target.is_some(),
         }

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod batches;
+mod borrowed;
 mod columns;
 mod done_rows;
 mod error;

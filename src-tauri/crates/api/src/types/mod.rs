@@ -9,6 +9,7 @@ mod repairs;
 mod routes;
 mod runs;
 mod schedules;
+mod trace;
 mod transfer;
 
 pub use agents::*;
@@ -20,4 +21,5 @@ pub use repairs::*;
 pub use routes::*;
 pub use runs::*;
 pub use schedules::*;
+pub use trace::*;
 pub use transfer::*;

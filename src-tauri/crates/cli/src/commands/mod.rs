@@ -13,6 +13,7 @@ mod schedules;
 mod secrets;
 mod show;
 mod sites;
+mod suite;
 mod transfer;
 
 use std::process::ExitCode;
@@ -33,6 +34,8 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Service { command } => schedules::service(command, output).await,
         Approve { id, yes } => return repairs::approve(id, yes, output).await,
         Agents(command) => return agents::run(command, output).await,
+        Test(test) => return suite::test(*test, output).await,
+        Merge(merge) => return suite::merge(merge, output),
         Demo => return demo::play(output).await,
         Doctor => return Ok(engine::doctor(output).await),
         List => routes::list(output).await,

@@ -76,6 +76,7 @@ fn describe(preview: &ImportPreview) -> String {
         ("sites", reach.sites.clone()),
         ("secrets", reach.secrets.iter().map(secret).collect()),
         ("uploads", reach.files.clone()),
+        ("calls", reach.calls.clone()),
         ("risky", reach.risky.clone()),
     ];
     let replaces = preview.replaces.clone().map(|name| ("replaces", vec![name]));

@@ -85,7 +85,7 @@ impl Checks {
             }
             // Playwright's own actions see to the first, and the next step's locator waits for the second.
             (Effect::Holds | Effect::Changed, _) => return,
-            _ => return self.lost.push(effect.to_string()),
+            (Effect::Content { .. }, _) => return self.lost.push(effect.to_string()),
         };
         self.after.push(line);
     }

@@ -10,7 +10,7 @@ fn pieces(text: &str) -> (Vec<String>, Vec<String>) {
         expressions.push(match slot {
             Slot::Input(name) => value(name),
             Slot::Secret(name) => format!("fromEnv({})", quote(&variable("SECRET", name))),
-            _ => return None,
+            Slot::Totp(_) => return None,
         });
         Some("\0".into())
     });

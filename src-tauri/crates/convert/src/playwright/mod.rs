@@ -8,7 +8,9 @@ mod tests;
 
 use waymark_route::file::RouteFile;
 use waymark_route::syntax::quote;
-use waymark_route::{Action, Step};
+use waymark_route::template::Slot;
+use waymark_route::typed::Form;
+use waymark_route::{Action, Input, InputKind, Step};
 
 use self::checks::checks;
 use self::locate::locator;
@@ -24,19 +26,38 @@ pub struct Script {
 
 pub fn to_playwright(file: &RouteFile) -> Script {
     let (route, mut notes, mut body) = (&file.route, Vec::new(), Vec::new());
-    for name in route.inputs() {
-        let usual = file.with.get(&name).map(|value| format!(", {}", quote(value))).unwrap_or_default();
-        body.push(format!("{} = fromEnv({}{usual});", js::value(&name), quote(&js::variable("INPUT", &name))));
+    for Input { name, kind, default } in route.typed_inputs() {
+        // Waymark works out a date such as "last month", and writes it as the site does.
+        let is_date = matches!(kind, InputKind::Date { .. });
+        let usual = file.with.get(&name).or(default.as_ref()).filter(|_| !is_date);
+        let (variable, usual) = (js::variable("INPUT", &name), usual.map(|value| format!(", {}", quote(value))));
+        body.push(format!("{} = fromEnv({}{});", js::value(&name), quote(&variable), usual.unwrap_or_default()));
+        notes.extend(
+            is_date.then(|| format!("The input {name} is a date. Set {variable} to it as the site writes it.")),
+        );
     }
     body.push(format!("await page.goto({});", js::address(&route.url)));
+    let mut depth = 0usize;
     for (number, step) in (1..).zip(&route.steps) {
         let mut note = |what: String| notes.push(format!("Step {number} ({}): {what}.", step.intent));
-        let lines = lines_of(step, &mut note).unwrap_or_else(|why| {
+        let lines = lines_of(step, &mut note).map_err(|why| {
             note(format!("it is not exported, as {why}. The test fails there until it is written by hand"));
-            vec![format!("throw new Error({});", quote(&format!("Write this step by hand: {}", step.line())))]
+            format!("throw new Error({});", quote(&format!("Write this step by hand: {}", step.line())))
         });
-        body.push(String::new());
-        body.extend(block(format!("await test.step({}, async () => {{", quote(&step.intent)), lines, "});"));
+        let lines = match lines {
+            _ if step.action == Action::End => vec!["}".into()],
+            Ok(opening) if step.action.opens_block() => opening,
+            Err(failure) if step.action.opens_block() => vec!["{".into(), format!("  {failure}")],
+            lines => {
+                let opening = format!("await test.step({}, async () => {{", quote(&step.intent));
+                block(opening, lines.unwrap_or_else(|failure| vec![failure]), "});")
+            }
+        };
+        let is_end = step.action == Action::End;
+        body.extend((!is_end && body.last().is_some_and(|last| !last.ends_with('{'))).then(String::new));
+        depth = depth.saturating_sub(is_end.into());
+        body.extend(lines.iter().map(|line| "  ".repeat(depth) + line));
+        depth += usize::from(step.action.opens_block());
     }
     if body.iter().any(|line| line.contains("values")) {
         body.insert(0, "const values: Record<string, string> = {};".into());
@@ -47,7 +68,7 @@ pub fn to_playwright(file: &RouteFile) -> Script {
         name.is_some_and(|name| test.contains(&format!("{name}(")))
     };
     let helpers: Vec<_> = HELPERS.split("\n\n").map(str::trim).filter(is_called).collect();
-    let types = ["Page", "Response"]
+    let types = ["Locator", "Page", "Response"]
         .into_iter()
         .filter(|name| helpers.iter().any(|helper| helper.contains(&format!(": {name}"))));
     let types: String = types.map(|name| format!(", type {name}")).collect();
@@ -66,9 +87,15 @@ fn lines_of(step: &Step, note: &mut impl FnMut(String)) -> Result<Vec<String>, &
     if step.fingerprint().is_some_and(|print| print.closed_root) {
         return Err("Playwright cannot look into a closed shadow root");
     }
+    if step.slots().iter().any(|slot| matches!(slot, Slot::Totp(_))) {
+        return Err("Playwright makes no one-time codes");
+    }
+    if let Action::Read { form: Some(Form::Number | Form::Date { .. }), .. } = step.action {
+        note("the test reads the text as it stands, and not as a number or a date".into());
+    }
     let found = |target| locator(target, is_value).ok_or("Playwright has no locator for its target");
     let it = match (&step.action, &step.target) {
-        (Action::Press { .. }, _) | (_, None) => String::new(),
+        (Action::Press { .. } | Action::Each { .. } | Action::ReadRows { .. }, _) | (_, None) => String::new(),
         (_, Some(target)) => found(target)?,
     };
     let destination = step.destination.as_ref().map(found).transpose()?.unwrap_or_default();
@@ -85,10 +112,7 @@ fn lines_of(step: &Step, note: &mut impl FnMut(String)) -> Result<Vec<String>, &
     if !it.is_empty() && (is_optional || lines.iter().filter(|line| line.contains(&it)).count() > 1) {
         lines = write("control")?.0;
         if is_optional {
-            lines.insert(
-                0,
-                "if (!(await control.waitFor({ timeout: 1000 }).then(() => true, () => false))) return;".into(),
-            );
+            lines.insert(0, "if (!(await isThere(control))) return;".into());
         }
         lines.insert(0, format!("const control = {it};"));
     }
@@ -129,11 +153,25 @@ fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'sta
             ]);
         }
         Action::Upload { path } => format!("{it}.setInputFiles({})", js::text(path)),
-        Action::Read { name, .. } => {
-            let (value, read) = (js::value(name), if is_field { "inputValue" } else { "innerText" });
+        Action::If { gone } => return Ok(vec![format!("if ({}await isThere({it})) {{", if *gone { "!" } else { "" })]),
+        Action::End => return Ok(Vec::new()),
+        Action::Each { .. } | Action::ReadRows { .. } => {
+            return Err("Playwright does not go through a list by its rows' keys");
+        }
+        Action::Call { .. } => return Err("the route that it calls is a test of its own"),
+        Action::Read { name, form } => {
+            let (value, read) = (
+                js::value(name),
+                match form {
+                    Some(Form::Attribute { name }) => {
+                        format!("evaluate((element) => element.getAttribute({}) ?? \"\")", quote(name))
+                    }
+                    _ => if is_field { "inputValue()" } else { "innerText()" }.into(),
+                },
+            );
             let annotation =
                 format!("test.info().annotations.push({{ type: {}, description: {value} }});", quote(name));
-            return Ok(vec![format!("{value} = (await {it}.{read}()).trim();"), annotation]);
+            return Ok(vec![format!("{value} = (await {it}.{read}).trim();"), annotation]);
         }
         Action::Expect { text: Some(text) } => match (is_field, text.is_empty()) {
             (_, true) => format!("expect({it}).toBeEmpty()"),
@@ -150,7 +188,6 @@ fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'sta
                 js::text(part)
             )
         }
-        _ => return Err("Playwright has no such step"),
     };
     Ok(vec![format!("await {call};")])
 }

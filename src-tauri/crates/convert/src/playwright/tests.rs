@@ -51,3 +51,16 @@ fn a_step_that_cannot_be_exported_is_named_and_fails() {
     assert!(script.notes[0].starts_with("Step 1") && script.notes[0].contains("closed shadow root"));
     assert!(script.text.contains(r#"throw new Error("Write this step by hand: click \"Pay\"");"#));
 }
+
+#[test]
+fn a_condition_is_carried_over_and_loops_calls_and_codes_are_named() {
+    let script = export(
+        "if gone css=#menu\nreload\nend\neach row in table as a\nclick \"{{a}}\"\nend\ncall other\nfill css=#c \"{{totp:seed}}\"",
+    );
+    let condition = "  if (!await isThere(page.locator(\"#menu\"))) {\n    await test.step(\"Reload the page\"";
+    assert!(script.text.contains(condition) && script.text.contains("function isThere("), "{}", script.text);
+    let lost =
+        script.notes.iter().filter(|note| note.contains("not exported")).filter_map(|note| note.split(' ').nth(1));
+    assert_eq!((lost.collect::<Vec<_>>(), script.text.matches("by hand").count()), (vec!["4", "7", "8"], 3));
+    assert_eq!(script.text.matches('{').count(), script.text.matches('}').count());
+}

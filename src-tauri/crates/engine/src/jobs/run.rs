@@ -324,8 +324,8 @@ impl Run {
         let is_watched = self.origin == Origin::Studio || job.face.lock().is_watched();
         let at = self.report(desk, state, progress, None);
         // A loop would make a picture for each row, and keep only the last.
-        if is_watched && state != StepState::Skipped && self.rows_done() == 0 {
-            self.add_picture(desk, at, Cut::Thumbnail, progress).await;
+        if (is_watched && self.rows_done() == 0 || desk.shared.traces) && state != StepState::Skipped {
+            self.add_picture(desk, at, if desk.shared.traces { Cut::Whole } else { Cut::Thumbnail }, progress).await;
         }
         self.at += 1;
     }

@@ -126,6 +126,8 @@ impl Loop {
 impl Run {
     pub(super) async fn steer(&mut self, desk: &Desk, job: &Job, step: &Step, progress: &Progress) -> Outcome<()> {
         match &step.action {
+            // The run then comes to the same place again, and opens the loop.
+            Action::Each { .. } if step.sketch.is_some() => self.learn_sketch(desk, step, progress).await.map(drop),
             Action::Each { name, only_new, .. } => {
                 if self.loops.last().is_none_or(|open| open.step_id != step.id) {
                     self.open_loop(desk, step.id, name, *only_new)?;

@@ -8,14 +8,16 @@ use serde_json::{Value, json};
 
 use super::FileError;
 use super::cursor::{Cursor, Fields};
+use crate::rows::Shape;
 use crate::syntax::{parse_query, quote};
 use crate::{Cell, Effect, Fingerprint, Heading, Locator, Pace, Record, Step, Target};
 
-pub const KEYWORDS: [&str; 16] = [
+pub const KEYWORDS: [&str; 17] = [
     "then",
     "despite",
     "pace",
     "or",
+    "list",
     "also",
     "target",
     "destination",
@@ -48,6 +50,7 @@ fn leading(kind: &str) -> &'static [&'static str] {
         "request" | "fed_by" => &["method", "pattern"],
         "heading" | "message" | "confirmation" => &["text"],
         "download" => &["extension"],
+        "content" => &["format"],
         "state" => &["name"],
         "replaces" => &["placeholder"],
         _ => &[],
@@ -90,17 +93,23 @@ pub fn write(step: &Step, from_line: &Step) -> Vec<String> {
     let mut lines: Vec<_> = step.check.iter().map(|effect| tagged_line("then", fields_of(effect), leading)).collect();
     lines.extend(step.tolerated.iter().map(|text| format!("despite {}", quote(text))));
     lines.extend((step.pace != Pace::default()).then(|| line("pace", &[], unlike(&step.pace, &Pace::default()))));
+    let has_shape = step.action.listing().is_some_and(|listing| listing.shape.is_some());
     let sides =
         [("target", &step.target, &from_line.target), ("destination", &step.destination, &from_line.destination)];
     for (keyword, target, in_line) in sides {
-        lines.extend(target.iter().filter(|_| target != in_line).flat_map(|target| write_target(keyword, target)));
+        lines.extend(
+            target.iter().filter(|_| target != in_line || has_shape).flat_map(|target| write_target(keyword, target)),
+        );
     }
+    let mut rest = step.clone();
+    let shape = rest.action.listing_mut().and_then(|listing| listing.shape.take());
+    lines.extend(shape.map(|shape| line("list", &[], unlike(&shape, &Shape::default()))));
     match &step.sketch {
         Some(sketch) => lines.extend(sketch.alternatives.iter().map(|query| format!("or {query}"))),
         None if lines.is_empty() && step.can_be_learned() => lines.push("then nothing".into()),
         None => {}
     }
-    let mut more = unlike(step, from_line);
+    let mut more = unlike(&rest, from_line);
     more.retain(|name, _| !WRITTEN_APART.contains(&name.as_str()));
     lines.extend((!more.is_empty()).then(|| line("also", &[], more)));
     lines
@@ -207,6 +216,16 @@ impl Reading {
             },
             "despite" => self.step.tolerated.push(cursor.text("the alert's text")?),
             "pace" => self.step.pace = changed(&self.step.pace, &[], cursor)?,
+            "list" => {
+                let listing = self
+                    .step
+                    .action
+                    .listing_mut()
+                    .ok_or_else(|| cursor.error("`list` goes under `each` or `read rows`"))?;
+                listing.shape = Some(changed(&Shape::default(), &[], cursor)?);
+                // A list has no fingerprint, so this is all that says which one was learned.
+                self.is_edited |= self.describes.is_none();
+            }
             "target" => return self.begin_target(Side::Target, cursor),
             "destination" => return self.begin_target(Side::Destination, cursor),
             _ => self.describe(keyword, cursor)?,

@@ -60,6 +60,9 @@ pub(super) fn read(text: &str, task: &str) -> Result<(RouteFile, Layout), FileEr
             return error(*line, &problem);
         }
     }
+    if let Err((number, problem)) = file.route.check_blocks() {
+        return error(file.lines[number - 1], &problem);
+    }
     if file.task.is_empty() {
         file.task = task.into();
     }
@@ -162,6 +165,12 @@ impl Reader {
             problem,
         })? {
             Line::Do(instruction) => instruction,
+            Line::Input(input) => {
+                input.validate().map_err(|problem| start.error(problem))?;
+                self.file.route.declared.retain(|known| known.name != input.name);
+                self.file.route.declared.push(input);
+                return Ok(());
+            }
             _ => return Err(start.error("that line is for learning and repairing, and no route keeps it. Delete it")),
         };
         if let Instruction { action: Action::Go { url }, .. } = &instruction

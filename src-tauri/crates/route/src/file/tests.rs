@@ -9,6 +9,7 @@ name remove
 alias "Get rid of someone"
 url https://people.test/all
 policy ask
+input who choice "Bob" "Eve"
 tag smoke
 with who "Bob"
 background "GET /poll"
@@ -38,6 +39,15 @@ click "Next"
     or css=#next
 
 expect gone "{{who}}"
+
+each row in table as person by "Name"
+    target table
+    list columns=["Name", "Team"] headed=true
+
+  if "{{person}}"
+    call greet with who "{{person}}"
+  end
+end
 "##;
 
 fn read(text: &str) -> RouteFile {
@@ -50,7 +60,7 @@ fn a_file_is_written_as_it_was_read() {
     assert_eq!(file.text(), LEARNED);
     let steps = &file.route.steps;
     assert_eq!(steps[0].fingerprint().unwrap().bounds, Rect { x: 1.0, y: 2.5, width: 30.0, height: 10.0 });
-    assert_eq!(steps.iter().map(|step| step.sketch.is_some()).collect::<Vec<_>>(), [false, false, true, false]);
+    assert_eq!(steps[..4].iter().map(|step| step.sketch.is_some()).collect::<Vec<_>>(), [false, false, true, false]);
 }
 
 #[test]
@@ -98,6 +108,7 @@ fn a_mistake_has_its_line_and_column() {
         ("fill \"A b\" \"no end", "line 3, column 12: a quoted text has no closing quote"),
         ("click \"A b\" now", "line 3, column 13: there is more"),
         ("click e4", "line 3, column 1: a ref means nothing"),
+        ("if \"A\"", "line 3, column 1: its block is not closed"),
         ("look", "line 3, column 1: that line is for learning"),
         ("  then heding", "line 3, column 8: unknown variant `heding`"),
         ("  pace lul_ms=3", "line 3, column 8: this is no name=value"),

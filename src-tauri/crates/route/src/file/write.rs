@@ -3,7 +3,7 @@
 use super::read::parse_step;
 use super::{FORMAT, RouteFile, details};
 use crate::syntax::{Line, quote};
-use crate::{Policy, Step, name_for};
+use crate::{Action, Input, Policy, Step, name_for};
 
 pub(super) const INDENT: &str = "    ";
 
@@ -18,17 +18,21 @@ impl RouteFile {
             Policy::Ask => Some("policy ask".into()),
             Policy::Auto => Some("policy auto".into()),
         });
+        lines.extend(self.route.declared.iter().map(Input::line));
         lines.extend(self.tags.iter().map(|tag| format!("tag {}", word(tag))));
         lines.extend(self.with.iter().map(|(name, value)| format!("with {name} {}", quote(value))));
         lines.extend(self.route.background.iter().map(|request| background_line(request)));
-        let mut stands_apart = true;
+        let (mut stands_apart, mut depth) = (true, 0usize);
         for step in &self.route.steps {
+            depth = depth.saturating_sub((step.action == Action::End).into());
+            let margin = "  ".repeat(depth);
+            depth += usize::from(step.action.opens_block());
             let details = detail_lines(step);
             if std::mem::replace(&mut stands_apart, !details.is_empty()) || stands_apart {
                 lines.push(String::new());
             }
-            lines.push(step_line(step));
-            lines.extend(details.iter().map(|line| format!("{INDENT}{line}")));
+            lines.push(format!("{margin}{}", step_line(step)));
+            lines.extend(details.iter().map(|line| format!("{margin}{INDENT}{line}")));
         }
         lines.join("\n") + "\n"
     }
