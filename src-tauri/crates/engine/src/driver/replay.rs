@@ -4,7 +4,7 @@ use serde_json::Value;
 use waymark_browser::{AimFor, Armed, Element, Listening, Questions, now};
 use waymark_route::check::{Download, Fault, Observation, Verdict, verify};
 use waymark_route::matching::Grade;
-use waymark_route::syntax::{parse_query, quote};
+use waymark_route::syntax::{Pick, parse_query, quote};
 use waymark_route::words::clip;
 use waymark_route::{Action, Change, Effect, Locator, LocatorRecord, LocatorState, Step, Target, Wiring, rank};
 use waymark_store::LocatorTrial;
@@ -127,7 +127,11 @@ impl Driver {
     ) -> Outcome<Option<Element>> {
         let side = |step: &'_ Step| if is_destination { step.destination.clone() } else { step.target.clone() };
         let (Some(kept), Some(target)) = (side(saved), side(step)) else { return Ok(None) };
-        let Some(mut print) = target.fingerprint else {
+        // A value is known by its place and not by its text, unless its author named it by an input.
+        let is_named_by_input = super::point::wants_value(saved)
+            && parse_query(&kept.query)
+                .is_ok_and(|query| matches!(query.pick, Pick::Text(text) if text.contains("{{")));
+        let Some(mut print) = target.fingerprint.filter(|_| !is_named_by_input) else {
             return self.locate_written(&kept, step.optional, progress).await;
         };
         print.exact |= step.action == Action::Expect { text: None };

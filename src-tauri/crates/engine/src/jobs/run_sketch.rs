@@ -1,7 +1,8 @@
 //! A run learns the steps that have only been written down.
 
 use waymark_api::Event;
-use waymark_route::{Route, Step};
+use waymark_route::flow::open_blocks;
+use waymark_route::{Action, Route, Step};
 
 use super::Desk;
 use super::run::Run;
@@ -27,6 +28,11 @@ impl Run {
         self.remarks.extend(learned.remarks.iter().map(|remark| format!("step {}: {remark}", at + 1)));
         self.has_committed |= progress.was_sent() && (learned.step.risky || learned.step.writes());
         self.route.steps[at] = learned.step;
+        for start in open_blocks(&self.route.steps[..at]) {
+            if let Action::Each { name, .. } = self.route.steps[start].action.clone() {
+                self.route.steps[at].bind_to_row(&name);
+            }
+        }
         let changed = self.route.steps.iter_mut().filter(|step| learned.changed_fields_of.contains(&step.id));
         changed.for_each(|step| step.pace.transient = true);
         Ok(Passed { value: learned.value, ..Passed::default() })
