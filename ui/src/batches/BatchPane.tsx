@@ -56,7 +56,7 @@ function columnsOf(batch: BatchDetail): Column<BatchRow>[] {
     {
       title: "State",
       cell: (row) => (
-        <span className="flex justify-between gap-2">
+        <span className="flex w-28 justify-between gap-2">
           <RowStatus row={row} />
           <RowActions batch={batch} row={row} />
         </span>

@@ -235,7 +235,10 @@ impl Driver {
 
 /// Whether the learned element was itself a part of a sign-in, so that such a page is the right one.
 fn signs_in(print: &Fingerprint, page: &waymark_route::check::PageReport) -> bool {
-    let mentions =
-        |text: &String| ["password", "code"].iter().any(|word| waymark_route::words::holds_words(text, word));
+    // "Change password" and "Postal code" stand on pages that are no sign-in.
+    let mentions = |text: &String| {
+        let holds = |word| waymark_route::words::holds_words(text, word);
+        holds("password") && !holds("change") || holds("code") && page.asks_for_code
+    };
     !page.shows_captcha && (print.input_type == "password" || print.peers.iter().chain([&print.name]).any(mentions))
 }

@@ -102,7 +102,7 @@ async fn fire(engine: Arc<Engine>, schedule: Schedule, at: i64) -> Result<()> {
     // One that keeps failing in the same way says so once.
     let is_repeat = state != RunState::Done && last.is_some_and(|last| last.state == state && last.news == news);
     if let Some(news) = news.as_ref().filter(|_| !is_repeat && desk.shared.settings.notifications) {
-        notify::show(&route, news);
+        notify::show(format!("{route}: {}", reply.status.word()), news);
     }
     Ok(store.set_last_firing(id, &Firing { at, state, run: reply.run, news })?)
 }

@@ -12,7 +12,8 @@ pub fn comparable(run: &RunDetail) -> Values {
 }
 
 pub fn of_failure(reply: &Reply) -> String {
-    clip(reply.text.lines().next().unwrap_or_default(), 300)
+    let headline = reply.text.lines().next().unwrap_or_default();
+    clip(headline.split_once(": ").map_or(headline, |(_status, cause)| cause), 300)
 }
 
 /// `before` is absent for a schedule's first run, which has nothing to differ from.
