@@ -66,6 +66,9 @@ impl Checks {
                 format!("expect((await {download}).suggestedFilename()).toMatch({ending});")
             }
             (Effect::State { name, on }, _) => match name.as_str() {
+                _ if it.is_empty() || step.fingerprint().is_some_and(|print| print.tag == "summary") => {
+                    return self.lost.push(effect.to_string());
+                }
                 "gone" => format!("await expect({it}).toBeHidden();"),
                 "checked" => format!("await expect({it}).toBeChecked({{ checked: {on} }});"),
                 "expanded" | "selected" | "pressed" => {
