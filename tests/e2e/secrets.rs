@@ -71,7 +71,10 @@ async fn no_secret_is_found_anywhere() {
     for (place, bytes) in files.chain([("what was said".into(), said)]) {
         let text = String::from_utf8_lossy(&bytes).replace('\0', "").to_lowercase();
         for secret in [TYPED, STORED, LENT, SEED] {
-            assert!(!text.contains(&secret.to_lowercase()), "{secret} is in {place}");
+            let around = |(before, after): (&str, &str)| {
+                format!("{}…{after:.80}", &before[before.floor_char_boundary(before.len().saturating_sub(200))..])
+            };
+            assert_eq!(text.split_once(&secret.to_lowercase()).map(around), None, "{secret} is in {place}");
         }
     }
 }

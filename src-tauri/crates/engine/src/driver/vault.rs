@@ -16,6 +16,7 @@ use crate::Shared;
 const MASK: &str = "•••";
 /// Masking anything shorter would garble every page, and show the secret by where the gaps are.
 const SHORTEST_MASKED: usize = 4;
+const LONGEST_CUT: usize = 300;
 
 #[derive(Clone)]
 struct Secret {
@@ -175,7 +176,10 @@ impl Vault {
             let (quoted, in_address) =
                 (quote(value), url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>());
             let forms = [value.as_str(), &quoted[1..quoted.len() - 1], &in_address, &in_address.replace('+', "%20")];
-            forms.iter().fold(text, |text, form| text.replace(form, MASK))
+            let text = forms.iter().fold(text, |text, form| text.replace(form, MASK));
+            // A long text may have been cut short in the middle of it.
+            let starts = value.char_indices().skip(SHORTEST_MASKED).take(if text.contains('…') { LONGEST_CUT } else { 0 });
+            starts.fold(text, |text, (end, _)| text.replace(&format!("{}…", &value[..end]), &format!("{MASK}…")))
         })
     }
 

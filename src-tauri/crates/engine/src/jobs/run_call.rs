@@ -69,7 +69,12 @@ pub fn called_by(desk: &Desk, step: &Step, driver: &Driver) -> Outcome<(SavedRou
         return Err(Failure::new(Trouble::Usage, "the step calls nothing"));
     };
     let called = find_called(&desk.shared.store, route).map_err(|problem| Failure::new(Trouble::Usage, problem))?;
-    Ok((called, inputs.iter().map(|(name, text)| (name.clone(), with_inputs(text, &driver.inputs))).collect()))
+    let inputs: Inputs = inputs.iter().map(|(name, text)| (name.clone(), with_inputs(text, &driver.inputs))).collect();
+    // A run's inputs are stored as they are.
+    if let Some((name, _)) = inputs.iter().find(|(_, value)| driver.vault.mask(value) != **value) {
+        return Err(Failure::new(Trouble::Usage, format!("the input {name} would hold a secret. Let {} type the secret itself", called.name)));
+    }
+    Ok((called, inputs))
 }
 
 impl Run {

@@ -77,7 +77,7 @@ impl Run {
         let outcome = StepOutcome {
             step_id: step.id,
             number: self.at as u32 + 1,
-            intent: waymark_route::template::with_inputs(&vault.mask(&step.intent), &self.driver.inputs),
+            intent: vault.mask(&waymark_route::template::with_inputs(&step.intent, &self.driver.inputs)),
             state,
             took_ms: progress.elapsed().as_millis() as u64,
             log: progress.lines().iter().map(|line| vault.mask(line)).collect(),
