@@ -2,17 +2,26 @@
 
 mod bad_input;
 mod batches;
+#[cfg(target_os = "linux")]
+mod benchmarks;
 mod calls;
 mod course;
+mod faults;
 mod flow;
+#[cfg(target_os = "linux")]
+mod kills;
 mod learning;
 mod ledger;
 mod lists;
+#[cfg(target_os = "linux")]
+mod outsiders;
 mod repairs;
 mod restart;
 mod schedules;
 mod secrets;
 mod sign_ins;
 mod suite;
+#[cfg(target_os = "linux")]
+mod soak;
 mod support;
 mod transfer;

@@ -1,5 +1,7 @@
 //! What every end-to-end test needs: a site, and a Waymark to drive it.
 
+#[cfg(target_os = "linux")]
+pub mod processes;
 mod stage;
 mod waymark;
 

@@ -80,6 +80,9 @@ impl Drop for Waymark {
 
 /// Cargo builds it for the command line's own tests, one folder above the test executables.
 pub fn program() -> PathBuf {
+    if let Some(named) = std::env::var_os("WAYMARK_PROGRAM") {
+        return named.into();
+    }
     let tests = std::env::current_exe().unwrap();
     let program = tests.ancestors().nth(2).unwrap().join("waymark").with_extension(std::env::consts::EXE_EXTENSION);
     assert!(program.exists(), "{} is missing. Run `cargo build` first.", program.display());

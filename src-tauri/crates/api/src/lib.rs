@@ -22,7 +22,7 @@ pub use files::{Access, replace_file, save_csv};
 pub use home::Home;
 pub use launch::own_program;
 pub use operations::*;
-pub use platform::{private_file, stop_signal};
+pub use platform::{private_file, private_folder, stop_signal};
 pub use server::{Host, Listener, Presence, serve};
 pub use text::text_of;
 pub use types::*;

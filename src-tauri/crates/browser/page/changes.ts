@@ -1,6 +1,6 @@
 // A log of what scripts change in the page, and which parts change by themselves.
 
-import { discoverRoots, holds, parentOf, UNDRAWN, whenRootIsFound } from "./dom";
+import { discoverRoots, forgetQueries, holds, parentOf, rememberQueriesWhile, UNDRAWN, whenRootIsFound } from "./dom";
 
 export interface Change {
   at: number;
@@ -45,12 +45,21 @@ function observe(root: Node): void {
 export function startWatching(): void {
   whenRootIsFound(observe);
   // Watching the parser at work would slow a large page down, and tell nothing.
-  if (document.readyState === "loading")
-    document.addEventListener("readystatechange", () => observe(document), { once: true });
-  else observe(document);
+  if (document.readyState === "loading") document.addEventListener("readystatechange", watchDocument, { once: true });
+  else watchDocument();
+}
+
+function watchDocument(): void {
+  observe(document);
+  rememberQueriesWhile(() => {
+    record(observer.takeRecords());
+    return true;
+  });
 }
 
 function record(mutations: MutationRecord[]): void {
+  if (mutations.length === 0) return;
+  forgetQueries();
   const at = Date.now();
   for (const mutation of mutations.slice(-MOST_CHANGES)) {
     const target =

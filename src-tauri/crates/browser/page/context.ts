@@ -1,7 +1,7 @@
 // What stands around an element: its caption, headings, dialog and neighbours.
 
 import { CONTROLS, FIELDS, HEADINGS, isField, labelText, nameOf, roleOf } from "./aria";
-import { attribute, closest, isVisible, lineage, memo, parentOf, rootOf } from "./dom";
+import { attribute, closest, isVisible, lineage, memo, parentOf, queryAll, rootOf, roots } from "./dom";
 import { areAlike, BUTTONS, columnOf } from "./records";
 import { clean, isDrawn, plainText, styleOf, textOf } from "./text";
 
@@ -144,7 +144,9 @@ export function nearbyOf(element: Element): string {
   return "";
 }
 
-const controlsIn = memo((root: ParentNode) => root.querySelectorAll(CONTROLS));
+const controlsIn = memo((root: ParentNode) =>
+  roots().length === 1 ? queryAll(CONTROLS) : root.querySelectorAll(CONTROLS),
+);
 
 export function peersOf(element: Element): string[] {
   const controls = controlsIn(rootOf(element));

@@ -14,6 +14,7 @@ export function addRoot(root: ShadowRoot): void {
   if (knownRoots.has(root) || root.host.ownerDocument !== document) return;
   if (root.mode === "closed") closedRoots.set(root.host, root);
   knownRoots.add(root);
+  forgetQueries();
   onRoot(root);
 }
 
@@ -38,8 +39,24 @@ export function roots(): (Document | ShadowRoot)[] {
   return [document, ...knownRoots];
 }
 
+const queried = new Map<string, Element[]>();
+let isWatched: () => boolean = () => false;
+
+/** `check` takes in the changes that are pending, and says whether every change is being reported. */
+export function rememberQueriesWhile(check: () => boolean): void {
+  isWatched = check;
+}
+
+export function forgetQueries(): void {
+  queried.clear();
+}
+
+/** A page is searched once for as long as it stays as it is. States such as `:checked` change unreported. */
 export function queryAll<E extends Element = Element>(selector: string): E[] {
-  return roots().flatMap((root) => [...root.querySelectorAll<E>(selector)]);
+  const isLasting = isWatched() && !/:(?!not\()/.test(selector);
+  const found = (isLasting && queried.get(selector)) || roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+  if (isLasting) queried.set(selector, found);
+  return found.slice() as E[];
 }
 
 export function rootOf(node: Node): Document | ShadowRoot {

@@ -41,6 +41,7 @@ function armFor(target: Element | undefined): object {
   return { states: arm(target), link: link?.href ?? "", at: Date.now() };
 }
 
+const MOST_ELEMENTS = 500_000;
 let isPastWaiting = false;
 
 /** Half a page may lack the twin that makes a target ambiguous. A page that never ends is waited for once. */
@@ -53,6 +54,8 @@ async function whenParsed<T>(mostMs: number, look: () => T): Promise<T> {
     isPastWaiting = mostMs > 1000;
     forgetMemos();
   }
+  if (document.getElementsByTagName("*").length > MOST_ELEMENTS)
+    throw new Error(`the page has more than ${MOST_ELEMENTS} elements. Open a filtered or paged form of it`);
   return look();
 }
 

@@ -42,11 +42,11 @@ const FLAGS: &[&str] = &[
     // The first three only smooth what a person sees between pages, and cost time on each.
     "--disable-features=PaintHolding,RenderDocument,ProactivelySwapBrowsingInstance,Translate,MediaRouter,\
      DialMediaRouteProvider,OptimizationHints,AutofillServerCommunication,PasswordLeakDetection,LensOverlay,\
-     GlobalMediaControls,HttpsUpgrades,Prerender2,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI",
+     GlobalMediaControls,HttpsUpgrades,Prerender2,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,TabHoverCardImages,BackForwardTransitions",
 ];
 
-/// The password manager would keep a second copy of each secret, and its bubbles take the focus.
-const PREFERENCES: &str = r#"{"credentials_enable_service":false,"autofill":{"enabled":false,"profile_enabled":false,"credit_card_enabled":false},"profile":{"password_manager_enabled":false,"password_manager_leak_detection":false,"default_content_setting_values":{"automatic_downloads":1}},"plugins":{"always_open_pdf_externally":true}}"#;
+/// The password manager would keep a second copy of each secret, and its bubbles take the focus. The rest cost time on every page.
+const PREFERENCES: &str = r#"{"credentials_enable_service":false,"autofill":{"enabled":false,"profile_enabled":false,"credit_card_enabled":false},"history":{"saving_disabled":true},"translate":{"enabled":false},"browser":{"enable_spellchecking":false},"net":{"network_prediction_options":2},"profile":{"password_manager_enabled":false,"password_manager_leak_detection":false,"default_content_setting_values":{"automatic_downloads":1}},"plugins":{"always_open_pdf_externally":true}}"#;
 
 #[derive(Debug, Clone, Default)]
 pub struct Launch {

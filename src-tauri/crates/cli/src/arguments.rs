@@ -126,6 +126,12 @@ pub enum ClientCommand {
     Agents(AgentCommand),
     /// Serve MCP on standard input and output
     Mcp,
+    /// Put the newest backup in the place of a damaged database, which is kept
+    Recover,
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page, or write a page for each command into a folder
+    Man { folder: Option<PathBuf> },
     /// End the engine and its browsers
     Stop,
 }

@@ -1,7 +1,7 @@
 //! Routes and sites as a person reads and writes them.
 
 use waymark_api::{ApiError, RankedLocator, Repair, Result, RouteDetail, SaveRoute, StepDetail};
-use waymark_route::{Action, InputKind, LocatorRecord, Route, Step, rank, site_of};
+use waymark_route::{Action, InputKind, LocatorRecord, MOST_STEPS, Route, Step, rank, site_of};
 use waymark_store::Store;
 
 use crate::Settings;
@@ -55,6 +55,11 @@ pub fn check_route(edit: &Route, settings: &Settings) -> Result<()> {
         input.validate().map_err(|problem| ApiError::invalid(format!("Input {}: {problem}", input.name)))?;
     }
     settings.check_url(&edit.url).map_err(ApiError::invalid)?;
+    if edit.steps.len() > MOST_STEPS {
+        return Err(ApiError::invalid(format!(
+            "A route takes at most {MOST_STEPS} steps. Split it, and call the parts."
+        )));
+    }
     if edit.steps.is_empty() {
         return Err(ApiError::invalid("A route needs at least one step. Add one, or delete the route."));
     }

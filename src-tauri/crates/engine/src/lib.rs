@@ -29,3 +29,4 @@ pub use settings::Settings;
 pub use shared::Shared;
 pub use traces::open_trace;
 pub use transfer::export_file;
+pub use waymark_store::{Recovery, recover};

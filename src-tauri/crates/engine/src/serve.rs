@@ -72,7 +72,7 @@ async fn run(home: Home) -> Result<()> {
         () = waymark_api::serve(listener, engine.clone(), shared.events.clone()) => "its socket closed",
         () = engine.asked_to_stop() => "a client asked",
         () = signal => "a signal came",
-        () = idle(&engine, &presence, shared.settings.idle_time()) => "it was idle",
+        () = idle(&engine, &presence, &shared) => "it was idle",
     };
     tracing::info!(reason, "the engine ends");
     clock.abort();
@@ -83,14 +83,26 @@ async fn run(home: Home) -> Result<()> {
     Ok(())
 }
 
-async fn idle(engine: &Engine, presence: &Presence, time: Option<Duration>) {
-    let Some(time) = time else { return std::future::pending().await };
+async fn idle(engine: &Engine, presence: &Presence, shared: &Arc<Shared>) {
+    let Some(time) = shared.settings.idle_time() else { return std::future::pending().await };
     loop {
         presence.deserted_for(time).await;
+        let may_end = async || engine.is_idle() && !engine.schedules.are_waiting() && !engine.endpoint.listens().await;
         // A client over HTTP cannot start an engine.
-        if engine.is_idle() && !engine.schedules.are_waiting() && !engine.endpoint.listens().await {
-            return;
+        if may_end().await {
+            back_up(shared).await;
+            // A client may have come meanwhile.
+            if timeout(Duration::from_secs(1), presence.deserted_for(Duration::ZERO)).await.is_ok() && may_end().await {
+                return;
+            }
         }
+    }
+}
+
+async fn back_up(shared: &Arc<Shared>) {
+    let (home, day) = (shared.home.clone(), jiff::ZonedDateTime::now().date().to_string());
+    if let Err(error) = shared.slowly(move |_| waymark_store::back_up(&home, &day)).await {
+        tracing::error!(%error, "could not back the database up");
     }
 }
 
@@ -100,6 +112,7 @@ async fn keep_pruning(shared: Arc<Shared>) {
         if let Err(error) = shared.slowly(|store| store.prune(waymark_store::now())).await {
             tracing::warn!(%error, "could not prune");
         }
+        back_up(&shared).await;
         sleep(BETWEEN_PRUNINGS).await;
     }
 }

@@ -5,6 +5,8 @@ use ts_rs::TS;
 
 use crate::{Input, Step};
 
+pub const MOST_STEPS: usize = 1000;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Route {
     /// Where it starts.

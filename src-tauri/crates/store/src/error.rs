@@ -11,8 +11,17 @@ pub enum StoreError {
     /// The database or the key cannot be used.
     #[error("{0}")]
     Unusable(String),
-    #[error("The database failed: {0}. Make sure that the disk has room, and run `waymark doctor`.")]
+    #[error("The database failed: {0}. {advice}", advice = advice(.0))]
     Database(#[from] rusqlite::Error),
+}
+
+fn advice(error: &rusqlite::Error) -> &'static str {
+    match error.sqlite_error_code() {
+        Some(rusqlite::ErrorCode::DatabaseCorrupt | rusqlite::ErrorCode::NotADatabase) => {
+            "It is damaged. Run `waymark recover` to put back its newest backup."
+        }
+        _ => "Make sure that the disk has room, and run `waymark doctor`.",
+    }
 }
 
 impl From<StoreError> for ApiError {

@@ -1,6 +1,7 @@
 //! Routes, runs, repairs and secrets in SQLite. Each method is one transaction, and short enough for async code.
 
 mod aliases;
+mod backups;
 mod batches;
 mod borrowed;
 mod columns;
@@ -24,6 +25,7 @@ mod secrets;
 mod sites;
 #[cfg(test)]
 mod tests;
+mod undelivered;
 mod verdicts;
 mod versions;
 
@@ -33,6 +35,7 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior};
 use waymark_api::Home;
 
+pub use backups::{Recovery, back_up, recover};
 pub use batches::NewBatch;
 pub use error::{Result, StoreError};
 pub use jobs::{JobKey, SavedJob};
@@ -70,7 +73,7 @@ impl Store {
             return Ok(());
         }
         Err(StoreError::Unusable(format!(
-            "The database is damaged ({finding}). Run `waymark stop`, then put back a copy of waymark.db."
+            "The database is damaged ({finding}). `waymark recover` puts back its newest backup."
         )))
     }
 

@@ -21,6 +21,11 @@ pub(crate) fn durably(db: &rusqlite::Connection, change: impl FnOnce() -> Result
 }
 
 impl Store {
+    /// Returns once all that has been written would survive a power cut.
+    pub fn sync(&self) -> Result<()> {
+        let db = self.db.lock();
+        durably(&db, || db.run("INSERT OR REPLACE INTO notes VALUES ('synced', ?)", [now().to_string()]).map(drop))
+    }
     pub fn mark_risky(&self, run: i64, number: u32, intent: &str) -> Result<()> {
         let db = self.db.lock();
         durably(&db, || {

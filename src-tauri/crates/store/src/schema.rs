@@ -5,13 +5,32 @@ use std::time::Duration;
 
 use rusqlite::Connection;
 
-use crate::{Result, StoreError};
+use crate::{Result, StoreError, backups};
 
 /// A database's `user_version` is the number of these that it has had. A released one is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+pub(crate) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+
+pub fn damaged(path: &Path, cause: &str) -> StoreError {
+    let fix = if backups::list(path).is_empty() {
+        "Put back a copy"
+    } else {
+        "Run `waymark recover` to put back its newest backup"
+    };
+    StoreError::Unusable(format!(
+        "{} is damaged ({cause}) and was left as it is. {fix}, or move it away to start empty.",
+        path.display()
+    ))
+}
 
 pub fn open(path: &Path) -> Result<Connection> {
+    open_with(path, MIGRATIONS)
+}
+
+pub(crate) fn open_with(path: &Path, migrations: &[&str]) -> Result<Connection> {
     let shown = path.display();
+    if path.metadata().is_ok_and(|file| file.len() == 0) && !backups::list(path).is_empty() {
+        return Err(damaged(path, "it is empty"));
+    }
     // SQLite would make the file readable by all, and gives its side files the same rights as this one.
     waymark_api::private_file().create(true).append(true).open(path).map_err(|error| {
         StoreError::Unusable(format!("{shown} cannot be opened: {error}. Make it writable, or set WAYMARK_HOME."))
@@ -20,30 +39,25 @@ pub fn open(path: &Path) -> Result<Connection> {
     db.busy_timeout(Duration::from_secs(5))?;
     db.set_prepared_statement_cache_capacity(96);
 
-    let damaged = |cause: String| {
-        StoreError::Unusable(format!(
-            "{shown} is damaged ({cause}) and was left as it is. Put back a copy, or move it away to start empty."
-        ))
-    };
     // Nothing is written before the file has proved to be ours.
     let probe = "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version";
     let (version, tables): (i64, i64) =
         db.query_row(probe, [], |row| Ok((row.get(0)?, row.get(1)?))).map_err(|error| {
             match error.sqlite_error_code() {
                 Some(rusqlite::ErrorCode::NotADatabase | rusqlite::ErrorCode::DatabaseCorrupt) => {
-                    damaged(error.to_string())
+                    damaged(path, &error.to_string())
                 }
                 _ => error.into(),
             }
         })?;
     if version < 0 || (version == 0 && tables > 0) {
-        return Err(damaged("it is not a database of Waymark".into()));
+        return Err(damaged(path, "it is not a database of Waymark"));
     }
-    let Some(missing) = MIGRATIONS.get(version as usize..) else {
+    let Some(missing) = migrations.get(version as usize..) else {
         return Err(StoreError::Unusable(format!(
             "{shown} has schema version {version}, and Waymark {} knows only up to {}. Upgrade Waymark.",
             waymark_api::VERSION,
-            MIGRATIONS.len()
+            migrations.len()
         )));
     };
 
@@ -53,9 +67,12 @@ pub fn open(path: &Path) -> Result<Connection> {
     }
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
     if !missing.is_empty() {
+        if version > 0 {
+            backups::copy(&db, path, &format!("schema-{version}"))?;
+        }
         let transaction = db.transaction()?;
         missing.iter().try_for_each(|migration| transaction.execute_batch(migration))?;
-        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+        transaction.pragma_update(None, "user_version", migrations.len() as i64)?;
         transaction.commit()?;
     }
     Ok(db)

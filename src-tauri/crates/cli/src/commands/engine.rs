@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use console::style;
 use serde_json::json;
-use waymark_api::{Api, Client, Finding, Home, Nothing, Result};
+use waymark_api::{Api, ApiError, Client, Finding, Home, Nothing, Result};
 
 use crate::output::{Output, clean, columns};
 
@@ -49,4 +49,22 @@ async fn ask_engine(home: &Home) -> Result<Vec<Finding>> {
     );
     let engine = Finding { subject: "engine".into(), ok: true, text };
     Ok([vec![engine], client.diagnose(Nothing {}).await?].concat())
+}
+
+pub async fn recover(output: Output) -> Result<()> {
+    let home = Home::locate()?;
+    Client::stop_engine(&home).await?;
+    let _lock = home.try_lock()?.ok_or_else(|| {
+        ApiError::conflict("An engine has started again. Close the studio and your agents, then try again.")
+    })?;
+    let waymark_engine::Recovery { backup, taken_at, set_aside } = waymark_engine::recover(&home)?;
+    let [backup, set_aside] = [Some(backup), set_aside].map(|path| path.map(|path| path.display().to_string()));
+    output.show(&json!({ "backup": backup, "taken_at": taken_at, "set_aside": set_aside }), || {
+        let kept = set_aside.as_ref().map(|path| format!(" The damaged file is kept as {path}.")).unwrap_or_default();
+        format!(
+            "The backup of {} is in place.{kept}\nIt does not know which rows and runs were done since, so its schedules are paused.",
+            crate::words::moment(taken_at)
+        )
+    });
+    Ok(())
 }

@@ -7,6 +7,7 @@ mod demo;
 mod engine;
 mod history;
 mod jobs;
+mod manual;
 mod repairs;
 mod routes;
 mod schedules;
@@ -57,6 +58,12 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Secret(self::Secret::List) => secrets::list(output).await,
         Secret(self::Secret::Delete(secret)) => secrets::delete(secret, output).await,
         Mcp => waymark_mcp::serve_stdio().await,
+        Recover => engine::recover(output).await,
+        Completions { shell } => {
+            manual::completions(shell, output);
+            Ok(())
+        }
+        Man { folder } => manual::man(folder, output),
         Stop => engine::stop(output).await,
     }?;
     Ok(ExitCode::SUCCESS)

@@ -103,6 +103,7 @@ impl Driver {
         before: BeforeSending<'_>,
         progress: &Progress,
     ) -> Outcome<Armed> {
+        self.just_set = None;
         let target = || elements.first().ok_or_else(|| Failure::new(Trouble::Usage, "the step has no control"));
         match action {
             Action::Click => self.click(target()?, Press::Left, before, progress).await,

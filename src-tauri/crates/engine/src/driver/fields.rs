@@ -66,7 +66,7 @@ impl Driver {
 
     /// What the field holds once `is_right` says so, or has had time to. `None` if setting it took it off the page.
     async fn await_contents(
-        &self,
+        &mut self,
         element: &Element,
         is_right: impl Fn(&Contents) -> bool,
         progress: &Progress,
@@ -74,7 +74,10 @@ impl Driver {
         let until = progress.elapsed() + REDRAW;
         loop {
             match BrowserError::unless_gone(element.contents().await)? {
-                Some(contents) if is_right(&contents) => return Ok(None),
+                Some(contents) if is_right(&contents) => {
+                    self.just_set = Some((element.id(), contents));
+                    return Ok(None);
+                }
                 Some(_) if progress.elapsed() < until => progress.wait(&self.window, "the field holds the value").await,
                 wrong => return Ok(wrong),
             }

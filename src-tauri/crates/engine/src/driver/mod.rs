@@ -38,9 +38,9 @@ pub use replay::{Passed, Terms};
 pub use rows::{Pages, limit_reached};
 pub use vault::Vault;
 use waymark_api::Inputs;
-use waymark_browser::Window;
+use waymark_browser::{Contents, Window};
 use waymark_route::check::{Observation, Traffic};
-use waymark_route::view::Viewer;
+use waymark_route::view::{NodeId, Viewer};
 
 use crate::Shared;
 
@@ -78,6 +78,8 @@ pub struct Driver {
     action_times: Vec<f64>,
     /// The fields that have been set and not yet submitted.
     typed: Vec<typed::Typed>,
+    /// The field that has just been seen to hold its value, so that it need not be asked again.
+    just_set: Option<(NodeId, Contents)>,
     translated: bool,
     /// What followed the last action whose check failed.
     unmet: Option<Observation>,
@@ -97,6 +99,7 @@ impl Driver {
             background: Vec::new(),
             action_times: Vec::new(),
             typed: Vec::new(),
+            just_set: None,
             translated: false,
             unmet: None,
         }
@@ -134,7 +137,7 @@ impl Driver {
     /// Writes what is too large for a reply into the home, and returns the path.
     pub fn write_file(&self, name: &str, extension: &str, bytes: &[u8]) -> std::io::Result<String> {
         let folder = self.shared.home.downloads().with_file_name("results");
-        std::fs::create_dir_all(&folder)?;
+        waymark_api::private_folder(&folder)?;
         let path = folder.join(format!("{name}-{}.{extension}", waymark_browser::now() as u64));
         std::fs::write(&path, bytes).map(|()| path.display().to_string())
     }

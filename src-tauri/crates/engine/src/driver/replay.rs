@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use waymark_browser::{AimFor, Armed, Element, Listening, Questions, now};
-use waymark_route::check::{Download, Fault, Observation, Verdict, verify};
+use waymark_route::check::{Download, Exchange, ExchangeKind, Fault, Observation, Verdict, verify};
 use waymark_route::matching::Grade;
 use waymark_route::syntax::{Pick, parse_query, quote};
 use waymark_route::words::clip;
@@ -329,6 +329,14 @@ impl Driver {
         }
     }
 
+    fn is_leaving(&self, step: &Step, armed: &Armed) -> bool {
+        let opens_a_page = step.check.iter().any(|effect| matches!(effect, Effect::Request { page: true, .. }));
+        let is_on_its_way = |exchange: &Exchange| {
+            exchange.kind == ExchangeKind::Page && exchange.is_open() && exchange.status.is_none()
+        };
+        opens_a_page && self.window.exchanges_since(armed.at()).iter().any(is_on_its_way)
+    }
+
     async fn await_verdict(&self, step: &Step, armed: &Armed, progress: &Progress) -> Outcome<(Observation, Verdict)> {
         if step.action.sets_state()
             && step.check.iter().all(|effect| *effect == Effect::Holds)
@@ -338,6 +346,11 @@ impl Driver {
         }
         let mut has_looked_again = false;
         loop {
+            // The page that is being left has nothing to add, and asking it would only hold up the next.
+            if self.is_leaving(step, armed) {
+                progress.wait(&self.window, "the site answers").await;
+                continue;
+            }
             let seen = self.window.observe(armed).await?;
             progress.set_downloading(seen.download == Some(Download::Running));
             match verify(step, &seen, self.traffic(), self.translated) {

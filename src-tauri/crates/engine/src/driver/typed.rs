@@ -27,9 +27,16 @@ impl Driver {
     /// Keeps an eye on the field that a step has just set.
     pub(super) async fn remember_typed(&mut self, step: &Step, element: &Element) {
         self.typed.retain(|typed| typed.element.id() != element.id());
+        let known = self.just_set.take().filter(|(id, _)| *id == element.id());
+        let held = async {
+            match known {
+                Some((_, held)) => Ok(held),
+                None => element.contents().await,
+            }
+        };
         if step.action.sets_state()
             && !step.pace.transient
-            && let Ok(held) = element.contents().await
+            && let Ok(held) = held.await
         {
             self.typed.push(Typed { step: step.clone(), element: element.clone(), held });
         }

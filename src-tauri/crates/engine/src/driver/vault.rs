@@ -178,7 +178,8 @@ impl Vault {
             let forms = [value.as_str(), &quoted[1..quoted.len() - 1], &in_address, &in_address.replace('+', "%20")];
             let text = forms.iter().fold(text, |text, form| text.replace(form, MASK));
             // A long text may have been cut short in the middle of it.
-            let starts = value.char_indices().skip(SHORTEST_MASKED).take(if text.contains('…') { LONGEST_CUT } else { 0 });
+            let starts =
+                value.char_indices().skip(SHORTEST_MASKED).take(if text.contains('…') { LONGEST_CUT } else { 0 });
             starts.fold(text, |text, (end, _)| text.replace(&format!("{}…", &value[..end]), &format!("{MASK}…")))
         })
     }

@@ -30,6 +30,10 @@ pub struct Calls {
 impl Calls {
     pub async fn answer(&self, desk: &Arc<Desk>, request: Request) -> Reply {
         let (signature, patience_ms) = (request.signature.clone(), request.patience_ms);
+        let since = waymark_store::now() - KEPT_UNDELIVERED.as_millis() as i64;
+        if let Ok(Some(run)) = desk.shared.store.held_result(request.digest(), since) {
+            return self.result_of(desk, run, patience_ms).await;
+        }
         let flight = {
             let mut flights = self.flights.lock();
             flights.retain(|_, flight| {
@@ -157,7 +161,7 @@ async fn route_call(
         (Some(_), Some(_), _) if has_lines => reply::error("restart replays the saved route, and takes no other step"),
         (Some(_), Some(_), work) => run_start::start(desk, job, work, request).await,
         (Some(_), None, work) => learning::begin(desk, job, work, request, "").await,
-        (None, _, work) if request.purpose == Purpose::Learn => learning::begin(desk, job, work, request, "").await,
+        (None, _, work) if request.purpose == Purpose::Learn => learning::begin_whole(desk, job, work, request).await,
         (None, None, work) if is_asked_again => learning::begin(desk, job, work, request, "").await,
         (None, saved, work @ Work::Learning(_)) if saved.is_none() || has_lines || request.save => {
             learning::go_on(desk, job, work, request).await

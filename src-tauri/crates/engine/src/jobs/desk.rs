@@ -158,7 +158,13 @@ async fn keep_tidy(desk: Weak<Desk>, has_work: Arc<Notify>) {
         tokio::time::sleep(SWEEP_EVERY).await;
         let Some(desk) = desk.upgrade() else { return };
         desk.watch_waiting_runs();
-        desk.browsers.keep_logins().await;
+        let is_in_use = |job: &Arc<Job>| {
+            let face = job.face.lock();
+            face.is_busy || face.is_watched() || face.used_at.elapsed() < 2 * SWEEP_EVERY
+        };
+        if desk.jobs().iter().any(is_in_use) {
+            desk.browsers.keep_logins().await;
+        }
         desk.sweep().await;
         if desk.browsers.is_empty() && desk.jobs().is_empty() {
             drop(desk);

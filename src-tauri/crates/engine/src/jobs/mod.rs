@@ -54,7 +54,15 @@ impl Jobs {
         Self { desk: Desk::new(shared) }
     }
 
-    pub async fn call(&self, mut call: Call) -> Reply {
+    pub async fn call(&self, call: Call) -> Reply {
+        let reply = self.answer(call).await;
+        if let Some(run) = reply.run.filter(|_| reply.status == waymark_api::Status::Done) {
+            let _ = self.desk.shared.store.release_result(run);
+        }
+        reply
+    }
+
+    async fn answer(&self, mut call: Call) -> Reply {
         if let Some(run) = call.run {
             if call.steps.as_deref().is_none_or(|steps| steps.trim().is_empty()) {
                 return self.desk.calls.result_of(&self.desk, run, call.patience_ms).await;

@@ -39,20 +39,29 @@ pub fn load(shared: &Shared, key: &Key) -> Option<Stored> {
 
 /// The job goes on in memory if this fails, so a failure is only logged.
 pub fn store(shared: &Shared, key: &Key, ledger: &Ledger, trail: Option<&Trail>, driver: &Driver) {
+    if let Err(error) = put(shared, key, &snapshot(ledger, trail, driver)) {
+        tracing::error!(%error, "a job could not be stored");
+    }
+    shared.emit(Event::Jobs);
+}
+
+pub fn put(shared: &Shared, key: &Key, stored: &Stored) -> waymark_store::Result<()> {
+    let is_in_doubt = stored.trail.as_ref().is_some_and(|trail| trail.in_doubt.is_some());
+    shared.store.save_job(&stored_key(key), &serde_json::to_string(stored).unwrap_or_default())?;
+    if is_in_doubt { shared.store.sync() } else { Ok(()) }
+}
+
+pub fn snapshot(ledger: &Ledger, trail: Option<&Trail>, driver: &Driver) -> Stored {
     let without_passwords =
         |inputs: &Inputs| inputs.clone().into_iter().filter(|(_, value)| driver.vault.mask(value) == *value).collect();
-    let stored = Stored {
+    Stored {
         ledger: ledger.clone(),
         trail: trail.cloned(),
         inputs: without_passwords(&driver.inputs),
         followed: without_passwords(&driver.followed),
         background: driver.background.clone(),
         last_ref: driver.viewer.refs.last(),
-    };
-    if let Err(error) = shared.store.save_job(&stored_key(key), &serde_json::to_string(&stored).unwrap_or_default()) {
-        tracing::error!(%error, "a job could not be stored");
     }
-    shared.emit(Event::Jobs);
 }
 
 pub fn forget(shared: &Shared, key: &Key) {

@@ -1,5 +1,6 @@
 //! Reads a call: which job it is for, and whether it can be done at all. Nothing has moved yet.
 
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 
 use waymark_api::{Call, DEFAULT_PROFILE, Inputs, Origin, Purpose};
@@ -122,6 +123,11 @@ impl Request {
             purpose: call.purpose,
             patience_ms: call.patience_ms,
         })
+    }
+
+    /// The signature in a form that can be stored.
+    pub fn digest(&self) -> i64 {
+        std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default().hash_one(&self.signature) as i64
     }
 
     pub fn start_url(&self) -> Option<String> {

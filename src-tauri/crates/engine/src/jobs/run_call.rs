@@ -72,7 +72,10 @@ pub fn called_by(desk: &Desk, step: &Step, driver: &Driver) -> Outcome<(SavedRou
     let inputs: Inputs = inputs.iter().map(|(name, text)| (name.clone(), with_inputs(text, &driver.inputs))).collect();
     // A run's inputs are stored as they are.
     if let Some((name, _)) = inputs.iter().find(|(_, value)| driver.vault.mask(value) != **value) {
-        return Err(Failure::new(Trouble::Usage, format!("the input {name} would hold a secret. Let {} type the secret itself", called.name)));
+        return Err(Failure::new(
+            Trouble::Usage,
+            format!("the input {name} would hold a secret. Let {} type the secret itself", called.name),
+        ));
     }
     Ok((called, inputs))
 }

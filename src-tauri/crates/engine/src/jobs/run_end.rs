@@ -109,6 +109,9 @@ impl Run {
             notes::forget(&desk.shared, &job.key);
         }
         self.keep_learned(desk);
+        if self.has_committed && !self.request.is_inner && matches!(self.origin, Origin::Agent | Origin::Cli) {
+            let _ = desk.shared.store.hold_result(self.request.digest(), self.id);
+        }
         self.note_sign_in(desk, true);
         job.face.lock().is_reusable = !self.request.is_inner;
         self.end(desk, Draft::new(Status::Done, ""), None)

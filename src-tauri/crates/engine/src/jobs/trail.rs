@@ -18,6 +18,8 @@ pub struct Trail {
     pub addresses: HashMap<u32, String>,
     /// By step id: why its control could not be found again even on the same page.
     pub doubts: HashMap<u32, String>,
+    /// A risky line that was about to be sent, and is not known to have worked.
+    pub in_doubt: Option<String>,
     pub declared: Vec<Input>,
     /// By the id of its `each`: the row that a loop is learned on.
     pub rows: HashMap<u32, LearnedRow>,
@@ -45,6 +47,13 @@ pub fn changes_data(step: &Step) -> bool {
 }
 
 impl Trail {
+    /// A sentence with a space in front, or nothing.
+    pub fn doubt(&self) -> String {
+        self.in_doubt
+            .as_ref()
+            .map(|line| format!(" {} was sent, and may have taken effect.", quote(&clip(line, 100))))
+            .unwrap_or_default()
+    }
     pub fn route_with(&self, next: &Step) -> Route {
         let steps = self.steps.iter().chain([next]).cloned().collect();
         Route { url: self.url.clone(), declared: self.declared.clone(), steps, ..Route::default() }

@@ -115,6 +115,13 @@ CREATE TABLE schedules (
     results     TEXT NOT NULL DEFAULT 'null'
 ) STRICT;
 
+CREATE TABLE undelivered (
+    run_id   INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    -- A hash, as a call may hold a password.
+    call     INTEGER NOT NULL,
+    ended_at INTEGER NOT NULL
+) STRICT;
+
 CREATE TABLE locator_records (
     route_id        INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
     step_id         INTEGER NOT NULL,

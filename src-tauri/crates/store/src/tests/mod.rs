@@ -1,3 +1,4 @@
+mod backups;
 mod database;
 mod memory;
 mod repairs;

@@ -1,9 +1,11 @@
 //! Does the lines of one call, and adds those that worked to the draft.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use waymark_api::{Event, Status, StepOutcome, StepState};
 use waymark_route::ledger::{Category, Confidence};
 use waymark_route::syntax::{Instruction, Line, Look, Pick, quote};
-use waymark_route::{Action, Step};
+use waymark_route::{Action, MOST_STEPS, Step};
 
 use super::{Learning, missing_input};
 use crate::driver::{Driver, Failure, Learned, Lesson, Outcome, Progress, Trouble};
@@ -13,8 +15,6 @@ use crate::jobs::request::Request;
 use crate::jobs::trail::changes_data;
 use crate::jobs::{Desk, notes, values};
 use waymark_route::typed::text_of;
-
-const MOST_STEPS: usize = 1000;
 
 impl Learning {
     /// What can be told to be wrong before anything is done.
@@ -64,7 +64,10 @@ impl Learning {
                             }
                             .await
                         }
-                        _ => progress.bound(self.learn(job, instruction, lesson, &progress)).await,
+                        action if action.observes() => {
+                            progress.bound(self.learn(desk, job, instruction, lesson, &progress)).await
+                        }
+                        _ => self.learn(desk, job, instruction, lesson, &progress).await,
                     };
                     acted |= progress.was_sent();
                     learned.map(|learned| self.keep(desk, job, learned, &progress, *number, &mut draft))
@@ -94,6 +97,7 @@ impl Learning {
 
     async fn learn(
         &mut self,
+        desk: &Desk,
         job: &Job,
         instruction: &Instruction,
         lesson: Lesson,
@@ -112,7 +116,7 @@ impl Learning {
         notes::arrive(&mut self.ledger, &self.driver);
         if let Some(query) =
             instruction.target.as_ref().filter(|_| !instruction.action.observes() && self.ledger.has_dead_end_here())
-            && let Ok(Some(name)) = notes::control_named(&self.driver, query).await
+            && let Ok(Some(name)) = progress.bound(notes::control_named(&self.driver, query)).await
             && let Some(warning) = self.ledger.take_objection(&name)
         {
             return Err(Failure::new(
@@ -120,7 +124,18 @@ impl Learning {
                 format!("{} is a known dead end: {warning}. Send the line again to try it anyway", quote(&name)),
             ));
         }
-        let mut learned = self.driver.learn(instruction, lesson, &|_| Ok(()), progress).await?;
+        self.trail.in_doubt = Some(self.driver.vault.mask(&self.driver.in_words(instruction)));
+        let (marked, is_marked) =
+            (notes::snapshot(&self.ledger, Some(&self.trail), &self.driver), AtomicBool::new(false));
+        let line = self.trail.in_doubt.take();
+        let mark = |step: &Step| {
+            is_marked.store(step.risky, Ordering::Relaxed);
+            if step.risky { Ok(notes::put(&desk.shared, &job.key, &marked)?) } else { Ok(()) }
+        };
+        let learned = progress.bound(self.driver.learn(instruction, lesson, &mark, progress)).await;
+        self.trail.in_doubt =
+            line.filter(|_| learned.is_err() && progress.was_sent() && is_marked.load(Ordering::Relaxed));
+        let mut learned = learned?;
         if instruction.action.opens_block() {
             self.open_block(job, &mut learned, progress).await?;
         }
@@ -140,8 +155,9 @@ impl Learning {
         draft.status = if failure.trouble == Trouble::Usage && moved { Status::Broken } else { failure.trouble.into() };
         let earlier = if follows_others { " The lines before it were done." } else { "" };
         draft.headline = format!(
-            "line {number}: {}.{earlier} The draft keeps its {} steps",
+            "line {number}: {}.{earlier}{} The draft keeps its {} steps",
             failure.sentence(),
+            self.trail.doubt(),
             self.trail.steps.len()
         );
         if !failure.nearest.is_empty() || failure.trouble == Trouble::Missing && !moved {

@@ -59,6 +59,26 @@ pub async fn after_rebuild(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, re
     }
 }
 
+/// Learns from the start, unless the last try was cut off after a risky step. That is said once.
+pub async fn begin_whole(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
+    let cut_off = notes::load(&desk.shared, &job.key)
+        .and_then(|stored| stored.trail)
+        .filter(|_| !matches!(work, Work::Learning(_)));
+    let Some(line) = cut_off
+        .and_then(|trail| trail.in_doubt.or(trail.steps.iter().rfind(|step| step.risky).map(|step| step.line())))
+    else {
+        return begin(desk, job, work, request, "").await;
+    };
+    notes::forget(&desk.shared, &job.key);
+    let line = waymark_route::syntax::quote(&line);
+    reply::plain(
+        Status::Waiting,
+        &format!(
+            "the last try was cut off, and {line} was sent and may have taken effect. Nothing was done. Check the site, then run this again"
+        ),
+    )
+}
+
 /// Opens the start page with an empty draft. `why` says why, if the task had a route a moment ago.
 pub async fn begin(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request, why: &str) -> Reply {
     let earlier = match work {
@@ -119,8 +139,9 @@ async fn resumed(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Req
         (Status::Ok, "Go on")
     };
     let headline = format!(
-        "resumed a draft of {} steps.{} {next}, or send restart",
+        "resumed a draft of {} steps.{}{} {next}, or send restart",
         learning.trail.steps.len(),
+        learning.trail.doubt(),
         trouble.unwrap_or_default()
     );
     learning.show_standing(desk, Draft::new(status, &headline)).await
@@ -236,7 +257,9 @@ impl Learning {
 
     /// It has only looked, as a question about one page does.
     pub fn has_only_looked(&self) -> bool {
-        self.trail.steps.iter().all(|step| step.action.observes()) && !self.ledger.has_notes()
+        self.trail.steps.iter().all(|step| step.action.observes())
+            && !self.ledger.has_notes()
+            && self.trail.in_doubt.is_none()
     }
 
     /// The same question again wants today's answer, and not the page from when it was first asked.
