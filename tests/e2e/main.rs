@@ -20,8 +20,8 @@ mod restart;
 mod schedules;
 mod secrets;
 mod sign_ins;
-mod suite;
 #[cfg(target_os = "linux")]
 mod soak;
+mod suite;
 mod support;
 mod transfer;

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use chromiumoxide::cdp::browser_protocol::target::CreateTargetParams;
+use chromiumoxide::cdp::browser_protocol::target::{CreateTargetParams, WindowState};
 use serde::de::IgnoredAny;
 use serde_json::json;
 use tokio::sync::Mutex;
@@ -20,18 +20,20 @@ pub struct Browser {
     pub(crate) owners: Owners,
     process: Mutex<Process>,
     cookies: SessionCookies,
+    pub(crate) is_headless: bool,
 }
 
 impl Browser {
     pub async fn launch(launch: &Launch) -> Result<Self> {
         let events = Events::new(launch)?;
         let (owners, arrivals) = (events.owners.clone(), launch.arrivals());
-        let (process, pipes) = Process::start(launch)?;
+        let (process, pipes) = Process::start(launch).await?;
         let browser = Self {
             root: Session::open(pipes, events),
             owners,
             process: Mutex::new(process),
             cookies: SessionCookies::of(&launch.profile),
+            is_headless: launch.headless,
         };
         browser.root.post(
             "Browser.setDownloadBehavior",
@@ -59,7 +61,7 @@ impl Browser {
 
     /// A window of its own keeps a job's tab drawn, whatever other jobs do.
     pub async fn open(&self) -> Result<Window> {
-        open_window(&self.root, &self.owners, None).await
+        open_window(&self.root, &self.owners, None, self.is_headless).await
     }
 
     /// Writes down what would be lost if it ended now.
@@ -75,9 +77,11 @@ impl Browser {
     }
 }
 
-pub(crate) async fn open_window(root: &Session, owners: &Owners, context: Option<&str>) -> Result<Window> {
+/// A `bare` window has no tabs or toolbar. Nobody sees those of a headless browser, yet it would draw them for each page.
+pub(crate) async fn open_window(root: &Session, owners: &Owners, context: Option<&str>, bare: bool) -> Result<Window> {
     let create = CreateTargetParams {
         new_window: Some(true),
+        window_state: bare.then_some(WindowState::Fullscreen),
         browser_context_id: context.map(|id| id.to_owned().into()),
         ..CreateTargetParams::new("about:blank")
     };

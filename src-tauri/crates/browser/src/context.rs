@@ -36,6 +36,7 @@ pub struct Context {
     /// What its first page is to find in its storage.
     storage: Option<String>,
     keeps_console: bool,
+    is_headless: bool,
 }
 
 /// What a sign-in has left behind: all cookies, and the web storage of its last page.
@@ -117,6 +118,7 @@ impl Host {
             root: self.root.clone(),
             owners: self.owners.clone(),
             storage: logins.storage.clone(),
+            is_headless: self.local.as_ref().is_some_and(|browser| browser.is_headless),
             keeps_console,
         })
     }
@@ -130,7 +132,8 @@ impl Host {
 
 impl Context {
     pub async fn open(&self) -> Result<Window> {
-        let window = in_time(crate::browser::open_window(&self.root, &self.owners, Some(&self.id))).await?;
+        let window =
+            in_time(crate::browser::open_window(&self.root, &self.owners, Some(&self.id), self.is_headless)).await?;
         window.journal.record.lock().console = self.keeps_console.then(Vec::new);
         if let Some(storage) = &self.storage {
             in_time(seed_storage(&window, storage)).await?;

@@ -29,8 +29,8 @@ pub struct Calm {
     error_status: Option<u16>,
     /// A script or data that the site has failed to send, which may be why a control is missing.
     pub failed_request: Option<Failure>,
-/// The page itself has come only in part.
-pub broke_off: Option<Failure>,
+    /// The page itself has come only in part.
+    pub broke_off: Option<Failure>,
 }
 
 impl Calm {
@@ -39,7 +39,10 @@ impl Calm {
         let by_status = || {
             self.error_status.map(|status| Failure::new(Trouble::Site, format!("the page was answered with {status}")))
         };
-        blocked(&self.page).map(|(fault, cause)| Failure::new(fault.into(), cause)).or_else(by_status).or_else(|| self.broke_off.clone())
+        blocked(&self.page)
+            .map(|(fault, cause)| Failure::new(fault.into(), cause))
+            .or_else(by_status)
+            .or_else(|| self.broke_off.clone())
     }
 }
 
@@ -80,8 +83,11 @@ impl Driver {
             let status = exchange.status.filter(|status| *status >= 500)?;
             Some(Failure::new(Trouble::Site, format!("{} was answered with {status}", clip(&exchange.url, 120))))
         });
-        let own_request = exchanges.first().filter(|exchange| exchange.kind == ExchangeKind::Page && !exchange.abandoned);
-        let broke_off = own_request.and_then(|exchange| exchange.failure.as_ref()).map(|error| Failure::new(Trouble::Site, format!("the page broke off with {error}")));
+        let own_request =
+            exchanges.first().filter(|exchange| exchange.kind == ExchangeKind::Page && !exchange.abandoned);
+        let broke_off = own_request
+            .and_then(|exchange| exchange.failure.as_ref())
+            .map(|error| Failure::new(Trouble::Site, format!("the page broke off with {error}")));
         Ok(Calm { for_ms, page, failed_request, broke_off, error_status: error_status.filter(|status| *status >= 400) })
     }
 

@@ -74,7 +74,7 @@ impl Driver {
             return Ok(None);
         }
         calm.broke_off.clone().map_or(Ok(()), Err)?;
-let lull = f64::from(sought.step.pace.lull_ms);
+        let lull = f64::from(sought.step.pace.lull_ms);
         match self.look_at(sought).await? {
             Ok(shown) if shown.rows.is_empty() && !has_rested(EMPTY_MS + lull) => Ok(None),
             Ok(shown) => {
