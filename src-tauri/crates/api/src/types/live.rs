@@ -248,7 +248,7 @@ pub enum Aim {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct PickForStep {
     pub at: Pointing,
-    pub step: waymark_route::Step,
+    pub step: Box<waymark_route::Step>,
     /// The steps before it. In a loop, a control of one row stands for that of each.
     pub after: Vec<waymark_route::Step>,
 }

@@ -101,7 +101,7 @@ impl Live {
                 step.target = Some(target_of(&driver, &element, at.aim).await?);
             }
             step.sketch = None;
-            Ok(step)
+            Ok(*step)
         })
         .await
     }
