@@ -96,3 +96,19 @@ async fn a_wrong_file_is_refused_with_its_place() {
     }
     assert_eq!(waymark.client.list_routes(Nothing {}).await.unwrap(), []);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_first_run_approves_no_repair_and_a_dry_one_sends_nothing() {
+    let (stage, waymark) = (Stage::showing(FORM).await, Waymark::start().await);
+    let text = format!("url {}\nfill \"Name\" \"Ada\"\nclick \"Enrol\"", stage.url());
+    waymark.client.import_route(file(&text)).await.unwrap();
+    let dry_run = tokio::task::block_in_place(|| waymark.command(&["run", "do the job", "--dry-run"]));
+    assert!(String::from_utf8_lossy(&dry_run.stdout).contains("stopped before step 2"), "{dry_run:?}");
+
+    let task = waymark.task(&stage);
+    assert_reply(&task.replay().await, Status::Broken, &["step 2"]);
+    assert_reply(&task.send("click \"Join\"").await, Status::Done, &["is pending"]);
+    let steps = steps(&waymark).await;
+    assert!(steps[0].fingerprint().is_some() && steps[1].line() == "click \"Enrol\"", "{steps:?}");
+    assert_eq!(stage.take_effects(), ["Ada,1,,"]);
+}

@@ -30,6 +30,10 @@ async fn a_file_is_learned_and_healed_only_with_update() {
         .is(0, &["healed a.route", "-click \"Add to basket\"", "+click button \"Add to cart\"", "ok: 1 healed"]);
     project.run(&format!("{test} --strict")).await.is(1, &["not ok: 1 healed"]);
     assert_eq!(project.read("a.route"), learned);
+    std::fs::write(project.path("b.route"), format!("{learned}policy ask\n")).unwrap();
+    project.run(&format!("{test} --update b.route")).await.is(1, &["failed b.route", "proposed: "]);
+    assert_eq!(project.read("b.route"), format!("{learned}policy ask\n"));
+    std::fs::remove_file(project.path("b.route")).unwrap();
     project.run(&format!("{test} --update")).await.is(0, &["1 healed", "1 file updated"]);
     project.run(&format!("{test} --strict")).await.is(0, &["ok: 1 passed"]);
 }

@@ -138,7 +138,9 @@ export function TraceView({ path }: { path: string }) {
             <p className="wrap-anywhere shrink-0 border-b px-3 py-1.5 text-muted text-small">
               {trace.url} · <Ago at={trace.started_at} /> · {duration(trace.took_ms)} · {path}
             </p>
-            {trace.cause && <Notice tone="bad">{sentence(trace.cause)}</Notice>}
+            {trace.cause && trace.steps.every(({ state }) => state !== "failed") && (
+              <Notice tone="bad">{sentence(trace.cause)}</Notice>
+            )}
             <Steps path={path} trace={trace} />
           </>
         )}

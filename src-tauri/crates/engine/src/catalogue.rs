@@ -43,6 +43,14 @@ pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> St
 pub fn edited(old: Route, edit: &SaveRoute) -> Route {
     let declared = edit.declared.clone().unwrap_or(old.declared);
     let mut route = Route { url: edit.url.trim().into(), declared, steps: edit.steps.clone(), ..old };
+    // The other names of a step's old control must not lead back to it.
+    for step in route
+        .steps
+        .iter_mut()
+        .filter(|step| !old.steps.iter().any(|old| old.id == step.id && old.target == step.target))
+    {
+        step.sketch.iter_mut().for_each(|sketch| sketch.alternatives.clear());
+    }
     let used = route.inputs();
     route
         .declared

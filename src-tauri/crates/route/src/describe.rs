@@ -142,6 +142,9 @@ impl Step {
 
     /// Why it may fail, or go wrong unnoticed, on a later day.
     pub fn weakness(&self) -> Option<String> {
+        if self.sketch.is_some() {
+            return Some("it has never been done; the first run that reaches the end learns its check".into());
+        }
         let acts = matches!(self.action, Action::Click | Action::DoubleClick | Action::RightClick | Action::Drag);
         if acts && self.check.is_empty() {
             return Some("nothing was seen to follow from it, so it has no check; add an expect after it".into());

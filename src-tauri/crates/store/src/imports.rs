@@ -2,10 +2,11 @@
 
 use waymark_api::Author;
 use waymark_route::file::RouteFile;
-use waymark_route::{Action, Policy, Route};
+use waymark_route::{Action, Policy, RepairKind, Route};
 
 use crate::columns::{Json, Queries, Word};
 use crate::lookup::{saved, saved_for};
+use crate::repairs::pending;
 use crate::routes::{checked_name, forget_drift, insert, key_of, take_step_id};
 use crate::{Result, SavedRoute, Store, versions};
 
@@ -42,7 +43,13 @@ impl Store {
         self.write(|db| {
             let current = saved(db, route_id)?;
             let mut route = Route { background: run.background.clone(), ..current.route.clone() };
-            for step in route.steps.iter_mut().filter(|step| step.sketch.is_some()) {
+            // The run has used those repairs, and only a person makes one part of the route.
+            let repaired: Vec<_> = pending(db, route_id)?
+                .into_iter()
+                .filter(|repair| repair.change.kind != RepairKind::Insert)
+                .map(|repair| repair.change.before.id)
+                .collect();
+            for step in route.steps.iter_mut().filter(|step| step.sketch.is_some() && !repaired.contains(&step.id)) {
                 let Some(learned) = run.steps.iter().find(|learned| learned.id == step.id) else { continue };
                 // The text turned out to be a password, which no older version may keep.
                 if matches!(learned.action, Action::Fill { .. }) && learned.action != step.action {

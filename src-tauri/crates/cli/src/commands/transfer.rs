@@ -19,7 +19,7 @@ pub async fn export(Export { route, to, playwright }: Export, output: Output) ->
     let is_script = to.as_deref().and_then(Path::extension).is_some_and(|extension| extension == "ts");
     let format = if playwright || is_script { ExportFormat::Playwright } else { ExportFormat::Route };
     let path = Path::new(&route);
-    let exported = if path.extension().is_some_and(|extension| extension == EXTENSION) {
+    let exported = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION)) {
         let file = RouteFile::read(&input::file(path)?, &path.file_stem().unwrap_or_default().to_string_lossy());
         waymark_engine::export_file(&file.map_err(|error| ApiError::invalid(format!("{route}: {error}.")))?, format)
     } else {

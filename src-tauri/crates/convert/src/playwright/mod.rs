@@ -96,7 +96,7 @@ fn lines_of(step: &Step, note: &mut impl FnMut(String)) -> Result<Vec<String>, &
     let found = |target| locator(target, is_value).ok_or("Playwright has no locator for its target");
     let it = match (&step.action, &step.target) {
         (Action::Press { .. }, Some(target)) if target.fingerprint.is_none() => String::new(),
-(Action::Each { .. } | Action::ReadRows { .. }, _) | (_, None) => String::new(),
+        (Action::Each { .. } | Action::ReadRows { .. }, _) | (_, None) => String::new(),
         (_, Some(target)) => found(target)?,
     };
     let destination = step.destination.as_ref().map(found).transpose()?.unwrap_or_default();
@@ -136,7 +136,9 @@ fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'sta
         Action::RightClick => format!("{it}.click({{ button: \"right\" }})"),
         Action::Hover => format!("{it}.hover()"),
         Action::Drag => format!("{it}.dragTo({destination})"),
-        Action::Press { key } => format!("{}.press({})", if it.is_empty() { "page.keyboard" } else { it }, quote(&chord(key))),
+        Action::Press { key } => {
+            format!("{}.press({})", if it.is_empty() { "page.keyboard" } else { it }, quote(&chord(key)))
+        }
         Action::Fill { text } => format!("{it}.fill({})", js::text(text)),
         Action::Select { label } if tag.is_some_and(|tag| tag != "select") => {
             let option = format!("page.getByRole(\"option\", {{ name: {}, exact: true }})", js::text(label));

@@ -221,7 +221,8 @@ impl Reader {
     }
 
     fn push(&mut self, step: Step) {
-        self.pages.push(self.tabs.last().map(|(_, address)| address.clone()).unwrap_or_default());
+        let page = self.tabs.iter().map(|(_, address)| address).rfind(|address| is_web(address));
+        self.pages.push(page.cloned().unwrap_or_default());
         self.route.steps.push(Step { id: self.pages.len() as u32, ..step });
     }
 }

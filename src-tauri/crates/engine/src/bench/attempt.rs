@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tokio::sync::broadcast;
-use waymark_api::{Call, Home, Origin, Purpose, Reply, Result, Status};
-use waymark_browser::Context;
+use waymark_api::{ApiError, Call, Home, Origin, Purpose, Reply, Result, Status};
+use waymark_browser::{Context, Logins};
 use waymark_route::Route;
 use waymark_store::{SavedRoute, Store};
 
@@ -14,7 +14,7 @@ use crate::Shared;
 use crate::driver::Vault;
 use crate::jobs::Jobs;
 
-/// No step's event may be lost while the witness asks the browser for something.
+/// No step's event may be lost, and a block that is skipped sends all of its own at once.
 const EVENT_BACKLOG: usize = 4096;
 
 impl Bench {
@@ -24,6 +24,9 @@ impl Bench {
         let home = Home::at(&folder)?;
         let store = Store::open_borrowing(&home, &self.home)?;
         let saved = test.files.iter().map(|file| store.save_imported(file)).collect::<Result<Vec<_>, _>>()?;
+        if let Some(twice) = saved.iter().find(|saved| saved.version > 1) {
+            return Err(ApiError::conflict(format!("two of its files have the task {:?}. Reword one", twice.task)));
+        }
         let logins = self.logins.lock().clone();
         let context = Arc::new(self.host().await?.context(&logins, test.traces).await.map_err(browser_error)?);
         let shared = Arc::new(Shared {
@@ -33,7 +36,7 @@ impl Bench {
             traces: test.traces,
             ..Shared::with(home, self.shared.settings.clone(), store)
         });
-        let attempt = self.watch(&shared, &context, &saved, test, Witness::new(logins.values())).await;
+        let attempt = self.watch(&shared, &context, &saved, test, &logins).await;
         context.close().await;
         attempt
     }
@@ -44,16 +47,17 @@ impl Bench {
         context: &Context,
         saved: &[SavedRoute],
         test: &Test<'_>,
-        mut witness: Witness,
+        first_logins: &Logins,
     ) -> Result<Attempt> {
         let (jobs, known_sites) = (Jobs::new(shared.clone()), shared.store.list_sites()?);
-        let reply = self.run(&jobs, context, saved, test, &mut witness).await;
+        let mut witness = Witness::new();
+        let reply = self.run(&jobs, saved, test, &mut witness).await;
         let (mut vault, mut page) = (Vault::new(shared.clone()), None);
         for job in jobs.desk.jobs() {
             let mut turn = job.take_turn().await;
             let Some(driver) = turn.driver() else { continue };
             let logins = context.logins(&driver.window).await;
-            witness.keys.extend(logins.values());
+            driver.vault.guard_keys(&logins);
             if reply.status != Status::Done {
                 page = Witness::page_view(driver).await;
             } else if test.signs_in {
@@ -65,7 +69,8 @@ impl Bench {
         let mut proposed =
             saved.iter().map(|saved| with_repairs(&shared.store, saved.id)).collect::<Result<Vec<_>>>()?;
         let passwords = self.name_passwords(&shared.store, &known_sites, &mut proposed)?;
-        let redactor = Redactor::new(vault, &witness.keys);
+        vault.guard_keys(first_logins);
+        let redactor = Redactor { vault };
         let (trace, images) = witness.trace(&shared.store, test, &proposed, &reply, page, &redactor);
         // A download's folder ends with the suite.
         let mut values = reply.values;
@@ -75,14 +80,7 @@ impl Bench {
         Ok(Attempt { trace, images, values: redactor.values(values), proposed, healed, passwords, redactor })
     }
 
-    async fn run(
-        &self,
-        jobs: &Jobs,
-        context: &Context,
-        saved: &[SavedRoute],
-        test: &Test<'_>,
-        witness: &mut Witness,
-    ) -> Reply {
+    async fn run(&self, jobs: &Jobs, saved: &[SavedRoute], test: &Test<'_>, witness: &mut Witness) -> Reply {
         let mut events = jobs.desk.shared.events.subscribe();
         let mut call = std::pin::pin!(jobs.call(Call {
             task: saved.first().map(|own| own.name.clone()).unwrap_or_default(),
@@ -95,13 +93,7 @@ impl Bench {
         loop {
             tokio::select! {
                 biased;
-                Ok(event) = events.recv() => {
-                    let window = jobs.desk.jobs().iter().find_map(|job| job.face.lock().window.clone());
-                    // A cookie that a later step deletes may be in the console by then.
-                    if let (true, Some(window)) = (witness.hear(event) && test.traces, window) {
-                        witness.keys.extend(context.logins(&window).await.values());
-                    }
-                }
+                Ok(event) = events.recv() => witness.hear(event),
                 reply = &mut call => return reply,
                 () = self.stopping.cancelled() => {
                     jobs.desk.jobs().iter().for_each(|job| job.cancel());

@@ -29,19 +29,17 @@ pub struct Witness {
     began: f64,
     /// A loop's steps are here once for each round.
     steps: Vec<Begun>,
-    /// The values of cookies and storage that have been seen.
-    pub keys: BTreeSet<String>,
+
     pub window: Option<Window>,
 }
 
 impl Witness {
-    pub fn new(keys: Vec<String>) -> Self {
-        Self { began: now(), steps: Vec::new(), keys: keys.into_iter().collect(), window: None }
+    pub fn new() -> Self {
+        Self { began: now(), steps: Vec::new(), window: None }
     }
 
-    /// True if a step has begun.
-    pub fn hear(&mut self, event: Event) -> bool {
-        let Event::Step { task, outcome, .. } = event else { return false };
+    pub fn hear(&mut self, event: Event) {
+        let Event::Step { task, outcome, .. } = event else { return };
         let (begins, newest) = (outcome.state == StepState::Running, self.steps.len().saturating_sub(1));
         // A call ends after the steps that it has led to.
         let is_it = |(place, known): &(usize, &mut Begun)| {
@@ -52,7 +50,6 @@ impl Witness {
             Some((_, known)) => known.outcome = outcome,
             None => self.steps.push(Begun { at: now(), task, outcome }),
         }
-        begins
     }
 
     pub async fn page_view(driver: &mut Driver) -> Option<String> {

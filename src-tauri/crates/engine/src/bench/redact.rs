@@ -1,11 +1,11 @@
 //! Evidence leaves the machine, so it loses secrets, cookies and whatever looks like a key.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
 use waymark_api::Values;
+use waymark_browser::Logins;
 
 use crate::driver::Vault;
 
@@ -23,21 +23,29 @@ static KEYS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     patterns.iter().filter_map(|pattern| Regex::new(pattern).ok()).collect()
 });
 
+impl Vault {
+    /// From now on, masks those values of cookies and web storage that may be keys.
+    pub fn guard_keys(&mut self, logins: &Logins) {
+        let known = self.values();
+        logins
+            .values()
+            .iter()
+            .filter(|value| may_be_key(value) && !known.contains(value))
+            .for_each(|key| self.guard(key));
+    }
+}
+
+/// Sites also store words, dates and addresses, which their pages show anyway.
+fn may_be_key(value: &str) -> bool {
+    let is_mixed = value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
+    !value.contains([' ', '@']) && value.len() >= if is_mixed { SHORTEST_KEY } else { 2 * SHORTEST_KEY }
+}
+
 pub struct Redactor {
-    vault: Vault,
+    pub(super) vault: Vault,
 }
 
 impl Redactor {
-    /// `keys` are the values of cookies and web storage.
-    pub(super) fn new(mut vault: Vault, keys: &BTreeSet<String>) -> Self {
-        // A stored word or phrase is what the page shows anyway.
-        let is_key = |key: &&String| {
-            key.len() >= SHORTEST_KEY && !key.chars().all(|c| c.is_alphabetic() && key.len() < 16 || c == ' ')
-        };
-        keys.iter().filter(is_key).for_each(|key| vault.guard(key));
-        Self { vault }
-    }
-
     pub fn text(&self, text: &str) -> String {
         without_keys(self.vault.mask(text))
     }
@@ -73,4 +81,5 @@ fn what_looks_like_a_key_is_masked() {
     ] {
         assert_eq!(without_keys(text.into()), masked);
     }
+    assert_eq!(["k3j9x0qa", "collapsed", "2026-11-30", "ada1@a.test"].map(may_be_key), [true, false, false, false]);
 }

@@ -331,6 +331,10 @@ impl Run {
     }
 
     pub(super) async fn add_picture(&mut self, desk: &Desk, outcome: usize, cut: Cut, progress: &Progress) {
+        // A test's pictures leave the machine.
+        if let Some(context) = &desk.shared.context {
+            self.driver.vault.guard_keys(&context.logins(&self.driver.window).await);
+        }
         let Some(shot) = Shot::take(&self.driver.window, &self.driver.vault, progress.control().as_ref()).await else {
             return;
         };

@@ -54,7 +54,7 @@ fn word(text: &str) -> String {
 
 /// With its intent, unless that is the one that Waymark would write.
 pub(super) fn step_line(step: &Step) -> String {
-    let intent = step.intent.split_whitespace().collect::<Vec<_>>().join(" ");
+    let intent = step.intent.trim().replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ");
     if intent.is_empty() || step.intent == step.default_intent() {
         step.line()
     } else {
