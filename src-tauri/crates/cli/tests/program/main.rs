@@ -7,6 +7,7 @@ mod endpoint;
 mod engine;
 mod mcp;
 mod mcp_runs;
+mod released;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

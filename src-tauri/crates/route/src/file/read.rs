@@ -7,7 +7,7 @@ use crate::syntax::{Instruction, Line, parse_lines};
 use crate::template::is_name;
 use crate::{Action, Policy, Step, name_for, task_key};
 
-const MOST_STEPS: usize = 1000;
+use crate::MOST_STEPS;
 /// A mistake further into a line than this many words is put at the line's start.
 const MOST_WORDS_PROBED: usize = 60;
 
