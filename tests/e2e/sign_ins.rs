@@ -110,6 +110,25 @@ async fn a_login_outlives_the_engine_and_the_sites_route_renews_it_half_way() {
 }
 
 #[tokio::test]
+async fn a_session_cookie_outlives_the_last_window() {
+    let stage = Stage::showing("<p>Cookie: <b id=c></b></p><script>c.textContent = document.cookie || 'none'; document.cookie = 'in=1'</script>").await;
+    let mut waymark = Waymark::start().await;
+    assert_reply(&waymark.task(&stage).learn("read css=#c as cookie").await, Status::Saved, &["none"]);
+    waymark.task(&stage).replay().await;
+    until(async || waymark.home.profile("default").unwrap().join("session-cookies.json").exists()).await;
+    for ends_engine in [false, true] {
+        let id = waymark.client.list_screens(Nothing {}).await.unwrap()[0].id;
+        waymark.client.close_screen(Id { id }).await.unwrap();
+        // Chromium clears up a moment after the window has gone.
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        if ends_engine {
+            waymark.restart().await;
+        }
+        assert_reply(&waymark.task(&stage).replay().await, Status::Done, &["in=1"]);
+    }
+}
+
+#[tokio::test]
 async fn a_run_goes_on_by_itself_once_a_person_has_dealt_with_a_code() {
     let start = "<h1>Start</h1><button onclick=\"act('begun', 'Saved')\">Begin</button><a href=/total>Total</a>";
     let total = "<h1>Total</h1><p>Sum: <b id=sum>$9</b></p>";

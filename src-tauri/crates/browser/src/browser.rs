@@ -20,6 +20,7 @@ pub struct Browser {
     pub(crate) owners: Owners,
     process: Mutex<Process>,
     cookies: SessionCookies,
+    is_restored: Mutex<bool>,
     pub(crate) is_headless: bool,
 }
 
@@ -33,6 +34,7 @@ impl Browser {
             owners,
             process: Mutex::new(process),
             cookies: SessionCookies::of(&launch.profile),
+            is_restored: Mutex::new(false),
             is_headless: launch.headless,
         };
         browser.root.post(
@@ -44,10 +46,7 @@ impl Browser {
             match tokio::time::timeout(START_LIMIT, browser.root.call::<IgnoredAny, _>("Target.setAutoAttach", attach))
                 .await
             {
-                Ok(Ok(_)) => {
-                    browser.cookies.restore(&browser.root).await;
-                    return Ok(browser);
-                }
+                Ok(Ok(_)) => return Ok(browser),
                 Ok(Err(_)) => "it ended at once",
                 Err(_) => "it did not answer",
             };
@@ -61,12 +60,24 @@ impl Browser {
 
     /// A window of its own keeps a job's tab drawn, whatever other jobs do.
     pub async fn open(&self) -> Result<Window> {
-        open_window(&self.root, &self.owners, None, self.is_headless).await
+        let mut is_restored = self.is_restored.lock().await;
+        let was_empty = self.owners.lock().is_empty();
+        let window = open_window(&self.root, &self.owners, None, self.is_headless).await?;
+        // Chromium forgets session cookies with its last window.
+        if was_empty || !*is_restored {
+            *is_restored = false;
+            self.cookies.restore(&self.root).await;
+            *is_restored = true;
+        }
+        Ok(window)
     }
 
     /// Writes down what would be lost if it ended now.
     pub async fn keep_logins(&self) {
-        self.cookies.save(&self.root).await;
+        let is_restored = self.is_restored.lock().await;
+        if *is_restored {
+            self.cookies.save(&self.root, || !self.owners.lock().is_empty()).await;
+        }
     }
 
     /// Returns once every process of it has ended.

@@ -32,7 +32,8 @@ impl SessionCookies {
         futures::future::join_all(cookies.into_iter().map(set)).await;
     }
 
-    pub async fn save(&self, root: &Session) {
+    /// What a browser with no window says is no news.
+    pub async fn save(&self, root: &Session, has_windows: impl Fn() -> bool) {
         let asked = tokio::time::timeout(ANSWER_LIMIT, root.call::<Value, _>("Storage.getCookies", json!({})));
         let Ok(Ok(mut answer)) = asked.await else { return };
         let Some(cookies) = answer["cookies"].as_array_mut() else { return };
@@ -41,7 +42,7 @@ impl SessionCookies {
             cookie.retain(|field, _| KEPT_FIELDS.contains(&field.as_str()));
         }
         let (text, mut written) = (answer["cookies"].to_string(), self.written.lock());
-        if text != *written {
+        if text != *written && has_windows() {
             match self.write(&text) {
                 Ok(()) => *written = text,
                 Err(error) => tracing::warn!(%error, "the session cookies could not be kept"),

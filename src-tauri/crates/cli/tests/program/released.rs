@@ -49,8 +49,10 @@ fn a_released_home_opens_whole() {
         assert_eq!(sandbox.json("list", 0).as_array().unwrap().len(), 3);
         for name in ["download-the-invoice-for-a-month", "sign-in", "new-invoices"] {
             let fresh = Sandbox::new();
-            fresh.says(&format!("import {} --yes", release.join(format!("{name}.route")).display()), 0);
-            assert_eq!(sandbox.says(&format!("export {name}"), 0), fresh.says(&format!("export {name}"), 0));
+            fresh.says(&format!("import {}", release.join(format!("{name}.route")).display()), 0);
+            let [stored, imported] = [&sandbox, &fresh]
+                .map(|home| String::from_utf8(home.feed(&format!("export {name}"), "").stdout).unwrap());
+            assert!(stored.contains("click") && stored == imported, "{stored}\n{imported}");
         }
         let site = sandbox.json("sites", 0)[0].take();
         assert_eq!(site["sign_in_route"], "sign-in");

@@ -81,13 +81,15 @@ impl Desk {
             let mut face = job.face.lock();
             (face.window.take(), std::mem::take(&mut face.is_reusable))
         };
-        if let Some(window) = own.as_ref().filter(|_| !is_reusable) {
-            window.close();
-        }
-        let window = match own.filter(Window::is_alive).or_else(|| self.take_spare(&job.key.profile)) {
-            Some(window) => window,
-            None => self.browsers.open_window(&job.key.profile).await?,
-        };
+        // It is closed last, as a browser with no window forgets its session cookies.
+        let spoiled = own.clone().filter(|_| !is_reusable);
+        let window =
+            match own.filter(|window| is_reusable && window.is_alive()).or_else(|| self.take_spare(&job.key.profile)) {
+                Some(window) => Ok(window),
+                None => self.browsers.open_window(&job.key.profile).await,
+            };
+        spoiled.inspect(Window::close);
+        let window = window?;
         window.reset();
         let mut face = job.face.lock();
         (face.window, face.screen) = (Some(window.clone()), self.last_screen.fetch_add(1, Ordering::Relaxed) + 1);

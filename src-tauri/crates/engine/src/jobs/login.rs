@@ -42,7 +42,8 @@ impl Desk {
             }
             window.answer_questions(waymark_browser::Questions::AcceptAll);
             while window.is_alive() {
-                window.news(Duration::from_secs(1)).await;
+                self.browsers.keep_logins().await;
+                window.news(Duration::from_millis(300)).await;
             }
             Ok(())
         };

@@ -17,6 +17,7 @@ mod run_call;
 mod run_end;
 mod run_ledger;
 mod run_loop;
+mod run_pause;
 mod run_record;
 mod run_sign_in;
 mod run_sketch;

@@ -34,11 +34,34 @@ impl Run {
         self.chain().any(|run| run.caller.as_ref().is_some_and(|caller| caller.sign_in.is_some()))
     }
 
+    pub(super) fn may_have_signed_in(&self) -> bool {
+        self.chain().any(|run| !run.signed_in_at.is_empty() || run.route.sign_in_length().is_some())
+    }
+
     pub(super) fn note_sign_in(&self, desk: &Desk, is_signed_in: bool) {
         let is_news = self.is_signing_in() || self.route.sign_in_length().is_some() || !is_signed_in;
         if desk.shared.store.note_sign_in(&self.saved.site, &self.key.profile, is_signed_in, is_news).unwrap_or(false) {
             desk.shared.emit(Event::Sites);
         }
+    }
+
+    pub(super) async fn skip_sign_in(&mut self, desk: &Desk, job: &Job) -> Outcome<()> {
+        let Some(length) = self.route.sign_in_length().filter(|length| self.at < *length) else { return Ok(()) };
+        let (progress, (sign_in, rest)) =
+            (job.begin_step(desk.shared.settings.step_timeout()), self.route.steps.split_at(length));
+        if !progress.bound(self.driver.is_past(&sign_in[self.at..], rest, &progress)).await? {
+            return Ok(());
+        }
+        if sign_in.iter().any(|step| step.input_names().next().is_some()) {
+            let cause = "the profile is signed in already, perhaps as someone other than the inputs say. Use one profile for each account, and a route that does not sign in";
+            return Err(Failure::new(Trouble::Site, cause));
+        }
+        progress.log("skipped, as the site is past its sign-in");
+        while self.at < length {
+            self.report(desk, StepState::Skipped, &progress, None);
+            self.at += 1;
+        }
+        Ok(())
     }
 
     fn can_go_back(&self, sent: bool) -> bool {

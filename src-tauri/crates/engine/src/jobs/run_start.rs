@@ -138,6 +138,9 @@ impl Begun {
         let span = tracing::info_span!("run", id = self.summary.id, route = self.summary.route);
         let mut run = Box::new(self.into_run(desk, job, window, refs, request));
         let reply = run.start(desk, job).instrument(span).await;
+        if run.may_have_signed_in() {
+            desk.browsers.keep_logins().await;
+        }
         *work = Work::Run(run);
         reply
     }
