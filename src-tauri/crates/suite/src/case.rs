@@ -15,7 +15,7 @@ pub struct Case {
     pub name: String,
     pub text: String,
     /// A file that cannot be read is a test that fails.
-    pub file: Result<RouteFile, Failure>,
+    pub file: Result<RouteFile, Box<Failure>>,
     /// The folder of its evidence, which no other case of the suite has.
     pub(crate) slug: String,
 }
@@ -28,22 +28,21 @@ pub fn name_of(path: &Path) -> String {
 
 impl Case {
     pub fn read(path: &Path) -> Self {
-        let failure = |seen| Failure { expected: "the file is a route".into(), seen, ..Failure::default() };
-        let (text, file) = match File::open(path).and_then(text_of) {
-            Ok(text) => {
-                let file = RouteFile::read(&text, &path.file_stem().unwrap_or_default().to_string_lossy());
-                (
-                    text,
-                    file.map_err(|error| Failure {
-                        line: Some(error.line),
-                        column: Some(error.column),
-                        ..failure(error.problem)
-                    }),
-                )
-            }
-            Err(error) => (String::new(), Err(failure(format!("it cannot be read: {error}")))),
+        let failure = |seen, line, column| {
+            Box::new(Failure { expected: "the file is a route".into(), seen, line, column, ..Failure::default() })
         };
-        Self { path: path.into(), name: name_of(path), text, file, slug: String::new() }
+        let text = File::open(path).and_then(text_of);
+        let file = match &text {
+            Ok(json) if json.trim_start().starts_with('{') => Err(failure(
+                "it is JSON. Make a route file of a recording with: waymark import FILE --to NAME.route".into(),
+                None,
+                None,
+            )),
+            Ok(text) => RouteFile::read(text, &path.file_stem().unwrap_or_default().to_string_lossy())
+                .map_err(|error| failure(error.problem, Some(error.line), Some(error.column))),
+            Err(error) => Err(failure(format!("it cannot be read: {error}"), None, None)),
+        };
+        Self { path: path.into(), name: name_of(path), text: text.unwrap_or_default(), file, slug: String::new() }
     }
 
     pub fn task(&self) -> &str {

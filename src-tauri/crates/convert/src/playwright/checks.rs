@@ -46,6 +46,9 @@ impl Checks {
                     js::wording(text)
                 )
             }
+            (Effect::Message { text }, _) if step.fingerprint().is_some_and(|print| !print.frames.is_empty()) => {
+                format!("await expect.poll(() => anyFrameSays(page, {})).toBe(true);", js::wording(text))
+            }
             (Effect::Message { text }, _) => {
                 format!(
                     "await expect(page.getByText({}).filter({{ visible: true }}).first()).toBeVisible();",

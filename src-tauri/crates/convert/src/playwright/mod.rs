@@ -166,6 +166,10 @@ fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'sta
             let (value, read) = (
                 js::value(name),
                 match form {
+                    // The property has the address in full.
+                    Some(Form::Attribute { name }) if name == "href" || name == "src" => {
+                        format!("evaluate((element) => String(Reflect.get(element, {})))", quote(name))
+                    }
                     Some(Form::Attribute { name }) => {
                         format!("evaluate((element) => element.getAttribute({}) ?? \"\")", quote(name))
                     }

@@ -93,10 +93,10 @@ impl Runner {
 
     async fn test(&self, plan: &Plan, case: &Case, bench: &Bench, signs_in: bool) -> Result<Outcome> {
         let mut outcome = outcome_of(case);
-        let read = plan.with_callees(case).map_err(|problem| cannot_run(&problem));
+        let read = plan.with_callees(case).map_err(|problem| Box::new(cannot_run(&problem)));
         let (files, cases) = match read.and_then(|cases| Ok((self.aimed(&cases)?, cases))) {
             Ok(both) => both,
-            Err(failure) => return Ok(Outcome { verdict: Verdict::Failed, failure: Some(failure), ..outcome }),
+            Err(failure) => return Ok(Outcome { verdict: Verdict::Failed, failure: Some(*failure), ..outcome }),
         };
         let file = &files[0];
         let given = self.inputs.clone().into_iter().filter(|(name, _)| file.route.inputs().contains(name));
@@ -127,13 +127,13 @@ impl Runner {
     }
 
     /// A called route of another site stays there.
-    fn aimed(&self, cases: &[Case]) -> Result<Vec<RouteFile>, Failure> {
+    fn aimed(&self, cases: &[Case]) -> Result<Vec<RouteFile>, Box<Failure>> {
         let aim = |case: &Case| {
             let file = case.file.clone()?;
             match self.base_for(&file, cases) {
                 Some(base) => Ok(RouteFile { route: file.route.moved(file.route.origin(), base), ..file }),
                 None if file.route.url.starts_with('/') => {
-                    Err(cannot_run("its address is only a path. Give --base-url"))
+                    Err(cannot_run("its address is only a path. Give --base-url").into())
                 }
                 None => Ok(file),
             }
