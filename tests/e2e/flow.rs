@@ -163,3 +163,39 @@ async fn one_repair_of_a_called_route_mends_its_callers_and_a_cycle_is_refused()
     let edit = SaveRoute { route: "find".into(), base_version: 1, url: find.url, declared: None, steps };
     assert!(waymark.client.save_route(edit).await.unwrap_err().message.contains("would call itself"));
 }
+
+#[tokio::test]
+async fn a_value_of_one_row_never_stands_in_for_anothers() {
+    let page = |rows: &[(&str, &str)]| {
+        let rows: String = rows.iter().map(|(name, state)| format!("<tr><td>{name}<td>{state}")).collect();
+        format!(
+            "<h1>People</h1><table><tr><th>Name<th>State</tr>{rows}</table><label>Note <input id=n></label><button onclick=\"act(n.value, 'Saved')\">Save</button>"
+        )
+    };
+    let stage = Stage::showing(page(&[("Ada", "<b>Overdue (3 days)</b>"), ("Bob", "Paid")])).await;
+    let waymark = Waymark::start().await;
+    let task = waymark.task(&stage);
+    let steps = "each new row in table as who\nif \"Overdue\" near \"{{who}}\"\nread @{Overdue} as state\nend\nfill textbox \"Note\" \"{{who}} {{state}}\"\nclick button \"Save\"\nend";
+    assert_reply(&task.learn(steps).await, Status::Saved, &[]);
+    stage.set("/", page(&[("Cy", "<b>Overdue (9 days)</b>"), ("Bob", "Paid")]));
+    assert_reply(&task.replay().await, Status::Broken, &[r#"at who "Bob""#, "it needs {{state}}"]);
+    assert_eq!(stage.take_effects(), ["Ada Overdue (3 days)", "Cy Overdue (9 days)"]);
+
+    stage.set("/", page(&[("Ada", "<b>Overdue (1 day)</b>")]));
+    assert_reply(
+        &task.send("restart").await,
+        Status::Done,
+        &["who = []", "though they have changed since: 1 rows, such as \"Ada\""],
+    );
+}
+
+#[tokio::test]
+async fn a_rows_key_and_its_other_cells_are_read_from_that_row() {
+    let stage = Stage::showing("<h1>People</h1><table><tr><th>Name<th>Plan</tr><tr><td>Ada<td>Pro<tr><td>Bob<td>Pro<tr><td>Cy<td>Free</table>").await;
+    let waymark = Waymark::start().await;
+    let task = waymark.task(&stage);
+    assert_reply(&task.learn("each row in table as who\nread @{Ada} as name\nread @{Ada > Pro} as plan\nend").await, Status::Saved, &[]);
+    let reply = task.replay().await;
+    let rows = [("Ada", "Pro"), ("Bob", "Pro"), ("Cy", "Free")].map(|(name, plan)| json!({"Name": name, "Plan": plan, "name": name, "plan": plan}));
+    assert_eq!(reply.values["who"], json!(rows), "{}", reply.text);
+}

@@ -142,3 +142,66 @@ async fn a_download_has_to_be_the_learned_kind_of_file() {
         assert!(reply.values.is_empty());
     }
 }
+
+#[tokio::test]
+async fn lists_of_real_sites_are_read_as_a_person_would() {
+    let card =
+        |name| format!("<div class=col><div class=card><h5>{name}</h5><p class=price>$19<sup>99</sup></p></div></div>");
+    let offer = |name, parts| format!("<article><h3>{name}</h3>{parts}</article>");
+    let cases = [
+        (
+            "<table><thead><tr><th rowspan=2>Name<th colspan=2>2025<tr><th>Q1<th>Paid</thead><tr><td>Ada<td>1<td><i title=Yes>&#8203;</i><tr><td colspan=2>Total<td>1</table>".to_owned(),
+            json!([{"Name": "Ada", "2025 Q1": "1", "2025 Paid": "Yes"}]),
+            "captions and totals are left out",
+        ),
+        (
+            format!("<div class=container><div class=row>{}{}</div><div class=row>{}</div></div>", card("Ada"), card("Bob"), card("Cy")),
+            json!(["Ada", "Bob", "Cy"].map(|name| json!({"title": name, "price": "$19.99"}))),
+            "",
+        ),
+        (
+            "<div style='display:grid;grid-template-columns:1fr 1fr'><b>Name</b><b>Plan</b><div>Ada</div><div>Pro</div><div>Bob</div><div>Team</div></div>".into(),
+            json!([{"Name": "Ada", "Plan": "Pro"}, {"Name": "Bob", "Plan": "Team"}]),
+            "",
+        ),
+        (
+            format!("<div>{}{}</div>", offer("Ada", "<p class=s>$1</p>"), offer("Bob", "<p class=s>New</p><p class=s>$2</p>")),
+            json!([{"title": "Ada", "s": "$1"}, {"title": "Bob", "s": "New · $2"}]),
+            "",
+        ),
+        (
+            "<h3>Today</h3><ul><li>Ada<li>Bob</ul><h3>Yesterday</h3><ul><li>Cy</ul>".into(),
+            json!([{"text": "Ada"}, {"text": "Bob"}]),
+            "not the like one under \"Yesterday\"",
+        ),
+        (table("Name", &["Ada"]) + "<p>Showing 1 to 1 of 8 entries</p>", json!([{"Name": "Ada"}]), "further rows"),
+    ];
+    let (stage, waymark) = (Stage::showing("").await, Waymark::start().await);
+    for (number, (page, rows, remark)) in cases.into_iter().enumerate() {
+        stage.set("/", format!("<h1>List</h1>{page}"));
+        let mut task = waymark.task(&stage);
+        task.call.task = format!("read list {number}");
+        assert_reply(&task.learn("read rows \"Ada\" as rows").await, Status::Saved, &[remark]);
+        assert_eq!(task.replay().await.values["rows"], rows, "{page}");
+    }
+}
+
+#[tokio::test]
+async fn a_list_that_is_not_all_there_stops_the_run() {
+    let stage = Stage::showing(table("Name|Sum", &["Ada|1"])).await;
+    let waymark = Waymark::with_settings(json!({"step_timeout_s": 5})).await;
+    let task = waymark.task(&stage);
+    assert_reply(&task.learn("read rows table as rows more").await, Status::Saved, &["found no further rows"]);
+    let saying = |text| table("Name|Sum", &[]).replace("<tbody>", &format!("<tbody><tr><td colspan=2>{text}"));
+    for text in ["Could not load invoices", "You do not have permission to view invoices", "Loading…"] {
+        stage.set("/", saying(text));
+        assert_reply(&task.replay().await, Status::Stopped, &[]);
+    }
+    stage.set("/", saying("No data available in table"));
+    assert_reply(&task.replay().await, Status::Done, &["rows = []"]);
+    stage.set("/", table("Name|Sum", &["Ada|1"]) + "<p>1–1 of 8</p><select><option>1<option>2</select>");
+    assert_reply(&task.replay().await, Status::Broken, &["1–1 of 8", "more T"]);
+    stage.set("/", table("Name|Sum", &["Ada|1"]) + "<a href=?page=2>← Older</a>");
+    stage.set("/?page=2", table("Name|Sum", &["Bob|2"]));
+    assert_eq!(column(&task.replay().await, "Name"), ["Ada", "Bob"]);
+}

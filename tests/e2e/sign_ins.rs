@@ -106,6 +106,8 @@ async fn a_login_outlives_the_engine_and_the_sites_route_renews_it_half_way() {
         (1..=8).rev().map(|month| format!("2026-0{month}")).collect::<Vec<_>>()
     );
     assert_eq!(sign_ins().await, 1);
+    site.end_session();
+    assert_reply(&call(&waymark, "a new task", &url, None).await, Status::New, &["Business invoices"]);
     assert!(waymark.client.list_sites(Nothing {}).await.unwrap()[0].sign_ins[0].signed_in);
 }
 

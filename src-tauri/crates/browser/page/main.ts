@@ -2,6 +2,7 @@
 
 import { aim, aimThrough, guard, installGuard, landing, nextFrame } from "./aim";
 import { CONTROLS, fieldValue, isField, isPassword, isShown, shownText } from "./aria";
+import { withCents } from "./cells";
 import { changesSince, startWatching, writingOf } from "./changes";
 import { addRoot, closest, discoverRoots, elementAt, focused, forgetMemos, lineage, queryAll, roots } from "./dom";
 import {
@@ -21,7 +22,7 @@ import { locatorsOf, textHolders } from "./locators";
 import { markdown } from "./markdown";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
 import { listening, outline } from "./outline";
-import { isSpent, moreControl, scrollOn } from "./pager";
+import { isSpent, moreControl, restOf, scrollOn } from "./pager";
 import { meant, menuOptions, partOf, roleAndWords } from "./person";
 import { arm, isBusyWithin, isParsed, listenForComplaints, report } from "./report";
 import { noteShown, revealed } from "./reveal";
@@ -185,6 +186,8 @@ const questions = {
     const control = moreControl(element(handle), item);
     return control && trackedHandleOf(control);
   },
+  restOf: (handle: number, item: string) => restOf(element(handle), item),
+  withCents: (handle: number, text: string) => withCents(element(handle), text),
   isSpent: (handle: number) => isSpent(element(handle)),
   scrollOn: (handle: number, item: string) => scrollOn(element(handle), item),
   /** An address is given in full. */

@@ -2,12 +2,13 @@
 
 import { isDisabled, nameOf } from "./aria";
 import { attribute, closest, holds, isVisible, lineage } from "./dom";
-import { rowsOf, TABLES } from "./lists";
-import { plainText } from "./text";
+import { rowsOf } from "./lists";
+import { TABLES } from "./tables";
+import { plainText, textOf } from "./text";
 
 const PRESSABLE = "a[href],a[onclick],button,[role=button],[role=link],input[type=button],input[type=submit]";
 const NEXT =
-  /^[\s›»>→]*((go to )?(the )?next( page| \d+)?|older( \p{L}+)?|weiter|nächste( seite)?|suivante?|page suivante|siguiente|successiv[ao]|volgende|próxim[ao]|nästa|次へ|下一页)[\s›»>→]*$/iu;
+  /^[\s›»>→‹«<←]*((go to )?(the )?next( page| \d+)?|older( \p{L}+)?|weiter|nächste( seite)?|suivante?|page suivante|siguiente|successiv[ao]|volgende|próxim[ao]|nästa|次へ|下一页)[\s›»>→]*$/iu;
 const MORE =
   /^(((load|show|view|see) )?(\d+ )?more( (results|items|rows))?|(load|show) (\d+ )?more \p{L}+|mehr (laden|anzeigen)|(voir|afficher|charger) plus|(cargar|ver|mostrar) más)\W*$/iu;
 const CURRENT = /(^|[\s_-])(active|current|selected|this-page)($|[\s_-])/i;
@@ -41,6 +42,31 @@ function followingNumber(scope: Element, isFree: (element: Element) => boolean):
   return next && closest(next, PRESSABLE);
 }
 
+function leadsToNextPage(control: Element): boolean {
+  if (!(control instanceof HTMLAnchorElement) || control.pathname !== location.pathname) return false;
+  const [here, there] = [location, control].map((address) => new URLSearchParams(address.search));
+  return ["page", "p", "pg", "paged"].some(
+    (name) => there?.has(name) && Number(there.get(name)) === Number(here?.get(name) ?? 1) + 1,
+  );
+}
+
+/** The words with which the page says that the list goes on beyond what is shown, if it does. */
+export function restOf(list: Element, item: string): string | undefined {
+  const rows = rowsOf(list, item);
+  const [count, reached] = [
+    attribute(list, "aria-rowcount"),
+    attribute(rows.at(-1) ?? list, "aria-rowindex") || rows.length,
+  ].map(Number);
+  if (count && reached && reached < count) return `row ${reached} of ${count}`;
+  const place = /(?:\d[\d,]* ?(?:to|-|–) ?|\bpage )(\d[\d,]*) (?:of|\/|von|sur|de) (\d[\d,]*)/i;
+  const isAlone = (scope: Element): boolean =>
+    [...scope.querySelectorAll(TABLES)].every((other) => other === list || holds(list, other));
+  const scope = [...lineage(list), document.body].slice(1, 4).findLast(isAlone);
+  const [words, end = "", total = ""] =
+    (scope && place.exec(textOf(scope, { skip: (inner) => inner === list, most: 5000 }))) ?? [];
+  return Number(end.replaceAll(",", "")) < Number(total.replaceAll(",", "")) ? words : undefined;
+}
+
 /** Nothing on the last page. */
 export function moreControl(list: Element, item: string): Element | undefined {
   const rows = new Set(rowsOf(list, item).filter((row) => row.parentElement?.localName !== "tfoot"));
@@ -68,9 +94,13 @@ export function moreControl(list: Element, item: string): Element | undefined {
       controls.find((other) => other.matches("[rel~=next]")) ??
       named(NEXT) ??
       followingNumber(scope, isOwn) ??
+      controls.find(leadsToNextPage) ??
       named(MORE) ??
       controls.find((other) => /(^|[\s_-])next($|[\s_-])/i.test(attribute(other, "class"))) ??
-      named(/^[›>→]$/);
+      named(/^([›>→]|chevron_right|navigate_next)$/) ??
+      controls.find(
+        (other) => nameOf(other) === "" && /(chevron|angle|arrow)-?right(?![\w-]*double)/i.test(other.innerHTML),
+      );
     if (control) return isSpent(control) ? undefined : control;
   }
   return undefined;

@@ -42,6 +42,16 @@ impl Element {
         self.ask_for_element("moreControl", json!([item])).await
     }
 
+    /// The words with which the page says that this list goes on.
+    pub async fn rest(&self, item: &str) -> Result<Option<String>> {
+        self.ask("restOf", json!([item])).await
+    }
+
+    /// Its text, with a point in front of cents that are only set smaller.
+    pub async fn with_cents(&self, text: &str) -> Result<String> {
+        self.ask("withCents", json!([text])).await
+    }
+
     /// It is a pager's control that leads no further.
     pub async fn is_spent(&self) -> Result<bool> {
         self.ask("isSpent", Value::Null).await

@@ -20,6 +20,8 @@ impl Store {
     }
 
     pub fn forget_done_rows(&self, route_id: i64) -> Result<u32> {
-        Ok(self.db.lock().run("DELETE FROM done_rows WHERE route_id = ?", [route_id])? as u32)
+        // A key that starts with a line break stands for what a row said, and is no row of its own.
+        let sql = "DELETE FROM done_rows WHERE route_id = ? RETURNING substr(key, 1, 1) != char(10)";
+        Ok(self.db.lock().all::<u32>(sql, [route_id], only)?.into_iter().sum())
     }
 }

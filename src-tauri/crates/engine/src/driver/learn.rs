@@ -106,8 +106,9 @@ impl Driver {
     ) -> Outcome<()> {
         if instruction.action.listing().is_some() {
             self.learn_list(&mut learned.step, instruction.target.as_ref(), lesson.element.clone(), progress).await?;
+            learned.remarks.extend(self.lists_left_out(&learned.step).await?);
             if matches!(instruction.action, Action::ReadRows { .. }) {
-                let (records, remark) = self.read_rows(&learned.step, progress).await?;
+                let (records, remark) = self.read_rows(&learned.step, true, progress).await?;
                 learned.value = Some(records);
                 learned.remarks.extend(remark);
             }

@@ -3,9 +3,9 @@
 use waymark_browser::{Element, Press, now};
 use waymark_route::Step;
 use waymark_route::check::{ExchangeKind, same_owner};
-use waymark_route::rows::{Lack, Listing, Row, Shape, Turn, choose_list};
-use waymark_route::syntax::parse_query;
-use waymark_route::words::clip;
+use waymark_route::rows::{Lack, Listing, Row, Shape, Turn, choose_list, excuse};
+use waymark_route::syntax::{parse_query, quote};
+use waymark_route::words::{clip, says_not_loaded, says_working};
 
 use super::{Driver, Failure, Outcome, Progress, Trouble};
 
@@ -21,6 +21,7 @@ pub struct Shown {
     /// Absent where the site leaves an empty list out.
     pub element: Option<Element>,
     pub rows: Vec<Row>,
+    pub asides: Vec<String>,
     pub language: String,
 }
 
@@ -53,7 +54,12 @@ impl Driver {
             Err(lack) => return Ok(Err(lack)),
         };
         let list = element.list(&sought.shape.item).await?;
-        Ok(Ok(Shown { element: Some(element), rows: list.rows_in(&sought.shape), language: list.language }))
+        Ok(Ok(Shown {
+            element: Some(element),
+            rows: list.rows_in(&sought.shape),
+            asides: list.asides,
+            language: list.language,
+        }))
     }
 
     /// The list once the page is at rest. With `is_first`, it also waits for the answer that brought it while learning.
@@ -78,6 +84,16 @@ impl Driver {
         match self.look_at(sought).await? {
             Ok(shown) if shown.rows.is_empty() && !has_rested(EMPTY_MS + lull) => Ok(None),
             Ok(shown) => {
+                let error = calm
+                    .page
+                    .notes
+                    .iter()
+                    .find(|note| shown.rows.is_empty() && note.is_message() && says_not_loaded(&note.text));
+                if let Some(said) = excuse(&shown.rows, &shown.asides).or(error.map(|note| &note.text)) {
+                    let failure = Failure::new(Trouble::Site, format!("it says {}", quote(&clip(said, 120))))
+                        .expecting("the list shows its rows");
+                    return if says_working(said) && !progress.is_nearly_over() { Ok(None) } else { Err(failure) };
+                }
                 if let Some(failure) = calm.blocker().or(calm.failed_request).filter(|_| shown.rows.is_empty()) {
                     return Err(failure);
                 }

@@ -122,6 +122,12 @@ impl Driver {
         self.followed.insert(name.into(), key.into());
     }
 
+    /// Forgets all that steps have found since the inputs were these.
+    pub fn return_to(&mut self, inputs: &Inputs) {
+        self.inputs = inputs.clone();
+        self.followed = inputs.clone().into_iter().filter(|(name, _)| self.followed.contains_key(name)).collect();
+    }
+
     pub fn unbind(&mut self, name: &str) {
         self.inputs.remove(name);
         self.followed.remove(name);

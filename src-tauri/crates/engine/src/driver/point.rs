@@ -4,7 +4,7 @@ use waymark_browser::{Element, Found};
 use waymark_route::matching::Purpose;
 use waymark_route::syntax::{Pick, Query};
 use waymark_route::template::with_inputs;
-use waymark_route::view::{NodeId, resolve};
+use waymark_route::view::{NodeId, resolve_with};
 use waymark_route::{LocatorKind, Step, Target};
 
 use super::{Driver, Failure, Outcome, Progress, Trouble};
@@ -20,6 +20,15 @@ pub fn stale(number: u32) -> Failure {
 impl Driver {
     /// The elements that a query means right now.
     pub async fn matches(&self, query: &Query) -> Outcome<Vec<NodeId>> {
+        self.resolve(query, false).await
+    }
+
+    /// As `matches`, but only the texts that hold an input have to be whole. To miss what a condition asks about would go unnoticed.
+    pub(super) async fn matches_loosely(&self, query: &Query) -> Outcome<Vec<NodeId>> {
+        self.resolve(query, true).await
+    }
+
+    async fn resolve(&self, query: &Query, loosely: bool) -> Outcome<Vec<NodeId>> {
         if let Query { pick: Pick::Ref(number), within: None, near: None } = query {
             return Ok(Vec::from_iter(self.viewer.refs.element(*number)));
         }
@@ -29,7 +38,10 @@ impl Driver {
             .filter_map(|pick| if let Pick::Css(css) = pick { Some(css.clone()) } else { None })
             .collect();
         let outline = self.window.outline(&selectors).await?;
-        Ok(resolve(&outline.root, &filled, &self.viewer.refs, filled != *query))
+        let holds_input = |text: &str| self.inputs.values().any(|value| text.contains(value.as_str()));
+        Ok(resolve_with(&outline.root, &filled, &self.viewer.refs, &|text| {
+            filled != *query && (!loosely || holds_input(text))
+        }))
     }
 
     /// Waits for the query to mean something, for as long as the page is at work and `patience_ms` more.

@@ -35,7 +35,9 @@ pub(super) async fn value_of(step: &Step, element: &Element, text: String) -> Ou
             let value = element.attribute(name).await?;
             value.map(Value::from).ok_or_else(|| unmet(format!("it has no attribute {}", quote(name))))
         }
-        Action::Read { form: Some(form), .. } => form.value_of(&text, &element.language().await?).map_err(unmet),
+        Action::Read { form: Some(form), .. } => {
+            form.value_of(&element.with_cents(&text).await?, &element.language().await?).map_err(unmet)
+        }
         _ => Ok(text.into()),
     }
 }
@@ -59,6 +61,7 @@ impl Driver {
                 let written = saved.target.as_ref().map_or("", |target| &target.query);
                 let query = parse_query(written).map_err(|problem| Failure::new(Trouble::Usage, problem))?;
                 !self.await_matches(&query, CONDITION_MS, progress).await?.is_empty()
+                    || !self.matches_loosely(&query).await?.is_empty()
             }
         };
         if !is_there {

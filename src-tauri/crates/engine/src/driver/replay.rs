@@ -79,7 +79,7 @@ impl Driver {
 
     async fn replay_once(&mut self, saved: &Step, terms: &Terms<'_>, progress: &Progress) -> Outcome<Passed> {
         if saved.action.listing().is_some() {
-            let (records, remark) = self.read_rows(saved, progress).await?;
+            let (records, remark) = self.read_rows(saved, false, progress).await?;
             return Ok(Passed { value: Some(records), remark, ..Passed::default() });
         }
         let step = self.make_concrete(saved);

@@ -1,12 +1,13 @@
 //! Learns a step's list, and reads its rows as records.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 use waymark_browser::Element;
 use waymark_route::check::infer_arrival;
 use waymark_route::rows::{Row, Turn, added, choose_key};
-use waymark_route::syntax::{Pick, Query, parse_query};
+use waymark_route::syntax::{Pick, Query, parse_query, quote};
+use waymark_route::words::clip;
 use waymark_route::{Action, LocatorKind, Step, Target};
 
 use super::lists::{Shown, Sought};
@@ -20,6 +21,7 @@ const MOST_PAGES: usize = 2000;
 pub struct Pages {
     seen: HashSet<Vec<Row>>,
     has_pager: bool,
+    turned: usize,
 }
 
 impl Pages {
@@ -42,7 +44,15 @@ impl Pages {
         // Its two ends tell a page from others, and a growing list from itself.
         let ends = |shown: &Shown| shown.rows.first().into_iter().chain(shown.rows.last()).cloned().collect::<Vec<_>>();
         let next = driver.turn_page(sought, shown, !self.has_pager, progress).await?;
+        if let (None, Some(words)) = (&next, driver.rest_of(sought, shown).await?) {
+            let cause = format!(
+                "the list says {}, but no way to its further rows was found. Name the control, with more T",
+                quote(&words)
+            );
+            return Err(Failure::new(Trouble::Missing, cause));
+        }
         self.seen.insert(ends(shown));
+        self.turned += usize::from(next.is_some());
         self.has_pager |= next.as_ref().is_some_and(|(_, turn)| *turn == Turn::Click);
         Ok(next.filter(|(next, _)| next.rows.len() > shown.rows.len() || !self.seen.contains(&ends(next))))
     }
@@ -104,14 +114,20 @@ impl Driver {
     }
 
     /// The records, and what their reader has to know of rows that were left out.
-    pub(super) async fn read_rows(&mut self, saved: &Step, progress: &Progress) -> Outcome<(Value, Option<String>)> {
+    pub(super) async fn read_rows(
+        &mut self,
+        saved: &Step,
+        is_learning: bool,
+        progress: &Progress,
+    ) -> Outcome<(Value, Option<String>)> {
         let sought = self.seek(saved, progress).await?;
         let Sought { listing, shape, .. } = &sought;
         let key = listing.key.as_ref().and_then(|key| shape.place_of(key).ok());
         let (mut records, mut keys, mut pages) = (Vec::new(), HashSet::new(), Pages::default());
         let mut shown = self.await_list(&sought, true, progress).await?;
-        let mut fresh = shown.rows.clone();
+        let (mut fresh, mut asides) = (shown.rows.clone(), BTreeSet::new());
         loop {
+            asides.extend(shown.asides.iter().filter(|_| !shown.rows.is_empty()).cloned());
             // A list that shifts between two pages shows a row again.
             fresh.retain(|row| listing.wants(shape, row) && key.is_none_or(|key| !keys.contains(&row[key])));
             keys.extend(fresh.iter().filter_map(|row| Some(row[key?].clone())));
@@ -129,12 +145,51 @@ impl Driver {
             shown = next;
         }
         progress.log(format!("read {} rows", records.len()));
-        Ok((records.into(), self.pages_left_out(&sought, &shown).await?))
+        let mut remarks = Vec::from_iter(self.pages_left_out(&sought, &shown).await?);
+        remarks.extend(asides.first().map(|first| {
+            format!("captions and totals are left out: {} of them, such as {}", asides.len(), quote(&clip(first, 60)))
+        }));
+        if is_learning {
+            remarks.extend(
+                (listing.more && pages.turned == 0).then(|| {
+                    "`more` found no further rows. If the list has some, name their control with more T".into()
+                }),
+            );
+            remarks.extend(
+                (records.is_empty() && !shown.rows.is_empty())
+                    .then(|| "the list has rows, but `where` lets none through".into()),
+            );
+        }
+        Ok((records.into(), Some(remarks.join("; ")).filter(|remarks| !remarks.is_empty())))
+    }
+
+    async fn rest_of(&self, sought: &Sought, shown: &Shown) -> Outcome<Option<String>> {
+        let Some(list) = &shown.element else { return Ok(None) };
+        Ok(waymark_browser::BrowserError::unless_gone(list.rest(&sought.shape.item).await)?.flatten())
+    }
+
+    /// For its author: the lists that have its columns, and that the step leaves alone.
+    pub(super) async fn lists_left_out(&self, step: &Step) -> Outcome<Option<String>> {
+        let Some(shape) = self.make_concrete(step).action.listing().and_then(|listing| listing.shape.clone()) else {
+            return Ok(None);
+        };
+        let lists = self.window.lists(&shape).await?;
+        let other = lists.iter().find(|(_, other)| {
+            other.heading != shape.heading && shape.columns.iter().all(|column| other.place_of(column).is_ok())
+        });
+        Ok(other.map(|(_, other)| {
+            format!(
+                "it takes the list under {}, and not the like one under {}",
+                quote(&shape.heading),
+                quote(&other.heading)
+            )
+        }))
     }
 
     pub async fn pages_left_out(&self, sought: &Sought, shown: &Shown) -> Outcome<Option<String>> {
-        let has_more = !sought.listing.more && self.more_control(sought, shown).await?.is_some();
-        Ok(has_more.then(|| "the list has further pages, which the step leaves out as it does not say `more`".into()))
+        let has_more = !sought.listing.more
+            && (self.more_control(sought, shown).await?.is_some() || self.rest_of(sought, shown).await?.is_some());
+        Ok(has_more.then(|| "the list has further rows, which the step leaves out as it does not say `more`".into()))
     }
 }
 

@@ -56,6 +56,8 @@ pub struct Run {
     /// The steps, with the count of finished rows, at which it has had the site's route sign in.
     pub(super) signed_in_at: Vec<(usize, usize)>,
     pub(super) opened_at: Instant,
+    /// Its inputs, without what its steps have read.
+    pub(super) given: waymark_api::Inputs,
     /// The open loops, outermost first.
     pub(super) loops: Vec<Loop>,
     /// The loop that it was in when it had to begin again.
@@ -121,9 +123,17 @@ impl Run {
             let progress = job.begin_step(desk.shared.settings.step_timeout());
             self.report(desk, StepState::Running, &progress, None);
             let span = tracing::info_span!("step", number = self.at + 1);
-            let outcome = match step.action.steers() {
-                true => Box::pin(self.steer(desk, job, &step, &progress)).instrument(span).await,
-                false => self.do_step(desk, job, step, &progress).instrument(span).await,
+            let unread = step.input_names().find(|name| !self.driver.inputs.contains_key(*name));
+            let unread = unread.map(|name| {
+                Failure::new(
+                    Trouble::Absent,
+                    format!("it needs {{{{{name}}}}}, and the step that reads that was skipped"),
+                )
+            });
+            let outcome = match (unread, step.action.steers()) {
+                (Some(failure), _) => Err(failure),
+                (_, true) => Box::pin(self.steer(desk, job, &step, &progress)).instrument(span).await,
+                (_, false) => self.do_step(desk, job, step, &progress).instrument(span).await,
             };
             drop(gate);
             if let Err(failure) = outcome

@@ -1,11 +1,11 @@
 //! `each`, `if` and `end` in a run. A loop goes by its rows' keys, and looks at its list anew for each.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
-use waymark_api::{StepState, Values};
+use waymark_api::{Inputs, StepState, Values};
 use waymark_route::flow::end_of;
-use waymark_route::rows::{Row, Turn, are_pages_of_one_list, keeps_filter};
+use waymark_route::rows::{Row, Turn, are_pages_of_one_list, is_reference, keeps_filter, version_of};
 use waymark_route::syntax::quote;
 use waymark_route::words::clip;
 use waymark_route::{Action, Step};
@@ -29,6 +29,9 @@ pub struct Loop {
     results: Vec<Value>,
     /// The run's values from before the loop. `Run::values` are the current row's meanwhile.
     outer: Values,
+    inputs: Inputs,
+    /// The keys of finished rows that now say something else, and so may be new rows.
+    changed: BTreeSet<String>,
     pub(super) sought: Option<Sought>,
     current: Option<(String, Row, String)>,
     first_address: Option<String>,
@@ -45,7 +48,7 @@ pub fn key_of(text: &str) -> String {
 impl Loop {
     /// The first row that is still to do. One whose key does not name it alone cannot be done safely.
     fn pick<'a>(
-        &self,
+        &mut self,
         sought: &Sought,
         rows: &'a [Row],
         at: usize,
@@ -53,12 +56,13 @@ impl Loop {
         writes: bool,
         vault: &Vault,
     ) -> Outcome<Option<&'a Row>> {
+        let mut counts = HashMap::new();
+        rows.iter().for_each(|row| *counts.entry(key_of(&row[at])).or_insert(0) += 1);
         for row in rows.iter().filter(|row| sought.listing.wants(&sought.shape, row)) {
             let key = key_of(&row[at]);
             let is_shared = match self.done.get(&key) {
                 Some((was, page)) => !writes && was != row && page != address,
-                None if self.earlier.contains(&key_of(&vault.disguise(&row[at]))) => continue,
-                None => rows.iter().filter(|other| key_of(&other[at]) == key).count() > 1,
+                None => counts[&key] > 1,
             };
             if is_shared || key.is_empty() {
                 let (text, column) = (quote(&clip(&row[at], 60)), quote(&sought.shape.columns[at]));
@@ -68,7 +72,11 @@ impl Loop {
                     format!("{what} under {column}. Give the loop another key, with by \"Column\""),
                 ));
             }
-            if !self.done.contains_key(&key) {
+            if self.earlier.contains(&key_of(&vault.disguise(&row[at]))) {
+                self.changed.extend(
+                    (!is_reference(&row[at]) && !self.earlier.contains(&version_of(row))).then(|| row[at].clone()),
+                );
+            } else if !self.done.contains_key(&key) {
                 return Ok(Some(row));
             }
         }
@@ -160,6 +168,7 @@ impl Run {
             }
         };
         (open.outer, open.was_repeatable) = (std::mem::take(&mut self.values), self.is_repeatable);
+        open.inputs = self.driver.inputs.clone();
         self.loops.push(open);
         Ok(())
     }
@@ -170,7 +179,8 @@ impl Run {
             .iter()
             .any(|step| changes_data(step) || matches!(step.action, Action::Call { .. }));
         let (Some(open), driver) = (self.loops.last_mut(), &mut self.driver) else { return Ok(()) };
-        driver.unbind(&open.name);
+        // What was read for one row must not stand in for what another lacks.
+        driver.return_to(&open.inputs);
         let sought = match open.sought.take() {
             Some(sought) => sought,
             None => progress.bound(driver.seek(step, progress)).await?,
@@ -186,7 +196,10 @@ impl Run {
             }
             Err(remark) => {
                 progress.log(format!("rows done: {}", open.done.len()));
-                self.remarks.extend(remark.map(|remark| format!("{}: {remark}", open.name)));
+                let changed = open.changed.first().map(|key| {
+                    format!("left out as done before, though they have changed since: {} rows, such as {}. If they are new, give the loop another key", open.changed.len(), quote(&clip(key, 60)))
+                });
+                self.remarks.extend(remark.into_iter().chain(changed).map(|remark| format!("{}: {remark}", open.name)));
                 // To begin again would lose their results, or do them twice.
                 self.is_repeatable &= open.done.is_empty();
                 self.report(desk, StepState::Passed, progress, None);
@@ -210,8 +223,10 @@ impl Run {
         };
         if let Some((key, row, address)) = open.current.take() {
             open.results.push(std::mem::take(&mut self.values).into());
+            let version = version_of(&row);
             open.done.insert(key_of(&key), (row, address));
             if let Some(scope) = open.scope.as_ref().filter(|_| !self.request.manner.dry_run) {
+                desk.shared.store.add_done_row(self.saved.id, scope, &version, false)?;
                 let has_risk = steps[start..self.at].iter().any(|step| step.risky);
                 desk.shared.store.add_done_row(
                     self.saved.id,
@@ -267,7 +282,7 @@ impl Run {
 
     /// Leaves the loops to begin the route again. The outermost keeps the rows that it has done.
     pub(super) fn interrupt_loops(&mut self) {
-        self.loops.iter().for_each(|open| self.driver.unbind(&open.name));
+        self.driver.return_to(&self.given);
         self.interrupted = self.loops.drain(..).next().or(self.interrupted.take());
     }
 }

@@ -151,7 +151,7 @@ impl Begun {
         driver.vault.set_environment(&request.environment);
         driver.viewer.refs = waymark_route::view::Refs::after(last_ref);
         password_inputs(&route).iter().filter_map(|name| inputs.get(*name)).for_each(|value| driver.vault.guard(value));
-        (driver.followed, driver.background) = (inputs, route.background.clone());
+        (driver.followed, driver.background) = (inputs.clone(), route.background.clone());
         Run {
             id: summary.id,
             driver,
@@ -176,6 +176,7 @@ impl Begun {
             way_back: None,
             signed_in_at: Vec::new(),
             opened_at: Instant::now(),
+            given: inputs,
             loops: Vec::new(),
             interrupted: None,
             caller: None,

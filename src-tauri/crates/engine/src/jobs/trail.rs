@@ -30,6 +30,7 @@ pub struct Trail {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct LearnedRow {
     pub key: String,
+    pub version: String,
     /// The keys of the rows beside it.
     pub others: Vec<String>,
     pub address: String,

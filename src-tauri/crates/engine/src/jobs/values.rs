@@ -25,7 +25,13 @@ pub fn take_in(values: &mut Values, driver: &mut Driver, returned: &Values, down
         if downloads.contains(name) {
             names.push(add_download(values, value.clone()));
         } else {
+            // A second call of a route must not take the place of the first's values.
+            let first = values.get(name).cloned();
             put(values, driver, name, value.clone());
+            if let Some(first) = first {
+                values.insert(free_name(values, name), value.clone());
+                values.insert(name.clone(), first);
+            }
         }
     }
     names
@@ -38,9 +44,13 @@ fn put(values: &mut Values, driver: &mut Driver, name: &str, value: Value) {
     values.insert(name.into(), value);
 }
 
+fn free_name(values: &Values, name: &str) -> String {
+    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
+    names.find(|name| !values.contains_key(name)).unwrap_or_default()
+}
+
 fn add_download(values: &mut Values, path: Value) -> String {
-    let mut names = std::iter::once("download".to_owned()).chain((2..).map(|number| format!("download_{number}")));
-    let name = names.find(|name| !values.contains_key(name)).unwrap_or_default();
+    let name = free_name(values, "download");
     values.insert(name.clone(), path);
     name
 }

@@ -150,7 +150,7 @@ impl Reader {
         if !self.file.route.url.is_empty() {
             return Err(cursor.error("a route has one start. To open another page, write: go ADDRESS"));
         }
-        if !url.starts_with('/') && !url.starts_with("{{") && !(url.contains("://") && url::Url::parse(&url).is_ok()) {
+        if !(url.starts_with('/') || url.starts_with("{{") || url.contains("://") && url::Url::parse(&url).is_ok()) {
             return Err(cursor.error("write the address in full, as in https://example.org/, or as a /path"));
         }
         self.file.route.url = url;

@@ -20,6 +20,25 @@ pub fn choose_key(shape: &Shape, rows: &[Row]) -> Option<String> {
             && rows.iter().zip(1..).all(|(row, number): (_, u32)| row[*at].trim_end_matches('.') == number.to_string())
     };
     let usable: Vec<_> = (0..shape.columns.len()).filter(tells_apart).filter(|at| !counts_rows(at)).collect();
-    let is_reference = |at: &&usize| header(**at).last().is_some_and(|word| REFERENCES.contains(&word.as_str()));
-    usable.iter().find(is_reference).or(usable.first()).map(|at| shape.columns[*at].clone())
+    let holds_references = |at: &&usize| rows.iter().all(|row| is_reference(&row[**at]));
+    let heads_references = |at: &&usize| header(**at).last().is_some_and(|word| REFERENCES.contains(&word.as_str()));
+    usable
+        .iter()
+        .find(heads_references)
+        .or(usable.iter().find(holds_references))
+        .or(usable.first())
+        .map(|at| shape.columns[*at].clone())
+}
+
+/// A code such as `INV-12`, `#4711` or a mail address, which no later row will have. A name, a date or an amount may come again.
+pub fn is_reference(text: &str) -> bool {
+    let is_code =
+        text.contains(|c: char| c.is_ascii_digit()) && text.starts_with(|c: char| c == '#' || c.is_uppercase());
+    let is_number = text.len() >= 5 && text.chars().all(|c| c.is_ascii_digit());
+    !text.contains(' ') && (is_code || is_number || text.contains('@'))
+}
+
+/// Stands for all that a row says, and gives none of it away.
+pub fn version_of(row: &Row) -> String {
+    format!("\n{:x}", crate::words::digest(row.join("\n").as_bytes()))
 }

@@ -8,14 +8,14 @@ mod tests;
 
 pub use address::{are_pages_of_one_list, keeps_filter};
 pub use identity::{Lack, choose_list};
-pub use key::choose_key;
+pub use key::{choose_key, is_reference, version_of};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
 use crate::syntax::quote;
 use crate::typed::Form;
-use crate::words::{is_blank, same_key};
+use crate::words::{holds_words, is_blank, same_key, says_failure, says_not_loaded, says_working, words};
 
 /// The most rows that a step takes unless it says otherwise, and the most that it can.
 pub const USUAL_LIMIT: u32 = 1000;
@@ -76,6 +76,8 @@ pub struct List {
     pub handle: u32,
     pub shape: Shape,
     pub rows: Vec<Row>,
+    /// The texts of rows that are no records: captions, totals and messages.
+    pub asides: Vec<String>,
     pub language: String,
 }
 
@@ -136,6 +138,22 @@ impl Listing {
             };
         shape.columns.iter().zip(row).map(|(column, text)| Ok((column.clone(), value(column, text)?))).collect()
     }
+}
+
+/// The message that stands in a list in place of its rows, unless it only says that there are none.
+pub fn excuse<'a>(rows: &[Row], asides: &'a [String]) -> Option<&'a String> {
+    const NONE: [&str; 14] = [
+        "no", "none", "nothing", "empty", "0", "kein", "keine", "aucun", "aucune", "nessun", "geen", "nenhum", "sin",
+        "total",
+    ];
+    let is_trouble = |text: &String| says_not_loaded(text) || says_working(text);
+    let says_none = |text: &String| {
+        !says_failure(text)
+            && words(text).iter().any(|word| NONE.contains(&word.as_str()))
+            && !holds_words(text, "permission")
+            && !holds_words(text, "access")
+    };
+    asides.iter().find(|text| is_trouble(text) || rows.is_empty() && !says_none(text))
 }
 
 /// How a list came to show other rows.

@@ -23,6 +23,7 @@ fn a_key_is_a_reference_and_never_a_place() {
     let key = |columns, text| choose_key(&shape("", columns), &rows(text));
     assert_eq!(key("No,Name,Order no", "1,Ada,77;2,Bob,78").as_deref(), Some("Order no"));
     assert_eq!(key("#,Plan,Name", "1,Pro,Ada;2,Pro,Bob").as_deref(), Some("Name"));
+    assert_eq!(key("Customer,Invoice", "Ada,I-1;Bob,I-2").as_deref(), Some("Invoice"));
     assert_eq!(key("Plan", "Pro;pro"), None);
 }
 

@@ -27,7 +27,7 @@ pub fn read(text: &str, language: &str) -> Result<Number, &'static str> {
     let starts_with_point = before.strip_suffix('.').is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
     let figure = if starts_with_point { format!("0.{figure}") } else { figure.into() };
     let plain = without_groups(&figure, language).ok_or("is not one number")?;
-    let sign = before.rfind(['-', '−']).map(|at| (&before[..at], &before[at..]));
+    let sign = before.rfind(['-', '−', '–', '‑']).map(|at| (&before[..at], &before[at..]));
     // The dash of "INV-12" or "Total - 5" is no sign, but that of "-€5" is.
     let has_minus = sign.is_some_and(|(left, from)| {
         let between: String = from.chars().skip(1).collect();
@@ -90,6 +90,7 @@ mod tests {
             ("157 Open", "", "157"),
             ("436 kWh", "", "436"),
             ("-€5", "", "-5"),
+            ("–12.00", "", "-12.0"),
             ("Balance: −7", "", "-7"),
             ("INV-12", "", "12"),
             ("($12.00)", "", "-12.0"),

@@ -11,7 +11,7 @@ pub use outline::{Kind, Node, NodeId, Outline};
 pub use prose::part_of;
 pub use refs::Refs;
 pub use render::{BUDGET, Viewer};
-pub use resolve::resolve;
+pub use resolve::{resolve, resolve_with};
 
 #[cfg(test)]
 mod tests;

@@ -4,13 +4,20 @@ use super::{Kind, Node, NodeId, Refs};
 use crate::syntax::{Pick, Query};
 use crate::words::{Wording, affirms, compare, holds_text, same_key};
 
+type Exact<'a> = &'a dyn Fn(&str) -> bool;
+
 /// All that fit, in reading order. A name that fits exactly is preferred to one that only holds the words;
 /// with `exact`, nothing else will do.
 pub fn resolve(root: &Node, query: &Query, refs: &Refs, exact: bool) -> Vec<NodeId> {
+    resolve_with(root, query, refs, &|_| exact)
+}
+
+/// `exact` decides for each of the query's texts.
+pub fn resolve_with(root: &Node, query: &Query, refs: &Refs, exact: Exact) -> Vec<NodeId> {
     find(root, query, refs, exact).into_iter().map(Node::id).collect()
 }
 
-fn find<'a>(root: &'a Node, query: &Query, refs: &Refs, exact: bool) -> Vec<&'a Node> {
+fn find<'a>(root: &'a Node, query: &Query, refs: &Refs, exact: Exact) -> Vec<&'a Node> {
     let scopes = query.within.as_ref().map_or(vec![root], |outer| find(root, outer, refs, exact));
     let pool = scopes.iter().flat_map(|scope| scope.walk());
     let mut found: Vec<_> = match &query.pick {
@@ -50,7 +57,8 @@ fn has_role(node: &Node, role: &str) -> bool {
     }
 }
 
-fn named<'a>(nodes: Vec<&'a Node>, name: &str, exact: bool) -> Vec<&'a Node> {
+fn named<'a>(nodes: Vec<&'a Node>, name: &str, exact: Exact) -> Vec<&'a Node> {
+    let exact = exact(name);
     let tests: [&dyn Fn(&str) -> bool; 3] = [
         &|text| same_key(text, name),
         &|text| text.len() < name.len() + 20 && compare(text, name, true) == Wording::Same,

@@ -1,13 +1,14 @@
 //! `input`, `each`, `if`, `end` and `call` while learning. A loop is learned on its first row, and a block that
 //! does not apply today is only written down.
 
-use waymark_api::{Origin, Status};
+use waymark_api::{Inputs, Origin, Purpose, Status};
 use waymark_route::flow::{check_loop, open_blocks};
 use waymark_route::rows::keeps_filter;
 use waymark_route::syntax::{Instruction, Line, quote};
 use waymark_route::template::slots;
 use waymark_route::words::{clip, holds_words, same_key};
 use waymark_route::{Action, Input, Route, Step};
+use waymark_store::SavedRoute;
 
 use super::Learning;
 use crate::driver::{Failure, Learned, Outcome, Pages, Progress, Trouble};
@@ -83,9 +84,9 @@ impl Learning {
         let at = sought.shape.place_of(&column).map_err(misuse)?;
         let (mut shown, mut pages) = (driver.await_list(&sought, true, progress).await?, Pages::default());
         let address = driver.window.address();
-        let key = loop {
+        let (key, version) = loop {
             if let Some(row) = shown.rows.iter().find(|row| sought.listing.wants(&sought.shape, row)) {
-                break row[at].clone();
+                break (row[at].clone(), waymark_route::rows::version_of(row));
             }
             let Some((next, _)) = pages.next(driver, &sought, &shown, progress).await? else { return Ok(false) };
             shown = next;
@@ -113,7 +114,13 @@ impl Learning {
         driver.enter_row(name, &key);
         self.trail.rows.insert(
             step.id,
-            LearnedRow { key: driver.vault.disguise(&key), others, scope, address: driver.vault.mask(&address) },
+            LearnedRow {
+                key: driver.vault.disguise(&key),
+                version,
+                others,
+                scope,
+                address: driver.vault.mask(&address),
+            },
         );
         Ok(true)
     }
@@ -203,7 +210,48 @@ impl Learning {
         let own = store.route_for(&job.key.site, &self.task)?.map(|saved| saved.id);
         step.risky |= check_calls(store, &Route { steps: vec![step.clone()], ..Route::default() }, own.as_slice())
             .map_err(misuse)?;
-        let mut run = Run::within(desk, job, request, &self.driver, called_by(desk, step, &self.driver)?)?;
+        let run = self.run_within(desk, job, request, called_by(desk, step, &self.driver)?).await?;
+        values::take_in(&mut draft.values, &mut self.driver, &run.values, &run.downloads);
+        if let Action::Call { route, returns, .. } = &mut step.action {
+            *route = run.saved.name.clone();
+            *returns = run.saved.route.returns().into_iter().map(String::from).collect();
+        }
+        Ok(())
+    }
+
+    /// Lets the site's own route sign in, if `start` has led to a sign-in page and the lines do not deal with that. True if it did.
+    pub(super) async fn sign_in_first(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        request: &Request,
+        start: &str,
+    ) -> Outcome<bool> {
+        let route = desk.shared.store.sign_in_route(&job.key.site)?.filter(|route| route.task != self.task);
+        let types = request
+            .lines
+            .iter()
+            .any(|(_, line)| matches!(line, Line::Do(line) if holds_words(&Step::unseen(0, line).line(), "password")));
+        let Some(route) =
+            route.filter(|_| !types && request.purpose != Purpose::SignIn && self.driver.window.address() != start)
+        else {
+            return Ok(false);
+        };
+        let progress = job.begin_step(desk.shared.settings.step_timeout());
+        if !progress.bound(async { Ok(self.driver.window.report().await?.asks_for_sign_in) }).await? {
+            return Ok(false);
+        }
+        self.run_within(desk, job, request, (route, Inputs::new())).await.map(|_| true)
+    }
+
+    async fn run_within(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        request: &Request,
+        called: (SavedRoute, Inputs),
+    ) -> Outcome<Run> {
+        let mut run = Run::within(desk, job, request, &self.driver, called)?;
         // The job's Ledger is the draft's.
         run.origin = Origin::Cli;
         let reply = Box::pin(run.start(desk, job)).await;
@@ -220,12 +268,7 @@ impl Learning {
                 format!("{} ended {said}. Run it by itself to deal with that", run.outermost().saved.name),
             ));
         }
-        values::take_in(&mut draft.values, &mut self.driver, &run.values, &run.downloads);
-        if let Action::Call { route, returns, .. } = &mut step.action {
-            *route = run.saved.name.clone();
-            *returns = run.saved.route.returns().into_iter().map(String::from).collect();
-        }
-        Ok(())
+        Ok(run)
     }
 }
 

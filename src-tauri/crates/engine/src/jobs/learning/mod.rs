@@ -237,6 +237,9 @@ impl Learning {
         let mut learning = Self::new(desk, job, request, Trail { url, ..Trail::default() }).await?;
         learning.driver.followed = followed;
         learning.visit(desk, job, &start).await?;
+        if learning.sign_in_first(desk, job, request, &start).await? {
+            learning.visit(desk, job, &start).await?;
+        }
         Ok(learning)
     }
 

@@ -70,6 +70,7 @@ impl Learning {
         for row in self.trail.steps.iter().filter_map(|step| self.trail.rows.get(&step.id)) {
             if let Some(scope) = &row.scope {
                 store.add_done_row(saved.id, scope, &key_of(&row.key), false)?;
+                store.add_done_row(saved.id, scope, &row.version, false)?;
             }
         }
         for fact in saved.route.site_facts() {
