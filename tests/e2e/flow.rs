@@ -191,11 +191,19 @@ async fn a_value_of_one_row_never_stands_in_for_anothers() {
 
 #[tokio::test]
 async fn a_rows_key_and_its_other_cells_are_read_from_that_row() {
-    let stage = Stage::showing("<h1>People</h1><table><tr><th>Name<th>Plan</tr><tr><td>Ada<td>Pro<tr><td>Bob<td>Pro<tr><td>Cy<td>Free</table>").await;
+    let stage = Stage::showing(
+        "<h1>People</h1><table><tr><th>Name<th>Plan</tr><tr><td>Ada<td>Pro<tr><td>Bob<td>Pro<tr><td>Cy<td>Free</table>",
+    )
+    .await;
     let waymark = Waymark::start().await;
     let task = waymark.task(&stage);
-    assert_reply(&task.learn("each row in table as who\nread @{Ada} as name\nread @{Ada > Pro} as plan\nend").await, Status::Saved, &[]);
+    assert_reply(
+        &task.learn("each row in table as who\nread @{Ada} as name\nread @{Ada > Pro} as plan\nend").await,
+        Status::Saved,
+        &[],
+    );
     let reply = task.replay().await;
-    let rows = [("Ada", "Pro"), ("Bob", "Pro"), ("Cy", "Free")].map(|(name, plan)| json!({"Name": name, "Plan": plan, "name": name, "plan": plan}));
+    let rows = [("Ada", "Pro"), ("Bob", "Pro"), ("Cy", "Free")]
+        .map(|(name, plan)| json!({"Name": name, "Plan": plan, "name": name, "plan": plan}));
     assert_eq!(reply.values["who"], json!(rows), "{}", reply.text);
 }

@@ -1,6 +1,6 @@
 //! Blocks: `each` and `if` open one, and `end` closes it. A route's steps stay one flat list.
 
-use crate::{Action, Route, Step};
+use crate::{Action, Route, Step, Target};
 
 const DEEPEST: usize = 8;
 
@@ -59,10 +59,12 @@ impl Step {
     /// A control in a loop's row has twins on other days, even if its row was the only one while learning.
     pub fn bind_to_row(&mut self, name: &str) {
         let slot = format!("{{{{{name}}}}}");
-        for print in self.target.iter_mut().filter_map(|target| target.fingerprint.as_mut()) {
-            if print.records.iter().flat_map(|record| &record.cells).any(|cell| cell.text.contains(&slot)) {
-                print.twins = print.twins.max(1);
-            }
+        let Some(Target { query, fingerprint: Some(print), .. }) = &mut self.target else { return };
+        if print.records.iter().flat_map(|record| &record.cells).any(|cell| cell.text.contains(&slot)) {
+            print.twins = print.twins.max(1);
+        } else if print.name.is_empty() && print.text.contains(&slot) && !print.records.is_empty() {
+            // The value is the key itself. The rest of its row would lead back to the row that it was learned on.
+            *query = crate::syntax::quote(&print.text);
         }
     }
 }
