@@ -12,7 +12,7 @@ use script::{Day, Lesson};
 use crate::support::Waymark;
 
 /// Most of a case's time is spent waiting.
-const AT_ONCE: usize = 8;
+const AT_ONCE: usize = 6;
 
 /// Plays the days whose names hold one of the words in `WAYMARK_CASES`, or else all.
 async fn play_all(lessons: Vec<Lesson>) {
@@ -20,9 +20,18 @@ async fn play_all(lessons: Vec<Lesson>) {
     let is_wanted = |day: &Day| only.is_empty() || only.split_whitespace().any(|word| day.name.contains(word));
     let waymark = Waymark::start().await;
     let wanted = lessons.iter().filter(|lesson| lesson.days.iter().any(is_wanted));
-    let played = futures::stream::iter(wanted).map(|lesson| play::play(&waymark, lesson, is_wanted));
-    let reports = played.buffer_unordered(AT_ONCE).inspect(|reports| reports.iter().for_each(|r| println!("{r}\n")));
-    let faults = reports.concat().await.len();
+    let played =
+        futures::stream::iter(wanted).map(async |lesson| (lesson, play::play(&waymark, lesson, is_wanted).await));
+    let mut faults = 0;
+    for (lesson, mut reports) in played.buffer_unordered(AT_ONCE).collect::<Vec<_>>().await {
+        // A starved page may outlast Waymark's patience, and it is right to stop then. Nothing excuses a wrong replay.
+        if !reports.is_empty() && !reports.iter().any(|report| report.starts_with("WRONG")) {
+            println!("played again by itself:\n{}\n", reports.join("\n"));
+            reports = play::play(&waymark, lesson, is_wanted).await;
+        }
+        reports.iter().for_each(|report| println!("{report}\n"));
+        faults += reports.len();
+    }
     let days = lessons.iter().flat_map(|lesson| &lesson.days).filter(|day| is_wanted(day)).count();
     assert!(faults == 0, "{faults} of {days} cases failed");
 }

@@ -14,6 +14,8 @@ const FED_WITHIN_MS: f64 = 400.0;
 const PATIENCE_MS: f64 = 2500.0;
 /// How long a request that was not learned may hold up a read.
 const STRANGER_MS: f64 = 8000.0;
+/// The longest between two beats of a figure that counts up.
+const BEAT_MS: f64 = 70.0;
 /// The page's clock is rounded, and the network's is not.
 const CLOCK_SLACK_MS: f64 = 3.0;
 
@@ -83,6 +85,14 @@ pub fn value_is_ready(
     if stands_for_a_failure(step, &arrival.text) {
         let seen = format!("it says {}", crate::syntax::quote(&clip(&arrival.text, 80)));
         return Verdict::Fails { fault: Fault::Site, expected: "the value arrives".into(), seen };
+    }
+    // The first beat of a figure that counts up looks like any other write.
+    let is_scripted = step.check.iter().any(|effect| matches!(effect, Effect::Replaces { .. }));
+    let is_a_figure = arrival.text.len() < 40 && arrival.text.contains(|c: char| c.is_ascii_digit());
+    let has_begun_lately = arrival.now - acted_at < f64::from(step.pace.lull_ms) + STRANGER_MS;
+    if is_scripted && is_a_figure && has_begun_lately && !arrival.restless && arrival.now - arrival.written_at < BEAT_MS
+    {
+        return pending("the value stands still");
     }
     let replaces = step
         .check
