@@ -80,8 +80,8 @@ impl Run {
         Some((Request { retired, saved: None, lines: Vec::new(), save: false, ..self.request.clone() }, why))
     }
 
-    pub(super) async fn start(&mut self, desk: &Desk, job: &Job) -> Reply {
-        match self.open(desk, job).await {
+    pub(super) async fn start(&mut self, desk: &Desk, job: &Job, opened: Outcome<()>) -> Reply {
+        match opened {
             Ok(()) => self.go_on(desk, job).await,
             Err(failure) => self.stop(desk, &failure),
         }

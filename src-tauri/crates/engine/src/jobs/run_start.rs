@@ -137,7 +137,20 @@ impl Begun {
         };
         let span = tracing::info_span!("run", id = self.summary.id, route = self.summary.route);
         let mut run = Box::new(self.into_run(desk, job, window, refs, request));
-        let reply = run.start(desk, job).instrument(span).await;
+        let going = async {
+            let mut opened = run.open(desk, job).await;
+            // A warm window may have died a moment ago, unnoticed.
+            if opened.is_err()
+                && !run.driver.window.is_alive()
+                && !job.cancellation().is_cancelled()
+                && let Ok(window) = desk.window_for(job).await
+            {
+                run.driver.window = window;
+                opened = run.open(desk, job).await;
+            }
+            run.start(desk, job, opened).await
+        };
+        let reply = going.instrument(span).await;
         if run.may_have_signed_in() {
             desk.browsers.keep_logins().await;
         }
