@@ -74,11 +74,18 @@ async fn nothing_is_lost_or_paid_twice_whatever_is_killed() {
         let strike = async {
             tokio::time::sleep(Duration::from_micros(dice.below(longest_us))).await;
             let browsers = waymark.browser_processes(|_| true);
-            kill(&match victim {
+            let victims = match victim {
                 "engine" => vec![client.engine_pid()],
                 "browser" => waymark.browser_processes(|line| !line.contains("--type=")),
                 _ => waymark.tab_processes(),
-            });
+            };
+            kill(&victims);
+            // A process takes a moment to die, and the next call is not the one that is to be hit.
+            until(async || {
+                victim == "engine"
+                    || victims.iter().all(|id| !std::path::Path::new(&format!("/proc/{id}/fd/0")).exists())
+            })
+            .await;
             browsers
         };
         let (reply, browsers) = tokio::join!(work, strike);

@@ -22,7 +22,7 @@ const KEPT_ENDED: Duration = Duration::from_secs(60);
 const KEPT_UNFINISHED: Duration = Duration::from_secs(60 * 60);
 const MOST_UNFINISHED: usize = 24;
 /// Windows of ended jobs, and browsers with no window, that are kept warm.
-const MOST_SPARE: usize = 3;
+pub const MOST_SPARE: usize = 3;
 
 type SignInLock = Arc<tokio::sync::Mutex<Option<Instant>>>;
 

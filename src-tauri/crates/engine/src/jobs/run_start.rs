@@ -12,6 +12,7 @@ use waymark_route::template::with_inputs;
 use waymark_route::{Action, InputKind, Route, Step};
 use waymark_store::{NewRun, SavedRoute};
 
+use super::desk::MOST_SPARE;
 use super::job::{Job, Work};
 use super::request::{Request, today};
 use super::run::Run;
@@ -139,8 +140,10 @@ impl Begun {
         let mut run = Box::new(self.into_run(desk, job, window, refs, request));
         let going = async {
             let mut opened = run.open(desk, job).await;
-            // A warm window may have died a moment ago, unnoticed.
-            if opened.is_err()
+            // Warm windows may have died a moment ago, unnoticed.
+            let mut tries = 0..=MOST_SPARE;
+            while opened.is_err()
+                && tries.next().is_some()
                 && !run.driver.window.is_alive()
                 && !job.cancellation().is_cancelled()
                 && let Ok(window) = desk.window_for(job).await
