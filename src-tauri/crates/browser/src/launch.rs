@@ -26,7 +26,6 @@ const FLAGS: &[&str] = &[
     "--disable-hang-monitor",
     "--disable-prompt-on-repost",
     "--disable-smooth-scrolling",
-    "--disable-dev-shm-usage",
     // Several jobs share a browser, and none of their tabs is in the background.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
@@ -101,6 +100,15 @@ impl Launch {
             let mouse = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
             command.args(["--headless", "--disable-gpu", "--mute-audio", mouse]);
             command.arg(format!("--screen-info={{{}x{}}}", VIEWPORT.0, VIEWPORT.1));
+        }
+        #[cfg(target_os = "linux")]
+        {
+            // Here the network's process has no sandbox to lose, and costs a hop for each request.
+            command.arg("--enable-features=NetworkServiceInProcess2");
+            // Containers often have too little shared memory. Files do instead, more slowly.
+            if !rustix::fs::statvfs("/dev/shm").is_ok_and(|shared| shared.f_bavail * shared.f_frsize >= 1 << 30) {
+                command.arg("--disable-dev-shm-usage");
+            }
         }
         if self.ignore_certificate_errors {
             command.arg("--ignore-certificate-errors");

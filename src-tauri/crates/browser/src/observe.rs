@@ -74,6 +74,11 @@ impl Window {
         Armed { page, from, tabs: record.tabs.iter().map(|tab| tab.id.clone()).collect(), top, frame }
     }
 
+    /// Whether the document that was there before the action has not been replaced.
+    pub fn still_shows(&self, armed: &Armed) -> bool {
+        self.with_tab(|tab| Document::of(tab, &tab.id)).is_ok_and(|top| top.is_none_or(|top| top.id() == armed.top))
+    }
+
     /// What the top document says of itself.
     pub async fn report(&self) -> Result<PageReport> {
         self.report_of(self.with_tab(|tab| Document::of(tab, &tab.id))?.as_ref()).await
@@ -85,10 +90,17 @@ impl Window {
     }
 
     pub async fn observe(&self, armed: &Armed) -> Result<Observation> {
-        // The network is read first, so the page's report is never older than the answers that it is judged with.
-        let (exchanges, looked_at) = (self.exchanges_since(armed.at()), now());
-        let (tab, top) = self.with_tab(|tab| (tab.id.clone(), Document::of(tab, &tab.id)))?;
-        let mut page = self.report_of(top.as_ref()).await?;
+        let (exchanges, looked_at, tab, top, mut page) = loop {
+            // The network is read first, so the page's report is never older than the answers that it is judged with.
+            let (exchanges, looked_at) = (self.exchanges_since(armed.at()), now());
+            let (tab, top) = self.with_tab(|tab| (tab.id.clone(), Document::of(tab, &tab.id)))?;
+            let page = self.report_of(top.as_ref()).await?;
+            // The next document may have come meanwhile, and no later event need tell of it.
+            let next = self.with_tab(|tab| Document::of(tab, &tab.id))?;
+            if page.parsed || next.is_none_or(|next| Some(next.id()) == top.as_ref().map(Document::id)) {
+                break (exchanges, looked_at, tab, top, page);
+            }
+        };
         let new_document = top.as_ref().is_none_or(|top| top.id() != armed.top);
         let new_tab = !armed.tabs.contains(&tab);
         if !page.address.starts_with("http") {

@@ -18,6 +18,8 @@ use super::{Driver, Failure, Outcome, Progress, Trouble};
 
 /// How long after a page has come to rest its controls are given to get their listeners.
 const WIRING_MS: f64 = 2500.0;
+/// How long an answered page is given to replace the old one, which it never does if it is a download.
+const COMMIT_MS: f64 = 100.0;
 const MOST_SENDS: usize = 3;
 
 /// What the run allows a step.
@@ -332,7 +334,10 @@ impl Driver {
     fn is_leaving(&self, step: &Step, armed: &Armed) -> bool {
         let opens_a_page = step.check.iter().any(|effect| matches!(effect, Effect::Request { page: true, .. }));
         let is_on_its_way = |exchange: &Exchange| {
-            exchange.kind == ExchangeKind::Page && exchange.is_open() && exchange.status.is_none()
+            exchange.kind == ExchangeKind::Page
+                && exchange.is_open()
+                && (exchange.status.is_none()
+                    || self.window.still_shows(armed) && now() - exchange.last_activity() < COMMIT_MS)
         };
         opens_a_page && self.window.exchanges_since(armed.at()).iter().any(is_on_its_way)
     }
