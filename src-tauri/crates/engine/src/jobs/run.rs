@@ -10,6 +10,7 @@ use waymark_route::template::url_with_inputs;
 use waymark_route::{Action, LocatorRecord, Policy, Route, Step};
 use waymark_store::{LocatorTrial, SavedRoute};
 
+use super::desk::MOST_SPARE;
 use super::job::{Job, Key};
 use super::request::Request;
 use super::run_call::Caller;
@@ -56,6 +57,7 @@ pub struct Run {
     /// The steps, with the count of finished rows, at which it has had the site's route sign in.
     pub(super) signed_in_at: Vec<(usize, usize)>,
     pub(super) opened_at: Instant,
+    pub(super) reopened: usize,
     /// Its inputs, without what its steps have read.
     pub(super) given: waymark_api::Inputs,
     /// The open loops, outermost first.
@@ -80,11 +82,27 @@ impl Run {
         Some((Request { retired, saved: None, lines: Vec::new(), save: false, ..self.request.clone() }, why))
     }
 
-    pub(super) async fn start(&mut self, desk: &Desk, job: &Job, opened: Outcome<()>) -> Reply {
-        match opened {
-            Ok(()) => self.go_on(desk, job).await,
-            Err(failure) => self.stop(desk, &failure),
+    pub(super) async fn start(&mut self, desk: &Desk, job: &Job) -> Reply {
+        match self.open(desk, job).await {
+            Err(failure) if !self.reopen(desk, job).await => self.stop(desk, &failure),
+            _ => self.go_on(desk, job).await,
         }
+    }
+
+    /// A warm window may have died a moment before the run, unnoticed. True if the run is at its start in another.
+    async fn reopen(&mut self, desk: &Desk, job: &Job) -> bool {
+        let may_try = |run: &Self| {
+            run.at == 0 && !run.request.is_inner && run.reopened <= MOST_SPARE && !run.driver.window.is_alive()
+        };
+        while may_try(self) && !job.cancellation().is_cancelled() {
+            self.reopened += 1;
+            let Ok(window) = desk.window_for(&desk.job(&job.key, &self.saved.task)).await else { break };
+            self.driver.window = window;
+            if self.open(desk, job).await.is_ok() {
+                return true;
+            }
+        }
+        false
     }
 
     pub(super) async fn open(&mut self, desk: &Desk, job: &Job) -> Outcome<()> {
@@ -138,6 +156,7 @@ impl Run {
             drop(gate);
             if let Err(failure) = outcome
                 && let Err(failure) = Box::pin(self.sign_in_instead(desk, job, failure, &progress)).await
+                && (progress.was_sent() || !Box::pin(self.reopen(desk, job)).await)
             {
                 return self.fail(desk, failure, &progress).await;
             }

@@ -12,7 +12,6 @@ use waymark_route::template::with_inputs;
 use waymark_route::{Action, InputKind, Route, Step};
 use waymark_store::{NewRun, SavedRoute};
 
-use super::desk::MOST_SPARE;
 use super::job::{Job, Work};
 use super::request::{Request, today};
 use super::run::Run;
@@ -138,22 +137,7 @@ impl Begun {
         };
         let span = tracing::info_span!("run", id = self.summary.id, route = self.summary.route);
         let mut run = Box::new(self.into_run(desk, job, window, refs, request));
-        let going = async {
-            let mut opened = run.open(desk, job).await;
-            // Warm windows may have died a moment ago, unnoticed.
-            let mut tries = 0..=MOST_SPARE;
-            while opened.is_err()
-                && tries.next().is_some()
-                && !run.driver.window.is_alive()
-                && !job.cancellation().is_cancelled()
-                && let Ok(window) = desk.window_for(job).await
-            {
-                run.driver.window = window;
-                opened = run.open(desk, job).await;
-            }
-            run.start(desk, job, opened).await
-        };
-        let reply = going.instrument(span).await;
+        let reply = run.start(desk, job).instrument(span).await;
         if run.may_have_signed_in() {
             desk.browsers.keep_logins().await;
         }
@@ -193,6 +177,7 @@ impl Begun {
             signed_in_at: Vec::new(),
             opened_at: Instant::now(),
             given: inputs,
+            reopened: 0,
             loops: Vec::new(),
             interrupted: None,
             caller: None,

@@ -254,8 +254,7 @@ impl Learning {
         let mut run = Run::within(desk, job, request, &self.driver, called)?;
         // The job's Ledger is the draft's.
         run.origin = Origin::Cli;
-        let opened = run.open(desk, job).await;
-        let reply = Box::pin(run.start(desk, job, opened)).await;
+        let reply = Box::pin(run.start(desk, job)).await;
         self.driver.take_over_from(&run.driver);
         if reply.status != Status::Done {
             let trouble = match reply.status {
