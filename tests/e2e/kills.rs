@@ -16,15 +16,6 @@ fn page(button: &str) -> String {
     )
 }
 
-struct Dice(u64);
-
-impl Dice {
-    fn below(&mut self, limit: u64) -> u64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) % limit
-    }
-}
-
 /// Nothing if the engine went away.
 async fn send(client: &Client, call: &Call, steps: Option<&str>) -> Option<Reply> {
     client.call(Call { steps: steps.map(String::from), save: steps == Some(STEPS), ..call.clone() }).await.ok()
@@ -33,7 +24,8 @@ async fn send(client: &Client, call: &Call, steps: Option<&str>) -> Option<Reply
 #[tokio::test]
 async fn nothing_is_lost_or_paid_twice_whatever_is_killed() {
     let rounds: u64 = std::env::var("WAYMARK_KILLS").map_or(12, |rounds| rounds.parse().unwrap());
-    let (stage, mut waymark, mut dice) = (Stage::showing(page("Pay")).await, Waymark::start().await, Dice(8));
+    let (stage, mut waymark, mut dice) =
+        (Stage::showing(page("Pay")).await, Waymark::start().await, fastrand::Rng::with_seed(8));
     let call = |task: &str, order: String| Call {
         task: task.into(),
         url: Some(stage.url()),
@@ -72,7 +64,7 @@ async fn nothing_is_lost_or_paid_twice_whatever_is_killed() {
         };
         let longest_us = [3_000_000, 150_000, 1_200_000, 3000][round as usize % 4];
         let strike = async {
-            tokio::time::sleep(Duration::from_micros(dice.below(longest_us))).await;
+            tokio::time::sleep(Duration::from_micros(dice.u64(..longest_us))).await;
             let browsers = waymark.browser_processes(|_| true);
             let victims = match victim {
                 "engine" => vec![client.engine_pid()],

@@ -9,11 +9,9 @@ use serde_json::{Value, json};
 
 use crate::connection::Session;
 use crate::events::{Events, Owners};
-use crate::{Browser, BrowserError, Launch, Result, Window, remote};
+use crate::{Browser, BrowserError, Launch, Result, Window, cookies, remote};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(10);
-const COOKIE_FIELDS: [&str; 9] =
-    ["name", "value", "domain", "path", "secure", "httpOnly", "sameSite", "expires", "partitionKey"];
 const READ_STORAGE: &str = "JSON.stringify([location.origin, { ...localStorage }, { ...sessionStorage }])";
 
 /// The ids of the contexts that this process has made. A remote browser has other people's tabs too.
@@ -106,13 +104,8 @@ impl Host {
             "Browser.setDownloadBehavior",
             json!({"behavior": "allowAndName", "browserContextId": id, "downloadPath": arrivals, "eventsEnabled": true}),
         );
-        // One at a time, as a cookie that is refused would take the others with it.
-        let set = |cookie| {
-            in_time(
-                self.root.call::<Value, _>("Storage.setCookies", json!({"browserContextId": id, "cookies": [cookie]})),
-            )
-        };
-        futures::future::join_all(logins.cookies.iter().map(set)).await;
+        let set = cookies::set(&self.root, json!({"browserContextId": id}), &logins.cookies);
+        let _ = tokio::time::timeout(ANSWER_LIMIT, set).await;
         Ok(Context {
             id,
             root: self.root.clone(),
@@ -142,12 +135,8 @@ impl Context {
     }
 
     pub async fn logins(&self, window: &Window) -> Logins {
-        let asked = in_time(self.root.call::<Value, _>("Storage.getCookies", json!({"browserContextId": self.id})));
-        let mut cookies = asked.await.ok().and_then(|answer| answer["cookies"].as_array().cloned()).unwrap_or_default();
-        for cookie in cookies.iter_mut().filter_map(Value::as_object_mut) {
-            let lasts = cookie.get("session") != Some(&true.into());
-            cookie.retain(|field, _| COOKIE_FIELDS.contains(&field.as_str()) && (lasts || field != "expires"));
-        }
+        let cookies =
+            in_time(cookies::read(&self.root, json!({"browserContextId": self.id}))).await.unwrap_or_default();
         let read = async {
             let world = window.top().await?.world;
             world

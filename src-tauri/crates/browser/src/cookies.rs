@@ -1,4 +1,4 @@
-//! Chromium forgets session cookies when it ends, and many logins are one. They are kept in the profile.
+//! Cookies, taken out of a browser and put back.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,12 +8,46 @@ use std::{fs, io};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use crate::Result;
 use crate::connection::Session;
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
-const KEPT_FIELDS: [&str; 10] =
-    ["name", "value", "domain", "path", "secure", "httpOnly", "sameSite", "sourceScheme", "sourcePort", "partitionKey"];
+const SETTABLE_FIELDS: [&str; 11] = [
+    "name",
+    "value",
+    "domain",
+    "path",
+    "secure",
+    "httpOnly",
+    "sameSite",
+    "sourceScheme",
+    "sourcePort",
+    "partitionKey",
+    "expires",
+];
 
+/// `scope` is `{}` for the profile, or names a `browserContextId`. Session cookies have no `expires`.
+pub async fn read(root: &Session, scope: Value) -> Result<Vec<Value>> {
+    let mut answer: Value = root.call("Storage.getCookies", scope).await?;
+    let mut cookies = answer["cookies"].as_array_mut().map(std::mem::take).unwrap_or_default();
+    for cookie in cookies.iter_mut().filter_map(Value::as_object_mut) {
+        let lasts = cookie.get("session") != Some(&true.into());
+        cookie.retain(|field, _| SETTABLE_FIELDS.contains(&field.as_str()) && (lasts || field != "expires"));
+    }
+    Ok(cookies)
+}
+
+/// One at a time, as a cookie that is refused would take the others with it.
+pub async fn set(root: &Session, scope: Value, cookies: &[Value]) {
+    let set_one = |cookie| {
+        let mut params = scope.clone();
+        params["cookies"] = json!([cookie]);
+        root.call::<Value, _>("Storage.setCookies", params)
+    };
+    futures::future::join_all(cookies.iter().map(set_one)).await;
+}
+
+/// Chromium forgets session cookies when it ends, and many logins are one. They are kept in the profile.
 pub struct SessionCookies {
     file: PathBuf,
     written: Mutex<String>,
@@ -25,23 +59,16 @@ impl SessionCookies {
         Self { written: Mutex::new(fs::read_to_string(&file).unwrap_or_else(|_| "[]".into())), file }
     }
 
-    /// One at a time, as a cookie that is refused would take the others with it.
     pub async fn restore(&self, root: &Session) {
         let cookies: Vec<Value> = serde_json::from_str(&self.written.lock()).unwrap_or_default();
-        let set = |cookie| root.call::<Value, _>("Storage.setCookies", json!({"cookies": [cookie]}));
-        futures::future::join_all(cookies.into_iter().map(set)).await;
+        set(root, json!({}), &cookies).await;
     }
 
     /// What a browser with no window says is no news.
     pub async fn save(&self, root: &Session, has_windows: impl Fn() -> bool) {
-        let asked = tokio::time::timeout(ANSWER_LIMIT, root.call::<Value, _>("Storage.getCookies", json!({})));
-        let Ok(Ok(mut answer)) = asked.await else { return };
-        let Some(cookies) = answer["cookies"].as_array_mut() else { return };
-        cookies.retain(|cookie| cookie["session"] == true);
-        for cookie in cookies.iter_mut().filter_map(Value::as_object_mut) {
-            cookie.retain(|field, _| KEPT_FIELDS.contains(&field.as_str()));
-        }
-        let (text, mut written) = (answer["cookies"].to_string(), self.written.lock());
+        let Ok(Ok(mut cookies)) = tokio::time::timeout(ANSWER_LIMIT, read(root, json!({}))).await else { return };
+        cookies.retain(|cookie| cookie.get("expires").is_none());
+        let (text, mut written) = (Value::from(cookies).to_string(), self.written.lock());
         if text != *written && has_windows() {
             match self.write(&text) {
                 Ok(()) => *written = text,

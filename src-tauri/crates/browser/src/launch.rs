@@ -57,6 +57,8 @@ pub struct Launch {
     pub logins: Vec<Login>,
     /// What tells a browser with a window which screen to open it on.
     pub display: Vec<(String, String)>,
+    /// Environment variables that it must not inherit.
+    pub hidden_variables: Vec<String>,
 }
 
 impl Launch {
@@ -119,7 +121,7 @@ impl Launch {
                 format!("--proxy-bypass-list={}", self.proxy_bypass.join(";")),
             ]);
         }
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("WAYMARK_SECRET_")) {
+        for name in &self.hidden_variables {
             command.env_remove(name);
         }
         command.envs(self.display.iter().cloned());

@@ -69,11 +69,8 @@ fn feed(text: &str) {
 
 #[test]
 fn no_input_makes_a_parser_panic() {
-    let mut state = 1_u64;
-    let mut below = |limit: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % limit
-    };
+    let mut dice = fastrand::Rng::with_seed(1);
+    let mut below = |limit: usize| dice.usize(..limit);
     for round in 0..std::env::var("WAYMARK_FUZZ").map_or(3000, |rounds| rounds.parse().unwrap()) {
         let text = mutated(SEEDS[round % SEEDS.len()], &mut below);
         assert!(std::panic::catch_unwind(|| feed(&text)).is_ok(), "round {round}: {text:?}");

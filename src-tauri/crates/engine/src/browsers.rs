@@ -148,6 +148,7 @@ pub async fn launch_for(shared: &Arc<Shared>, profile: &str, folder: PathBuf) ->
         proxy: settings.proxy.clone(),
         proxy_bypass: settings.proxy_bypass.clone(),
         logins: logins(shared, profile).await?,
+        hidden_variables: waymark_api::Secrets::of_this_process().0.into_keys().collect(),
         ..Launch::default()
     })
 }

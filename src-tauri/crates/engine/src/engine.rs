@@ -396,7 +396,7 @@ impl Api for Engine {
                     "A sign-in route runs by itself, but {problem}. Use a secret, or give the input a default."
                 ))
             };
-            route.route.resolve_inputs(&Inputs::new(), jiff::ZonedDateTime::now().date()).map_err(needs)?;
+            route.route.resolve_inputs(&Inputs::new(), crate::today()).map_err(needs)?;
         }
         self.changed(self.store().set_sign_in_route(&catalogue::site_named(&site)?, route.map(|route| route.id)))
     }

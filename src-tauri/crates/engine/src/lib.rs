@@ -30,3 +30,8 @@ pub use shared::Shared;
 pub use traces::open_trace;
 pub use transfer::export_file;
 pub use waymark_store::{Recovery, recover};
+
+/// In the local time zone.
+fn today() -> jiff::civil::Date {
+    jiff::ZonedDateTime::now().date()
+}

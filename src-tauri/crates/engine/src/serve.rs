@@ -100,7 +100,7 @@ async fn idle(engine: &Engine, presence: &Presence, shared: &Arc<Shared>) {
 }
 
 async fn back_up(shared: &Arc<Shared>) {
-    let (home, day) = (shared.home.clone(), jiff::ZonedDateTime::now().date().to_string());
+    let (home, day) = (shared.home.clone(), crate::today().to_string());
     if let Err(error) = shared.slowly(move |_| waymark_store::back_up(&home, &day)).await {
         tracing::error!(%error, "could not back the database up");
     }

@@ -1,6 +1,6 @@
 use waymark_api::ApiError;
 use waymark_browser::BrowserError;
-use waymark_route::check::Fault;
+use waymark_route::check::{Fault, Need};
 use waymark_route::view::NodeId;
 
 pub type Outcome<T> = Result<T, Failure>;
@@ -18,7 +18,12 @@ pub enum Trouble {
     /// The site, the network or the browser failed.
     Site,
     Cancelled,
-    Person,
+    /// The site wants a person.
+    Person(Need),
+    /// The step needs a repair that a person has yet to approve.
+    Approval,
+    /// A person has to do something away from the page first, such as store a secret.
+    Setup,
     /// The step itself is wrong.
     Usage,
 }
@@ -46,6 +51,10 @@ impl Failure {
         Self { expected: Some(expected.into()), ..self }
     }
 
+    pub fn wants_a_person(&self) -> bool {
+        matches!(self.trouble, Trouble::Person(_))
+    }
+
     pub fn sentence(&self) -> String {
         match &self.expected {
             Some(expected) => format!("expected that {expected}, but {}", self.cause),
@@ -59,7 +68,7 @@ impl From<Fault> for Trouble {
         match fault {
             Fault::Drift | Fault::Inert => Self::Unmet,
             Fault::Site => Self::Site,
-            Fault::Person => Self::Person,
+            Fault::Person(need) => Self::Person(need),
         }
     }
 }

@@ -200,9 +200,8 @@ impl Driver {
             let sighting = self.sight(wanted, true).await?;
             let is_complete = calm.for_ms >= COMPLETE_MS || progress.is_nearly_over();
             // A sign-in page has fields and buttons too, and none of them stands in for another page's.
-            let blocker = calm
-                .blocker()
-                .filter(|blocker| blocker.trouble != Trouble::Person || !signs_in(wanted.print, &calm.page));
+            let blocker =
+                calm.blocker().filter(|blocker| !blocker.wants_a_person() || !signs_in(wanted.print, &calm.page));
             let found = sighting.take(if is_complete && blocker.is_none() { least } else { Grade::Same });
             if let Some(found) = found.filter(|found| blocker.is_none() || !found.is_among_strangers(wanted)) {
                 return Ok(Some(found));
@@ -212,7 +211,7 @@ impl Driver {
             if wanted.optional
                 && gives_up
                 && !sighting.is_ambiguous()
-                && blocker.as_ref().is_none_or(|blocker| blocker.trouble == Trouble::Person)
+                && blocker.as_ref().is_none_or(Failure::wants_a_person)
             {
                 return Ok(None);
             }

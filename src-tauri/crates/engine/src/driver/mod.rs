@@ -22,6 +22,7 @@ mod sign_in;
 mod sketch;
 mod typed;
 mod vault;
+mod watch;
 mod witness;
 
 use std::path::PathBuf;

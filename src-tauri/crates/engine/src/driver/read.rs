@@ -1,6 +1,5 @@
 //! Steps that only look: reading a value once it has arrived, and the author's own checks.
 
-use super::find::Wanted;
 use serde_json::Value;
 use waymark_browser::{Element, now};
 use waymark_route::check::{Arrival, Verdict, value_is_ready};
@@ -9,6 +8,7 @@ use waymark_route::typed::Form;
 use waymark_route::words::{affirms, clip, holds_text, words};
 use waymark_route::{Action, Step};
 
+use super::find::Wanted;
 use super::{Driver, Failure, Outcome, Progress, Trouble};
 
 /// How long a quiet page is given to meet an expect.
@@ -156,8 +156,7 @@ impl Driver {
                     if !self.matches(query).await?.is_empty() {
                         return Ok(Some("it is still there".into()));
                     }
-                    let is_on_sign_in =
-                        |blocker: &Failure| blocker.trouble == Trouble::Person && self.action_times.len() > 1;
+                    let is_on_sign_in = |blocker: &Failure| blocker.wants_a_person() && self.action_times.len() > 1;
                     match calm.blocker().filter(|blocker| !is_on_sign_in(blocker)) {
                         Some(blocker) => Err(blocker),
                         None => Ok((calm.for_ms < 150.0).then(|| "the page has not come to rest".into())),

@@ -89,7 +89,7 @@ impl Vault {
                 let cause = format!(
                     "the field is on {site}, which has no secret {name}. If it should, a person runs: waymark secret set {name} --site {site}"
                 );
-                return Err(Failure::new(Trouble::Person, cause));
+                return Err(Failure::new(Trouble::Setup, cause));
             };
             if matches!(slot, Slot::Totp(_)) && !codes.contains_key(name) {
                 let code = self.fresh_code(secret, progress).await?;
@@ -115,7 +115,7 @@ impl Vault {
                 }
                 None => {
                     let problem = check_seed(&seed.value).err().unwrap_or_default();
-                    return Err(Failure::new(Trouble::Person, format!("the secret {} {problem}", seed.name)));
+                    return Err(Failure::new(Trouble::Setup, format!("the secret {} {problem}", seed.name)));
                 }
             }
         }

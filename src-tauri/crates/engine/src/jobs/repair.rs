@@ -86,8 +86,7 @@ impl Run {
     }
 
     pub async fn repair(&mut self, desk: &Desk, job: &Job, request: &Request) -> Reply {
-        let is_drift =
-            |halt: &Halt| halt.failure.trouble != Trouble::Person || halt.failure.cause.starts_with("it needs repair");
+        let is_drift = |halt: &Halt| !matches!(halt.failure.trouble, Trouble::Person(_) | Trouble::Setup);
         if !self.halt.as_ref().is_some_and(is_drift) {
             return reply::error(
                 "the run waits for a person, and the route is not at fault. Call again without steps once they are done, or send relearn",

@@ -51,7 +51,7 @@ impl From<Trouble> for Status {
         match trouble {
             Trouble::Missing | Trouble::Absent | Trouble::Unmet | Trouble::Gone => Self::Broken,
             Trouble::Site | Trouble::Cancelled => Self::Stopped,
-            Trouble::Person => Self::Waiting,
+            Trouble::Person(_) | Trouble::Approval | Trouble::Setup => Self::Waiting,
             Trouble::Usage => Self::Error,
         }
     }

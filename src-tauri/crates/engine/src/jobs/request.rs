@@ -61,7 +61,7 @@ impl Request {
             check_line(desk, line).map_err(|problem| format!("line {number}: {problem}"))?;
             // The start address may need it before the line has its turn.
             if let Line::Input(input) = line {
-                let value = input.value(call.inputs.get(&input.name).map(String::as_str), today());
+                let value = input.value(call.inputs.get(&input.name).map(String::as_str), crate::today());
                 call.inputs.insert(input.name.clone(), value.map_err(|problem| format!("line {number}: {problem}"))?);
             }
         }
@@ -219,9 +219,4 @@ fn site_being_learned(desk: &Desk, task: &str, profile: &str) -> Result<String, 
             offers(&desk.shared, task, None)
         )),
     }
-}
-
-/// In the local time zone.
-pub fn today() -> jiff::civil::Date {
-    jiff::ZonedDateTime::now().date()
 }

@@ -1,6 +1,7 @@
 //! How a run ends or is parked: what is stored, and what its caller is told.
 
 use waymark_api::{Event, Origin, Reply, RunState, RunSummary, Status, StepState};
+use waymark_route::check::Need;
 use waymark_route::is_rebuilt;
 use waymark_route::syntax::quote;
 use waymark_route::words::clip;
@@ -144,7 +145,7 @@ impl Run {
             (Trouble::Missing | Trouble::Absent | Trouble::Unmet, Some(repair)) if !progress.was_sent() => {
                 self.remarks.clear();
                 failure = Failure::new(
-                    Trouble::Person,
+                    Trouble::Approval,
                     format!("it needs repair {0}, which a person has to approve: waymark approve {0}", repair.id),
                 );
             }
@@ -153,22 +154,22 @@ impl Run {
                     return reply;
                 }
             }
-            (Trouble::Person, _) => self.note_site(desk, &failure),
+            (Trouble::Person(need), _) => self.note_site(desk, need),
             (Trouble::Usage, _) => failure.trouble = Trouble::Unmet,
             _ => {}
         }
         self.park(desk, Halt { failure, sent: progress.was_sent() }).await
     }
 
-    fn note_site(&self, desk: &Desk, failure: &Failure) {
-        let facts =
-            [("a sign-in", "needs a sign-in"), ("one-time code", "sends a code"), ("captcha", "may show a captcha")];
-        for (_, fact) in
-            facts.iter().filter(|(words, _)| failure.cause.starts_with("the site") && failure.cause.contains(words))
-        {
-            if desk.shared.store.add_site_fact(&self.saved.site, fact).unwrap_or(false) {
-                desk.shared.emit(Event::Sites);
-            }
+    fn note_site(&self, desk: &Desk, need: Need) {
+        let fact = match need {
+            Need::SignIn => "needs a sign-in",
+            Need::Code => "sends a code",
+            Need::Captcha => "may show a captcha",
+            Need::ProxyLogin => return,
+        };
+        if desk.shared.store.add_site_fact(&self.saved.site, fact).unwrap_or(false) {
+            desk.shared.emit(Event::Sites);
         }
     }
 
@@ -235,7 +236,7 @@ impl Run {
             (Status::Broken, _) => {
                 format!("Send one line in its place ({how}), or insert STEP, or drop; the run then goes on")
             }
-            (Status::Waiting, _) if halt.is_the_sites() => {
+            (_, Trouble::Person(_)) => {
                 "A person can deal with that in the studio's live view, and the run then goes on. Call again for its result".into()
             }
             _ => String::new(),

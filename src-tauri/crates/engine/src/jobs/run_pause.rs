@@ -1,17 +1,22 @@
 //! A run that is paused or parked, and how it goes on.
 
-use waymark_api::{Event, Repair, Reply, RunState};
+use waymark_api::{Event, Repair, Reply, RunState, Status};
 
 use super::job::{Job, Steering};
 use super::request::Request;
 use super::run::{Halt, Run};
 use super::{Desk, reply};
-use crate::driver::Trouble;
+
+impl Halt {
+    fn is_waiting(&self) -> bool {
+        Status::from(self.failure.trouble) == Status::Waiting
+    }
+}
 
 impl Run {
     /// It waited for a person half way, and the same call again is to take it further.
     pub fn waits_to_go_on(&self, request: &Request) -> bool {
-        let Some(halt) = self.halt.as_ref().filter(|halt| halt.failure.trouble == Trouble::Person) else {
+        let Some(halt) = self.halt.as_ref().filter(|halt| halt.is_waiting()) else {
             return false;
         };
         let is_in_doubt = halt.sent
@@ -25,7 +30,7 @@ impl Run {
     /// Goes on from where it is parked, with the repairs that have been approved since.
     pub async fn resume(&mut self, desk: &Desk, job: &Job) -> Reply {
         let Some(halt) = self.halt.take() else { return reply::error("the run has ended") };
-        if halt.sent && halt.failure.trouble != Trouble::Person {
+        if halt.sent && !halt.is_waiting() {
             return self.park(desk, halt).await;
         }
         self.announce(desk, RunState::Running);
@@ -39,7 +44,7 @@ impl Run {
         }
         let step = self.route.steps.get(self.at).filter(|step| Some(step.id) == step_id).cloned();
         let placed = async {
-            match step.filter(|_| halt.is_the_sites()) {
+            match step.filter(|_| halt.failure.wants_a_person()) {
                 Some(step) if !self.after_person(desk, job, &step, halt.sent).await? => Ok(false),
                 _ => self.skip_sign_in(desk, job).await.map(|()| true),
             }

@@ -6,28 +6,25 @@ use std::time::Instant;
 use tokio::sync::OwnedMutexGuard;
 use waymark_api::{Event, Inputs, StepState};
 use waymark_route::Step;
+use waymark_route::check::{Need, blocked};
 
 use super::Desk;
 use super::job::Job;
-use super::run::{Halt, Run};
+use super::run::Run;
 use super::trail::changes_data;
 use crate::driver::{Failure, Outcome, Progress, Trouble};
 
 /// One run at a time signs a profile in on a site. The lock holds when that last worked.
 pub struct SignIn(pub Option<OwnedMutexGuard<Option<Instant>>>);
 
-impl Halt {
-    /// The site wants a person, as opposed to a repair or a secret that does.
-    pub fn is_the_sites(&self) -> bool {
-        self.failure.trouble == Trouble::Person
-            && !self.failure.cause.starts_with("it needs repair")
-            && !self.failure.cause.contains(" secret ")
-    }
-}
-
 impl Run {
+    /// The place after the route's own sign-in, while the run is within that.
+    fn end_of_own_sign_in(&self) -> Option<usize> {
+        self.route.sign_in_length().filter(|length| self.at < *length)
+    }
+
     pub(super) fn is_in_own_sign_in(&self) -> bool {
-        self.route.sign_in_length().is_some_and(|length| self.at < length)
+        self.end_of_own_sign_in().is_some()
     }
 
     pub(super) fn is_signing_in(&self) -> bool {
@@ -46,7 +43,7 @@ impl Run {
     }
 
     pub(super) async fn skip_sign_in(&mut self, desk: &Desk, job: &Job) -> Outcome<()> {
-        let Some(length) = self.route.sign_in_length().filter(|length| self.at < *length) else { return Ok(()) };
+        let Some(length) = self.end_of_own_sign_in() else { return Ok(()) };
         let (progress, (sign_in, rest)) =
             (job.begin_step(desk.shared.settings.step_timeout()), self.route.steps.split_at(length));
         if !progress.bound(self.driver.is_past(&sign_in[self.at..], rest, &progress)).await? {
@@ -89,11 +86,11 @@ impl Run {
         failure: Failure,
         progress: &Progress,
     ) -> Outcome<()> {
-        if failure.trouble != Trouble::Person || self.is_in_own_sign_in() || self.is_signing_in() {
+        if !failure.wants_a_person() || self.is_in_own_sign_in() || self.is_signing_in() {
             return Err(failure);
         }
         let page = progress.bound(async { Ok(self.driver.window.report().await?) }).await;
-        if !failure.cause.contains("401") && !page.is_ok_and(|page| page.asks_for_sign_in) {
+        if failure.trouble != Trouble::Person(Need::SignIn) && !page.is_ok_and(|page| page.asks_for_sign_in) {
             return Err(failure);
         }
         self.note_sign_in(desk, false);
@@ -127,11 +124,11 @@ impl Run {
     /// Whether a person has left the page where the parked run can go on.
     pub async fn is_dealt_with(&self, progress: &Progress) -> Outcome<bool> {
         let (Some(halt), Some(step)) =
-            (self.halt.as_ref().filter(|halt| halt.is_the_sites()), self.route.steps.get(self.at))
+            (self.halt.as_ref().filter(|halt| halt.failure.wants_a_person()), self.route.steps.get(self.at))
         else {
             return Ok(false);
         };
-        match self.route.sign_in_length().filter(|length| self.at < *length) {
+        match self.end_of_own_sign_in() {
             Some(length) => {
                 self.driver.is_past(&self.route.steps[self.at..length], &self.route.steps[length..], progress).await
             }
@@ -144,9 +141,8 @@ impl Run {
     pub(super) async fn after_person(&mut self, desk: &Desk, job: &Job, step: &Step, sent: bool) -> Outcome<bool> {
         let progress = job.begin_step(desk.shared.settings.step_timeout());
         if sent && (self.is_in_own_sign_in() || progress.bound(self.driver.has_arrived(step)).await?) {
-            let is_still_asked = progress
-                .bound(async { Ok(waymark_route::check::blocked(&self.driver.window.report().await?).is_some()) })
-                .await?;
+            let is_still_asked =
+                progress.bound(async { Ok(blocked(&self.driver.window.report().await?).is_some()) }).await?;
             if is_still_asked {
                 return Ok(false);
             }

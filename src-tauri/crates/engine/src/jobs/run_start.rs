@@ -13,7 +13,7 @@ use waymark_route::{Action, InputKind, Route, Step};
 use waymark_store::{NewRun, SavedRoute};
 
 use super::job::{Job, Work};
-use super::request::{Request, today};
+use super::request::Request;
 use super::run::Run;
 use super::run_call::check_calls;
 use super::{Desk, reply};
@@ -74,7 +74,7 @@ pub(super) fn prepare(shared: &Shared, saved: &SavedRoute, route: &Route, reques
     route.check_blocks().map_err(|(number, problem)| format!("step {number}: {problem}"))?;
     check_calls(&shared.store, route, &[saved.id])?;
     let route = Route { url: request.start_url().unwrap_or_default(), ..route.clone() };
-    let inputs = route.resolve_inputs(&request.inputs, today())?;
+    let inputs = route.resolve_inputs(&request.inputs, crate::today())?;
     let is_file =
         |name: &&String| route.declared.iter().any(|input| input.name == **name && input.kind == InputKind::File);
     let uploaded = route

@@ -4,7 +4,14 @@ use super::{Fault, PageReport};
 use crate::syntax::quote;
 use crate::words::clip;
 
-pub const ASKS_FOR_SIGN_IN: &str = "the site asks for a sign-in";
+/// What a site wants of a person.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    SignIn,
+    Code,
+    Captcha,
+    ProxyLogin,
+}
 
 /// Why a page that lacks what a step needs is not a changed page.
 pub fn blocked(page: &PageReport) -> Option<(Fault, String)> {
@@ -28,11 +35,11 @@ pub fn blocked(page: &PageReport) -> Option<(Fault, String)> {
     };
     let errors = page.notes.iter().filter(|note| note.is_error() && note.is_message()).map(|note| &note.text);
     if page.shows_captcha {
-        Some((Fault::Person, "the site shows a captcha".into()))
+        Some((Fault::Person(Need::Captcha), "the site shows a captcha".into()))
     } else if page.asks_for_sign_in {
-        Some((Fault::Person, ASKS_FOR_SIGN_IN.into()))
+        Some((Fault::Person(Need::SignIn), "the site asks for a sign-in".into()))
     } else if page.asks_for_code {
-        Some((Fault::Person, "the site asks for a one-time code".into()))
+        Some((Fault::Person(Need::Code), "the site asks for a one-time code".into()))
     } else {
         let said = [&page.heading, &page.title].into_iter().chain(errors).find(|text| is_outage(text))?;
         Some((Fault::Site, format!("the site says {}", quote(&clip(said, 120)))))

@@ -10,7 +10,7 @@ mod traffic;
 mod value;
 mod verify;
 
-pub use blocked::{ASKS_FOR_SIGN_IN, blocked};
+pub use blocked::{Need, blocked};
 pub use file::{FILE_HEAD_BYTES, file_fault};
 pub use infer::{Inferred, infer};
 pub use observed::*;

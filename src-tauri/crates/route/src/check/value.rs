@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::pattern::{fits, request_pattern};
-use super::{Exchange, ExchangeKind, Fault, Traffic, Verdict};
+use super::{Exchange, ExchangeKind, Fault, Need, Traffic, Verdict};
 use crate::template::Inputs;
 use crate::words::{clip, is_blank, says_failure, says_not_loaded, says_working, wording};
 use crate::{Effect, Step};
@@ -128,7 +128,7 @@ pub fn value_is_ready(
         if exchange.failed() {
             let outcome =
                 exchange.failure.clone().unwrap_or_else(|| format!("the status {}", exchange.status.unwrap_or(0)));
-            let fault = if exchange.status == Some(401) { Fault::Person } else { Fault::Site };
+            let fault = if exchange.status == Some(401) { Fault::Person(Need::SignIn) } else { Fault::Site };
             return Verdict::Fails { fault, expected: effect.to_string(), seen: format!("it failed with {outcome}") };
         }
         let Some(answered_at) = exchange.answered_at else { return pending(&effect.to_string()) };

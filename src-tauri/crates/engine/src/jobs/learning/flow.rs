@@ -14,7 +14,7 @@ use super::Learning;
 use crate::driver::{Failure, Learned, Outcome, Pages, Progress, Trouble};
 use crate::jobs::job::Job;
 use crate::jobs::reply::Draft;
-use crate::jobs::request::{Request, today};
+use crate::jobs::request::Request;
 use crate::jobs::run::Run;
 use crate::jobs::run_call::{called_by, check_calls};
 use crate::jobs::scope::scope_of;
@@ -27,7 +27,8 @@ fn misuse(problem: impl Into<String>) -> Failure {
 
 impl Learning {
     pub(super) fn declare(&mut self, input: &Input) -> Outcome<()> {
-        let value = input.value(self.driver.inputs.get(&input.name).map(String::as_str), today()).map_err(misuse)?;
+        let value =
+            input.value(self.driver.inputs.get(&input.name).map(String::as_str), crate::today()).map_err(misuse)?;
         self.driver.inputs.insert(input.name.clone(), value);
         self.trail.declared.retain(|known| known.name != input.name);
         self.trail.declared.push(input.clone());
@@ -258,7 +259,7 @@ impl Learning {
         self.driver.take_over_from(&run.driver);
         if reply.status != Status::Done {
             let trouble = match reply.status {
-                Status::Waiting => Trouble::Person,
+                Status::Waiting => Trouble::Setup,
                 Status::Broken => Trouble::Unmet,
                 _ => Trouble::Site,
             };

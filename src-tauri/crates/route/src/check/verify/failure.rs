@@ -3,7 +3,7 @@
 use super::{DRAW_MS, Fault, PATIENCE_MS, Trial, describe};
 use crate::Effect;
 use crate::check::pattern::{fits, text_fits};
-use crate::check::{Download, Exchange, ExchangeKind, Note, NoteStyle, blocked, is_write, same_owner};
+use crate::check::{Download, Exchange, ExchangeKind, Need, Note, NoteStyle, blocked, is_write, same_owner};
 use crate::syntax::quote;
 use crate::words::{clip, says_failure};
 
@@ -21,14 +21,11 @@ impl Trial<'_> {
             return Some((Fault::Site, "the download broke off".into()));
         }
         if let Some(exchange) = self.failed_request(unmet) {
-            let fault = match exchange.status {
-                _ if blocked(&seen.page).is_some_and(|(fault, _)| fault == Fault::Person) && self.moved() => {
-                    Fault::Person
-                }
-                Some(401 | 407) => Fault::Person,
-                Some(400..500)
-                    if exchange.kind == ExchangeKind::Data && !matches!(exchange.status, Some(408 | 429)) =>
-                {
+            let fault = match (exchange.status, self.asks_for_a_person()) {
+                (Some(401), _) => Fault::Person(Need::SignIn),
+                (_, Some(fault)) => fault,
+                (Some(407), _) => Fault::Person(Need::ProxyLogin),
+                (Some(status @ 400..500), _) if exchange.kind == ExchangeKind::Data && !matches!(status, 408 | 429) => {
                     Fault::Drift
                 }
                 _ => Fault::Site,
@@ -47,10 +44,15 @@ impl Trial<'_> {
             ));
         }
         let said = self.new_error(unmet)?;
-        Some(blocked(&seen.page).unwrap_or_else(|| (Fault::Drift, String::new()))).map(|(fault, _)| {
-            let fault = if fault == Fault::Person && !self.moved() { Fault::Drift } else { fault };
-            (fault, format!("the page says {}", quote(&clip(&said, 200))))
-        })
+        let is_outage = matches!(blocked(&seen.page), Some((Fault::Site, _)));
+        let fault = self.asks_for_a_person().unwrap_or(if is_outage { Fault::Site } else { Fault::Drift });
+        Some((fault, format!("the page says {}", quote(&clip(&said, 200)))))
+    }
+
+    /// Only a page that the step has led to counts, as the one that it began on may be a sign-in of the route's own.
+    fn asks_for_a_person(&self) -> Option<Fault> {
+        let (fault, _) = blocked(&self.seen.page).filter(|_| self.moved())?;
+        matches!(fault, Fault::Person(_)).then_some(fault)
     }
 
     fn failed_request(&self, unmet: &[&Effect]) -> Option<&Exchange> {

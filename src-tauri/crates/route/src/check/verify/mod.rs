@@ -5,7 +5,7 @@ mod failure;
 
 use super::pattern::{fits, text_fits};
 use super::{
-    Download, Exchange, ExchangeKind, Note, Observation, Traffic, blocked, is_write, same_owner, same_question,
+    Download, Exchange, ExchangeKind, Need, Note, Observation, Traffic, blocked, is_write, same_owner, same_question,
 };
 use crate::words::{clip, says_success};
 use crate::{Action, Effect, Step};
@@ -40,7 +40,7 @@ pub enum Fault {
     /// The site or the network failed.
     Site,
     /// The site wants a person.
-    Person,
+    Person(Need),
 }
 
 /// `translated` says that the page is in another language than it was learned in.
