@@ -25,6 +25,14 @@ export function nextFrame(): Promise<void> {
   });
 }
 
+/** Chromium drops input that is sent before a page's first frame. That may well come before the first aim. */
+export function noteFirstFrame(): void {
+  const drawn = (): void => {
+    hasBeenDrawn = true;
+  };
+  if (self === top) addEventListener("DOMContentLoaded", () => requestAnimationFrame(drawn), { once: true });
+}
+
 const current = (element: Element): Element | undefined => (element.isConnected ? element : successorOf(element));
 
 /** Whatever moves an element animates it, scrolls, or changes the page; without any of those it is still. */
@@ -41,7 +49,6 @@ function mayBeMoving(element: Element): boolean {
 }
 
 export async function aim(wanted: Element, needsEnabled: boolean): Promise<Aim> {
-  // Chromium drops input that is sent before a page's first frame.
   if (!hasBeenDrawn) await nextFrame();
   hasBeenDrawn = true;
   let element = current(wanted);

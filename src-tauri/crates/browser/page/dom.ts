@@ -25,8 +25,9 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
 /** No event tells of a new shadow root, so every element has to be asked. */
 export function discoverRoots(within: ParentNode = document): void {
   const inside = within.querySelectorAll("*");
-  for (const element of within instanceof Element ? [within, ...inside] : inside) {
-    const root = shadowOf(element);
+  // Counting is several times quicker than iterating the list.
+  for (let at = within instanceof Element ? -1 : 0, count = inside.length; at < count; at++) {
+    const root = shadowOf(at < 0 ? (within as Element) : (inside[at] as Element));
     if (root) {
       addRoot(root);
       discoverRoots(root);

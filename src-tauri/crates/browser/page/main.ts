@@ -1,6 +1,6 @@
 // The questions that the engine can ask a document. It runs in an isolated world, out of the page's reach.
 
-import { aim, aimThrough, guard, installGuard, landing, nextFrame } from "./aim";
+import { aim, aimThrough, guard, installGuard, landing, nextFrame, noteFirstFrame } from "./aim";
 import { CONTROLS, fieldValue, isField, isPassword, isShown, shownText } from "./aria";
 import { withCents } from "./cells";
 import { changesSince, startWatching, writingOf } from "./changes";
@@ -46,18 +46,21 @@ const MOST_ELEMENTS = 500_000;
 let isPastWaiting = false;
 
 /** Half a page may lack the twin that makes a target ambiguous. A page that never ends is waited for once. */
-async function whenParsed<T>(mostMs: number, look: () => T): Promise<T> {
-  if (document.readyState === "loading" && !isPastWaiting) {
-    await new Promise((resolve) => {
-      document.addEventListener("DOMContentLoaded", resolve, { once: true });
-      setTimeout(resolve, mostMs);
-    });
+function whenParsed<T>(mostMs: number, look: () => T): T | Promise<T> {
+  const lookIfAble = (): T => {
+    if (document.getElementsByTagName("*").length > MOST_ELEMENTS)
+      throw new Error(`the page has more than ${MOST_ELEMENTS} elements. Open a filtered or paged form of it`);
+    return look();
+  };
+  if (document.readyState !== "loading" || isPastWaiting) return lookIfAble();
+  return new Promise((resolve) => {
+    document.addEventListener("DOMContentLoaded", resolve, { once: true });
+    setTimeout(resolve, mostMs);
+  }).then(() => {
     isPastWaiting = mostMs > 1000;
     forgetMemos();
-  }
-  if (document.getElementsByTagName("*").length > MOST_ELEMENTS)
-    throw new Error(`the page has more than ${MOST_ELEMENTS} elements. Open a filtered or paged form of it`);
-  return look();
+    return lookIfAble();
+  });
 }
 
 const questions = {
@@ -103,12 +106,14 @@ const questions = {
     const frame = element(handle);
     return { shown: isShown(frame), title: frame.getAttribute("title") || frame.getAttribute("aria-label") || "" };
   },
-  /** Aims, and if the control is ready, begins the report and the guard in the same breath. */
-  async aim(handle: number, purpose: "look" | "type" | "press" | "hover") {
+  /** Aims, and if the control is ready, begins the report, and guards the press or gives the focus, in one breath. */
+  async aim(handle: number, purpose: "look" | "type" | "choose" | "press" | "hover") {
     const result = await aim(element(handle), purpose !== "hover");
     if (result.state !== "ready" || purpose === "look") return result;
     if (purpose === "press") guard(element(handle));
-    return { ...result, armed: armFor(element(handle)) };
+    const armed = armFor(element(handle));
+    const readiness = purpose === "type" ? readyToType(element(handle), "", false) : undefined;
+    return { ...result, armed: { ...armed, readiness } };
   },
   async aimThrough(handle: number, x: number, y: number, guarded: boolean) {
     const result = await aimThrough(element(handle), { x, y });
@@ -136,6 +141,7 @@ const questions = {
   readyToType: (handle: number, text: string, afterClick: boolean) => readyToType(element(handle), text, afterClick),
   setValue: (handle: number, text: string) => setValue(element(handle), text),
   contents: (handle: number) => contents(element(handle)),
+  contentsOfAll: (handles: number[]) => handles.map(elementOf).map((field) => (field ? contents(field) : null)),
   options: (handle: number) => optionsOf(element(handle)),
   labelOfOption: (handle: number, value: string) => labelOfOption(element(handle), value),
   readyToChoose: (handle: number, index: number, byKey: boolean) => readyToChoose(element(handle), index, byKey),
@@ -222,13 +228,20 @@ function ask(name: keyof typeof questions, ...parts: unknown[]): unknown {
 }
 
 /** Half of a surrogate pair, which a cut text may end in, is not JSON that the engine can read. */
-async function answer(name: keyof typeof questions, ...parts: unknown[]): Promise<string> {
-  return JSON.stringify((await ask(name, ...parts)) ?? null).replace(/(?<!\\)((?:\\\\)*)\\ud[89a-f]\w\w/g, "$1\ufffd");
+function toJson(value: unknown): string {
+  return JSON.stringify(value ?? null).replace(/(?<!\\)((?:\\\\)*)\\ud[89a-f]\w\w/g, "$1\ufffd");
+}
+
+/** The debugger follows every promise, so none is made without need. */
+function answer(name: keyof typeof questions, ...parts: unknown[]): string | Promise<string> {
+  const value = ask(name, ...parts);
+  return value instanceof Promise ? value.then(toJson) : toJson(value);
 }
 
 if (!Object.hasOwn(globalThis, "waymarkPage")) {
   Object.assign(globalThis, { waymarkPage: { ask, answer } });
   startWatching();
   installGuard();
+  noteFirstFrame();
   listenForComplaints();
 }

@@ -2,6 +2,7 @@
 
 import { CONTROLS, FIELDS, isControl, isField, isShown, nameOf } from "./aria";
 import { attribute, discoverRoots, lineage, parentOf, queryAll } from "./dom";
+import { contents, optionsOf } from "./fields";
 import { fingerprintOf, linkOf } from "./fingerprint";
 import { trackedHandleOf } from "./handles";
 import { type Locator, nominees, textHolders } from "./locators";
@@ -25,6 +26,7 @@ export interface Candidate {
   /** The places, in `locators`, of those that nominate it. */
   nominated_by: number[];
   fingerprint: object;
+  glance?: { checked?: boolean; options: string[] | null };
 }
 
 const LARGE_PAGE = 4000;
@@ -54,11 +56,16 @@ export function search(wanted: Search): { candidates: Candidate[]; asked: number
     wanted,
     MOST_HIDDEN,
   );
-  const candidates = [...new Set([...nominated, ...shown, ...hidden])].map((element) => ({
+  const found = [...new Set([...nominated, ...shown, ...hidden])];
+  const candidates = found.map((element) => ({
     handle: trackedHandleOf(element),
     shown: isShown(element),
     nominated_by: nominatedBy.get(element) ?? [],
     fingerprint: fingerprintOf(element, wanted.as_value),
+    glance:
+      wanted.field && found.length === 1
+        ? { checked: contents(element).checked, options: optionsOf(element) }
+        : undefined,
   }));
   return { candidates, asked };
 }

@@ -24,7 +24,7 @@ pub struct Contents {
     pub choices: Option<Vec<String>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum Readiness {
     /// It has the focus, and what it holds is selected.
@@ -78,6 +78,17 @@ impl Element {
 
     pub async fn contents(&self) -> Result<Contents> {
         self.ask("contents", Value::Null).await
+    }
+
+    /// One question for each run of elements of the same document. An element that has gone has no contents.
+    pub async fn contents_of_all(elements: &[&Element]) -> Vec<Option<Contents>> {
+        let mut all = Vec::new();
+        for run in elements.chunk_by(|one, next| one.document.id() == next.document.id()) {
+            let handles: Vec<_> = run.iter().map(|element| element.handle).collect();
+            let answer = run[0].document.ask::<Vec<_>>("contentsOfAll", json!([handles])).await;
+            all.extend(answer.unwrap_or_else(|_| run.iter().map(|_| None).collect()));
+        }
+        all
     }
 
     pub async fn arrival(&self) -> Result<Arrival> {

@@ -228,6 +228,7 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
         "Page.navigatedWithinDocument" => {
             tab.frames.entry(frame_id.into()).or_default().url = text(&event["url"]).into()
         }
+        "Page.frameRequestedNavigation" if frame_id == tab_id => record.asked_to_leave_at = now(),
         "Page.frameNavigated" => {
             let (id, info) = (text(&event["frame"]["id"]), &event["frame"]);
             let frame = tab.frames.entry(id.into()).or_default();

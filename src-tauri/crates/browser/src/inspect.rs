@@ -39,6 +39,16 @@ pub struct Candidate {
     /// How many of the locators were asked. On a large page the first that finds anything is the last.
     pub asked: usize,
     pub fingerprint: Fingerprint,
+    pub glance: Glance,
+}
+
+/// What a search says in passing of a field that is its only candidate, which saves the next question.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Glance {
+    pub checked: Option<bool>,
+    /// As `Element::options`.
+    pub options: Option<Vec<String>>,
 }
 
 /// All that learning keeps of an element.
@@ -58,6 +68,7 @@ struct Described {
     shown: bool,
     nominated_by: Vec<usize>,
     fingerprint: Fingerprint,
+    glance: Glance,
     locators: Vec<Locator>,
     password: bool,
     submits: String,
@@ -145,6 +156,7 @@ impl Window {
                 nominated_by: found.nominated_by,
                 asked,
                 fingerprint: Fingerprint { frames: frames.clone(), ..found.fingerprint },
+                glance: found.glance,
             };
             Ok(candidates.into_iter().map(candidate).collect::<Vec<_>>())
         };

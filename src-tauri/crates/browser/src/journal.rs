@@ -77,6 +77,8 @@ pub struct Record {
     pub held: Option<(Session, crate::Held)>,
     /// The tab that is sending pictures.
     pub filmed: Option<Session>,
+    /// When a tab last asked for another page, which is some time before its request leaves.
+    pub asked_to_leave_at: f64,
     /// These four are of the last action only.
     pub asked: Vec<Asked>,
     pub download: Option<(String, Download)>,

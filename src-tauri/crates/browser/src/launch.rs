@@ -35,10 +35,11 @@ const FLAGS: &[&str] = &[
     // No prompt for the keyring may hold up an unattended run.
     "--password-store=basic",
     "--use-mock-keychain",
-    // The first three only smooth what a person sees between pages, and cost time on each.
+    // The first three and the last only smooth what a person sees, and cost time on each page. The predictor measures every link.
     "--disable-features=PaintHolding,RenderDocument,ProactivelySwapBrowsingInstance,Translate,MediaRouter,\
      DialMediaRouteProvider,OptimizationHints,AutofillServerCommunication,PasswordLeakDetection,LensOverlay,\
-     GlobalMediaControls,HttpsUpgrades,Prerender2,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,TabHoverCardImages,BackForwardTransitions",
+     GlobalMediaControls,HttpsUpgrades,Prerender2,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,TabHoverCardImages,BackForwardTransitions,\
+     NavigationPredictor,DeferRendererTasksAfterInput",
 ];
 
 /// The password manager would keep a second copy of each secret, and its bubbles take the focus. The rest cost time on every page.

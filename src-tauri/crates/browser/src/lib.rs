@@ -40,7 +40,7 @@ pub use document::Document;
 pub use element::*;
 pub use error::{BrowserError, Result};
 pub use held::Held;
-pub use inspect::{Candidate, Found, Search};
+pub use inspect::{Candidate, Found, Glance, Search};
 pub use journal::{Questions, TabInfo};
 pub use keyboard::Chord;
 pub use launch::Launch;

@@ -6,13 +6,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use waymark_route::check::{Note, NoteStyle, Observation, PageReport};
 
-use crate::{BrowserError, Document, Element, Result, Window, now};
+use crate::{BrowserError, Document, Element, Readiness, Result, Window, now};
 
 #[derive(Default, Deserialize)]
 pub(crate) struct ArmedPage {
     states: BTreeMap<String, bool>,
     link: String,
     at: f64,
+    readiness: Option<Readiness>,
 }
 
 /// How things stood just before an action.
@@ -28,6 +29,11 @@ pub struct Armed {
 impl Armed {
     pub fn at(&self) -> f64 {
         self.page.at
+    }
+
+    /// How the aim for typing has left its field, if that needs nothing more.
+    pub fn ready_field(&self) -> Option<Readiness> {
+        self.page.readiness.clone().filter(|readiness| matches!(readiness, Readiness::Ready { .. }))
     }
 
     pub fn state(&self, name: &str) -> Option<bool> {
@@ -77,6 +83,11 @@ impl Window {
     /// Whether the document that was there before the action has not been replaced.
     pub fn still_shows(&self, armed: &Armed) -> bool {
         self.with_tab(|tab| Document::of(tab, &tab.id)).is_ok_and(|top| top.is_none_or(|top| top.id() == armed.top))
+    }
+
+    /// When the page asked to go to another, if it has since the action.
+    pub fn asked_to_leave_at(&self, armed: &Armed) -> Option<f64> {
+        Some(self.journal.record.lock().asked_to_leave_at).filter(|at| *at >= armed.at())
     }
 
     /// What the top document says of itself.

@@ -23,7 +23,9 @@ pub struct Point {
 pub enum AimFor {
     /// Only brings it into sight.
     Look,
+    /// Also focuses it, if it takes text.
     Type,
+    Choose,
     Press,
     Hover,
 }

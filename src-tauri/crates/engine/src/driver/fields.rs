@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use waymark_browser::{AimFor, Armed, BrowserError, Chord, Contents, Element, Press, Readiness};
+use waymark_browser::{AimFor, Armed, BrowserError, Chord, Contents, Element, Glance, Press, Readiness};
 use waymark_route::Action;
 use waymark_route::check::holds;
 use waymark_route::syntax::{Pick, Query, quote};
@@ -15,6 +15,8 @@ use super::{Driver, Failure, Outcome, Progress, Trouble};
 const KEY_PAUSE: Duration = Duration::from_millis(25);
 /// A field that a script controls may show its new state only after its next redraw.
 const REDRAW: Duration = Duration::from_millis(250);
+/// What was seen of a field stands for about as long as asking again would take.
+const FRESH: Duration = Duration::from_millis(3);
 const MOST_LISTED: usize = 12;
 
 /// The one option that has this label. A label that merely starts so is another option.
@@ -64,6 +66,11 @@ impl Driver {
         }
     }
 
+    fn take_glance(&mut self, element: &Element) -> Glance {
+        let fresh = self.just_found.take().filter(|(id, at, _)| *id == element.id() && at.elapsed() < FRESH);
+        fresh.map(|(.., glance)| glance).unwrap_or_default()
+    }
+
     /// What the field holds once `is_right` says so, or has had time to. `None` if setting it took it off the page.
     async fn await_contents(
         &mut self,
@@ -96,7 +103,10 @@ impl Driver {
         let mut seen = String::new();
         for pause in [None, Some(KEY_PAUSE)] {
             let mut field = element.clone();
-            let mut readiness = field.ready_to_type(text, false).await?;
+            let mut readiness = match armed.ready_field().filter(|_| pause.is_none()) {
+                Some(readiness) => readiness,
+                None => field.ready_to_type(text, false).await?,
+            };
             if matches!(readiness, Readiness::NotAField | Readiness::ReadOnly) {
                 // Editors and drop-downs give the focus to a field of their own when they are clicked.
                 self.click(element, Press::Left, &|| Ok(()), progress).await?;
@@ -162,7 +172,11 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<Armed> {
         let (index, name) = loop {
-            let Some(options) = element.options().await? else {
+            let options = match self.take_glance(element).options {
+                None => element.options().await?,
+                seen => seen,
+            };
+            let Some(options) = options else {
                 return self.select_in_menu(element, label, before, progress).await;
             };
             if let Some(index) = option_named(&options, label) {
@@ -180,7 +194,7 @@ impl Driver {
             }
             progress.wait(&self.window, "the option is there").await;
         };
-        let (_, armed) = self.ready(element, AimFor::Type, progress).await?;
+        let (_, armed) = self.ready(element, AimFor::Choose, progress).await?;
         before()?;
         self.sending(&armed, progress);
         let mut seen = String::new();
@@ -253,7 +267,11 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<Armed> {
         let expected = if on { "it is ticked" } else { "it is not ticked" };
-        match element.contents().await?.checked {
+        let state = match self.take_glance(element).checked {
+            None => element.contents().await?.checked,
+            seen => seen,
+        };
+        match state {
             None => Err(Failure::new(Trouble::Unmet, "it is no checkbox, radio button or switch. Use click")),
             Some(state) if state == on => {
                 progress.log(format!("{expected} already"));

@@ -27,6 +27,7 @@ mod witness;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 pub use codes::{UsedCodes, check_seed};
 pub use environment::Environment;
@@ -39,7 +40,7 @@ pub use replay::{Passed, Terms};
 pub use rows::{Pages, limit_reached};
 pub use vault::Vault;
 use waymark_api::Inputs;
-use waymark_browser::{Contents, Window};
+use waymark_browser::{Contents, Glance, Window};
 use waymark_route::check::{Observation, Traffic};
 use waymark_route::view::{NodeId, Viewer};
 
@@ -81,6 +82,8 @@ pub struct Driver {
     typed: Vec<typed::Typed>,
     /// The field that has just been seen to hold its value, so that it need not be asked again.
     just_set: Option<(NodeId, Contents)>,
+    /// The same for one that has just been found, and when that was.
+    just_found: Option<(NodeId, Instant, Glance)>,
     translated: bool,
     /// What followed the last action whose check failed.
     unmet: Option<Observation>,
@@ -101,6 +104,7 @@ impl Driver {
             action_times: Vec::new(),
             typed: Vec::new(),
             just_set: None,
+            just_found: None,
             translated: false,
             unmet: None,
         }

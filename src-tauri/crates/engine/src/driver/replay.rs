@@ -1,8 +1,10 @@
 //! Replays one saved step: find, act, and wait for the learned effects and nothing else.
 
+use std::time::Instant;
+
 use serde_json::Value;
 use waymark_browser::{AimFor, Armed, Element, Listening, Questions, now};
-use waymark_route::check::{Download, Exchange, ExchangeKind, Fault, Observation, Verdict, verify};
+use waymark_route::check::{Download, ExchangeKind, Fault, Observation, Verdict, verify};
 use waymark_route::matching::Grade;
 use waymark_route::syntax::{Pick, parse_query, quote};
 use waymark_route::words::clip;
@@ -18,7 +20,7 @@ use super::{Driver, Failure, Outcome, Progress, Trouble};
 
 /// How long after a page has come to rest its controls are given to get their listeners.
 const WIRING_MS: f64 = 2500.0;
-/// How long an answered page is given to replace the old one, which it never does if it is a download.
+/// How long a page that is asked for or answered is given to replace the old one, which it never does if it is a download.
 const COMMIT_MS: f64 = 100.0;
 const MOST_SENDS: usize = 3;
 
@@ -151,6 +153,7 @@ impl Driver {
         };
         let (candidate, element) = (&found.candidate, found.candidate.element.clone());
         progress.set_control(&element);
+        self.just_found = Some((element.id(), Instant::now(), candidate.glance.clone()));
         self.translated |= found.judgement.translated;
         match candidate.nominated_by.first().map(|at| &locators[*at]) {
             Some(locator) => {
@@ -333,13 +336,13 @@ impl Driver {
 
     fn is_leaving(&self, step: &Step, armed: &Armed) -> bool {
         let opens_a_page = step.check.iter().any(|effect| matches!(effect, Effect::Request { page: true, .. }));
-        let is_on_its_way = |exchange: &Exchange| {
-            exchange.kind == ExchangeKind::Page
-                && exchange.is_open()
-                && (exchange.status.is_none()
-                    || self.window.still_shows(armed) && now() - exchange.last_activity() < COMMIT_MS)
-        };
-        opens_a_page && self.window.exchanges_since(armed.at()).iter().any(is_on_its_way)
+        let is_about_to_go = |since: f64| self.window.still_shows(armed) && now() - since < COMMIT_MS;
+        let mut exchanges = self.window.exchanges_since(armed.at()).into_iter();
+        opens_a_page
+            && match exchanges.rfind(|exchange| exchange.kind == ExchangeKind::Page) {
+                Some(page) => page.is_open() || page.ended_at.is_none() && is_about_to_go(page.last_activity()),
+                None => self.window.asked_to_leave_at(armed).is_some_and(is_about_to_go),
+            }
     }
 
     async fn await_verdict(&self, step: &Step, armed: &Armed, progress: &Progress) -> Outcome<(Observation, Verdict)> {

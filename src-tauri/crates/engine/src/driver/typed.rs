@@ -1,6 +1,5 @@
 //! Sees that fields stay as they were set until they are submitted.
 
-use futures::future::join_all;
 use waymark_browser::{Contents, Element};
 use waymark_route::check::holds;
 use waymark_route::syntax::quote;
@@ -47,8 +46,8 @@ impl Driver {
     }
 
     async fn undone(&self) -> Vec<(usize, Option<Contents>)> {
-        let now = join_all(self.typed.iter().map(|typed| typed.element.contents())).await;
-        let changed = now.into_iter().map(Result::ok).enumerate();
+        let fields: Vec<_> = self.typed.iter().map(|typed| &typed.element).collect();
+        let changed = Element::contents_of_all(&fields).await.into_iter().enumerate();
         changed.filter(|(at, now)| now.as_ref().is_none_or(|now| !is_unchanged(&self.typed[*at].held, now))).collect()
     }
 
