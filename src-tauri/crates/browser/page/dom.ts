@@ -23,12 +23,11 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
 }
 
 /** No event tells of a new shadow root, so every element has to be asked. */
-export function discoverRoots(within: ParentNode = document): void {
-  const inside = within.querySelectorAll("*");
-  // Counting is several times quicker than iterating the list.
-  for (let at = within instanceof Element ? -1 : 0, count = inside.length; at < count; at++) {
-    const root = shadowOf(at < 0 ? (within as Element) : (inside[at] as Element));
-    if (root) {
+export function discoverRoots(within?: Element | ShadowRoot): void {
+  const inside = within ? within.querySelectorAll("*") : queryAll("*");
+  for (const element of within instanceof Element ? [within, ...inside] : inside) {
+    const root = shadowOf(element);
+    if (root && (within || !knownRoots.has(root))) {
       addRoot(root);
       discoverRoots(root);
     }
@@ -55,9 +54,19 @@ export function forgetQueries(): void {
 /** A page is searched once for as long as it stays as it is. States such as `:checked` change unreported. */
 export function queryAll<E extends Element = Element>(selector: string): E[] {
   const isLasting = isWatched() && !/:(?!not\()/.test(selector);
-  const found = (isLasting && queried.get(selector)) || roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+  const found = (isLasting && queried.get(selector)) || queryNow(selector);
   if (isLasting) queried.set(selector, found);
   return found.slice() as E[];
+}
+
+/** Counting through a list is several times quicker than iterating it. */
+function queryNow(selector: string): Element[] {
+  const found: Element[] = [];
+  for (const root of roots()) {
+    const list = root.querySelectorAll(selector);
+    for (let at = 0, count = list.length; at < count; at++) found.push(list[at] as Element);
+  }
+  return found;
 }
 
 export function rootOf(node: Node): Document | ShadowRoot {

@@ -93,21 +93,21 @@ export function nominees({ kind, value }: Locator): Element[] {
   }
 }
 
-export function* textHolders(): Generator<[Element, string]> {
+export function* textHolders(isWanted = (_text: string): boolean => true): Generator<[Element, string]> {
   for (const root of roots()) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const [text, parent] = [(node as Text).data.trim(), parentOf(node)];
-      if (text && parent && !UNDRAWN.has(parent.localName) && !parent.matches("option,textarea,title"))
-        yield [parent, text];
+      const text = (node as Text).data.trim();
+      const parent = text && isWanted(text) && parentOf(node);
+      if (parent && !UNDRAWN.has(parent.localName) && !parent.matches("option,textarea,title")) yield [parent, text];
     }
   }
 }
 
 function withText(wanted: string): Element[] {
   const found = new Set<Element>();
-  for (const [holder, text] of textHolders()) {
-    if (text.length > 400 || !wanted.startsWith(clean(text).toLowerCase())) continue;
+  const begins = (text: string): boolean => text.length <= 400 && wanted.startsWith(clean(text).toLowerCase());
+  for (const [holder] of textHolders(begins)) {
     const saying = lineage(holder)
       .slice(0, 4)
       .filter((element) => plainText(element).toLowerCase() === wanted);

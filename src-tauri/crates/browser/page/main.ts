@@ -171,7 +171,7 @@ const questions = {
     const fields = queryAll<HTMLInputElement>("input:not([type=password]),textarea").filter((field) =>
       shows(field.value),
     );
-    const holders = [...textHolders()].flatMap(([holder, text]) => (shows(text) ? [holder] : []));
+    const holders = [...textHolders(shows)].map(([holder]) => holder);
     return [...fields, ...holders].filter(isShown).slice(0, 50).map(trackedHandleOf);
   },
   meant(handle: number, asValue: boolean) {

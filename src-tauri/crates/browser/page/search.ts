@@ -34,7 +34,7 @@ const MOST_NOMINEES = 40;
 const MOST_CANDIDATES = 150;
 const MOST_HIDDEN = 30;
 
-export function isLargePage(): boolean {
+function isLargePage(): boolean {
   return document.getElementsByTagName("*").length > LARGE_PAGE;
 }
 
