@@ -5,16 +5,13 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::Serialize;
 use waymark_api::{Reply, RunState, Status};
+pub use waymark_route::words::count;
 
 use crate::output::{block, clean};
 
 /// The word that the API has for a plain enum.
 pub fn word(value: impl Serialize) -> String {
     serde_json::to_value(value).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
-}
-
-pub fn count(number: u32, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
 /// In the local time zone.

@@ -80,6 +80,9 @@ impl From<BrowserError> for Failure {
             BrowserError::Script(message) if message.contains("not a valid selector") => {
                 Self::new(Trouble::Usage, "that is not a valid CSS selector")
             }
+            BrowserError::Script(message) if message.starts_with("Error: the page has more than") => {
+                Self::new(Trouble::Site, message.trim_start_matches("Error: "))
+            }
             _ => Self::new(Trouble::Site, error.to_string()),
         }
     }
@@ -87,7 +90,8 @@ impl From<BrowserError> for Failure {
 
 impl From<ApiError> for Failure {
     fn from(error: ApiError) -> Self {
-        Self::new(Trouble::Site, error.message)
+        // A cause is set into a longer sentence.
+        Self::new(Trouble::Site, error.message.trim_end_matches('.'))
     }
 }
 
@@ -114,4 +118,16 @@ pub fn unreachable(url: &str, error: &str) -> Failure {
         _ => "it did not answer. Check the address and the network, then try again",
     };
     Failure::new(Trouble::Site, format!("{site} could not be reached ({error}): {advice}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cause_is_a_bare_clause() {
+        assert_eq!(Failure::from(ApiError::conflict("It is taken. Wait.")).sentence(), "It is taken. Wait");
+        let too_large = BrowserError::Script("Error: the page has more than 500000 elements".into());
+        assert_eq!(Failure::from(too_large).sentence(), "the page has more than 500000 elements");
+    }
 }

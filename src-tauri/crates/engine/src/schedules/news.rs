@@ -3,6 +3,7 @@
 use serde_json::Value;
 use waymark_api::{Reply, RunDetail, Values};
 use waymark_route::words::clip;
+use waymark_route::words::count;
 
 const MOST_CHANGES_TOLD: usize = 3;
 
@@ -31,7 +32,7 @@ pub fn of_success(repairs: &[i64], before: Option<&Values>, now: &Values) -> Opt
 fn change(name: &str, before: Option<&Value>, now: Option<&Value>) -> Option<String> {
     let shown = |value: Option<&Value>| match value {
         None => "nothing".into(),
-        Some(Value::Array(rows)) => format!("{} row{}", rows.len(), if rows.len() == 1 { "" } else { "s" }),
+        Some(Value::Array(rows)) => count(rows.len(), "row"),
         Some(value) => clip(&value.to_string(), 60),
     };
     (before != now).then(|| match (shown(before), shown(now)) {

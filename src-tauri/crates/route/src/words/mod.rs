@@ -113,3 +113,8 @@ pub fn is_generated(id: &str) -> bool {
         || id.starts_with("css-")
         || id.starts_with("_r_")
 }
+
+/// "1 step", "2 steps".
+pub fn count<N: std::fmt::Display + PartialEq + From<u8>>(number: N, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == N::from(1) { "" } else { "s" })
+}

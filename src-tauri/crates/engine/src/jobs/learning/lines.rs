@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use waymark_api::{Event, Status, StepOutcome, StepState};
 use waymark_route::ledger::{Category, Confidence};
 use waymark_route::syntax::{Instruction, Line, Look, Pick, quote};
+use waymark_route::words::count;
 use waymark_route::{Action, MOST_STEPS, Step};
 
 use super::{Learning, missing_input};
@@ -155,10 +156,10 @@ impl Learning {
         draft.status = if failure.trouble == Trouble::Usage && moved { Status::Broken } else { failure.trouble.into() };
         let earlier = if follows_others { " The lines before it were done." } else { "" };
         draft.headline = format!(
-            "line {number}: {}.{earlier}{} The draft keeps its {} steps",
+            "line {number}: {}.{earlier}{} The draft keeps its {}",
             failure.sentence(),
             self.trail.doubt(),
-            self.trail.steps.len()
+            count(self.trail.steps.len(), "step")
         );
         if !failure.nearest.is_empty() || failure.trouble == Trouble::Missing && !moved {
             draft.say(self.reader(desk).nearest(&failure.nearest).await);

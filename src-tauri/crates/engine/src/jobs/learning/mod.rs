@@ -14,6 +14,7 @@ use waymark_api::{Event, Origin, Reply, Status};
 use waymark_route::ledger::Ledger;
 use waymark_route::syntax::Line;
 use waymark_route::template::{Slot, slots, url_with_inputs};
+use waymark_route::words::count;
 
 use super::job::{Job, Work};
 use super::looking::Reader;
@@ -139,8 +140,8 @@ async fn resumed(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Req
         (Status::Ok, "Go on")
     };
     let headline = format!(
-        "resumed a draft of {} steps.{}{} {next}, or send restart",
-        learning.trail.steps.len(),
+        "resumed a draft of {}.{}{} {next}, or send restart",
+        count(learning.trail.steps.len(), "step"),
         learning.trail.doubt(),
         trouble.unwrap_or_default()
     );
@@ -288,7 +289,7 @@ impl Learning {
     /// The reply to a call without steps.
     async fn greet(&mut self, desk: &Desk, request: &Request, why: &str) -> Reply {
         if !self.trail.steps.is_empty() || self.ledger.has_notes() {
-            let headline = format!("the draft has {} steps. Send more, or save=true", self.trail.steps.len());
+            let headline = format!("the draft has {}. Send more, or save=true", count(self.trail.steps.len(), "step"));
             return self.show_standing(desk, Draft::new(Status::Ok, &headline)).await;
         }
         let mut draft =

@@ -20,10 +20,8 @@ impl Learning {
                 let inputs = saved.route.inputs();
                 let inputs = if inputs.is_empty() { String::new() } else { format!("; inputs: {}", inputs.join(", ")) };
                 let count = saved.route.steps.len();
-                (draft.status, draft.headline) = (
-                    Status::Saved,
-                    format!("{}, {count} step{}{inputs}", saved.name, if count == 1 { "" } else { "s" }),
-                );
+                (draft.status, draft.headline) =
+                    (Status::Saved, format!("{}, {}{inputs}", saved.name, waymark_route::words::count(count, "step")));
                 draft.lines.extend(self.trail.weaknesses());
                 Some(saved)
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use waymark_route::template::url_with_inputs;
 use waymark_route::view::Refs;
+use waymark_route::words::count;
 use waymark_route::{Route, Step};
 
 use super::Learning;
@@ -84,6 +85,6 @@ impl Learning {
         }
         let lasting =
             if dropped.iter().any(changes_data) { ". What they changed on the site is not undone" } else { "" };
-        Ok(format!("back at {name}; {} steps left the draft{lasting}", dropped.len()))
+        Ok(format!("back at {name}; {} left the draft{lasting}", count(dropped.len(), "step")))
     }
 }
