@@ -133,3 +133,18 @@ async fn a_sign_in_waits_for_the_person_on_a_screen() {
     let screens = waymark.client.list_screens(Nothing {}).await.unwrap();
     assert_eq!((screens[0].task.as_str(), screens[0].profile.as_str()), ("Sign in", "work"));
 }
+
+#[tokio::test]
+async fn a_value_whose_row_is_gone_asks_for_no_stand_in() {
+    let page = |items: &[&str]| {
+        let rows = items.iter().map(|item| format!("<li><a href=/i>{item}</a> <span class=price>24.00</span></li>"));
+        format!("<h1>Shop</h1><ul>{}</ul>", rows.collect::<String>())
+    };
+    let (waymark, stage) = (Waymark::start().await, Stage::showing(page(&["Teapot"])).await);
+    let mut task = waymark.task(&stage);
+    task.call.inputs.insert("item".into(), "Teapot".into());
+    assert_reply(&task.learn("read css=.price near \"{{item}}\" as price").await, Status::Saved, &[]);
+    stage.set("/", page(&["Teapot", "Toaster"]));
+    task.call.inputs.insert("item".into(), "Kettle".into());
+    assert_reply(&task.replay().await, Status::Broken, &["Do not pick another"]);
+}

@@ -46,6 +46,8 @@ async fn a_route_comes_back_from_its_file_unchanged() {
     assert_eq!((imported.version, imported.policy), (1, Policy::Try));
 
     std::fs::write(&path, text.replace("\"Ada\"", "\"Eve\"")).unwrap();
+    assert_eq!(here.command(&["export", "do the job", "--to", folder.path().to_str().unwrap()]).status.code(), Some(2));
+    assert!(std::fs::read_to_string(&path).unwrap().contains("Eve"));
     assert_eq!(import(&[]).status.code(), Some(2));
     assert!(import(&["--replace"]).status.success());
     assert_eq!(steps(&there).await[0].action.text(), Some("Eve"));

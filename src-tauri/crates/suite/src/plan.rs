@@ -92,7 +92,7 @@ impl Plan {
             return Err(ApiError::not_found(match others.len() {
                 0 => format!("There is no .{EXTENSION} file to run in {places}. Write one, or use `waymark export`."),
                 found => format!(
-                    "The filters leave none of the {found} tests in {places}. Change --grep, --tag or --skip-tag."
+                    "The filters leave none of the {found} tests in {places}: change --grep, --tag or --skip-tag."
                 ),
             }));
         }

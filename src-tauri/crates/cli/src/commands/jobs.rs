@@ -2,13 +2,12 @@
 
 use std::process::ExitCode;
 
-use console::style;
 use waymark_api::{Api, Call, Origin, Purpose, Result, Results, Status};
 
 use super::connect;
 use super::csv::Destination;
 use crate::arguments::{Learn, Run, Setting};
-use crate::output::{Output, aside, clean};
+use crate::output::Output;
 use crate::{input, progress, words};
 
 pub async fn learn(Learn { task, url, steps, setting }: Learn, output: Output) -> Result<ExitCode> {
@@ -41,16 +40,12 @@ pub fn call(task: String, Setting { inputs, profile }: Setting) -> Call {
 }
 
 async fn send(call: Call, csv: Destination, output: Output) -> Result<ExitCode> {
-    let (client, task, purpose) = (connect().await?, call.task.clone(), call.purpose);
+    let (client, task) = (connect().await?, call.task.clone());
     let reply = progress::follow(&client, &task, output, client.call(call)).await?;
     csv.show(output, &reply, || words::reply(&reply));
     // The values of a run that did not finish would pass for all there are.
     if let (Status::Done | Status::Ok, Some(id)) = (reply.status, reply.run) {
         csv.write(&client, Results::Run { id, value: None }).await?;
-    }
-    if let (Status::Broken, Purpose::Replay, Some(route), false) = (reply.status, purpose, &reply.route, output.json) {
-        let hint = format!("To send a step line, run the same command for {} with `--steps -`.", clean(route));
-        aside(style(hint).for_stderr().dim());
     }
     Ok(reply.status.exit_code().into())
 }

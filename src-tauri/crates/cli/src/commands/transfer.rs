@@ -34,6 +34,11 @@ fn deliver(exported: &Exported, to: Option<&Path>, output: Output) -> Result<()>
         Some(to) => {
             let is_folder = to.is_dir() || to.to_string_lossy().ends_with(std::path::is_separator);
             let path = if is_folder { to.join(&exported.file_name) } else { to.into() };
+            // Nobody named this file, and it may hold comments and tags of its own.
+            if is_folder && std::fs::read(&path).is_ok_and(|old| old != exported.text.as_bytes()) {
+                let path = path.display();
+                return Err(ApiError::invalid(format!("{path} exists and differs. To replace it, use `--to {path}`.")));
+            }
             replace_file(&path, &exported.text, Access::AsUsual).map_err(|error| {
                 ApiError::invalid(format!("{} cannot be written: {error}. Name another file.", path.display()))
             })?;

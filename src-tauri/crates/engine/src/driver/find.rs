@@ -145,7 +145,13 @@ impl Sighting {
             .ranked
             .iter()
             .any(|ranked| has(&ranked.judgement.differs, "row") && has(&ranked.judgement.agrees, "name"));
-        !row_is_there && (in_a_list || in_other_rows)
+        // A value has no name to agree, and may have been the list's only row when it was learned.
+        let is_listed_now = wanted.purpose == Purpose::Read
+            && self.choice.ranked.first().is_some_and(|nearest| {
+                let records = &self.shown[nearest.index].fingerprint.records;
+                has(&nearest.judgement.differs, "row") && records.first().is_some_and(|record| record.siblings > 0)
+            });
+        !row_is_there && (in_a_list || in_other_rows || is_listed_now)
             || wanted.print.numbered && wanted.print.twins == 0
             || wanted.print.exact
     }

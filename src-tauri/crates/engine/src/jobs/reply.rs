@@ -33,17 +33,17 @@ pub fn still_going(face: &Face) -> Reply {
 
 /// The saved routes that a task may have meant, on lines of their own.
 pub fn offers(shared: &Shared, task: &str, site: Option<&str>) -> String {
+    nearest_routes(shared, task, site, "If one of these is the job, call with route=NAME")
+}
+
+pub fn nearest_routes(shared: &Shared, task: &str, site: Option<&str>, heading: &str) -> String {
     let nearest = shared.store.nearest_routes(task, site, 3).unwrap_or_default();
     let listed = nearest.iter().map(|route| {
         let inputs =
             if route.inputs.is_empty() { String::new() } else { format!(" (inputs: {})", route.inputs.join(", ")) };
         format!("\n- {}{inputs}: {} on {}", route.name, quote(&clip(&route.task, 80)), route.site)
     });
-    if nearest.is_empty() {
-        String::new()
-    } else {
-        format!("\nIf one of these is the job, call with route=NAME:{}", listed.collect::<String>())
-    }
+    if nearest.is_empty() { String::new() } else { format!("\n{heading}:{}", listed.collect::<String>()) }
 }
 
 impl From<Trouble> for Status {

@@ -87,7 +87,7 @@ impl Request {
                 None => format!(
                     "there is no route {}. See `waymark list`.{}",
                     quote(&task),
-                    offers(shared, &task, site.as_deref())
+                    super::reply::nearest_routes(shared, &task, site.as_deref(), "The nearest")
                 ),
             });
         }

@@ -20,13 +20,13 @@ impl Pattern {
         parsed.map_err(|error| {
             ApiError::invalid(format!(
                 "{when:?} is no cron pattern: {}. {FORM}",
-                error.to_string().trim_end_matches('.')
+                error.to_string().trim_start_matches("Component error: ").trim_end_matches('.')
             ))
         })
     }
 
     pub fn in_words(&self) -> String {
-        self.0.describe().trim_end_matches('.').into()
+        self.0.describe().trim_end_matches('.').replacen("At every", "Every", 1)
     }
 
     pub fn times_after(&self, now: &ZonedDateTime) -> impl Iterator<Item = i64> {
