@@ -205,3 +205,37 @@ async fn a_list_that_is_not_all_there_stops_the_run() {
     stage.set("/?page=2", table("Name|Sum", &["Bob|2"]));
     assert_eq!(column(&task.replay().await, "Name"), ["Ada", "Bob"]);
 }
+
+#[tokio::test]
+async fn a_named_pager_is_never_mistaken_for_another_control() {
+    let stranger = |words: &str| format!("<button onclick=\"act('stranger', 'Done')\">{words}</button>");
+    let onward = |words: &str| format!("<button class=on onclick=\"location='/?p=2'\">{words}</button>");
+    let picture = "<svg width=20 height=20></svg>";
+    // The written control, the pager on the first page, what each row has, and what follows on both pages.
+    let cases = [
+        ("button \"Onward\"", onward("Onward"), String::new(), stranger("Onward to checkout")),
+        ("button \"Further\"", onward("Further"), stranger("Further"), String::new()),
+        ("button \"20 further\"", onward("20 further"), String::new(), stranger("Help")),
+        ("@{button}", onward(picture), String::new(), stranger(picture)),
+    ];
+    let (stage, waymark) = (Stage::showing("").await, Waymark::start().await);
+    for (number, (written, pager, in_row, after)) in cases.into_iter().enumerate() {
+        let page = |name: &str, pager: &str| {
+            format!("<h1>List</h1>{}{pager}<div>{after}</div>", table("Name|Note", &[&format!("{name}|{in_row}")]))
+        };
+        stage.set("/", page("Ada", &pager));
+        stage.set("/?p=2", page("Bob", ""));
+        let mut task = waymark.task(&stage);
+        task.call.task = format!("read list {number}");
+        assert_reply(&task.learn(&format!("read rows table as rows more {written}")).await, Status::Saved, &[]);
+        assert_eq!(column(&task.replay().await, "Name"), ["Ada", "Bob"], "{written}");
+        assert_eq!(stage.take_effects(), [""; 0], "{written}");
+    }
+
+    let mut task = waymark.task(&stage);
+    assert_reply(&task.learn("read rows table as rows more button").await, Status::Error, &["fits 2 controls"]);
+    task.call.task = "read list 3".into();
+    stage.set("/?p=2", table("Name|Note", &["Bob|"]) + &stranger("Archive").replace("<button", "<button class=on"));
+    assert_reply(&task.replay().await, Status::Broken, &["another control", "Archive"]);
+    assert_eq!(stage.take_effects(), [""; 0]);
+}

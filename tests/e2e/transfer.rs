@@ -40,7 +40,8 @@ async fn a_route_comes_back_from_its_file_unchanged() {
     assert_eq!(preview["missing_secrets"], json!(["password"]));
     assert_eq!(there.client.list_routes(Nothing {}).await.unwrap(), []);
 
-    assert!(import(&[]).status.success() && import(&[]).status.success());
+    let unchanged = || serde_json::from_slice::<Value>(&import(&[]).stdout).unwrap()["unchanged"].clone();
+    assert_eq!([unchanged(), unchanged()], [false, true]);
     assert_eq!(steps(&there).await, steps(&here).await);
     let imported = &there.client.list_routes(Nothing {}).await.unwrap()[0];
     assert_eq!((imported.version, imported.policy), (1, Policy::Try));

@@ -162,6 +162,19 @@ export async function callUnderCondition(studio: Studio): Promise<void> {
   assert.equal(values.id, "keep");
   await studio.sees(named("Rows of bills"), "B-20");
   await inspect(studio, "call-run");
+
+  await studio.click("List the bills", named("Routes"));
+  await studio.sees(named("Route"), "List the bills");
+  await studio.click("bills", named("Steps"));
+  await studio.click("Through all pages");
+  await studio.click("Point at the next page's control");
+  await studio.pointAt("#rest");
+  await studio.sees(named("Steps"), 'button "The rest"');
+  await inspect(studio, "pager-editing");
+  await saveEdits(studio);
+  await studio.fill("state", "Settled");
+  await run(studio);
+  await studio.sees(named("Rows of bills"), /B-20.*B-40/s);
 }
 
 export async function setUpSignIn(studio: Studio): Promise<void> {

@@ -15,7 +15,7 @@ number: number, task: string, status: Status,
  */
 characters: number, called_at: number, took_ms: number, };
 
-export type Aim = "control" | "value";
+export type Aim = "control" | "value" | "pager";
 
 export type AliasRef = { route: string, wording: string, };
 
@@ -422,7 +422,11 @@ export type Imported = {
 /**
  * The route's name.
  */
-name: string, version: number, task: string, url: string,
+name: string, version: number,
+/**
+ * The route had the file's steps already, so it got no new version.
+ */
+unchanged: boolean, task: string, url: string,
 /**
  * Its steps as step lines.
  */

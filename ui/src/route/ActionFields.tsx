@@ -84,12 +84,12 @@ export function ActionFields({ action, onChange }: Props<Action>) {
     case "each":
       return (
         <>
-          <ListingFields listing={action.listing} isLoop onChange={(listing) => onChange({ ...action, listing })} />
           <Line>
             <Checkbox checked={action.only_new} onChange={(only_new) => onChange({ ...action, only_new })}>
               Only rows that no run has done
             </Checkbox>
           </Line>
+          <ListingFields listing={action.listing} isLoop onChange={(listing) => onChange({ ...action, listing })} />
         </>
       );
     case "if":

@@ -1,4 +1,4 @@
-import { Braces, Crosshair, FolderOpen } from "lucide-react";
+import { Braces, Crosshair, FolderOpen, X } from "lucide-react";
 import { useState } from "react";
 import { type Action, chooseFiles, request, type Step, type StepDetail, type StepOutcome } from "../backend";
 import { Button, IconButton } from "../kit/Button";
@@ -46,6 +46,28 @@ function InputDialog({ onName, onClose }: { onName: (name: string) => void; onCl
   );
 }
 
+function PagerLine({ step: { destination }, onChange, point }: Pick<Props, "step" | "onChange" | "point">) {
+  const choose = () =>
+    point({
+      prompt: "Point at the control that brings further rows.",
+      aim: "pager",
+      pick: async (at) => onChange({ destination: await request("pick_target", at) }),
+    });
+  return (
+    <Line label="Next page">
+      <span className="code min-w-0 flex-1 truncate" title={destination?.query}>
+        {destination?.query ?? <span className="font-sans text-body text-muted">As the list offers</span>}
+      </span>
+      {destination && (
+        <IconButton icon={X} label="Go on as the list offers" onClick={() => onChange({ destination: null })} />
+      )}
+      <Button icon={Crosshair} aria-label="Point at the next page's control" onClick={choose}>
+        Point
+      </Button>
+    </Line>
+  );
+}
+
 export function StepEditor({ step, after, saved, outcome, onChange, point }: Props) {
   const { action, target } = step;
   const { text, aim } = ACTIONS[action.verb];
@@ -63,6 +85,8 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
       action: withText(`{{${name}}}`),
       intent: typed ? step.intent.replace(`"${typed}"`, () => `{{${name}}}`) : step.intent,
     });
+  const changeAction = (changed: Action) =>
+    onChange({ action: changed, ...("listing" in changed && !changed.listing.more && { destination: null }) });
   const chooseFile = () => attempt(chooseFiles(false).then(([path]) => path && onChange({ action: withText(path) })));
 
   const targetLine = (part: "target" | "destination", label: string) =>
@@ -117,7 +141,8 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
           </Line>
         )}
         {targetLine("target", isList ? "List" : "Target")}
-        <ActionFields action={action} onChange={(changed) => onChange({ action: changed })} />
+        <ActionFields action={action} onChange={changeAction} />
+        {isList && action.listing.more && <PagerLine step={step} onChange={onChange} point={point} />}
         {action.verb === "drag" && targetLine("destination", "Drop on")}
         {!steers && (
           <>

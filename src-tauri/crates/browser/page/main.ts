@@ -22,7 +22,7 @@ import { locatorsOf, textHolders } from "./locators";
 import { markdown } from "./markdown";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
 import { listening, outline } from "./outline";
-import { isSpent, moreControl, restOf, scrollOn } from "./pager";
+import { isSpent, moreControl, restOf, rowTest, scrollOn } from "./pager";
 import { meant, menuOptions, partOf, roleAndWords } from "./person";
 import { arm, isBusyWithin, isParsed, listenForComplaints, report } from "./report";
 import { noteShown, revealed } from "./reveal";
@@ -191,6 +191,10 @@ const questions = {
   moreControl(handle: number, item: string) {
     const control = moreControl(element(handle), item);
     return control && trackedHandleOf(control);
+  },
+  inRows(handle: number, item: string, controls: number[]) {
+    const isInRow = rowTest(element(handle), item);
+    return controls.filter((control) => isInRow(element(control)));
   },
   restOf: (handle: number, item: string) => restOf(element(handle), item),
   withCents: (handle: number, text: string) => withCents(element(handle), text),

@@ -67,6 +67,17 @@ export function restOf(list: Element, item: string): string | undefined {
   return Number(end.replaceAll(",", "")) < Number(total.replaceAll(",", "")) ? words : undefined;
 }
 
+/** A row that is there for its control, as one that says "Load more" is, does not count. */
+export function rowTest(list: Element, item: string): (control: Element) => boolean {
+  const rows = new Set(rowsOf(list, item).filter((row) => row.parentElement?.localName !== "tfoot"));
+  return (control) => {
+    const row = lineage(control).find((box) => rows.has(box));
+    return (
+      row !== undefined && plainText(row) !== plainText(control) && !row.querySelector(":scope>[colspan]:only-child")
+    );
+  };
+}
+
 /** Nothing on the last page. */
 export function moreControl(list: Element, item: string): Element | undefined {
   const rows = new Set(rowsOf(list, item).filter((row) => row.parentElement?.localName !== "tfoot"));

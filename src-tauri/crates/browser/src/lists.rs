@@ -42,6 +42,16 @@ impl Element {
         self.ask_for_element("moreControl", json!([item])).await
     }
 
+    /// Those of `controls` that belong to none of this list's rows.
+    pub async fn outside_rows(&self, item: &str, mut controls: Vec<Element>) -> Result<Vec<Element>> {
+        let is_beside = |control: &Element| control.document.id() == self.document.id();
+        let handles: Vec<_> =
+            controls.iter().filter(|control| is_beside(control)).map(|control| control.handle).collect();
+        let inside: Vec<u32> = self.ask("inRows", json!([item, handles])).await?;
+        controls.retain(|control| !(is_beside(control) && inside.contains(&control.handle)));
+        Ok(controls)
+    }
+
     /// The words with which the page says that this list goes on.
     pub async fn rest(&self, item: &str) -> Result<Option<String>> {
         self.ask("restOf", json!([item])).await

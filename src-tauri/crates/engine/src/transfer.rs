@@ -172,8 +172,10 @@ impl Arrival {
             )));
         }
         self.keep_passwords(store)?;
+        let known = store.route_for(&site_of(&self.file.route.url).unwrap_or_default(), &self.file.task)?;
         let saved = store.save_imported(&self.file)?;
-        Ok(Imported { name: saved.name, version: saved.version, preview })
+        let unchanged = known.is_some_and(|known| known.version == saved.version);
+        Ok(Imported { name: saved.name, version: saved.version, unchanged, preview })
     }
 
     /// As a route file. What it lacks is written at its end, where a review sees it.

@@ -243,6 +243,8 @@ pub enum Aim {
     Control,
     /// The cell, field or block of text there. It is known by its label and place, never by its value.
     Value,
+    /// The control that brings a list's further rows.
+    Pager,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

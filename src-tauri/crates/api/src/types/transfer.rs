@@ -63,6 +63,8 @@ pub struct Imported {
     /// The route's name.
     pub name: String,
     pub version: u32,
+    /// The route had the file's steps already, so it got no new version.
+    pub unchanged: bool,
     #[serde(flatten)]
     pub preview: ImportPreview,
 }

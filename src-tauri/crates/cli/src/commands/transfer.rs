@@ -65,7 +65,11 @@ pub async fn import(Import { file, dry_run, replace, to }: Import, output: Outpu
     }
     let imported = client.import_route(import).await?;
     output.show(&imported, || {
-        format!("Imported {} as version {}.\n{}", imported.name, imported.version, describe(&imported.preview))
+        let (name, version, reach) = (&imported.name, imported.version, describe(&imported.preview));
+        match imported.unchanged {
+            true => format!("{name} has these steps already, as version {version}.\n{reach}"),
+            false => format!("Imported {name} as version {version}.\n{reach}"),
+        }
     });
     Ok(())
 }

@@ -214,7 +214,7 @@ impl Driver {
     }
 
     /// The query with the words that its ref stood for.
-    pub(super) fn without_ref(&self, query: &Query) -> Query {
+    fn without_ref(&self, query: &Query) -> Query {
         let pick = ref_of(query).and_then(|number| self.viewer.refs.pick(number));
         Query { pick: pick.unwrap_or(&query.pick).clone(), ..query.clone() }
     }

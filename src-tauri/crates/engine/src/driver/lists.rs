@@ -4,7 +4,7 @@ use waymark_browser::{Element, Press, now};
 use waymark_route::Step;
 use waymark_route::check::{ExchangeKind, same_owner};
 use waymark_route::rows::{Lack, Listing, Row, Shape, Turn, choose_list, excuse};
-use waymark_route::syntax::{parse_query, quote};
+use waymark_route::syntax::quote;
 use waymark_route::words::{clip, says_not_loaded, says_working};
 
 use super::{Driver, Failure, Outcome, Progress, Trouble};
@@ -115,26 +115,6 @@ impl Driver {
                     "its list was not found, and the page does not say that it is empty",
                 )),
             },
-        }
-    }
-
-    /// The control that the step names, or else the one that the list offers.
-    pub async fn more_control(&self, sought: &Sought, shown: &Shown) -> Outcome<Option<Element>> {
-        let Some(list) = &shown.element else { return Ok(None) };
-        let offered = list.more_control(&sought.shape.item).await?;
-        let Some(query) = sought.step.destination.as_ref().and_then(|control| parse_query(&control.query).ok()) else {
-            return Ok(offered);
-        };
-        // A pager often stands both above and below its list.
-        match self.matches(&query).await?.last() {
-            Some(id) => {
-                let control = self.window.element(*id)?;
-                Ok((!control.is_spent().await?).then_some(control))
-            }
-            None if offered.is_some() => {
-                Err(Failure::new(Trouble::Missing, format!("the list has further rows, but {query} is not there")))
-            }
-            None => Ok(None),
         }
     }
 

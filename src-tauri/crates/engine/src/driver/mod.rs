@@ -13,6 +13,7 @@ mod lists;
 mod mend;
 mod obstacles;
 mod onward;
+mod pager;
 mod point;
 mod progress;
 mod read;

@@ -96,16 +96,15 @@ impl Driver {
                 misuse("no column tells the list's rows apart, and a loop needs one that does".into())
             })?);
         }
+        if let Some(control) = &mut step.destination {
+            self.learn_pager(control, &element, &shape.item).await?;
+        }
         listing.shape = Some(shape);
         if pointed.is_some() || query.is_none_or(|query| query.picks().any(|pick| matches!(pick, Pick::Ref(_)))) {
             let locators = self.window.describe(&element, true).await?.locators;
             let css = locators.into_iter().find(|locator| locator.kind == LocatorKind::Css);
             let query = css.map_or("table".into(), |css| Query::from(Pick::Css(css.value)).to_string());
             step.target = Some(Target { query, locators: Vec::new(), fingerprint: None });
-        }
-        if let Some(control) = &mut step.destination {
-            control.query =
-                parse_query(&control.query).map(|query| self.without_ref(&query).to_string()).map_err(misuse)?;
         }
         let (exchanges, address) = (self.exchanges_of_page(), self.window.address());
         (step.check, step.pace.lull_ms) =

@@ -40,7 +40,11 @@ impl Seat {
 }
 
 async fn target_of(driver: &Driver, element: &Element, aim: Aim) -> Outcome<Target> {
-    let target = Driver::target_of(&driver.window.describe(element, aim == Aim::Value).await?, None, aim == Aim::Value);
+    let found = driver.window.describe(element, aim == Aim::Value).await?;
+    let target = match aim {
+        Aim::Pager => Driver::pager_of(&found, None)?,
+        _ => Driver::target_of(&found, None, aim == Aim::Value),
+    };
     let action = if aim == Aim::Value { Action::Read { name: "value".into(), form: None } } else { Action::Click };
     let mut step = Step { target: Some(target.clone()), ..Step::unseen(0, &Instruction::new(action, None)) };
     driver.make_lasting(&mut step);

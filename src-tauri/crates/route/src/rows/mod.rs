@@ -3,12 +3,14 @@
 mod address;
 mod identity;
 mod key;
+mod pager;
 #[cfg(test)]
 mod tests;
 
 pub use address::{are_pages_of_one_list, keeps_filter};
 pub use identity::{Lack, choose_list};
 pub use key::{choose_key, is_reference, version_of};
+pub use pager::{choose_pager, pager_target};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
