@@ -54,7 +54,7 @@ function PagerLine({ step: { destination }, onChange, point }: Pick<Props, "step
       pick: async (at) => onChange({ destination: await request("pick_target", at) }),
     });
   return (
-    <Line label="Next page">
+    <Line label="Pager">
       <span className="code min-w-0 flex-1 truncate" title={destination?.query}>
         {destination?.query ?? <span className="font-sans text-body text-muted">As the list offers</span>}
       </span>

@@ -35,7 +35,7 @@ const PAGES: Record<string, string> = {
   "/guests": `<h1>Guests</h1><label>Guest <input id=guest></label><p id=said role=status></p>
 <button onclick="fetch('/guest',{method:'POST',body:guest.value}).then(({ok})=>said.textContent=ok?'Guest added':'')">Add</button>`,
   "/bills": `<h1>Bills</h1><table id=bills><tr><th>Number<th>Sum<th>State<th>Pay</tr>${[1, 2, 3].map(billRow).join("")}</table><p id=said role=status></p>
-<button id=rest onclick="bills.insertAdjacentHTML('beforeend','<tr><td>B-40<td>€4.50<td>Settled<td>');remove()">The rest</button>`,
+<button id=rest onclick="bills.insertAdjacentHTML('beforeend','<tr><td>B-40<td>€4.50<td>Settled<td>');this.remove()">The rest</button>`,
   "/door":
     "<h1>Sign in</h1><form method=post action=/joined><label>Word <input id=word name=word type=password></label><button>Sign in</button></form>",
   "/echo": "<h1 id=echo>open-sesame</h1>",
