@@ -70,7 +70,8 @@ impl Driver {
             .fold(first_activity, f64::max)
             .min(first_activity + CHANNEL_MS + RESTLESS_MS);
         let drawn = if page.busy { looked_at } else { page.changed_at };
-        let for_ms = if !page.parsed || own().any(is_awaited) {
+        // A page may finish loading, and ask for something, while its report is on the way.
+        let for_ms = if !page.parsed || own().any(is_awaited) || self.exchanges_of_page().iter().any(is_awaited) {
             0.0
         } else {
             looked_at - network.max(drawn.min(network + RESTLESS_MS))

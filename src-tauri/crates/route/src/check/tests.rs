@@ -53,6 +53,23 @@ fn a_write_must_be_answered_and_show_its_success() {
 }
 
 #[test]
+fn another_write_that_fails_first_counts_only_if_the_step_does_not_succeed() {
+    let learned = after(Some(("POST", "/orders", 200)), "Order saved");
+    let with_failed_log = |mut seen: Observation| {
+        seen.exchanges.extend(after(Some(("POST", "/log", 500)), "").exchanges);
+        check(&learned, &seen)
+    };
+    let answered = after(Some(("POST", "/orders", 200)), "");
+    let mut unanswered = answered.clone();
+    (unanswered.exchanges[0].status, unanswered.exchanges[0].answered_at) = (None, None);
+    assert!(with_failed_log(unanswered).starts_with("Pending"));
+    assert!(with_failed_log(Observation { now: 1100.0, ..answered.clone() }).starts_with("Pending"));
+    assert_eq!(with_failed_log(learned.clone()), "Holds");
+    assert_eq!(with_failed_log(answered), "Site: POST /log was answered with 500");
+    assert_eq!(with_failed_log(after(None, "Order saved")), "Site: POST /log was answered with 500");
+}
+
+#[test]
 fn a_read_may_come_from_a_cache_and_trackers_are_not_learned() {
     assert_eq!(check(&after(Some(("GET", "/list", 200)), "3 rows"), &after(None, "5 rows")), "Holds");
     assert_eq!(check(&after(Some(("POST", "/collect", 200)), "Copied"), &after(None, "Copied")), "Holds");

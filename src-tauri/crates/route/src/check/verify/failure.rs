@@ -55,10 +55,14 @@ impl Trial<'_> {
         matches!(fault, Fault::Person(_)).then_some(fault)
     }
 
+    /// A write that is not the step's own, such as a log's, may fail before the step's own has shown its result.
+    pub(super) fn may_outlive_failure(&self, unmet: &[&Effect]) -> bool {
+        self.failed_request(unmet).is_some_and(|exchange| !is_learned(exchange, unmet))
+            && self.failed_request(&[]).is_none()
+            && (self.silence() < PATIENCE_MS || self.caused.iter().any(|exchange| self.awaits(exchange, false)))
+    }
+
     fn failed_request(&self, unmet: &[&Effect]) -> Option<&Exchange> {
-        let is_learned = |exchange: &Exchange, effects: &[&Effect]| {
-            effects.iter().any(|effect| matches!(effect, Effect::Request { method, pattern, .. } if *method == exchange.method && fits(pattern, &exchange.url)))
-        };
         let learned: Vec<_> = self.step.check.iter().collect();
         let was_retried = |failed: &Exchange| {
             self.seen
@@ -154,4 +158,11 @@ impl Trial<'_> {
             _ => "that did not happen".into(),
         }
     }
+}
+
+fn is_learned(exchange: &Exchange, effects: &[&Effect]) -> bool {
+    effects.iter().any(|effect| match effect {
+        Effect::Request { method, pattern, .. } => *method == exchange.method && fits(pattern, &exchange.url),
+        _ => false,
+    })
 }

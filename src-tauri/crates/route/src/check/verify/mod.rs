@@ -62,6 +62,9 @@ impl Trial<'_> {
         let unmet: Vec<_> = self.step.check.iter().filter(|effect| !self.is_met(effect)).collect();
         let expected =
             || unmet.first().copied().or(self.step.check.last()).map_or("it works".into(), Effect::to_string);
+        if self.may_outlive_failure(&unmet) {
+            return Verdict::Pending(expected());
+        }
         if let Some((fault, seen)) = self.failure(&unmet) {
             return Verdict::Fails { fault, expected: expected(), seen };
         }
