@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::FileError;
 use super::cursor::{Cursor, Fields};
 use crate::rows::Shape;
-use crate::syntax::{parse_query, quote};
+use crate::syntax::{parse_query, quote, without_comment};
 use crate::{Cell, Effect, Fingerprint, Heading, Locator, Pace, Record, Step, Target};
 
 pub const KEYWORDS: [&str; 17] = [
@@ -265,7 +265,7 @@ impl Reading {
     }
 
     fn begin_target(&mut self, side: Side, cursor: &mut Cursor) -> Result<(), FileError> {
-        let query = cursor.rest().to_owned();
+        let query = without_comment(cursor.rest()).to_owned();
         // A bare role is written with an empty name where a text follows it.
         let meaning =
             |query: &str| parse_query(query).map(|query| query.to_string().trim_end_matches(" \"\"").to_owned());

@@ -78,7 +78,13 @@ fn the_way_it_was_typed_or_saved_does_not_matter() {
         let (verb, rest) = line.trim().split_once(' ').unwrap_or((line, ""));
         format!("{}\t{rest} \n", verb.to_uppercase())
     };
+    let remark = |comment: &str| {
+        let remarked = |line: &str| format!("{line}{}\n", if line.starts_with("    target") { comment } else { "" });
+        LEARNED.lines().map(remarked).collect()
+    };
     for text in [
+        remark("  # the \"red\" one"),
+        remark(" #"),
         format!("\u{feff}{}", LEARNED.replace('\n', "\r\n")),
         LEARNED.replace('\n', "\r"),
         LEARNED.chars().map(curl).collect(),

@@ -8,6 +8,7 @@ mod tokens;
 
 pub use parse::{parse_lines, parse_query};
 pub use print::{json_line, quote};
+pub(crate) use tokens::without_comment;
 
 use crate::ledger::{Category, Confidence};
 use crate::{Action, Input};

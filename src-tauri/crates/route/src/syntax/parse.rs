@@ -86,7 +86,7 @@ pub fn parse_query(text: &str) -> Result<Query, String> {
 }
 
 fn parse_line(line: &str) -> Result<Line, String> {
-    let Tokens { tokens, intent } = tokenize(line)?;
+    let Tokens { tokens, intent, .. } = tokenize(line)?;
     let mut parser = Parser(tokens.into_iter().peekable());
     let inserts = parser.keyword("insert");
     let optional = parser.keyword("maybe");

@@ -7,19 +7,22 @@ pub enum Token {
     Css(String),
 }
 
-pub struct Tokens {
+pub struct Tokens<'a> {
     pub tokens: Vec<Token>,
+    /// The part of the line that holds them.
+    pub source: &'a str,
     pub intent: Option<String>,
 }
 
-pub fn tokenize(line: &str) -> Result<Tokens, String> {
-    let mut tokens = Vec::new();
-    let mut rest = line.trim();
+pub fn tokenize(line: &str) -> Result<Tokens<'_>, String> {
+    let (line, mut tokens) = (line.trim(), Vec::new());
+    let mut rest = line;
     while !rest.is_empty() {
         if let Some(intent) =
             rest.strip_prefix('#').filter(|after| after.chars().next().is_none_or(char::is_whitespace))
         {
-            return Ok(Tokens { tokens, intent: Some(intent.trim().to_owned()).filter(|text| !text.is_empty()) });
+            let intent = Some(intent.trim().to_owned()).filter(|text| !text.is_empty());
+            return Ok(Tokens { tokens, source: line[..line.len() - rest.len()].trim_end(), intent });
         }
         let (token, after) = match rest.strip_prefix("css=") {
             Some(selector) => text_at(selector).map(|(text, _, after)| (Token::Css(text), after))?,
@@ -29,7 +32,11 @@ pub fn tokenize(line: &str) -> Result<Tokens, String> {
         tokens.push(token);
         rest = after.trim_start();
     }
-    Ok(Tokens { tokens, intent: None })
+    Ok(Tokens { tokens, source: line, intent: None })
+}
+
+pub fn without_comment(line: &str) -> &str {
+    tokenize(line).map_or(line, |tokens| tokens.source)
 }
 
 /// The text at the start of `rest`, whether it was quoted, and what follows it.
