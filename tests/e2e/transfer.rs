@@ -40,7 +40,11 @@ async fn a_route_comes_back_from_its_file_unchanged() {
     assert_eq!(preview["missing_secrets"], json!(["password"]));
     assert_eq!(there.client.list_routes(Nothing {}).await.unwrap(), []);
 
-    let unchanged = || serde_json::from_slice::<Value>(&import(&[]).stdout).unwrap()["unchanged"].clone();
+    let unchanged = || {
+        let output = import(&[]);
+        assert!(output.status.success());
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()["unchanged"].clone()
+    };
     assert_eq!([unchanged(), unchanged()], [false, true]);
     assert_eq!(steps(&there).await, steps(&here).await);
     let imported = &there.client.list_routes(Nothing {}).await.unwrap()[0];

@@ -67,9 +67,13 @@ export function restOf(list: Element, item: string): string | undefined {
   return Number(end.replaceAll(",", "")) < Number(total.replaceAll(",", "")) ? words : undefined;
 }
 
+function bodyRows(list: Element, item: string): Set<Element> {
+  return new Set(rowsOf(list, item).filter((row) => row.parentElement?.localName !== "tfoot"));
+}
+
 /** A row that is there for its control, as one that says "Load more" is, does not count. */
 export function rowTest(list: Element, item: string): (control: Element) => boolean {
-  const rows = new Set(rowsOf(list, item).filter((row) => row.parentElement?.localName !== "tfoot"));
+  const rows = bodyRows(list, item);
   return (control) => {
     const row = lineage(control).find((box) => rows.has(box));
     return (
@@ -80,7 +84,7 @@ export function rowTest(list: Element, item: string): (control: Element) => bool
 
 /** Nothing on the last page. */
 export function moreControl(list: Element, item: string): Element | undefined {
-  const rows = new Set(rowsOf(list, item).filter((row) => row.parentElement?.localName !== "tfoot"));
+  const rows = bodyRows(list, item);
   const isFree = (element: Element): boolean => !lineage(element).some((box) => rows.has(box)) && isVisible(element);
   for (const scope of [
     ...lineage(list).slice(0, MOST_LEVELS),

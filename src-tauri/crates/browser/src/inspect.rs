@@ -6,7 +6,7 @@ use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use waymark_route::view::{Node, NodeId, Outline};
-use waymark_route::{Fingerprint, Locator};
+use waymark_route::{Fingerprint, Locator, LocatorKind};
 
 use crate::{BrowserError, Document, Element, Opener, Point, Result, Window};
 
@@ -59,6 +59,12 @@ pub struct Found {
     pub takes_password: bool,
     /// The name of the button that Enter would press in it.
     pub submits: String,
+}
+
+impl Found {
+    pub fn css(&self) -> Option<&str> {
+        self.locators.iter().find(|locator| locator.kind == LocatorKind::Css).map(|locator| locator.value.as_str())
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -181,7 +181,7 @@ impl Step {
             Go { .. } | Back | Reload | Tab { .. } | Press { .. } | ExpectUrl { .. } | End | Call { .. }
         );
         for target in self.target.iter().chain(&self.destination).filter(|target| target.fingerprint.is_none()) {
-            if parse_query(&target.query)?.picks().any(|pick| matches!(pick, Pick::Ref(_))) {
+            if parse_query(&target.query)?.has_ref() {
                 return Err("a ref means nothing on a later run. Name the control, or point at it".into());
             }
         }

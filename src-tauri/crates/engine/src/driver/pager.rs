@@ -2,8 +2,8 @@
 
 use waymark_browser::{Element, Found};
 use waymark_route::rows::{choose_pager, pager_target};
-use waymark_route::syntax::{Pick, Query, parse_query};
-use waymark_route::{Fingerprint, LocatorKind, Target};
+use waymark_route::syntax::{Query, parse_query};
+use waymark_route::{Fingerprint, Target};
 
 use super::lists::{Shown, Sought};
 use super::{Driver, Failure, Outcome, Trouble};
@@ -35,7 +35,7 @@ impl Driver {
         let query = parse_query(&control.query).map_err(misuse)?;
         match self.named_pager(list, item, &query, None, Trouble::Usage).await? {
             Some(element) => *control = Self::pager_of(&self.window.describe(&element, false).await?, Some(&query))?,
-            None if query.picks().any(|pick| matches!(pick, Pick::Ref(_))) => {
+            None if query.has_ref() => {
                 return Err(misuse(format!("{query} is no control beside the list. Use look to see the page's refs")));
             }
             None => {}
@@ -44,8 +44,7 @@ impl Driver {
     }
 
     pub fn pager_of(found: &Found, written: Option<&Query>) -> Outcome<Target> {
-        let css = found.locators.iter().find(|locator| locator.kind == LocatorKind::Css);
-        pager_target(&found.fingerprint, css.map_or("", |css| &css.value), written)
+        pager_target(&found.fingerprint, found.css().unwrap_or_default(), written)
             .map_err(|problem| Failure::new(Trouble::Usage, problem))
     }
 

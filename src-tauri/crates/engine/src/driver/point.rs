@@ -5,7 +5,7 @@ use waymark_route::matching::Purpose;
 use waymark_route::syntax::{Pick, Query};
 use waymark_route::template::with_inputs;
 use waymark_route::view::{NodeId, resolve_with};
-use waymark_route::{LocatorKind, Step, Target};
+use waymark_route::{Step, Target};
 
 use super::{Driver, Failure, Outcome, Progress, Trouble};
 
@@ -79,12 +79,8 @@ impl Driver {
 
     /// `written` is kept if it can mean something on a later day, which a ref cannot.
     pub fn target_of(found: &Found, written: Option<&Query>, as_value: bool) -> Target {
-        let css = found
-            .locators
-            .iter()
-            .find(|locator| locator.kind == LocatorKind::Css)
-            .map(|locator| locator.value.as_str());
-        let lasting = written.filter(|query| !query.picks().any(|pick| matches!(pick, Pick::Ref(_)))).cloned();
+        let css = found.css();
+        let lasting = written.filter(|query| !query.has_ref()).cloned();
         let query = lasting.unwrap_or_else(|| found.fingerprint.query(css, as_value && !found.fingerprint.is_field()));
         Target {
             query: query.to_string(),

@@ -8,7 +8,7 @@ use waymark_route::check::infer_arrival;
 use waymark_route::rows::{Row, Turn, added, choose_key};
 use waymark_route::syntax::{Pick, Query, parse_query, quote};
 use waymark_route::words::clip;
-use waymark_route::{Action, LocatorKind, Step, Target};
+use waymark_route::{Action, Step, Target};
 
 use super::lists::{Shown, Sought};
 use super::{Driver, Failure, Outcome, Progress, Trouble};
@@ -100,10 +100,9 @@ impl Driver {
             self.learn_pager(control, &element, &shape.item).await?;
         }
         listing.shape = Some(shape);
-        if pointed.is_some() || query.is_none_or(|query| query.picks().any(|pick| matches!(pick, Pick::Ref(_)))) {
-            let locators = self.window.describe(&element, true).await?.locators;
-            let css = locators.into_iter().find(|locator| locator.kind == LocatorKind::Css);
-            let query = css.map_or("table".into(), |css| Query::from(Pick::Css(css.value)).to_string());
+        if pointed.is_some() || query.is_none_or(|query| query.has_ref()) {
+            let found = self.window.describe(&element, true).await?;
+            let query = found.css().map_or("table".into(), |css| Query::from(Pick::Css(css.into())).to_string());
             step.target = Some(Target { query, locators: Vec::new(), fingerprint: None });
         }
         let (exchanges, address) = (self.exchanges_of_page(), self.window.address());

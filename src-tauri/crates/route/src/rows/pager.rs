@@ -16,7 +16,7 @@ pub fn pager_target(print: &Fingerprint, css: &str, written: Option<&Query>) -> 
     refuse_risky(print)?;
     let has_count = |text: &str| text.contains(|c: char| c.is_ascii_digit());
     let lasts = |query: &&Query| {
-        query.picks().all(|pick| !matches!(pick, Pick::Ref(_)))
+        !query.has_ref()
             && !matches!(&query.pick, Pick::Text(name) | Pick::Role { name: Some(name), .. } if has_count(name))
     };
     let query = match written.filter(lasts) {

@@ -102,6 +102,11 @@ impl Query {
         std::iter::successors(Some(self), |query| query.within.as_deref()).map(|query| &query.pick)
     }
 
+    /// Such a query means nothing once its page is gone.
+    pub fn has_ref(&self) -> bool {
+        self.picks().any(|pick| matches!(pick, Pick::Ref(_)))
+    }
+
     pub fn map_text(&self, change: &impl Fn(&str) -> String) -> Self {
         let pick = match &self.pick {
             Pick::Ref(number) => Pick::Ref(*number),

@@ -270,9 +270,7 @@ impl Learning {
     pub fn is_asked_again(&self, request: &Request) -> bool {
         let repeats = |(_, line): &(usize, Line)| {
             let Line::Do(new) = line else { return false };
-            let is_lasting = |query: &waymark_route::syntax::Query| {
-                !query.picks().any(|pick| matches!(pick, waymark_route::syntax::Pick::Ref(_)))
-            };
+            let is_lasting = |query: &waymark_route::syntax::Query| !query.has_ref();
             new.target.as_ref().is_some_and(is_lasting) && self.trail.steps.iter().any(|step| step.action == new.action)
         };
         self.has_only_looked() && request.lines.iter().any(repeats)
