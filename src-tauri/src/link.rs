@@ -30,7 +30,11 @@ impl Link {
     /// Waits for the first attempt only. A request made in an outage fails, and is never sent later.
     pub async fn client(&self) -> Result<Client> {
         let mut changes = self.client.subscribe();
-        let tried = changes.wait_for(Option::is_some).await.ok().and_then(|client| client.clone());
+        let tried = changes
+            .wait_for(Option::is_some)
+            .await
+            .ok()
+            .and_then(|client| client.clone());
         tried.unwrap_or_else(|| Err(ApiError::disconnected("The studio is closing.")))
     }
 
@@ -38,7 +42,9 @@ impl Link {
     pub async fn listen(&self, channel: Channel<News>) {
         let mut window = self.window.lock().await;
         if let Some(Err(error)) = &*self.client.borrow() {
-            let _ = channel.send(News::Disconnected { reason: error.message.clone() });
+            let _ = channel.send(News::Disconnected {
+                reason: error.message.clone(),
+            });
         }
         *window = Some(channel);
     }
@@ -48,7 +54,10 @@ impl Link {
             let error = self.forward_events().await.err();
             let error = error.unwrap_or_else(|| ApiError::disconnected("The engine has stopped."));
             self.client.send_replace(Some(Err(error.clone())));
-            self.tell(News::Disconnected { reason: error.message }).await;
+            self.tell(News::Disconnected {
+                reason: error.message,
+            })
+            .await;
             tokio::time::sleep(PAUSE).await;
         }
     }
@@ -61,7 +70,10 @@ impl Link {
             self.tell(News::Connected).await;
         }
         while let Some(event) = events.next().await {
-            self.tell(News::Event { event: Box::new(event) }).await;
+            self.tell(News::Event {
+                event: Box::new(event),
+            })
+            .await;
         }
         Ok(())
     }

@@ -15,14 +15,24 @@ use waymark_api::{ApiError, ErrorCode, Home, Status};
 use crate::link::Link;
 
 fn main() -> ExitCode {
-    let serves = std::env::args_os().nth(1).is_some_and(|argument| argument == "serve");
+    let serves = std::env::args_os()
+        .nth(1)
+        .is_some_and(|argument| argument == "serve");
     match if serves { serve() } else { show() } {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
             // As `waymark serve` does, so that a service is not started again when the home has an engine.
-            let is_conflict = error.downcast_ref::<ApiError>().is_some_and(|error| error.code == ErrorCode::Conflict);
-            if is_conflict { Status::Error } else { Status::Stopped }.exit_code().into()
+            let is_conflict = error
+                .downcast_ref::<ApiError>()
+                .is_some_and(|error| error.code == ErrorCode::Conflict);
+            if is_conflict {
+                Status::Error
+            } else {
+                Status::Stopped
+            }
+            .exit_code()
+            .into()
         }
     }
 }
@@ -45,7 +55,9 @@ fn show() -> Result<(), Box<dyn Error>> {
         ])
         .setup(|app| {
             let handle = app.handle().clone();
-            tauri::async_runtime::spawn(async move { handle.state::<Link>().keep_connected().await });
+            tauri::async_runtime::spawn(
+                async move { handle.state::<Link>().keep_connected().await },
+            );
             Ok(open_window(app)?)
         })
         .run(tauri::generate_context!())?)

@@ -12,7 +12,11 @@ async fn a_draft_survives_wrong_steps() {
     let page = "<label>Name <input></label><button>Edit</button><button>Edit</button>";
     let (waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
     let task = waymark.task(&stage);
-    assert_reply(&task.send("fill textbox \"Name\" \"Ada\"").await, Status::Ok, &[]);
+    assert_reply(
+        &task.send("fill textbox \"Name\" \"Ada\"").await,
+        Status::Ok,
+        &[],
+    );
     for (steps, words) in [
         ("look\nclik e1", "line 2"),
         ("fill textbox \"Name\"", "line 1"),
@@ -26,7 +30,11 @@ async fn a_draft_survives_wrong_steps() {
     ] {
         assert_reply(&task.send(steps).await, Status::Error, &[words]);
     }
-    assert_reply(&task.learn("read textbox \"Name\" as name").await, Status::Saved, &["2 steps", "name = \"Ada\""]);
+    assert_reply(
+        &task.learn("read textbox \"Name\" as name").await,
+        Status::Saved,
+        &["2 steps", "name = \"Ada\""],
+    );
 }
 
 #[tokio::test]
@@ -34,24 +42,45 @@ async fn a_site_that_is_down_is_named() {
     let (waymark, stage) = (Waymark::start().await, Stage::showing("").await);
     let task = waymark.task(&stage);
     drop(stage);
-    assert_reply(&task.replay().await, Status::Stopped, &["127.0.0.1", "nothing is listening"]);
+    assert_reply(
+        &task.replay().await,
+        Status::Stopped,
+        &["127.0.0.1", "nothing is listening"],
+    );
 }
 
 #[tokio::test]
 async fn a_bad_certificate_is_refused() {
-    let (waymark, stage, folder) = (Waymark::start().await, Stage::showing("").await, tempfile::tempdir().unwrap());
+    let (waymark, stage, folder) = (
+        Waymark::start().await,
+        Stage::showing("").await,
+        tempfile::tempdir().unwrap(),
+    );
     let openssl = |line: &str| {
         let mut command = Command::new("openssl");
-        command.args(line.split(' ')).current_dir(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .args(line.split(' '))
+            .current_dir(folder.path())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         command.spawn().unwrap()
     };
-    openssl("req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert").wait().unwrap();
+    openssl("req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert")
+        .wait()
+        .unwrap();
     let mut server = openssl("s_server -accept 127.0.0.1:0 -key key -cert cert -www");
-    let mut said = BufReader::new(server.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let mut said = BufReader::new(server.stdout.take().unwrap())
+        .lines()
+        .map_while(Result::ok);
     let mut task = waymark.task(&stage);
-    task.call.url = said.find_map(|line| Some(format!("https://{}/", line.strip_prefix("ACCEPT ")?)));
+    task.call.url =
+        said.find_map(|line| Some(format!("https://{}/", line.strip_prefix("ACCEPT ")?)));
 
     let reply = task.replay().await;
     server.kill().and_then(|()| server.wait()).unwrap();
-    assert_reply(&reply, Status::Stopped, &["certificate is not trusted", "ignore_certificate_errors"]);
+    assert_reply(
+        &reply,
+        Status::Stopped,
+        &["certificate is not trusted", "ignore_certificate_errors"],
+    );
 }

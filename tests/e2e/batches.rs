@@ -25,11 +25,20 @@ impl Desk {
         task.call.inputs.clear();
         stage.take_effects();
         let file = waymark.home.root().join("rows.csv").display().to_string();
-        Self { waymark, stage, task, file }
+        Self {
+            waymark,
+            stage,
+            task,
+            file,
+        }
     }
 
     async fn entering() -> Self {
-        Self::learned(FORM, "fill textbox \"Name\" \"{{name}}\"\nclick button \"Save\"").await
+        Self::learned(
+            FORM,
+            "fill textbox \"Name\" \"{{name}}\"\nclick button \"Save\"",
+        )
+        .await
     }
 
     fn write(&self, names: &str) {
@@ -37,7 +46,9 @@ impl Desk {
     }
 
     async fn run(&self, options: &[&str]) -> (i32, String) {
-        self.waymark.said(&[&["run", "do the job", "--each", &self.file], options].concat()).await
+        self.waymark
+            .said(&[&["run", "do the job", "--each", &self.file], options].concat())
+            .await
     }
 
     fn entered(&self) -> String {
@@ -49,15 +60,25 @@ impl Desk {
 
 #[track_caller]
 fn assert_said((code, text): (i32, String), expected_code: i32, words: &str) {
-    assert!(code == expected_code && text.contains(words), "exit code {code}:\n{text}");
+    assert!(
+        code == expected_code && text.contains(words),
+        "exit code {code}:\n{text}"
+    );
 }
 
 #[tokio::test]
 async fn each_row_is_entered_once_however_often_the_file_is_run() {
     let desk = Desk::entering().await;
     desk.write("a b c c d");
-    assert_said(desk.run(&["--dry-run"]).await, 0, "5 of 5 rows passed the dry run");
-    let single = desk.waymark.said(&["run", "do the job", "--input", "name=x", "--dry-run"]).await;
+    assert_said(
+        desk.run(&["--dry-run"]).await,
+        0,
+        "5 of 5 rows passed the dry run",
+    );
+    let single = desk
+        .waymark
+        .said(&["run", "do the job", "--input", "name=x", "--dry-run"])
+        .await;
     assert_said(single, 0, "ok: the dry run stopped before step 2 of 2");
     assert_eq!(desk.entered(), "");
 
@@ -70,15 +91,27 @@ async fn each_row_is_entered_once_however_often_the_file_is_run() {
     assert_said(desk.run(&["--resume"]).await, 0, "6 of 6 rows done");
     assert_eq!(desk.entered(), "e");
     desk.write("a");
-    assert_said(desk.waymark.said(&["batch", "resume", "2"]).await, 2, "has changed since batch 2");
+    assert_said(
+        desk.waymark.said(&["batch", "resume", "2"]).await,
+        2,
+        "has changed since batch 2",
+    );
     assert_said(desk.run(&["--resume"]).await, 0, "1 of 1 rows done");
     desk.write("a e");
-    assert_said(desk.run(&["--resume"]).await, 0, "2 of them had been done before");
+    assert_said(
+        desk.run(&["--resume"]).await,
+        0,
+        "2 of them had been done before",
+    );
     assert_said(desk.run(&["--restart"]).await, 0, "2 of 2 rows done");
     assert_eq!(desk.entered(), "a e");
 
     desk.write("f g,h");
-    assert_said(desk.run(&[]).await, 2, "row 3 has \"h\" to the right of the header");
+    assert_said(
+        desk.run(&[]).await,
+        2,
+        "row 3 has \"h\" to the right of the header",
+    );
     assert_eq!(desk.entered(), "");
 }
 
@@ -87,8 +120,16 @@ async fn each_row_is_entered_once_however_often_the_file_is_run() {
 async fn a_killed_batch_resumes_and_lists_the_row_that_was_on_its_way() {
     let mut desk = Desk::entering().await;
     desk.write("a b c d e f");
-    desk.stage.set("/api/save?c", Answer { delay: Duration::from_secs(25), ..Answer::status(200, "") });
-    let mut caller = desk.waymark.spawn(&["run", "do the job", "--each", &desk.file]);
+    desk.stage.set(
+        "/api/save?c",
+        Answer {
+            delay: Duration::from_secs(25),
+            ..Answer::status(200, "")
+        },
+    );
+    let mut caller = desk
+        .waymark
+        .spawn(&["run", "do the job", "--each", &desk.file]);
     let mut entered = Vec::new();
     until(async || {
         entered.extend(desk.stage.take_effects());
@@ -105,12 +146,34 @@ async fn a_killed_batch_resumes_and_lists_the_row_that_was_on_its_way() {
     assert_eq!(entered.concat(), "abcdef");
     assert_said(desk.run(&[]).await, 1, "row 4 (\"c\") is unknown");
     // The row's doubt is its own.
-    assert_said(desk.waymark.said(&["run", "do the job", "--input", "name=x"]).await, 0, "done");
+    assert_said(
+        desk.waymark
+            .said(&["run", "do the job", "--input", "name=x"])
+            .await,
+        0,
+        "done",
+    );
 
     desk.stage.set("/api/save?c", "");
-    assert_said(desk.waymark.said(&["batch", "mark", "1", "todo", "2"]).await, 2, "no row 2 that failed");
-    assert_said(desk.waymark.said(&["batch", "mark", "1", "todo", "4"]).await, 0, "Marked 1 row");
-    assert_said(desk.waymark.said(&["batch", "resume", "1"]).await, 0, "6 of 6 rows done");
+    assert_said(
+        desk.waymark
+            .said(&["batch", "mark", "1", "todo", "2"])
+            .await,
+        2,
+        "no row 2 that failed",
+    );
+    assert_said(
+        desk.waymark
+            .said(&["batch", "mark", "1", "todo", "4"])
+            .await,
+        0,
+        "Marked 1 row",
+    );
+    assert_said(
+        desk.waymark.said(&["batch", "resume", "1"]).await,
+        0,
+        "6 of 6 rows done",
+    );
     assert_eq!(desk.entered(), "c x");
 }
 
@@ -119,7 +182,11 @@ async fn a_site_that_is_down_ends_the_batch_and_its_rows_are_tried_again() {
     let desk = Desk::entering().await;
     desk.write("a b c d e f g");
     desk.stage.set("/", Answer::status(503, "Back soon"));
-    assert_said(desk.run(&[]).await, 1, "stopped: batch 1: 0 of 7 rows done, 5 failed, 2 to do");
+    assert_said(
+        desk.run(&[]).await,
+        1,
+        "stopped: batch 1: 0 of 7 rows done, 5 failed, 2 to do",
+    );
     desk.stage.set("/", FORM);
     desk.stage.set("/api/save?b", Answer::status(500, ""));
     desk.run(&[]).await;
@@ -133,26 +200,63 @@ async fn a_site_that_is_down_ends_the_batch_and_its_rows_are_tried_again() {
 
 #[tokio::test]
 async fn what_rows_read_comes_as_csv_and_to_an_agent_as_json() {
-    let page =
-        "<label>Name <input oninput=\"$('#echo').textContent = this.value\"></label><dl><dt>Echo<dd id=echo>none</dl>";
-    let desk = Desk::learned(page, "fill textbox \"Name\" \"{{name}}\"\nread css=#echo as echo").await;
+    let page = "<label>Name <input oninput=\"$('#echo').textContent = this.value\"></label><dl><dt>Echo<dd id=echo>none</dl>";
+    let desk = Desk::learned(
+        page,
+        "fill textbox \"Name\" \"{{name}}\"\nread css=#echo as echo",
+    )
+    .await;
     desk.write("Åsa =Bo");
-    assert_said(desk.run(&["--csv"]).await, 0, "row,status,cause,name,echo\n2,done,,Åsa,Åsa\n3,done,,'=Bo,'=Bo\n");
+    assert_said(
+        desk.run(&["--csv"]).await,
+        0,
+        "row,status,cause,name,echo\n2,done,,Åsa,Åsa\n3,done,,'=Bo,'=Bo\n",
+    );
     assert_said(desk.run(&["--csv", &desk.file]).await, 2, "holds the rows");
     let saved = desk.file.replace("rows", "echo");
-    assert_said(desk.waymark.said(&["run", "do the job", "--input", "name=Cy", "--csv", &saved]).await, 0, "done");
-    assert_eq!(std::fs::read_to_string(saved).unwrap(), "\u{feff}echo\nCy\n");
+    assert_said(
+        desk.waymark
+            .said(&["run", "do the job", "--input", "name=Cy", "--csv", &saved])
+            .await,
+        0,
+        "done",
+    );
+    assert_eq!(
+        std::fs::read_to_string(saved).unwrap(),
+        "\u{feff}echo\nCy\n"
+    );
 
     let mut agent = desk.task.clone();
-    agent.call = Call { each: Some(desk.file.clone()), origin: Origin::Agent, ..agent.call };
+    agent.call = Call {
+        each: Some(desk.file.clone()),
+        origin: Origin::Agent,
+        ..agent.call
+    };
     assert_reply(&agent.replay().await, Status::Error, &["own data"]);
     (agent.call.each, agent.call.patience_ms) = (Some(r#"[{"name": "Di"}]"#.into()), Some(0));
-    assert_reply(&agent.replay().await, Status::Waiting, &["batch 2", "still going"]);
-    until(async || desk.waymark.client.get_batch(Id { id: 2 }).await.unwrap().summary.state == BatchState::Done).await;
+    assert_reply(
+        &agent.replay().await,
+        Status::Waiting,
+        &["batch 2", "still going"],
+    );
+    until(async || {
+        desk.waymark
+            .client
+            .get_batch(Id { id: 2 })
+            .await
+            .unwrap()
+            .summary
+            .state
+            == BatchState::Done
+    })
+    .await;
     assert_reply(
         &agent.replay().await,
         Status::Done,
-        &["batch 2", r#"rows = [{"row":1,"status":"done","name":"Di","echo":"Di"}]"#],
+        &[
+            "batch 2",
+            r#"rows = [{"row":1,"status":"done","name":"Di","echo":"Di"}]"#,
+        ],
     );
 }
 
@@ -167,10 +271,16 @@ async fn rows_are_typed_before_they_run_and_a_called_route_counts_as_a_change() 
     desk.entered();
     let arguments = ["run", "enter a number", "--each", &desk.file];
     desk.write("1 two 3");
-    assert_said(desk.waymark.said(&arguments).await, 2, "row 3: the input name takes a number");
+    assert_said(
+        desk.waymark.said(&arguments).await,
+        2,
+        "row 3: the input name takes a number",
+    );
     desk.write("1 002");
     assert_said(
-        desk.waymark.said(&[&arguments[..], &["--dry-run"]].concat()).await,
+        desk.waymark
+            .said(&[&arguments[..], &["--dry-run"]].concat())
+            .await,
         0,
         "2 of 2 rows passed the dry run",
     );

@@ -30,7 +30,11 @@ async fn time(waymark: &Waymark, command: &[&str]) -> Duration {
 /// In hundredths of a second.
 fn processor_time(id: u32) -> u64 {
     let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap();
-    stat.split_whitespace().skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    stat.split_whitespace()
+        .skip(13)
+        .take(2)
+        .map(|ticks| ticks.parse::<u64>().unwrap())
+        .sum()
 }
 
 #[tokio::test]
@@ -43,13 +47,30 @@ async fn replays_lists_and_rest() {
             "<h1>Part {part}</h1><form method=post action=/{}><label>Name <input name=n></label><label>Size <select name=s><option>S<option>L</select></label><label><input type=checkbox name=g> Gift</label><button>Next</button></form>",
             part + 1
         );
-        stage.set(&if part == 0 { "/".into() } else { format!("/{part}") }, form);
+        stage.set(
+            &if part == 0 {
+                "/".into()
+            } else {
+                format!("/{part}")
+            },
+            form,
+        );
         steps += "fill textbox \"Name\" \"Ada\"\nselect combobox \"Size\" \"L\"\ncheck checkbox \"Gift\"\nclick! button \"Next\"\n";
     }
     stage.set("/4", "<h1>Thanks</h1><p>Reference: <b id=r>8841</b></p>");
-    assert_reply(&waymark.task(&stage).learn(&(steps + "read css=#r as reference")).await, Status::Saved, &[]);
+    assert_reply(
+        &waymark
+            .task(&stage)
+            .learn(&(steps + "read css=#r as reference"))
+            .await,
+        Status::Saved,
+        &[],
+    );
     let run = ["run", "do-the-job"];
-    println!("17 steps over 5 pages, warm: {} ms", median_ms(async || time(&waymark, &run).await).await);
+    println!(
+        "17 steps over 5 pages, warm: {} ms",
+        median_ms(async || time(&waymark, &run).await).await
+    );
 
     let engine = waymark.client.engine_pid();
     tokio::time::sleep(Duration::from_secs(8)).await;
@@ -65,10 +86,16 @@ async fn replays_lists_and_rest() {
         Client::stop_engine(&waymark.home).await.unwrap();
         time(&waymark, &run).await
     };
-    println!("the same with no engine or browser up: {} ms", median_ms(cold).await);
+    println!(
+        "the same with no engine or browser up: {} ms",
+        median_ms(cold).await
+    );
 
     Client::stop_engine(&waymark.home).await.unwrap();
-    rusqlite::Connection::open(waymark.home.database()).unwrap().execute_batch(include_str!("../crowd.sql")).unwrap();
+    rusqlite::Connection::open(waymark.home.database())
+        .unwrap()
+        .execute_batch(include_str!("../crowd.sql"))
+        .unwrap();
     println!(
         "waymark list, 1,000 routes and 50,000 runs: {} ms",
         median_ms(async || time(&waymark, &["list"]).await).await

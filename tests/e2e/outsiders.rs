@@ -9,32 +9,66 @@ use crate::support::{Answer, Stage, Waymark, assert_reply};
 
 #[tokio::test]
 async fn the_home_is_private_and_nothing_listens_on_a_port() {
-    let (stage, waymark) = (Stage::showing("<h1>Hello</h1>").await, Waymark::start().await);
+    let (stage, waymark) = (
+        Stage::showing("<h1>Hello</h1>").await,
+        Waymark::start().await,
+    );
     waymark
         .client
-        .set_secret(SetSecret { site: stage.url(), name: "pin".into(), value: "1234".into(), totp: None })
+        .set_secret(SetSecret {
+            site: stage.url(),
+            name: "pin".into(),
+            value: "1234".into(),
+            totp: None,
+        })
         .await
         .unwrap();
     assert_reply(&waymark.task(&stage).replay().await, Status::New, &[]);
     let entries = std::fs::read_dir(waymark.home.root()).unwrap().flatten();
     for entry in entries.filter(|entry| entry.path() != waymark.home.settings()) {
-        assert_eq!(entry.metadata().unwrap().permissions().mode() & 0o077, 0, "{entry:?}");
+        assert_eq!(
+            entry.metadata().unwrap().permissions().mode() & 0o077,
+            0,
+            "{entry:?}"
+        );
     }
-    let sockets =
-        ["tcp", "tcp6"].map(|kind| std::fs::read_to_string(format!("/proc/net/{kind}")).unwrap_or_default()).concat();
-    let listening =
-        sockets.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()).filter(|fields| fields[3] == "0A");
-    let processes = waymark.browser_processes(|_| true).into_iter().chain([waymark.client.engine_pid()]);
+    let sockets = ["tcp", "tcp6"]
+        .map(|kind| std::fs::read_to_string(format!("/proc/net/{kind}")).unwrap_or_default())
+        .concat();
+    let listening = sockets
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>())
+        .filter(|fields| fields[3] == "0A");
+    let processes = waymark
+        .browser_processes(|_| true)
+        .into_iter()
+        .chain([waymark.client.engine_pid()]);
     let files: Vec<_> = processes.flat_map(open_files).collect();
     assert!(files.len() > 50);
-    assert_eq!(listening.filter(|fields| files.contains(&format!("socket:[{}]", fields[9]))).count(), 0);
+    assert_eq!(
+        listening
+            .filter(|fields| files.contains(&format!("socket:[{}]", fields[9])))
+            .count(),
+        0
+    );
 }
 
 #[tokio::test]
 async fn a_page_reaches_neither_the_engine_nor_a_file_and_chooses_no_folder() {
     let waymark = Waymark::start().await;
-    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    let endpoint = waymark.client.set_endpoint(SetEndpoint { on: true, port: Some(port) }).await.unwrap();
+    let port = std::net::TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port();
+    let endpoint = waymark
+        .client
+        .set_endpoint(SetEndpoint {
+            on: true,
+            port: Some(port),
+        })
+        .await
+        .unwrap();
     let file = format!("file://{}", waymark.home.settings().display());
     let stage = Stage::showing(format!(
         "<h1>Page</h1><a href=/api/file>Get</a><a href='{file}'>Local</a><iframe src='{file}'></iframe><p>Reached: <b id=got>loading…</b></p><script>
@@ -46,12 +80,17 @@ async fn a_page_reaches_neither_the_engine_nor_a_file_and_chooses_no_folder() {
     stage.set(
         "/api/file",
         Answer {
-            headers: vec![("Content-Disposition".into(), "attachment; filename=\"../../.profile\"".into())],
+            headers: vec![(
+                "Content-Disposition".into(),
+                "attachment; filename=\"../../.profile\"".into(),
+            )],
             .."text".into()
         },
     );
     let task = waymark.task(&stage);
-    let reply = task.send("read css=#got as got\nclick link \"Get\"\nclick link \"Local\"\nlook").await;
+    let reply = task
+        .send("read css=#got as got\nclick link \"Get\"\nclick link \"Local\"\nlook")
+        .await;
     assert_reply(&reply, Status::Ok, &["got = \"0 undefined\""]);
     assert!(!reply.text.contains("keyring"), "{}", reply.text);
     assert_eq!(

@@ -6,10 +6,16 @@ use crate::support::{Answer, Stage, Task, Waymark, assert_reply};
 
 #[tokio::test]
 async fn a_route_runs_on_the_next_engine() {
-    let (mut waymark, stage) =
-        (Waymark::start().await, Stage::showing("<button onclick=\"act('export','Started')\">Export</button>").await);
+    let (mut waymark, stage) = (
+        Waymark::start().await,
+        Stage::showing("<button onclick=\"act('export','Started')\">Export</button>").await,
+    );
     let task: Task = waymark.task(&stage);
-    assert_reply(&task.learn("click @{button \"Export\"}").await, Status::Saved, &[]);
+    assert_reply(
+        &task.learn("click @{button \"Export\"}").await,
+        Status::Saved,
+        &[],
+    );
     assert_eq!(stage.take_effects(), ["export"]);
 
     waymark.restart().await;

@@ -12,9 +12,17 @@ const LENT: &str = "lent-Damson-63";
 const SEED: &str = "MFZWK3TTMVZHA3DBNZ2GC2LO";
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     paths
-        .flat_map(|path| if path.is_dir() { files_in(&path) } else { Vec::from_iter(path.is_file().then_some(path)) })
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_in(&path)
+            } else {
+                Vec::from_iter(path.is_file().then_some(path))
+            }
+        })
         .collect()
 }
 
@@ -32,11 +40,19 @@ async fn no_secret_is_found_anywhere() {
     let stage = Stage::showing(page("<button onclick=keep()>Keep</button>")).await;
     let waymark = Waymark::start().await;
     for (name, value) in [("token", STORED), ("code", SEED)] {
-        let secret = SetSecret { site: stage.url(), name: name.into(), value: value.into(), totp: None };
+        let secret = SetSecret {
+            site: stage.url(),
+            name: name.into(),
+            value: value.into(),
+            totp: None,
+        };
         waymark.client.set_secret(secret).await.unwrap();
     }
     let mut task = waymark.task(&stage);
-    (task.call.origin, task.call.secrets) = (Origin::Cli, Secrets([("WAYMARK_SECRET_KEY".into(), LENT.into())].into()));
+    (task.call.origin, task.call.secrets) = (
+        Origin::Cli,
+        Secrets([("WAYMARK_SECRET_KEY".into(), LENT.into())].into()),
+    );
     let steps = format!(
         r#"fill textbox "Password" "{TYPED}"
         fill textbox "Token" "{{{{secret:token}}}}"
@@ -56,25 +72,45 @@ async fn no_secret_is_found_anywhere() {
     task.call.save = false;
     replies.push(task.replay().await);
     assert_reply(&replies[1], Status::Done, &["•••"]);
-    stage.set("/", page("<button onclick=\"say('Error: ' + b.value + c.value + ' is wrong')\">Keep</button>"));
-    replies.extend([task.replay().await, task.send("look\ntext\nscreenshot").await]);
+    stage.set(
+        "/",
+        page("<button onclick=\"say('Error: ' + b.value + c.value + ' is wrong')\">Keep</button>"),
+    );
+    replies.extend([
+        task.replay().await,
+        task.send("look\ntext\nscreenshot").await,
+    ]);
     assert_reply(&replies[2], Status::Broken, &["•••"]);
 
     let mut said = serde_json::to_vec(&replies).unwrap();
-    for command in [&["show", "do-the-job"][..], &["history", "do-the-job"], &["secret", "list"], &["sites"], &["stop"]]
-    {
+    for command in [
+        &["show", "do-the-job"][..],
+        &["history", "do-the-job"],
+        &["secret", "list"],
+        &["sites"],
+        &["stop"],
+    ] {
         said.extend(waymark.command(&[command, &["--json"]].concat()).stdout);
     }
     let files = files_in(waymark.home.root())
         .into_iter()
         .map(|path| (path.display().to_string(), std::fs::read(path).unwrap()));
     for (place, bytes) in files.chain([("what was said".into(), said)]) {
-        let text = String::from_utf8_lossy(&bytes).replace('\0', "").to_lowercase();
+        let text = String::from_utf8_lossy(&bytes)
+            .replace('\0', "")
+            .to_lowercase();
         for secret in [TYPED, STORED, LENT, SEED] {
             let around = |(before, after): (&str, &str)| {
-                format!("{}…{after:.80}", &before[before.floor_char_boundary(before.len().saturating_sub(200))..])
+                format!(
+                    "{}…{after:.80}",
+                    &before[before.floor_char_boundary(before.len().saturating_sub(200))..]
+                )
             };
-            assert_eq!(text.split_once(&secret.to_lowercase()).map(around), None, "{secret} is in {place}");
+            assert_eq!(
+                text.split_once(&secret.to_lowercase()).map(around),
+                None,
+                "{secret} is in {place}"
+            );
         }
     }
 }

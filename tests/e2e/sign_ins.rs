@@ -6,7 +6,8 @@ use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse};
 use serde_json::{Value, json};
 use waymark_api::{
-    Api, Call, Id, ListRuns, Nothing, Origin, Reply, RunState, SaveSchedule, Secrets, SetSecret, SetSignInRoute, Status,
+    Api, Call, Id, ListRuns, Nothing, Origin, Reply, RunState, SaveSchedule, Secrets, SetSecret,
+    SetSignInRoute, Status,
 };
 use waymark_demo::{Site, story};
 
@@ -23,7 +24,12 @@ click link "PDF" near "{{invoice}}"
 end"#;
 
 async fn set_secret(waymark: &Waymark, site: &str, name: &str, value: &str) {
-    let secret = SetSecret { site: site.into(), name: name.into(), value: value.into(), totp: None };
+    let secret = SetSecret {
+        site: site.into(),
+        name: name.into(),
+        value: value.into(),
+        totp: None,
+    };
     waymark.client.set_secret(secret).await.unwrap();
 }
 
@@ -45,43 +51,106 @@ async fn business(waymark: &Waymark) -> (Site, String) {
     set_secret(waymark, &host, "password", story::PASSWORD).await;
     set_secret(waymark, &host, "code", story::SEED).await;
     let url = format!("http://{host}/business");
-    assert_reply(&call(waymark, "sign in", &format!("{url}/sign-in"), Some(SIGN_IN)).await, Status::Saved, &[]);
-    assert_reply(&call(waymark, "invoices", &url, Some(DOWNLOAD)).await, Status::Saved, &["invoice-2026-09.pdf"]);
-    waymark.client.set_sign_in_route(SetSignInRoute { site: host, route: Some("sign-in".into()) }).await.unwrap();
+    assert_reply(
+        &call(waymark, "sign in", &format!("{url}/sign-in"), Some(SIGN_IN)).await,
+        Status::Saved,
+        &[],
+    );
+    assert_reply(
+        &call(waymark, "invoices", &url, Some(DOWNLOAD)).await,
+        Status::Saved,
+        &["invoice-2026-09.pdf"],
+    );
+    waymark
+        .client
+        .set_sign_in_route(SetSignInRoute {
+            site: host,
+            route: Some("sign-in".into()),
+        })
+        .await
+        .unwrap();
     (site, url)
 }
 
 fn months(invoices: &Value) -> Vec<&str> {
-    let downloaded = |row: &&Value| std::fs::read(row["download"].as_str().unwrap()).unwrap().starts_with(b"%PDF");
-    invoices.as_array().unwrap().iter().filter(downloaded).map(|row| row["Month"].as_str().unwrap()).collect()
+    let downloaded = |row: &&Value| {
+        std::fs::read(row["download"].as_str().unwrap())
+            .unwrap()
+            .starts_with(b"%PDF")
+    };
+    invoices
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(downloaded)
+        .map(|row| row["Month"].as_str().unwrap())
+        .collect()
 }
 
 #[tokio::test]
 async fn a_scheduled_route_signs_in_anew_and_downloads_only_the_new_invoices() {
     let waymark = Waymark::with_settings(json!({ "notifications": false })).await;
     let (site, url) = business(&waymark).await;
-    assert_eq!(months(&call(&waymark, "invoices", &url, None).await.values["invoice"]).len(), 8);
+    assert_eq!(
+        months(&call(&waymark, "invoices", &url, None).await.values["invoice"]).len(),
+        8
+    );
     site.end_session();
     site.issue_invoice();
     site.issue_invoice();
 
-    let when = format!("{} * * * * *", (std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() + 3) % 60);
+    let when = format!(
+        "{} * * * * *",
+        (std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() + 3) % 60
+    );
     waymark
         .client
-        .save_schedule(SaveSchedule { route: "invoices".into(), when, ..SaveSchedule::default() })
+        .save_schedule(SaveSchedule {
+            route: "invoices".into(),
+            when,
+            ..SaveSchedule::default()
+        })
         .await
         .unwrap();
     let scheduled = async || {
-        let filter = ListRuns { route: Some("invoices".into()), origin: Some(Origin::Schedule), ..ListRuns::default() };
-        waymark.client.list_runs(filter).await.unwrap().pop().filter(|run| run.took_ms.is_some())
+        let filter = ListRuns {
+            route: Some("invoices".into()),
+            origin: Some(Origin::Schedule),
+            ..ListRuns::default()
+        };
+        waymark
+            .client
+            .list_runs(filter)
+            .await
+            .unwrap()
+            .pop()
+            .filter(|run| run.took_ms.is_some())
     };
     until(async || scheduled().await.is_some()).await;
-    let run = waymark.client.get_run(Id { id: scheduled().await.unwrap().id }).await.unwrap();
+    let run = waymark
+        .client
+        .get_run(Id {
+            id: scheduled().await.unwrap().id,
+        })
+        .await
+        .unwrap();
     assert_eq!(run.summary.state, RunState::Done, "{:?}", run.reply);
     assert_eq!(months(&run.values["invoice"]), ["2026-11", "2026-10"]);
     assert_eq!(run.values["invoice"][0]["Amount"], 1665.0);
-    let is_pdf = |entry: &std::fs::DirEntry| entry.path().extension().is_some_and(|extension| extension == "pdf");
-    assert_eq!(std::fs::read_dir(waymark.home.downloads()).unwrap().flatten().filter(is_pdf).count(), 11);
+    let is_pdf = |entry: &std::fs::DirEntry| {
+        entry
+            .path()
+            .extension()
+            .is_some_and(|extension| extension == "pdf")
+    };
+    assert_eq!(
+        std::fs::read_dir(waymark.home.downloads())
+            .unwrap()
+            .flatten()
+            .filter(is_pdf)
+            .count(),
+        11
+    );
 }
 
 #[tokio::test]
@@ -90,10 +159,23 @@ async fn a_login_outlives_the_engine_and_the_sites_route_renews_it_half_way() {
     let (site, url) = business(&waymark).await;
     waymark.restart().await;
     let sign_ins = async || {
-        waymark.client.list_runs(ListRuns { route: Some("sign-in".into()), ..ListRuns::default() }).await.unwrap().len()
+        waymark
+            .client
+            .list_runs(ListRuns {
+                route: Some("sign-in".into()),
+                ..ListRuns::default()
+            })
+            .await
+            .unwrap()
+            .len()
     };
     let expire = async {
-        while !waymark.home.downloads().join("invoice-2026-05.pdf").exists() {
+        while !waymark
+            .home
+            .downloads()
+            .join("invoice-2026-05.pdf")
+            .exists()
+        {
             tokio::time::sleep(Duration::from_millis(5)).await;
         }
         assert_eq!(sign_ins().await, 0, "the session cookie was kept");
@@ -103,11 +185,18 @@ async fn a_login_outlives_the_engine_and_the_sites_route_renews_it_half_way() {
     assert_reply(&reply, Status::Done, &[]);
     assert_eq!(
         months(&reply.values["invoice"]),
-        (1..=8).rev().map(|month| format!("2026-0{month}")).collect::<Vec<_>>()
+        (1..=8)
+            .rev()
+            .map(|month| format!("2026-0{month}"))
+            .collect::<Vec<_>>()
     );
     assert_eq!(sign_ins().await, 1);
     site.end_session();
-    assert_reply(&call(&waymark, "a new task", &url, None).await, Status::New, &["Business invoices"]);
+    assert_reply(
+        &call(&waymark, "a new task", &url, None).await,
+        Status::New,
+        &["Business invoices"],
+    );
     assert!(waymark.client.list_sites(Nothing {}).await.unwrap()[0].sign_ins[0].signed_in);
 }
 
@@ -115,9 +204,21 @@ async fn a_login_outlives_the_engine_and_the_sites_route_renews_it_half_way() {
 async fn a_session_cookie_outlives_the_last_window() {
     let stage = Stage::showing("<p>Cookie: <b id=c></b></p><script>c.textContent = document.cookie || 'none'; document.cookie = 'in=1'</script>").await;
     let mut waymark = Waymark::start().await;
-    assert_reply(&waymark.task(&stage).learn("read css=#c as cookie").await, Status::Saved, &["none"]);
+    assert_reply(
+        &waymark.task(&stage).learn("read css=#c as cookie").await,
+        Status::Saved,
+        &["none"],
+    );
     waymark.task(&stage).replay().await;
-    until(async || waymark.home.profile("default").unwrap().join("session-cookies.json").exists()).await;
+    until(async || {
+        waymark
+            .home
+            .profile("default")
+            .unwrap()
+            .join("session-cookies.json")
+            .exists()
+    })
+    .await;
     for ends_engine in [false, true] {
         let id = waymark.client.list_screens(Nothing {}).await.unwrap()[0].id;
         waymark.client.close_screen(Id { id }).await.unwrap();
@@ -126,7 +227,11 @@ async fn a_session_cookie_outlives_the_last_window() {
         if ends_engine {
             waymark.restart().await;
         }
-        assert_reply(&waymark.task(&stage).replay().await, Status::Done, &["in=1"]);
+        assert_reply(
+            &waymark.task(&stage).replay().await,
+            Status::Done,
+            &["in=1"],
+        );
     }
 }
 
@@ -139,7 +244,9 @@ async fn a_run_goes_on_by_itself_once_a_person_has_dealt_with_a_code() {
     let waymark = Waymark::start().await;
     let task = waymark.task(&stage);
     assert_reply(
-        &task.learn("click button \"Begin\"\nclick link \"Total\"\nread css=#sum as sum").await,
+        &task
+            .learn("click button \"Begin\"\nclick link \"Total\"\nread css=#sum as sum")
+            .await,
         Status::Saved,
         &[],
     );
@@ -151,11 +258,17 @@ async fn a_run_goes_on_by_itself_once_a_person_has_dealt_with_a_code() {
     assert_reply(&waiting, Status::Waiting, &["one-time code"]);
     stage.set("/total", total);
     stage.set("/api/noise/ok", "yes");
-    let run = Id { id: waiting.run.unwrap() };
-    until(async || waymark.client.get_run(run).await.unwrap().summary.state == RunState::Done).await;
+    let run = Id {
+        id: waiting.run.unwrap(),
+    };
+    until(async || waymark.client.get_run(run).await.unwrap().summary.state == RunState::Done)
+        .await;
     let result = task.replay().await;
     assert_reply(&result, Status::Done, &["$9"]);
-    assert_eq!((result.run, stage.take_effects()), (waiting.run, vec!["begun".into()]));
+    assert_eq!(
+        (result.run, stage.take_effects()),
+        (waiting.run, vec!["begun".into()])
+    );
 }
 
 #[tokio::test]
@@ -164,12 +277,17 @@ async fn a_secret_comes_from_a_variable_then_the_profile_then_the_site() {
         "<h1>Till</h1><label>PIN <input id=p></label><button onclick=\"act(p.value, 'Opened')\">Open</button>",
     )
     .await;
-    let (waymark, site) = (Waymark::start().await, waymark_route::site_of(&stage.url()).unwrap());
+    let (waymark, site) = (
+        Waymark::start().await,
+        waymark_route::site_of(&stage.url()).unwrap(),
+    );
     set_secret(&waymark, &site, "pin", "of-the-site").await;
     set_secret(&waymark, &site, "pin@work", "of-the-profile").await;
     let mut task = waymark.task(&stage);
     assert_reply(
-        &task.learn("fill textbox \"PIN\" \"{{secret:pin}}\"\nclick button \"Open\"").await,
+        &task
+            .learn("fill textbox \"PIN\" \"{{secret:pin}}\"\nclick button \"Open\"")
+            .await,
         Status::Saved,
         &[],
     );
@@ -179,7 +297,10 @@ async fn a_secret_comes_from_a_variable_then_the_profile_then_the_site() {
         task.call.origin = origin;
         assert_reply(&task.replay().await, Status::Done, &[]);
     }
-    assert_eq!(stage.take_effects(), ["of-the-site", "of-the-profile", "of-the-shell"]);
+    assert_eq!(
+        stage.take_effects(),
+        ["of-the-site", "of-the-profile", "of-the-shell"]
+    );
 }
 
 /// A server that wants `ada:open-sesame` in this header, and then says which address it was asked for.
@@ -200,9 +321,24 @@ async fn guarded(header: &'static str, status: StatusCode, challenge: &'static s
 
 #[tokio::test]
 async fn http_authentication_and_a_proxy_are_settings() {
-    let site = guarded("authorization", StatusCode::UNAUTHORIZED, "www-authenticate").await;
-    let stranger = guarded("authorization", StatusCode::UNAUTHORIZED, "www-authenticate").await;
-    let proxy = guarded("proxy-authorization", StatusCode::PROXY_AUTHENTICATION_REQUIRED, "proxy-authenticate").await;
+    let site = guarded(
+        "authorization",
+        StatusCode::UNAUTHORIZED,
+        "www-authenticate",
+    )
+    .await;
+    let stranger = guarded(
+        "authorization",
+        StatusCode::UNAUTHORIZED,
+        "www-authenticate",
+    )
+    .await;
+    let proxy = guarded(
+        "proxy-authorization",
+        StatusCode::PROXY_AUTHENTICATION_REQUIRED,
+        "proxy-authenticate",
+    )
+    .await;
     let waymark = Waymark::with_settings(
         json!({"proxy": format!("http://{proxy}"), "basic_auth": {&site: "ada", &proxy: "ada"}}),
     )
@@ -210,9 +346,21 @@ async fn http_authentication_and_a_proxy_are_settings() {
     for host in [&site, &proxy] {
         set_secret(&waymark, host, "basic_auth", "open-sesame").await;
     }
-    let ask = async |url: String| call(&waymark, "ask", &url, Some("read css=#asked as asked")).await;
+    let ask =
+        async |url: String| call(&waymark, "ask", &url, Some("read css=#asked as asked")).await;
     // Chromium reaches the loopback address without the proxy, and leaves the name to the proxy otherwise.
-    assert_reply(&ask(format!("http://{site}/a")).await, Status::Saved, &[r#"asked = "/a""#]);
-    assert_reply(&ask("http://shop.test/b".into()).await, Status::Saved, &[r#"asked = "http://shop.test/b""#]);
-    assert_ne!(ask(format!("http://{stranger}/")).await.status, Status::Saved);
+    assert_reply(
+        &ask(format!("http://{site}/a")).await,
+        Status::Saved,
+        &[r#"asked = "/a""#],
+    );
+    assert_reply(
+        &ask("http://shop.test/b".into()).await,
+        Status::Saved,
+        &[r#"asked = "http://shop.test/b""#],
+    );
+    assert_ne!(
+        ask(format!("http://{stranger}/")).await.status,
+        Status::Saved
+    );
 }

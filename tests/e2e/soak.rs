@@ -7,7 +7,8 @@ use crate::support::{Stage, Waymark, assert_reply};
 
 #[tokio::test]
 async fn tabs_files_and_memory_stay_flat() {
-    let replays: usize = std::env::var("WAYMARK_REPLAYS").map_or(60, |replays| replays.parse().unwrap());
+    let replays: usize =
+        std::env::var("WAYMARK_REPLAYS").map_or(60, |replays| replays.parse().unwrap());
     let stage = Stage::showing("<h1>Form</h1><label>Name <input id=n></label><button onclick=\"act(n.value, 'Saved')\">Save</button><a href=/sum target=_blank>Sum</a>").await;
     stage.set("/sum", "<h1>Sum</h1><p>Total: <b id=t>7</b></p>");
     let waymark = Waymark::start().await;
@@ -26,12 +27,21 @@ async fn tabs_files_and_memory_stay_flat() {
         }
         let (engine, screens) = (
             waymark.client.engine_pid(),
-            waymark_api::Api::list_screens(&waymark.client, Default::default()).await.unwrap(),
+            waymark_api::Api::list_screens(&waymark.client, Default::default())
+                .await
+                .unwrap(),
         );
-        let browser_mb =
-            waymark.browser_processes(|_| true).iter().map(|id| status(*id, "RssAnon")).sum::<u64>() / 1024;
+        let browser_mb = waymark
+            .browser_processes(|_| true)
+            .iter()
+            .map(|id| status(*id, "RssAnon"))
+            .sum::<u64>()
+            / 1024;
         let (tabs, files, engine_mb) = (
-            screens.iter().map(|screen| screen.tabs.len()).sum::<usize>(),
+            screens
+                .iter()
+                .map(|screen| screen.tabs.len())
+                .sum::<usize>(),
             open_files(engine).len(),
             status(engine, "VmRSS") / 1024,
         );
@@ -39,5 +49,8 @@ async fn tabs_files_and_memory_stay_flat() {
         samples.push((tabs, files, engine_mb));
     }
     let (first, last) = (samples[0], samples[3]);
-    assert!(last.0 == first.0 && last.1 <= first.1 + 2 && last.2 <= first.2 + 8, "{samples:?}");
+    assert!(
+        last.0 == first.0 && last.1 <= first.1 + 2 && last.2 <= first.2 + 8,
+        "{samples:?}"
+    );
 }

@@ -17,11 +17,14 @@ const AT_ONCE: usize = 6;
 /// Plays the days whose names hold one of the words in `WAYMARK_CASES`, or else all.
 async fn play_all(lessons: Vec<Lesson>) {
     let only = std::env::var("WAYMARK_CASES").unwrap_or_default();
-    let is_wanted = |day: &Day| only.is_empty() || only.split_whitespace().any(|word| day.name.contains(word));
+    let is_wanted =
+        |day: &Day| only.is_empty() || only.split_whitespace().any(|word| day.name.contains(word));
     let waymark = Waymark::start().await;
-    let wanted = lessons.iter().filter(|lesson| lesson.days.iter().any(is_wanted));
-    let played =
-        futures::stream::iter(wanted).map(async |lesson| (lesson, play::play(&waymark, lesson, is_wanted).await));
+    let wanted = lessons
+        .iter()
+        .filter(|lesson| lesson.days.iter().any(is_wanted));
+    let played = futures::stream::iter(wanted)
+        .map(async |lesson| (lesson, play::play(&waymark, lesson, is_wanted).await));
     let mut faults = 0;
     for (lesson, mut reports) in played.buffer_unordered(AT_ONCE).collect::<Vec<_>>().await {
         // A starved page may outlast Waymark's patience, and it is right to stop then. Nothing excuses a wrong replay.
@@ -32,7 +35,11 @@ async fn play_all(lessons: Vec<Lesson>) {
         reports.iter().for_each(|report| println!("{report}\n"));
         faults += reports.len();
     }
-    let days = lessons.iter().flat_map(|lesson| &lesson.days).filter(|day| is_wanted(day)).count();
+    let days = lessons
+        .iter()
+        .flat_map(|lesson| &lesson.days)
+        .filter(|day| is_wanted(day))
+        .count();
     assert!(faults == 0, "{faults} of {days} cases failed");
 }
 
@@ -41,8 +48,14 @@ async fn every_case_is_right() {
     let mut lessons = Vec::new();
     for file in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")).unwrap() {
         let path = file.unwrap().path();
-        if let Some(group) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".cases")) {
-            lessons.extend(script::lessons(group, &std::fs::read_to_string(&path).unwrap()));
+        if let Some(group) = path
+            .file_name()
+            .and_then(|name| name.to_str()?.strip_suffix(".cases"))
+        {
+            lessons.extend(script::lessons(
+                group,
+                &std::fs::read_to_string(&path).unwrap(),
+            ));
         }
     }
     assert!(!lessons.is_empty());

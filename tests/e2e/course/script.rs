@@ -35,26 +35,48 @@ pub struct Expected {
 }
 
 pub fn lessons(group: &str, script: &str) -> Vec<Lesson> {
-    script.split("\n=== ").skip(1).map(|text| lesson(group, text)).collect()
+    script
+        .split("\n=== ")
+        .skip(1)
+        .map(|text| lesson(group, text))
+        .collect()
 }
 
 fn lesson(group: &str, text: &str) -> Lesson {
     let mut parts = text.split("\n--- ");
-    let learned = day(&Day { name: group.into(), ..Day::default() }, parts.next().unwrap());
+    let learned = day(
+        &Day {
+            name: group.into(),
+            ..Day::default()
+        },
+        parts.next().unwrap(),
+    );
     let later: Vec<_> = parts.map(|text| day(&learned, text)).collect();
-    let steps: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("> ")).collect();
-    Lesson { steps: steps.join("\n"), days: [learned].into_iter().chain(later).collect() }
+    let steps: Vec<_> = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("> "))
+        .collect();
+    Lesson {
+        steps: steps.join("\n"),
+        days: [learned].into_iter().chain(later).collect(),
+    }
 }
 
 fn day(base: &Day, text: &str) -> Day {
     let mut lines = text.lines();
     let name = format!("{}/{}", base.name, lines.next().unwrap());
-    let mut day = Day { name, expected: Expected::default(), ..base.clone() };
+    let mut day = Day {
+        name,
+        expected: Expected::default(),
+        ..base.clone()
+    };
     let mut path = String::new();
     for line in lines.filter(|line| !line.is_empty()) {
         let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
         let pair = |by: &str| {
-            let (left, right) = rest.split_once(by).unwrap_or_else(|| panic!("{by:?} is missing in {line:?}"));
+            let (left, right) = rest
+                .split_once(by)
+                .unwrap_or_else(|| panic!("{by:?} is missing in {line:?}"));
             (left.trim().to_owned(), right.trim().to_owned())
         };
         match word {
@@ -68,8 +90,14 @@ fn day(base: &Day, text: &str) -> Day {
             "add" => path = rest.into(),
             "swap" => {
                 let (old, new) = pair(" =>");
-                assert!(day.pages.values().any(|page| page.contains(&old)), "{}: no page has {old:?}", day.name);
-                day.pages.values_mut().for_each(|page| *page = page.replace(&old, &new));
+                assert!(
+                    day.pages.values().any(|page| page.contains(&old)),
+                    "{}: no page has {old:?}",
+                    day.name
+                );
+                day.pages
+                    .values_mut()
+                    .for_each(|page| *page = page.replace(&old, &new));
             }
             "input" => day.inputs.extend([pair("=")]),
             "value" => day.expected.values.extend([pair("=")]),
@@ -83,21 +111,27 @@ fn day(base: &Day, text: &str) -> Day {
     }
     let expected = &mut day.expected;
     if expected.stops.is_none() && expected.effects.is_empty() && expected.values.is_empty() {
-        (expected.effects, expected.values) = (base.expected.effects.clone(), base.expected.values.clone());
+        (expected.effects, expected.values) =
+            (base.expected.effects.clone(), base.expected.values.clone());
     }
     day
 }
 
 impl Day {
     pub fn pages(&self) -> impl Iterator<Item = (&str, Answer)> {
-        self.pages.iter().map(|(path, text)| (path.as_str(), answer(text)))
+        self.pages
+            .iter()
+            .map(|(path, text)| (path.as_str(), answer(text)))
     }
 }
 
 fn answer(text: &str) -> Answer {
     let (options, body) = text.split_once('\n').unwrap_or((text, ""));
     let mut answer = Answer::from(body.lines().map(repeated).collect::<Vec<_>>().join("\n"));
-    for (name, value) in options.split_whitespace().filter_map(|option| option.split_once('=')) {
+    for (name, value) in options
+        .split_whitespace()
+        .filter_map(|option| option.split_once('='))
+    {
         match name {
             "status" => answer.status = value.parse().unwrap(),
             "delay" => answer.delay = Duration::from_millis(value.parse().unwrap()),
@@ -109,11 +143,18 @@ fn answer(text: &str) -> Answer {
 
 /// `[Ada|Pro; Bob|Team] <li>%1 has %2` is one item for each person.
 fn repeated(line: &str) -> String {
-    let Some((rows, template)) = line.strip_prefix('[').and_then(|line| line.split_once("] ")) else {
+    let Some((rows, template)) = line
+        .strip_prefix('[')
+        .and_then(|line| line.split_once("] "))
+    else {
         return line.into();
     };
     let fill = |row: &str| {
-        row.split('|').zip(1..).fold(template.to_owned(), |text, (cell, at)| text.replace(&format!("%{at}"), cell))
+        row.split('|')
+            .zip(1..)
+            .fold(template.to_owned(), |text, (cell, at)| {
+                text.replace(&format!("%{at}"), cell)
+            })
     };
     rows.split("; ").map(fill).collect()
 }

@@ -33,8 +33,15 @@ struct Ran {
 
 impl Project {
     fn new() -> Self {
-        let project = Self { folder: TempDir::new().unwrap(), home: TempDir::new().unwrap() };
-        std::fs::write(project.home.path().join("settings.json"), r#"{"keyring": false}"#).unwrap();
+        let project = Self {
+            folder: TempDir::new().unwrap(),
+            home: TempDir::new().unwrap(),
+        };
+        std::fs::write(
+            project.home.path().join("settings.json"),
+            r#"{"keyring": false}"#,
+        )
+        .unwrap();
         project
     }
 
@@ -43,7 +50,11 @@ impl Project {
     }
 
     fn write(&self, name: &str, stage: &Stage, path: &str, steps: &str) {
-        std::fs::write(self.path(name), format!("url {}{path}\n{steps}\n", stage.url())).unwrap();
+        std::fs::write(
+            self.path(name),
+            format!("url {}{path}\n{steps}\n", stage.url()),
+        )
+        .unwrap();
     }
 
     fn read(&self, name: &str) -> String {
@@ -52,7 +63,10 @@ impl Project {
 
     fn command(&self, words: &str) -> tokio::process::Command {
         let mut command = tokio::process::Command::new(program());
-        command.args(words.split(' ')).current_dir(&self.folder).env("WAYMARK_HOME", self.home.path());
+        command
+            .args(words.split(' '))
+            .current_dir(&self.folder)
+            .env("WAYMARK_HOME", self.home.path());
         command
     }
 
@@ -65,8 +79,14 @@ impl Project {
     }
 
     fn verdicts(&self) -> Vec<String> {
-        let tests = self.results("waymark-results")["tests"].as_array().unwrap().clone();
-        tests.iter().map(|test| test["verdict"].as_str().unwrap().into()).collect()
+        let tests = self.results("waymark-results")["tests"]
+            .as_array()
+            .unwrap()
+            .clone();
+        tests
+            .iter()
+            .map(|test| test["verdict"].as_str().unwrap().into())
+            .collect()
     }
 }
 
@@ -97,5 +117,9 @@ impl Ran {
 }
 
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    walkdir::WalkDir::new(folder).into_iter().flatten().map(|entry| entry.into_path()).filter(|path| path.is_file())
+    walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.into_path())
+        .filter(|path| path.is_file())
 }

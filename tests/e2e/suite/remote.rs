@@ -13,14 +13,23 @@ const FILES: &str = "<h1>Files</h1><a href=/api/list>Get the list</a><label>Note
 /// A Chromium that Waymark has not started, and its debugging port.
 async fn second_browser(project: &Project) -> (Child, String) {
     let mut browser = Command::new(waymark_browser::find_browser().unwrap())
-        .args(["--headless", "--no-sandbox", "--disable-gpu", "--remote-debugging-port=0", "--no-first-run"])
+        .args([
+            "--headless",
+            "--no-sandbox",
+            "--disable-gpu",
+            "--remote-debugging-port=0",
+            "--no-first-run",
+        ])
         .args([
             "--disable-background-networking",
             "--disable-component-update",
             "--disable-sync",
             "--disable-dev-shm-usage",
         ])
-        .arg(format!("--user-data-dir={}", project.home.path().join("second").display()))
+        .arg(format!(
+            "--user-data-dir={}",
+            project.home.path().join("second").display()
+        ))
         .arg("about:blank")
         .stderr(Stdio::piped())
         .kill_on_drop(true)
@@ -28,7 +37,11 @@ async fn second_browser(project: &Project) -> (Child, String) {
         .unwrap();
     let mut said = BufReader::new(browser.stderr.take().unwrap()).lines();
     loop {
-        let line = said.next_line().await.unwrap().expect("the browser names its port");
+        let line = said
+            .next_line()
+            .await
+            .unwrap()
+            .expect("the browser names its port");
         if let Some((_, socket)) = line.split_once("listening on ") {
             tokio::spawn(async move { while let Ok(Some(_)) = said.next_line().await {} });
             return (browser, socket.into());
@@ -38,10 +51,14 @@ async fn second_browser(project: &Project) -> (Child, String) {
 
 fn without_times(mut results: Value) -> Value {
     match &mut results {
-        Value::Array(items) => items.iter_mut().for_each(|item| *item = without_times(item.take())),
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|item| *item = without_times(item.take())),
         Value::Object(fields) => {
             fields.retain(|name, _| name != "took_ms" && name != "started_at");
-            fields.values_mut().for_each(|value| *value = without_times(value.take()));
+            fields
+                .values_mut()
+                .for_each(|value| *value = without_times(value.take()));
         }
         _ => {}
     }
@@ -52,11 +69,28 @@ fn without_times(mut results: Value) -> Value {
 async fn two_shards_on_a_remote_browser_merge_to_the_local_result() {
     let (stage, project) = (Stage::showing(SHOP).await, Project::new());
     stage.set("/files", FILES);
-    let attachment = ("Content-Disposition".into(), "attachment; filename=list.csv".into());
-    stage.set("/api/list", Answer { headers: vec![attachment], .."a,b\n1,2\n".into() });
-    stage.set("/ask", "<button onclick=\"confirm('Sure?') && act('cleared', 'List cleared')\">Clear</button>");
+    let attachment = (
+        "Content-Disposition".into(),
+        "attachment; filename=list.csv".into(),
+    );
+    stage.set(
+        "/api/list",
+        Answer {
+            headers: vec![attachment],
+            .."a,b\n1,2\n".into()
+        },
+    );
+    stage.set(
+        "/ask",
+        "<button onclick=\"confirm('Sure?') && act('cleared', 'List cleared')\">Clear</button>",
+    );
     std::fs::write(project.path("note.txt"), "Größe").unwrap();
-    project.write("a.route", &stage, "", "fill \"Item\" \"tea\"\nclick \"Add to basket\"\nread heading as title");
+    project.write(
+        "a.route",
+        &stage,
+        "",
+        "fill \"Item\" \"tea\"\nclick \"Add to basket\"\nread heading as title",
+    );
     project.write(
         "b.route",
         &stage,
@@ -70,26 +104,58 @@ async fn two_shards_on_a_remote_browser_merge_to_the_local_result() {
         effects.sort();
         assert_eq!(effects, ["cleared", "note.txt text/plain Größe", "tea"]);
     };
-    project.run("test --output local").await.is(1, &["1 failed, 3 passed"]);
+    project
+        .run("test --output local")
+        .await
+        .is(1, &["1 failed, 3 passed"]);
     effects();
 
     let (mut browser, socket) = second_browser(&project).await;
     let port = format!("http://{}", socket.split('/').nth(2).unwrap());
     let shard = async |number, address| {
-        project.run(&format!("test --shard {number}/2 --output shards/{number} --cdp {address}")).await
+        project
+            .run(&format!(
+                "test --shard {number}/2 --output shards/{number} --cdp {address}"
+            ))
+            .await
     };
     let (one, two) = tokio::join!(shard(1, &socket), shard(2, &port));
     one.is(1, &["1 failed, 1 passed", "shard 1/2"]);
     two.is(0, &["2 passed"]);
     effects();
-    assert!(browser.try_wait().unwrap().is_none(), "the remote browser is not Waymark's to end");
+    assert!(
+        browser.try_wait().unwrap().is_none(),
+        "the remote browser is not Waymark's to end"
+    );
     browser.kill().await.unwrap();
 
-    project.run("merge shards/1").await.is(2, &["Shard 2/2 is missing"]);
-    project.run("merge shards").await.is(1, &["1 failed, 3 passed"]);
-    assert_eq!(without_times(project.results("waymark-results")), without_times(project.results("local")));
-    assert!(project.path("waymark-results/evidence/c/attempt-1/failure.jpg").exists());
+    project
+        .run("merge shards/1")
+        .await
+        .is(2, &["Shard 2/2 is missing"]);
+    project
+        .run("merge shards")
+        .await
+        .is(1, &["1 failed, 3 passed"]);
+    assert_eq!(
+        without_times(project.results("waymark-results")),
+        without_times(project.results("local"))
+    );
+    assert!(
+        project
+            .path("waymark-results/evidence/c/attempt-1/failure.jpg")
+            .exists()
+    );
 
-    let refused = project.run(&format!("test --cdp {}?token=key-5151", stage.url().replace("http", "ws"))).await;
-    assert!(!refused.is(1, &["no browser could be reached at 127.0.0.1"]).contains("key-5151"));
+    let refused = project
+        .run(&format!(
+            "test --cdp {}?token=key-5151",
+            stage.url().replace("http", "ws")
+        ))
+        .await;
+    assert!(
+        !refused
+            .is(1, &["no browser could be reached at 127.0.0.1"])
+            .contains("key-5151")
+    );
 }

@@ -32,7 +32,12 @@ pub struct Answer {
 
 impl From<&str> for Answer {
     fn from(body: &str) -> Self {
-        Self { body: body.into(), status: 200, delay: Duration::ZERO, headers: Vec::new() }
+        Self {
+            body: body.into(),
+            status: 200,
+            delay: Duration::ZERO,
+            headers: Vec::new(),
+        }
     }
 }
 
@@ -44,7 +49,10 @@ impl From<String> for Answer {
 
 impl Answer {
     pub fn status(status: u16, body: &str) -> Self {
-        Self { status, ..body.into() }
+        Self {
+            status,
+            ..body.into()
+        }
     }
 }
 
@@ -64,9 +72,17 @@ impl Stage {
     /// A site with this page at `/`.
     pub async fn showing(page: impl Into<Answer>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let site = Arc::new(Mutex::new(Site { port: listener.local_addr().unwrap().port(), ..Site::default() }));
-        let router = axum::Router::new().fallback(answer).with_state(site.clone());
-        let stage = Self { site, server: tokio::spawn(async { axum::serve(listener, router).await.unwrap() }) };
+        let site = Arc::new(Mutex::new(Site {
+            port: listener.local_addr().unwrap().port(),
+            ..Site::default()
+        }));
+        let router = axum::Router::new()
+            .fallback(answer)
+            .with_state(site.clone());
+        let stage = Self {
+            site,
+            server: tokio::spawn(async { axum::serve(listener, router).await.unwrap() }),
+        };
         stage.set("/", page);
         stage
     }
@@ -97,16 +113,29 @@ impl Drop for Stage {
     }
 }
 
-async fn answer(State(site): State<Arc<Mutex<Site>>>, method: Method, uri: Uri, body: Bytes) -> Response<Body> {
+async fn answer(
+    State(site): State<Arc<Mutex<Site>>>,
+    method: Method,
+    uri: Uri,
+    body: Bytes,
+) -> Response<Body> {
     let is_data = uri.path().starts_with("/api/");
     let (page, port) = {
         let mut site = site.lock();
         // Trackers and the like post to `/api/noise`, which is no effect of the job.
         if method != Method::GET && !uri.path().starts_with("/api/noise") {
-            site.effects.push(String::from_utf8_lossy(&body).into_owned());
+            site.effects
+                .push(String::from_utf8_lossy(&body).into_owned());
         }
-        let page = site.pages.get(&uri.to_string()).or_else(|| site.pages.get(uri.path())).cloned();
-        (page.unwrap_or_else(|| Answer::status(if is_data { 200 } else { 404 }, "")), site.port)
+        let page = site
+            .pages
+            .get(&uri.to_string())
+            .or_else(|| site.pages.get(uri.path()))
+            .cloned();
+        (
+            page.unwrap_or_else(|| Answer::status(if is_data { 200 } else { 404 }, "")),
+            site.port,
+        )
     };
     tokio::time::sleep(page.delay).await;
 
@@ -114,12 +143,21 @@ async fn answer(State(site): State<Arc<Mutex<Site>>>, method: Method, uri: Uri, 
         text.replace("OTHER_SITE", &format!("http://localhost:{port}"))
             .replace("THIS_SITE", &format!("http://127.0.0.1:{port}"))
     };
-    let text = if is_data { page.body } else { format!("{HEAD}{}{FOOT}", page.body) };
+    let text = if is_data {
+        page.body
+    } else {
+        format!("{HEAD}{}{FOOT}", page.body)
+    };
     let response = Response::builder().status(page.status);
-    let response = response.header("Content-Type", "text/html").header("Cache-Control", "no-store");
+    let response = response
+        .header("Content-Type", "text/html")
+        .header("Cache-Control", "no-store");
     let mut response = response.body(with_sites(&text).into()).unwrap();
     for (name, value) in &page.headers {
-        response.headers_mut().insert(name.parse::<HeaderName>().unwrap(), with_sites(value).parse().unwrap());
+        response.headers_mut().insert(
+            name.parse::<HeaderName>().unwrap(),
+            with_sites(value).parse().unwrap(),
+        );
     }
     response
 }

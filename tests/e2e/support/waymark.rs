@@ -30,20 +30,34 @@ impl Waymark {
         let home = Home::at(folder.path()).unwrap();
         settings["keyring"] = false.into();
         std::fs::write(home.settings(), settings.to_string()).unwrap();
-        let client = Client::connect_or_start_with(&home, &program()).await.unwrap();
-        Self { home, client, _folder: folder }
+        let client = Client::connect_or_start_with(&home, &program())
+            .await
+            .unwrap();
+        Self {
+            home,
+            client,
+            _folder: folder,
+        }
     }
 
     /// Ends the engine and its browsers, and starts another on the same home.
     pub async fn restart(&mut self) {
         Client::stop_engine(&self.home).await.unwrap();
-        self.client = Client::connect_or_start_with(&self.home, &program()).await.unwrap();
+        self.client = Client::connect_or_start_with(&self.home, &program())
+            .await
+            .unwrap();
     }
 
     /// As [`Waymark::restart`], but the engine has no time to write anything down.
     #[cfg(unix)]
     pub async fn crash(&mut self) {
-        assert!(Command::new("kill").args(["-9", &self.client.engine_pid().to_string()]).status().unwrap().success());
+        assert!(
+            Command::new("kill")
+                .args(["-9", &self.client.engine_pid().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
         self.client.closed().await;
         self.restart().await;
     }
@@ -51,24 +65,47 @@ impl Waymark {
     /// The command line's exit code and all that it printed. The test's sites answer meanwhile.
     pub async fn said(&self, arguments: &[&str]) -> (i32, String) {
         let mut command = tokio::process::Command::new(program());
-        let output = command.args(arguments).env("WAYMARK_HOME", self.home.root()).output().await.unwrap();
-        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+        let output = command
+            .args(arguments)
+            .env("WAYMARK_HOME", self.home.root())
+            .output()
+            .await
+            .unwrap();
+        (
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
     }
 
     /// The task "do the job" on this site.
     pub fn task(&self, stage: &Stage) -> Task {
-        let call = Call { task: "do the job".into(), url: Some(stage.url()), ..Call::default() };
-        Task { client: self.client.clone(), call }
+        let call = Call {
+            task: "do the job".into(),
+            url: Some(stage.url()),
+            ..Call::default()
+        };
+        Task {
+            client: self.client.clone(),
+            call,
+        }
     }
 
     /// Starts the command line on this home, and does not wait for it.
     pub fn spawn(&self, arguments: &[&str]) -> std::process::Child {
-        Command::new(program()).args(arguments).env("WAYMARK_HOME", self.home.root()).spawn().unwrap()
+        Command::new(program())
+            .args(arguments)
+            .env("WAYMARK_HOME", self.home.root())
+            .spawn()
+            .unwrap()
     }
 
     /// Runs the command line on this home.
     pub fn command(&self, arguments: &[&str]) -> Output {
-        Command::new(program()).args(arguments).env("WAYMARK_HOME", self.home.root()).output().unwrap()
+        Command::new(program())
+            .args(arguments)
+            .env("WAYMARK_HOME", self.home.root())
+            .output()
+            .unwrap()
     }
 }
 
@@ -84,8 +121,17 @@ pub fn program() -> PathBuf {
         return named.into();
     }
     let tests = std::env::current_exe().unwrap();
-    let program = tests.ancestors().nth(2).unwrap().join("waymark").with_extension(std::env::consts::EXE_EXTENSION);
-    assert!(program.exists(), "{} is missing. Run `cargo build` first.", program.display());
+    let program = tests
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .join("waymark")
+        .with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(
+        program.exists(),
+        "{} is missing. Run `cargo build` first.",
+        program.display()
+    );
     program
 }
 
@@ -111,7 +157,10 @@ impl Task {
     pub async fn learn(&self, steps: &str) -> Reply {
         let mut reply = self.replay().await;
         let mut lines = steps.trim().lines().map(str::trim).peekable();
-        while let Some(line) = lines.next().filter(|_| matches!(reply.status, Status::New | Status::Ok)) {
+        while let Some(line) = lines
+            .next()
+            .filter(|_| matches!(reply.status, Status::New | Status::Ok))
+        {
             reply = self.send_steps(line, lines.peek().is_none()).await;
         }
         reply
@@ -120,20 +169,41 @@ impl Task {
     /// `@{Bob > Edit}` in a step stands for the ref printed just before the first "Edit" that follows "Bob".
     async fn send_steps(&self, steps: &str, save: bool) -> Reply {
         let mut steps = steps.to_owned();
-        while let Some((pointer, _)) = steps.split_once("@{").and_then(|(_, rest)| rest.split_once('}')) {
+        while let Some((pointer, _)) = steps
+            .split_once("@{")
+            .and_then(|(_, rest)| rest.split_once('}'))
+        {
             match self.look_for(pointer).await {
                 Ok(found) => steps = steps.replace(&format!("@{{{pointer}}}"), &found),
                 Err(view) => {
                     let text = format!("{pointer:?} is not in the page view:\n{}", view.text);
-                    return Reply { status: Status::Error, text, ..view };
+                    return Reply {
+                        status: Status::Error,
+                        text,
+                        ..view
+                    };
                 }
             }
         }
-        self.client.call(Call { steps: Some(steps), save, ..self.call.clone() }).await.unwrap()
+        self.client
+            .call(Call {
+                steps: Some(steps),
+                save,
+                ..self.call.clone()
+            })
+            .await
+            .unwrap()
     }
 
     async fn look_for(&self, pointer: &str) -> Result<String, Reply> {
-        let look = async |line: String| self.client.call(Call { steps: Some(line), ..self.call.clone() }).await;
+        let look = async |line: String| {
+            self.client
+                .call(Call {
+                    steps: Some(line),
+                    ..self.call.clone()
+                })
+                .await
+        };
         for _ in 0..LOOKS_FOR_A_POINTER {
             if let Some(found) = ref_in(&look("look".into()).await.unwrap().text, pointer) {
                 return Ok(found);
@@ -141,7 +211,12 @@ impl Task {
             tokio::time::sleep(BETWEEN_LOOKS).await;
         }
         let first = pointer.split(" > ").next().unwrap_or(pointer);
-        let matches = look(format!("look {:?}", first.split('"').nth(1).unwrap_or(first))).await.unwrap();
+        let matches = look(format!(
+            "look {:?}",
+            first.split('"').nth(1).unwrap_or(first)
+        ))
+        .await
+        .unwrap();
         match ref_in(&matches.text, pointer) {
             Some(found) => Ok(found),
             None => Err(look("look".into()).await.unwrap()),
@@ -150,14 +225,20 @@ impl Task {
 }
 
 fn ref_in(view: &str, pointer: &str) -> Option<String> {
-    let is_ref = |word: &&str| word.strip_prefix('e').is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_ref = |word: &&str| {
+        word.strip_prefix('e')
+            .is_some_and(|number| number.parse::<u32>().is_ok())
+    };
     let mut end = view.find(view.split_whitespace().find(is_ref)?)?;
     let mut start = end;
     for words in pointer.split(" > ") {
         start = end + view[end..].find(words)?;
         end = start + words.len();
     }
-    view[..start].split_whitespace().rfind(is_ref).map(str::to_owned)
+    view[..start]
+        .split_whitespace()
+        .rfind(is_ref)
+        .map(str::to_owned)
 }
 
 /// The reply has this status and holds all of these words.
@@ -165,7 +246,11 @@ fn ref_in(view: &str, pointer: &str) -> Option<String> {
 pub fn assert_reply(reply: &Reply, status: Status, words: &[&str]) {
     assert_eq!(reply.status, status, "{}", reply.text);
     for words in words {
-        assert!(reply.text.contains(words), "{words:?} is not in the reply:\n{}", reply.text);
+        assert!(
+            reply.text.contains(words),
+            "{words:?} is not in the reply:\n{}",
+            reply.text
+        );
     }
 }
 
@@ -175,5 +260,7 @@ pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
     };
-    tokio::time::timeout(Duration::from_secs(60), waiting).await.expect("it did not happen in a minute");
+    tokio::time::timeout(Duration::from_secs(60), waiting)
+        .await
+        .expect("it did not happen in a minute");
 }

@@ -7,8 +7,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::{ApiError, Event, declare_operations};
 
-const HEADER: &str =
-    "// Generated from the crate waymark-api. Rewrite it with `UPDATE_BINDINGS=1 cargo test bindings`.\n";
+const HEADER: &str = "// Generated from the crate waymark-api. Rewrite it with `UPDATE_BINDINGS=1 cargo test bindings`.\n";
 
 pub struct Bindings {
     config: Config,
@@ -29,8 +28,15 @@ impl TypeVisitor for Bindings {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
         // Only types of our own have a path; `Vec` and the like just lead to them.
         if T::output_path().is_some() {
-            let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
-            if let Some(earlier) = self.declarations.insert(T::ident(&self.config), declaration.clone()) {
+            let declaration = format!(
+                "{}export {}\n",
+                T::docs().unwrap_or_default(),
+                T::decl(&self.config)
+            );
+            if let Some(earlier) = self
+                .declarations
+                .insert(T::ident(&self.config), declaration.clone())
+            {
                 assert_eq!(earlier, declaration, "two types have one name");
                 return;
             }
@@ -42,13 +48,26 @@ impl TypeVisitor for Bindings {
 
 fn generate() -> String {
     let config = Config::new().with_large_int("number");
-    let mut bindings = Bindings { config, declarations: BTreeMap::new(), operations: String::new() };
+    let mut bindings = Bindings {
+        config,
+        declarations: BTreeMap::new(),
+        operations: String::new(),
+    };
     declare_operations(&mut bindings);
     bindings.visit::<Event>();
     bindings.visit::<ApiError>();
-    let types = bindings.declarations.into_values().collect::<Vec<_>>().join("\n");
-    let text = format!("{HEADER}\n{types}\nexport interface Operations {{\n{}}}\n", bindings.operations);
-    text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+    let types = bindings
+        .declarations
+        .into_values()
+        .collect::<Vec<_>>()
+        .join("\n");
+    let text = format!(
+        "{HEADER}\n{types}\nexport interface Operations {{\n{}}}\n",
+        bindings.operations
+    );
+    text.lines()
+        .flat_map(|line| [line.trim_end(), "\n"])
+        .collect()
 }
 
 #[test]
@@ -59,6 +78,11 @@ fn the_committed_file_is_current() {
     if std::env::var_os("UPDATE_BINDINGS").is_some_and(|value| value == "1") {
         std::fs::write(&path, &current).unwrap();
     }
-    let committed = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
-    assert!(committed == current, "bindings.ts is stale: run `UPDATE_BINDINGS=1 cargo test bindings`");
+    let committed = std::fs::read_to_string(&path)
+        .unwrap_or_default()
+        .replace("\r\n", "\n");
+    assert!(
+        committed == current,
+        "bindings.ts is stale: run `UPDATE_BINDINGS=1 cargo test bindings`"
+    );
 }

@@ -46,18 +46,35 @@ impl Client {
         let greeted = async {
             let (reader, writer) = tokio::io::split(platform::connect(&address).await.ok()?);
             let mut reader = BufReader::new(reader);
-            let line = wire::read_line(&mut reader, wire::LONGEST_ANSWER).await.ok()??;
-            let FromEngine::Greeting(greeting) = serde_json::from_slice(&line).ok()? else { return None };
+            let line = wire::read_line(&mut reader, wire::LONGEST_ANSWER)
+                .await
+                .ok()??;
+            let FromEngine::Greeting(greeting) = serde_json::from_slice(&line).ok()? else {
+                return None;
+            };
             Some((reader, writer, greeting))
         };
-        let Ok(Some((reader, writer, greeting))) = tokio::time::timeout(GREETING_PATIENCE, greeted).await else {
-            return Err(ApiError::disconnected(format!("No engine answers for {}.", home.root().display())));
+        let Ok(Some((reader, writer, greeting))) =
+            tokio::time::timeout(GREETING_PATIENCE, greeted).await
+        else {
+            return Err(ApiError::disconnected(format!(
+                "No engine answers for {}.",
+                home.root().display()
+            )));
         };
 
         let events = broadcast::Sender::new(EVENT_BACKLOG);
-        let inbox = Arc::new(Mutex::new(Some(Inbox { askers: HashMap::new(), events })));
+        let inbox = Arc::new(Mutex::new(Some(Inbox {
+            askers: HashMap::new(),
+            events,
+        })));
         let (lines, unsent) = mpsc::unbounded_channel();
-        let connection = Connection { greeting, next_id: AtomicU64::new(1), lines, inbox: inbox.clone() };
+        let connection = Connection {
+            greeting,
+            next_id: AtomicU64::new(1),
+            lines,
+            inbox: inbox.clone(),
+        };
         tokio::spawn(async move {
             tokio::select! {
                 () = receive(reader, &inbox) => {}
@@ -88,18 +105,46 @@ impl Client {
 
     /// The events from now on.
     pub async fn subscribe(&self) -> Result<Events> {
-        let receiver = self.0.inbox.lock().as_ref().ok_or_else(not_sent)?.events.subscribe();
+        let receiver = self
+            .0
+            .inbox
+            .lock()
+            .as_ref()
+            .ok_or_else(not_sent)?
+            .events
+            .subscribe();
         self.ask::<()>(wire::SUBSCRIBE, Nothing {}).await?;
-        Ok(Events { receiver, _connection: self.clone() })
+        Ok(Events {
+            receiver,
+            _connection: self.clone(),
+        })
     }
 
     /// Asks for an operation by its name. The methods of [`crate::Api`] are the typed way.
-    pub async fn ask<A: DeserializeOwned>(&self, method: &str, params: impl Serialize) -> Result<A> {
+    pub async fn ask<A: DeserializeOwned>(
+        &self,
+        method: &str,
+        params: impl Serialize,
+    ) -> Result<A> {
         let id = self.0.next_id.fetch_add(1, Ordering::Relaxed);
-        let params = serde_json::to_value(params).map_err(|error| ApiError::internal(error.to_string()))?;
-        let line = wire::encode(&Question { id, method: method.into(), params }, wire::LONGEST_REQUEST)?;
+        let params =
+            serde_json::to_value(params).map_err(|error| ApiError::internal(error.to_string()))?;
+        let line = wire::encode(
+            &Question {
+                id,
+                method: method.into(),
+                params,
+            },
+            wire::LONGEST_REQUEST,
+        )?;
         let (asker, answer) = oneshot::channel();
-        self.0.inbox.lock().as_mut().ok_or_else(not_sent)?.askers.insert(id, asker);
+        self.0
+            .inbox
+            .lock()
+            .as_mut()
+            .ok_or_else(not_sent)?
+            .askers
+            .insert(id, asker);
         self.0.lines.send(line).map_err(|_| not_sent())?;
         let answer = answer.await.map_err(|_| {
             ApiError::disconnected(

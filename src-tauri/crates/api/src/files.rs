@@ -16,12 +16,19 @@ pub enum Access {
 
 /// A reader sees the old text or the new, never a part. A symbolic link stays one.
 pub fn replace_file(path: &Path, text: &str, access: Access) -> io::Result<()> {
-    let path = if path.is_symlink() { path.canonicalize()? } else { std::path::absolute(path)? };
+    let path = if path.is_symlink() {
+        path.canonicalize()?
+    } else {
+        std::path::absolute(path)?
+    };
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     let before = fs::metadata(&path).ok().map(|found| found.permissions());
     // Renaming would get past that.
     if before.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is read-only",
+        ));
     }
     fs::create_dir_all(folder)?;
     let usual = |path: &Path| fs::File::create_new(path);
@@ -40,6 +47,9 @@ pub fn replace_file(path: &Path, text: &str, access: Access) -> io::Result<()> {
 /// With a byte order mark, without which Excel takes the file for one in the system's old encoding.
 pub fn save_csv(path: &Path, csv: &str) -> crate::Result<()> {
     replace_file(path, &format!("\u{feff}{csv}"), Access::AsBefore).map_err(|error| {
-        crate::ApiError::storage(format!("{} cannot be written: {error}. Choose another file.", path.display()))
+        crate::ApiError::storage(format!(
+            "{} cannot be written: {error}. Choose another file.",
+            path.display()
+        ))
     })
 }

@@ -20,14 +20,17 @@ impl Home {
             return Self::at(root);
         }
         let usual = usual_root().ok_or_else(|| {
-            ApiError::storage("This user has no data folder. Set WAYMARK_HOME to a folder that you can write to.")
+            ApiError::storage(
+                "This user has no data folder. Set WAYMARK_HOME to a folder that you can write to.",
+            )
         })?;
         Self::at(usual)
     }
 
     /// A program finds it without `WAYMARK_HOME`.
     pub fn is_usual(&self) -> bool {
-        usual_root().is_some_and(|usual| platform::real_path(&usual).is_ok_and(|usual| usual == self.root))
+        usual_root()
+            .is_some_and(|usual| platform::real_path(&usual).is_ok_and(|usual| usual == self.root))
     }
 
     /// Opens the home in this folder, which is made if it is missing.
@@ -38,7 +41,9 @@ impl Home {
 
     fn prepare(root: &Path) -> io::Result<Self> {
         platform::private_folder(root)?;
-        let home = Self { root: platform::real_path(root)? };
+        let home = Self {
+            root: platform::real_path(root)?,
+        };
         // A folder that was there before may be open to others, so what is inside guards itself.
         for folder in [home.runtime(), home.profiles(), home.downloads()] {
             platform::private_folder(&folder)?;
@@ -83,8 +88,14 @@ impl Home {
 
     /// The folder of one browser profile. It is not made here.
     pub fn profile(&self, name: &str) -> Result<PathBuf> {
-        let plain = name.chars().all(|c| c.is_alphanumeric() || "-_.@ ".contains(c));
-        if !plain || name.is_empty() || name.len() > LONGEST_PROFILE_NAME || name.trim_matches(['.', ' ']) != name {
+        let plain = name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_.@ ".contains(c));
+        if !plain
+            || name.is_empty()
+            || name.len() > LONGEST_PROFILE_NAME
+            || name.trim_matches(['.', ' ']) != name
+        {
             return Err(ApiError::invalid(format!(
                 "{name:?} cannot name a profile. Use up to {LONGEST_PROFILE_NAME} letters, digits, dashes and \
                  underscores, such as \"work\"."
@@ -95,9 +106,14 @@ impl Home {
 
     /// The profiles that have been used, in alphabetical order.
     pub fn profile_names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.profiles()).into_iter().flatten().flatten();
+        let entries = fs::read_dir(self.profiles())
+            .into_iter()
+            .flatten()
+            .flatten();
         let folders = entries.filter(|entry| entry.path().is_dir());
-        let mut names: Vec<_> = folders.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let mut names: Vec<_> = folders
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
         names.sort();
         names
     }
@@ -113,7 +129,9 @@ impl Home {
 
     /// Takes the engine's lock, unless it is taken. It ends with the file or the process, so a crash leaves none.
     pub fn try_lock(&self) -> Result<Option<File>> {
-        let file = self.open_lock().map_err(|error| unwritable(&self.root, &error))?;
+        let file = self
+            .open_lock()
+            .map_err(|error| unwritable(&self.root, &error))?;
         match file.try_lock() {
             Ok(()) => Ok(Some(file)),
             Err(TryLockError::WouldBlock) => Ok(None),
@@ -122,7 +140,11 @@ impl Home {
     }
 
     fn open_lock(&self) -> io::Result<File> {
-        platform::private_file().create(true).write(true).truncate(false).open(self.lock())
+        platform::private_file()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(self.lock())
     }
 
     fn runtime(&self) -> PathBuf {
@@ -131,7 +153,11 @@ impl Home {
 }
 
 fn usual_root() -> Option<PathBuf> {
-    Some(directories::ProjectDirs::from("", "", "waymark")?.data_local_dir().into())
+    Some(
+        directories::ProjectDirs::from("", "", "waymark")?
+            .data_local_dir()
+            .into(),
+    )
 }
 
 pub(crate) fn unwritable(root: &Path, error: &io::Error) -> ApiError {

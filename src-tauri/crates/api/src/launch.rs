@@ -27,7 +27,8 @@ impl Client {
             }
             client.make_way().await?;
         }
-        let mut engine = Starting::spawn(home, program).map_err(|error| could_not_start(&error.to_string()))?;
+        let mut engine =
+            Starting::spawn(home, program).map_err(|error| could_not_start(&error.to_string()))?;
         let connected = engine.connect(home).await;
         engine.release(connected.as_ref().ok().map(Client::engine_pid));
         connected
@@ -81,8 +82,14 @@ impl Starting {
     fn spawn(home: &Home, program: &Path) -> io::Result<Self> {
         let stderr = tempfile::tempfile_in(home.root())?;
         let mut command = Command::new(program);
-        command.arg("serve").env("WAYMARK_HOME", home.root()).current_dir(home.root());
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.try_clone()?);
+        command
+            .arg("serve")
+            .env("WAYMARK_HOME", home.root())
+            .current_dir(home.root());
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(stderr.try_clone()?);
         // The engine has another working folder.
         let browser = std::env::var_os("WAYMARK_BROWSER").map(PathBuf::from);
         if let Some(browser) = browser.filter(|path| path.components().count() > 1) {
@@ -93,7 +100,10 @@ impl Starting {
             command.env_remove(name);
         }
         platform::detach(&mut command);
-        Ok(Self { child: command.spawn()?, stderr })
+        Ok(Self {
+            child: command.spawn()?,
+            stderr,
+        })
     }
 
     async fn connect(&mut self, home: &Home) -> Result<Client> {
@@ -107,12 +117,23 @@ impl Starting {
             }
             if let Some(status) = ended {
                 let mut said = String::new();
-                let _ = self.stderr.rewind().and_then(|()| self.stderr.read_to_string(&mut said));
+                let _ = self
+                    .stderr
+                    .rewind()
+                    .and_then(|()| self.stderr.read_to_string(&mut said));
                 let said = said.trim().trim_start_matches("error:").trim_start();
-                return Err(could_not_start(&if said.is_empty() { status.to_string() } else { said.into() }));
+                return Err(could_not_start(&if said.is_empty() {
+                    status.to_string()
+                } else {
+                    said.into()
+                }));
             }
         }
-        Err(could_not_start(&format!("it did not answer in {} s. See {}.", PATIENCE.as_secs(), home.log().display())))
+        Err(could_not_start(&format!(
+            "it did not answer in {} s. See {}.",
+            PATIENCE.as_secs(),
+            home.log().display()
+        )))
     }
 
     /// Leaves the engine running if it is the one that answered.
@@ -128,7 +149,10 @@ impl Starting {
 pub fn own_program() -> io::Result<PathBuf> {
     let path = std::env::current_exe()?;
     // After an upgrade, Linux reports the old file as deleted, and its successor has its name.
-    let successor = path.to_str().and_then(|path| path.strip_suffix(" (deleted)")).map(PathBuf::from);
+    let successor = path
+        .to_str()
+        .and_then(|path| path.strip_suffix(" (deleted)"))
+        .map(PathBuf::from);
     Ok(successor.unwrap_or(path))
 }
 

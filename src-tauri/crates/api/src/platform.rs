@@ -44,7 +44,9 @@ mod system {
         let found = short.symlink_metadata()?;
         if !found.is_dir() || found.uid() != home.uid() || found.mode() & 0o077 != 0 {
             let short = short.display();
-            return Err(io::Error::other(format!("its path is too long for a socket, and {short} is not private")));
+            return Err(io::Error::other(format!(
+                "its path is too long for a socket, and {short} is not private"
+            )));
         }
         Ok(short.join(format!("{:x}-{:x}.sock", home.dev(), home.ino())))
     }
@@ -62,7 +64,10 @@ mod system {
         pub fn bind(address: PathBuf) -> io::Result<Self> {
             // The caller holds the home's lock, so a socket that is there was left by a crash.
             let _ = fs::remove_file(&address);
-            Ok(Self { listener: UnixListener::bind(&address)?, address })
+            Ok(Self {
+                listener: UnixListener::bind(&address)?,
+                address,
+            })
         }
 
         pub async fn accept(&mut self) -> io::Result<UnixStream> {
@@ -105,7 +110,9 @@ mod system {
     use std::process::Command;
     use std::time::Duration;
 
-    use tokio::net::windows::named_pipe::{ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions};
+    use tokio::net::windows::named_pipe::{
+        ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions,
+    };
 
     const ERROR_PIPE_BUSY: i32 = 231;
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
@@ -130,7 +137,10 @@ mod system {
 
     pub fn address(folder: &Path) -> io::Result<PathBuf> {
         let path = folder.canonicalize()?.to_string_lossy().replace('\\', "|");
-        let tail: String = path.chars().skip(path.chars().count().saturating_sub(LONGEST_PIPE_NAME)).collect();
+        let tail: String = path
+            .chars()
+            .skip(path.chars().count().saturating_sub(LONGEST_PIPE_NAME))
+            .collect();
         Ok(format!(r"\\.\pipe\waymark-{tail}").into())
     }
 
@@ -152,12 +162,20 @@ mod system {
 
     impl Socket {
         pub fn bind(address: PathBuf) -> io::Result<Self> {
-            Ok(Self { next: ServerOptions::new().first_pipe_instance(true).create(&address)?, address })
+            Ok(Self {
+                next: ServerOptions::new()
+                    .first_pipe_instance(true)
+                    .create(&address)?,
+                address,
+            })
         }
 
         pub async fn accept(&mut self) -> io::Result<NamedPipeServer> {
             self.next.connect().await?;
-            Ok(std::mem::replace(&mut self.next, ServerOptions::new().create(&self.address)?))
+            Ok(std::mem::replace(
+                &mut self.next,
+                ServerOptions::new().create(&self.address)?,
+            ))
         }
     }
 

@@ -30,8 +30,13 @@ pub struct Listener {
 impl Listener {
     /// The caller has to hold the home's lock.
     pub fn bind(home: &Home) -> Result<Self> {
-        let socket = platform::Socket::bind(home.socket()?).map_err(|error| unwritable(home.root(), &error))?;
-        Ok(Self { socket, presence: Presence(watch::Sender::new(0)), version: VERSION.into() })
+        let socket = platform::Socket::bind(home.socket()?)
+            .map_err(|error| unwritable(home.root(), &error))?;
+        Ok(Self {
+            socket,
+            presence: Presence(watch::Sender::new(0)),
+            version: VERSION.into(),
+        })
     }
 
     pub fn presence(&self) -> Presence {
@@ -58,7 +63,10 @@ impl Presence {
 
 /// Answers clients until this future is dropped. Those that are connected by then are still served.
 pub async fn serve(mut listener: Listener, api: Arc<impl Host>, events: broadcast::Sender<Event>) {
-    let greeting = Greeting { version: listener.version.clone(), pid: std::process::id() };
+    let greeting = Greeting {
+        version: listener.version.clone(),
+        pid: std::process::id(),
+    };
     loop {
         match listener.socket.accept().await {
             Ok(stream) => {
@@ -92,7 +100,9 @@ async fn converse(
 ) {
     let (reader, writer) = tokio::io::split(stream);
     let (outbox, outgoing) = mpsc::channel(OUTBOX);
-    let _ = outbox.send(Outgoing::Message(FromEngine::Greeting(greeting))).await;
+    let _ = outbox
+        .send(Outgoing::Message(FromEngine::Greeting(greeting)))
+        .await;
     tokio::select! {
         () = listen(reader, api, events, outbox) => {}
         () = speak(writer, outgoing) => {}
@@ -113,8 +123,15 @@ async fn listen(
         };
         let id = question.id;
         if question.method == wire::SUBSCRIBE {
-            let _ = outbox.send(Outgoing::Subscription(events.subscribe())).await;
-            let _ = outbox.send(Outgoing::Message(FromEngine::Answer { id, result: Ok(Value::Null) })).await;
+            let _ = outbox
+                .send(Outgoing::Subscription(events.subscribe()))
+                .await;
+            let _ = outbox
+                .send(Outgoing::Message(FromEngine::Answer {
+                    id,
+                    result: Ok(Value::Null),
+                }))
+                .await;
             continue;
         }
         // A task of its own outlives the connection, so a client that goes away leaves nothing half done.
@@ -131,9 +148,13 @@ async fn listen(
         });
         tokio::spawn(async move {
             let result = handler.await.unwrap_or_else(|_| {
-                Err(ApiError::internal("The engine failed on this request. Its log, engine.log, says where."))
+                Err(ApiError::internal(
+                    "The engine failed on this request. Its log, engine.log, says where.",
+                ))
             });
-            let _ = outbox.send(Outgoing::Message(FromEngine::Answer { id, result })).await;
+            let _ = outbox
+                .send(Outgoing::Message(FromEngine::Answer { id, result }))
+                .await;
         });
     }
 }
@@ -143,7 +164,11 @@ async fn answer(Question { method, params, .. }: Question, api: Arc<impl Host>) 
         return Ok(api.step_aside().into());
     }
     let request: Request = serde_json::from_value(json!({ "method": method, "params": params }))
-        .map_err(|error| ApiError::invalid(format!("The engine cannot read the request {method:?}: {error}.")))?;
+        .map_err(|error| {
+            ApiError::invalid(format!(
+                "The engine cannot read the request {method:?}: {error}."
+            ))
+        })?;
     request.answer(&*api).await
 }
 
@@ -164,7 +189,13 @@ async fn speak(mut writer: impl AsyncWrite + Unpin, mut outgoing: mpsc::Receiver
             },
         };
         let line = wire::encode(&message, wire::LONGEST_ANSWER).or_else(|error| match message {
-            FromEngine::Answer { id, .. } => wire::encode(&FromEngine::Answer { id, result: Err(error) }, usize::MAX),
+            FromEngine::Answer { id, .. } => wire::encode(
+                &FromEngine::Answer {
+                    id,
+                    result: Err(error),
+                },
+                usize::MAX,
+            ),
             _ => wire::encode(&FromEngine::Event(Box::new(Event::Missed)), usize::MAX),
         });
         let Ok(line) = line else { return };

@@ -57,9 +57,19 @@ fn served(subfolder: &str, version: &str) -> Served {
     let home = Home::at(folder.path().join(subfolder)).unwrap();
     let mut listener = Listener::bind(&home).unwrap();
     listener.version = version.into();
-    let (stand, events, presence) = (Arc::new(Stand::default()), broadcast::Sender::new(4), listener.presence());
+    let (stand, events, presence) = (
+        Arc::new(Stand::default()),
+        broadcast::Sender::new(4),
+        listener.presence(),
+    );
     tokio::spawn(serve(listener, stand.clone(), events.clone()));
-    Served { home, stand, events, presence, _folder: folder }
+    Served {
+        home,
+        stand,
+        events,
+        presence,
+        _folder: folder,
+    }
 }
 
 async fn connected() -> (Served, Client) {
@@ -89,17 +99,38 @@ async fn a_request_outlives_its_client() {
     drop(client);
     served.presence.deserted_for(Duration::from_millis(5)).await;
     served.stand.release.notify_one();
-    tokio::time::timeout(Duration::from_secs(5), served.stand.finished.notified()).await.unwrap();
+    tokio::time::timeout(Duration::from_secs(5), served.stand.finished.notified())
+        .await
+        .unwrap();
 }
 
 #[tokio::test]
 async fn failures_come_back_with_their_codes_and_leave_the_connection_usable() {
     let (_served, client) = connected().await;
-    assert_eq!(client.get_run(Id { id: 1 }).await, Err(ApiError::not_found("no such thing")));
-    assert_eq!(client.stop(Nothing {}).await.unwrap_err().code, ErrorCode::Internal);
-    assert_eq!(client.ask::<Value>("fly", ()).await.unwrap_err().code, ErrorCode::Invalid);
-    let huge = Call { task: "x".repeat(wire::LONGEST_REQUEST), ..Call::default() };
-    assert!(client.call(huge).await.unwrap_err().message.contains("over 8 MB"));
+    assert_eq!(
+        client.get_run(Id { id: 1 }).await,
+        Err(ApiError::not_found("no such thing"))
+    );
+    assert_eq!(
+        client.stop(Nothing {}).await.unwrap_err().code,
+        ErrorCode::Internal
+    );
+    assert_eq!(
+        client.ask::<Value>("fly", ()).await.unwrap_err().code,
+        ErrorCode::Invalid
+    );
+    let huge = Call {
+        task: "x".repeat(wire::LONGEST_REQUEST),
+        ..Call::default()
+    };
+    assert!(
+        client
+            .call(huge)
+            .await
+            .unwrap_err()
+            .message
+            .contains("over 8 MB")
+    );
     assert_eq!(client.list_routes(Nothing {}).await, Ok(vec![]));
 }
 
@@ -119,23 +150,40 @@ async fn a_subscriber_that_falls_behind_is_told() {
 #[tokio::test]
 async fn an_endless_line_ends_only_its_own_connection() {
     let (served, client) = connected().await;
-    let mut raw = platform::connect(&served.home.socket().unwrap()).await.unwrap();
-    raw.write_all(&vec![b'x'; wire::LONGEST_REQUEST]).await.unwrap();
-    tokio::time::timeout(Duration::from_secs(10), raw.read_to_end(&mut Vec::new())).await.unwrap().unwrap();
+    let mut raw = platform::connect(&served.home.socket().unwrap())
+        .await
+        .unwrap();
+    raw.write_all(&vec![b'x'; wire::LONGEST_REQUEST])
+        .await
+        .unwrap();
+    tokio::time::timeout(Duration::from_secs(10), raw.read_to_end(&mut Vec::new()))
+        .await
+        .unwrap()
+        .unwrap();
     assert_eq!(client.list_routes(Nothing {}).await, Ok(vec![]));
 }
 
 #[tokio::test]
 async fn a_home_with_a_long_path_is_reached() {
     let served = served(&"deep/".repeat(30), VERSION);
-    assert_eq!(Client::connect(&served.home).await.unwrap().list_routes(Nothing {}).await, Ok(vec![]));
+    assert_eq!(
+        Client::connect(&served.home)
+            .await
+            .unwrap()
+            .list_routes(Nothing {})
+            .await,
+        Ok(vec![])
+    );
 }
 
 #[tokio::test]
 async fn a_busy_engine_of_another_version_is_left_alone() {
     let served = served("home", "0.0.1");
     served.stand.busy.store(true, Ordering::Relaxed);
-    let error = Client::connect_or_start_with(&served.home, "unused".as_ref()).await.err().unwrap();
+    let error = Client::connect_or_start_with(&served.home, "unused".as_ref())
+        .await
+        .err()
+        .unwrap();
     assert_eq!(error.code, ErrorCode::Conflict);
     assert!(error.message.contains("0.0.1") && error.message.contains("waymark stop"));
 }
@@ -146,9 +194,19 @@ async fn an_engine_that_cannot_start_is_quoted() {
     let folder = TempDir::new().unwrap();
     let home = Home::at(folder.path()).unwrap();
     // The engine runs in the home, so `sh serve` reads this file.
-    std::fs::write(folder.path().join("serve"), "echo 'error: The disk is full.' >&2; exit 1").unwrap();
-    let error = Client::connect_or_start_with(&home, "sh".as_ref()).await.err().unwrap();
-    assert_eq!(error.message, "The engine could not start: The disk is full.");
+    std::fs::write(
+        folder.path().join("serve"),
+        "echo 'error: The disk is full.' >&2; exit 1",
+    )
+    .unwrap();
+    let error = Client::connect_or_start_with(&home, "sh".as_ref())
+        .await
+        .err()
+        .unwrap();
+    assert_eq!(
+        error.message,
+        "The engine could not start: The disk is full."
+    );
     assert_eq!(Client::stop_engine(&home).await, Ok(false));
 }
 
@@ -157,12 +215,20 @@ fn a_home_is_private_locked_once_and_keeps_profiles_inside() {
     let folder = TempDir::new().unwrap();
     let home = Home::at(folder.path().join("home")).unwrap();
     #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&home.root().metadata().unwrap()) & 0o777, 0o700);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&home.root().metadata().unwrap()) & 0o777,
+        0o700
+    );
     let lock = home.try_lock().unwrap();
     assert!(lock.is_some() && home.try_lock().unwrap().is_none());
     assert_eq!(home.profile("work-2"), Ok(home.profiles().join("work-2")));
     for name in ["", "..", "../x", "a/b", "a\\b", "a\0"] {
         assert!(home.profile(name).is_err(), "{name:?}");
     }
-    assert!(Home::at(home.lock().join("below")).unwrap_err().message.contains("Set WAYMARK_HOME"));
+    assert!(
+        Home::at(home.lock().join("below"))
+            .unwrap_err()
+            .message
+            .contains("Set WAYMARK_HOME")
+    );
 }

@@ -6,9 +6,14 @@ const LARGEST_TEXT: usize = 2 << 20;
 
 pub fn text_of(source: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
-    source.take(LARGEST_TEXT as u64 + 1).read_to_end(&mut bytes)?;
+    source
+        .take(LARGEST_TEXT as u64 + 1)
+        .read_to_end(&mut bytes)?;
     if bytes.len() > LARGEST_TEXT {
-        return Err(io::Error::other(format!("it is over {} MB", LARGEST_TEXT >> 20)));
+        return Err(io::Error::other(format!(
+            "it is over {} MB",
+            LARGEST_TEXT >> 20
+        )));
     }
     decode(&bytes).ok_or_else(|| io::Error::other("it is not text; save it as UTF-8"))
 }
@@ -16,7 +21,9 @@ pub fn text_of(source: impl Read) -> io::Result<String> {
 /// UTF-8, or the UTF-16 that Windows PowerShell writes.
 fn decode(bytes: &[u8]) -> Option<String> {
     let wide = |unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect(),
+        (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit))
+            .map(Result::ok)
+            .collect(),
         _ => None,
     };
     let text: String = match bytes {
@@ -31,8 +38,13 @@ fn decode(bytes: &[u8]) -> Option<String> {
 fn text_is_read_in_the_encodings_that_editors_write() {
     let line = "click \"Größe 🙂\"";
     for text in [line.to_owned(), format!("\u{feff}{line}")] {
-        let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-        for bytes in [text.as_bytes().to_vec(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+        let wide =
+            |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+        for bytes in [
+            text.as_bytes().to_vec(),
+            wide(u16::to_le_bytes),
+            wide(u16::to_be_bytes),
+        ] {
             assert_eq!(decode(&bytes).as_deref(), Some(line));
         }
     }

@@ -41,21 +41,34 @@ pub enum FromEngine {
 }
 
 pub fn encode(message: &impl Serialize, limit: usize) -> Result<Vec<u8>> {
-    let mut line = serde_json::to_vec(message).map_err(|error| ApiError::internal(error.to_string()))?;
+    let mut line =
+        serde_json::to_vec(message).map_err(|error| ApiError::internal(error.to_string()))?;
     line.push(b'\n');
     if line.len() > limit {
-        return Err(ApiError::invalid(format!("The message is over {} MB. Split it into parts.", limit >> 20)));
+        return Err(ApiError::invalid(format!(
+            "The message is over {} MB. Split it into parts.",
+            limit >> 20
+        )));
     }
     Ok(line)
 }
 
 /// The next whole line, or nothing at the end of the stream.
-pub async fn read_line(reader: &mut (impl AsyncBufRead + Unpin), limit: usize) -> io::Result<Option<Vec<u8>>> {
+pub async fn read_line(
+    reader: &mut (impl AsyncBufRead + Unpin),
+    limit: usize,
+) -> io::Result<Option<Vec<u8>>> {
     let mut line = Vec::new();
-    reader.take(limit as u64).read_until(b'\n', &mut line).await?;
+    reader
+        .take(limit as u64)
+        .read_until(b'\n', &mut line)
+        .await?;
     match line.last() {
         Some(b'\n') => Ok(Some(line)),
-        _ if line.len() == limit => Err(io::Error::other(format!("a line is over {} MB", limit >> 20))),
+        _ if line.len() == limit => Err(io::Error::other(format!(
+            "a line is over {} MB",
+            limit >> 20
+        ))),
         _ => Ok(None),
     }
 }

@@ -19,7 +19,9 @@ pub struct Login {
 
 impl std::fmt::Debug for Login {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Login").field("site", &self.site).finish_non_exhaustive()
+        f.debug_struct("Login")
+            .field("site", &self.site)
+            .finish_non_exhaustive()
     }
 }
 
@@ -32,7 +34,10 @@ pub struct Authentication {
 
 impl Authentication {
     pub fn new(logins: Vec<Login>) -> Self {
-        Self { logins, ..Self::default() }
+        Self {
+            logins,
+            ..Self::default()
+        }
     }
 
     /// Every request that is watched costs a round trip, so only those that may ask are.
@@ -40,7 +45,10 @@ impl Authentication {
         let pattern = |login: &Login| json!({"urlPattern": if login.is_proxy { "*".into() } else { format!("*://{}/*", login.site) }});
         if !self.logins.is_empty() {
             let patterns: Vec<_> = self.logins.iter().map(pattern).collect();
-            session.post("Fetch.enable", json!({"handleAuthRequests": true, "patterns": patterns}));
+            session.post(
+                "Fetch.enable",
+                json!({"handleAuthRequests": true, "patterns": patterns}),
+            );
         }
     }
 
@@ -49,17 +57,26 @@ impl Authentication {
         if event != "authRequired" {
             return session.post("Fetch.continueRequest", json!({"requestId": id}));
         }
-        let (site, is_proxy) = (challenge["origin"].as_str().and_then(site_of), challenge["source"] == "Proxy");
+        let (site, is_proxy) = (
+            challenge["origin"].as_str().and_then(site_of),
+            challenge["source"] == "Proxy",
+        );
         let is_again = self.answered.contains(&(id.clone(), is_proxy));
         self.answered.push_front((id.clone(), is_proxy));
         self.answered.truncate(MOST_REMEMBERED);
-        let login = self.logins.iter().find(|login| Some(&login.site) == site.as_ref() && login.is_proxy == is_proxy);
+        let login = self
+            .logins
+            .iter()
+            .find(|login| Some(&login.site) == site.as_ref() && login.is_proxy == is_proxy);
         let response = match login.filter(|_| !is_again) {
             Some(login) => {
                 json!({"response": "ProvideCredentials", "username": login.user, "password": login.password})
             }
             None => json!({"response": "CancelAuth"}),
         };
-        session.post("Fetch.continueWithAuth", json!({"requestId": id, "authChallengeResponse": response}));
+        session.post(
+            "Fetch.continueWithAuth",
+            json!({"requestId": id, "authChallengeResponse": response}),
+        );
     }
 }

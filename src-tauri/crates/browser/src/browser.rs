@@ -42,14 +42,18 @@ impl Browser {
             json!({"behavior": "allowAndName", "downloadPath": arrivals, "eventsEnabled": true}),
         );
         let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
-        let cause =
-            match tokio::time::timeout(START_LIMIT, browser.root.call::<IgnoredAny, _>("Target.setAutoAttach", attach))
-                .await
-            {
-                Ok(Ok(_)) => return Ok(browser),
-                Ok(Err(_)) => "it ended at once",
-                Err(_) => "it did not answer",
-            };
+        let cause = match tokio::time::timeout(
+            START_LIMIT,
+            browser
+                .root
+                .call::<IgnoredAny, _>("Target.setAutoAttach", attach),
+        )
+        .await
+        {
+            Ok(Ok(_)) => return Ok(browser),
+            Ok(Err(_)) => "it ended at once",
+            Err(_) => "it did not answer",
+        };
         browser.process.lock().await.end(Duration::ZERO).await;
         Err(launch.failure(cause))
     }
@@ -76,7 +80,9 @@ impl Browser {
     pub async fn keep_logins(&self) {
         let is_restored = self.is_restored.lock().await;
         if *is_restored {
-            self.cookies.save(&self.root, || !self.owners.lock().is_empty()).await;
+            self.cookies
+                .save(&self.root, || !self.owners.lock().is_empty())
+                .await;
         }
     }
 
@@ -89,7 +95,12 @@ impl Browser {
 }
 
 /// A `bare` window has no tabs or toolbar. Nobody sees those of a headless browser, yet it would draw them for each page.
-pub(crate) async fn open_window(root: &Session, owners: &Owners, context: Option<&str>, bare: bool) -> Result<Window> {
+pub(crate) async fn open_window(
+    root: &Session,
+    owners: &Owners,
+    context: Option<&str>,
+    bare: bool,
+) -> Result<Window> {
     let create = CreateTargetParams {
         new_window: Some(true),
         window_state: bare.then_some(WindowState::Fullscreen),
@@ -98,10 +109,15 @@ pub(crate) async fn open_window(root: &Session, owners: &Owners, context: Option
     };
     let id = root.send(create).await?.target_id;
     loop {
-        if let Some(owner) = owners.lock().values().find(|owner| owner.tab == *id.inner()) {
+        if let Some(owner) = owners
+            .lock()
+            .values()
+            .find(|owner| owner.tab == *id.inner())
+        {
             return Ok(Window::new(root.clone(), owner.journal.clone()));
         }
         // Any answer comes behind the event that tells of the tab.
-        root.call::<IgnoredAny, _>("Target.getTargetInfo", json!({"targetId": id})).await?;
+        root.call::<IgnoredAny, _>("Target.getTargetInfo", json!({"targetId": id}))
+            .await?;
     }
 }

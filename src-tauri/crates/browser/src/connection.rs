@@ -89,50 +89,87 @@ pub trait Listener: Send + 'static {
 impl Session {
     pub fn open((reader, mut writer): Pipes, mut listener: impl Listener) -> Self {
         let (outgoing, mut queue) = mpsc::unbounded_channel::<Vec<u8>>();
-        let root = Self { id: "".into(), outgoing, waiting: Arc::default() };
+        let root = Self {
+            id: "".into(),
+            outgoing,
+            waiting: Arc::default(),
+        };
         tokio::spawn(async move {
             let mut batch = Vec::new();
-            while queue.recv_many(&mut batch, 256).await > 0 && writer.write_all(&batch.concat()).await.is_ok() {
+            while queue.recv_many(&mut batch, 256).await > 0
+                && writer.write_all(&batch.concat()).await.is_ok()
+            {
                 batch.clear();
             }
         });
         let router = root.clone();
         tokio::spawn(async move {
             let (mut reader, mut message) = (BufReader::with_capacity(1 << 16, reader), Vec::new());
-            while reader.read_until(0, &mut message).await.is_ok_and(|length| length > 0) {
-                router.route(message.strip_suffix(&[0]).unwrap_or(&message), &mut listener);
+            while reader
+                .read_until(0, &mut message)
+                .await
+                .is_ok_and(|length| length > 0)
+            {
+                router.route(
+                    message.strip_suffix(&[0]).unwrap_or(&message),
+                    &mut listener,
+                );
                 message.clear();
                 message.shrink_to(1 << 16);
             }
-            *router.waiting.lock() = Waiting { ended: true, ..Waiting::default() };
+            *router.waiting.lock() = Waiting {
+                ended: true,
+                ..Waiting::default()
+            };
             listener.ended();
         });
         root
     }
 
     fn route(&self, message: &[u8], listener: &mut impl Listener) {
-        let Ok(incoming) = serde_json::from_slice::<Incoming>(message) else { return };
+        let Ok(incoming) = serde_json::from_slice::<Incoming>(message) else {
+            return;
+        };
         if let (Some(method), Some(params)) = (incoming.method, incoming.params) {
-            listener.hear(&self.to(incoming.session_id.unwrap_or_default()), method, params);
+            listener.hear(
+                &self.to(incoming.session_id.unwrap_or_default()),
+                method,
+                params,
+            );
         }
-        let Some(Waiter { method, answer, .. }) = incoming.id.and_then(|id| self.waiting.lock().waiters.remove(&id))
+        let Some(Waiter { method, answer, .. }) = incoming
+            .id
+            .and_then(|id| self.waiting.lock().waiters.remove(&id))
         else {
             return;
         };
-        let _ = answer.send(match (incoming.result, incoming.error.map(|error| error.message).unwrap_or_default()) {
-            (Some(result), _) => Ok(result.to_owned()),
-            (_, message) if message.contains("crashed") => Err(BrowserError::TabLost),
-            (_, message)
-                if message.starts_with("Session with") || MOVED_ON.iter().any(|words| message.contains(words)) =>
-            {
-                Err(BrowserError::Gone)
-            }
-            (_, message) => Err(BrowserError::Refused { method, message }),
-        });
+        let _ = answer.send(
+            match (
+                incoming.result,
+                incoming
+                    .error
+                    .map(|error| error.message)
+                    .unwrap_or_default(),
+            ) {
+                (Some(result), _) => Ok(result.to_owned()),
+                (_, message) if message.contains("crashed") => Err(BrowserError::TabLost),
+                (_, message)
+                    if message.starts_with("Session with")
+                        || MOVED_ON.iter().any(|words| message.contains(words)) =>
+                {
+                    Err(BrowserError::Gone)
+                }
+                (_, message) => Err(BrowserError::Refused { method, message }),
+            },
+        );
     }
 
     pub fn to(&self, id: &str) -> Self {
-        Self { id: id.into(), outgoing: self.outgoing.clone(), waiting: self.waiting.clone() }
+        Self {
+            id: id.into(),
+            outgoing: self.outgoing.clone(),
+            waiting: self.waiting.clone(),
+        }
     }
 
     pub fn set_remote(&self) {
@@ -150,7 +187,12 @@ impl Session {
 
     /// The browser never answers what a closed or crashed target was asked.
     pub fn abandon(&self) {
-        for (_, waiter) in self.waiting.lock().waiters.extract_if(|_, waiter| waiter.session == self.id) {
+        for (_, waiter) in self
+            .waiting
+            .lock()
+            .waiters
+            .extract_if(|_, waiter| waiter.session == self.id)
+        {
             let _ = waiter.answer.send(Err(BrowserError::Gone));
         }
     }
@@ -159,9 +201,23 @@ impl Session {
         let mut waiting = self.waiting.lock();
         waiting.last_id += 1;
         let id = waiting.last_id;
-        let Ok(mut bytes) = serde_json::to_vec(&Outgoing { id, method, session_id: &self.id, params }) else { return };
+        let Ok(mut bytes) = serde_json::to_vec(&Outgoing {
+            id,
+            method,
+            session_id: &self.id,
+            params,
+        }) else {
+            return;
+        };
         if let Some(answer) = answer.filter(|_| !waiting.ended) {
-            waiting.waiters.insert(id, Waiter { session: self.id.clone(), method: method.into(), answer });
+            waiting.waiters.insert(
+                id,
+                Waiter {
+                    session: self.id.clone(),
+                    method: method.into(),
+                    answer,
+                },
+            );
         }
         bytes.push(0);
         let _ = self.outgoing.send(bytes);
@@ -186,7 +242,10 @@ impl Session {
         }
     }
 
-    pub fn send<C: Command>(&self, command: C) -> impl Future<Output = Result<C::Response>> + use<C> {
+    pub fn send<C: Command>(
+        &self,
+        command: C,
+    ) -> impl Future<Output = Result<C::Response>> + use<C> {
         let method = command.identifier();
         self.call(&method, command)
     }

@@ -24,16 +24,28 @@ pub fn note(console: &mut Vec<Logged>, event: &Value) {
     };
     let text = match event["args"].as_array() {
         Some(arguments) => arguments.iter().map(shown).collect::<Vec<_>>().join(" "),
-        None => format!("Uncaught {}", shown(&event["exceptionDetails"]["exception"])),
+        None => format!(
+            "Uncaught {}",
+            shown(&event["exceptionDetails"]["exception"])
+        ),
     };
     if console.len() == MOST_KEPT {
         console.remove(0);
     }
-    console.push(Logged { at: now(), level: event["type"].as_str().unwrap_or("error").into(), text });
+    console.push(Logged {
+        at: now(),
+        level: event["type"].as_str().unwrap_or("error").into(),
+        text,
+    });
 }
 
 impl Window {
     pub fn console(&self) -> Vec<Logged> {
-        self.journal.record.lock().console.clone().unwrap_or_default()
+        self.journal
+            .record
+            .lock()
+            .console
+            .clone()
+            .unwrap_or_default()
     }
 }

@@ -12,7 +12,8 @@ use crate::events::{Events, Owners};
 use crate::{Browser, BrowserError, Launch, Result, Window, cookies, remote};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(10);
-const READ_STORAGE: &str = "JSON.stringify([location.origin, { ...localStorage }, { ...sessionStorage }])";
+const READ_STORAGE: &str =
+    "JSON.stringify([location.origin, { ...localStorage }, { ...sessionStorage }])";
 
 /// The ids of the contexts that this process has made. A remote browser has other people's tabs too.
 pub type OwnContexts = Arc<Mutex<HashSet<String>>>;
@@ -47,10 +48,15 @@ pub struct Logins {
 impl Logins {
     /// Each may be a key to an account.
     pub fn values(&self) -> Vec<String> {
-        let storage: Value =
-            self.storage.as_deref().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
-        let stored =
-            [&storage[1], &storage[2]].into_iter().filter_map(Value::as_object).flat_map(|items| items.values());
+        let storage: Value = self
+            .storage
+            .as_deref()
+            .and_then(|json| serde_json::from_str(json).ok())
+            .unwrap_or_default();
+        let stored = [&storage[1], &storage[2]]
+            .into_iter()
+            .filter_map(Value::as_object)
+            .flat_map(|items| items.values());
         self.cookies
             .iter()
             .map(|cookie| &cookie["value"])
@@ -64,24 +70,44 @@ impl Logins {
 async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     tokio::time::timeout(ANSWER_LIMIT, work)
         .await
-        .unwrap_or(Err(BrowserError::Launch("the browser did not answer".into())))
+        .unwrap_or(Err(BrowserError::Launch(
+            "the browser did not answer".into(),
+        )))
 }
 
 impl Host {
     pub async fn launch(launch: Launch) -> Result<Self> {
         let browser = Browser::launch(&launch).await?;
         let (root, owners) = (browser.root.clone(), browser.owners.clone());
-        Ok(Self { root, owners, contexts: OwnContexts::default(), launch, local: Some(browser) })
+        Ok(Self {
+            root,
+            owners,
+            contexts: OwnContexts::default(),
+            launch,
+            local: Some(browser),
+        })
     }
 
     /// `launch` still says where downloads go, and whom to trust.
     pub async fn connect(address: &str, launch: Launch) -> Result<Self> {
         let (pipes, contexts) = (remote::connect(address).await?, OwnContexts::default());
-        let events = Events { own_contexts: Some(contexts.clone()), ..Events::new(&launch)? };
+        let events = Events {
+            own_contexts: Some(contexts.clone()),
+            ..Events::new(&launch)?
+        };
         let owners = events.owners.clone();
-        let host = Self { root: Session::open(pipes, events), owners, contexts, launch, local: None };
+        let host = Self {
+            root: Session::open(pipes, events),
+            owners,
+            contexts,
+            launch,
+            local: None,
+        };
         host.root.set_remote();
-        host.root.post("Security.setIgnoreCertificateErrors", json!({"ignore": host.launch.ignore_certificate_errors}));
+        host.root.post(
+            "Security.setIgnoreCertificateErrors",
+            json!({"ignore": host.launch.ignore_certificate_errors}),
+        );
         let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
         in_time(host.root.call::<Value, _>("Target.setAutoAttach", attach)).await?;
         let probe = host.context(&Logins::default(), false).await?;
@@ -95,9 +121,15 @@ impl Host {
     }
 
     pub async fn context(&self, logins: &Logins, keeps_console: bool) -> Result<Context> {
-        let made: Value =
-            in_time(self.root.call("Target.createBrowserContext", json!({"disposeOnDetach": true}))).await?;
-        let id = made["browserContextId"].as_str().unwrap_or_default().to_owned();
+        let made: Value = in_time(self.root.call(
+            "Target.createBrowserContext",
+            json!({"disposeOnDetach": true}),
+        ))
+        .await?;
+        let id = made["browserContextId"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned();
         self.contexts.lock().insert(id.clone());
         let arrivals = self.launch.arrivals();
         self.root.post(
@@ -111,7 +143,10 @@ impl Host {
             root: self.root.clone(),
             owners: self.owners.clone(),
             storage: logins.storage.clone(),
-            is_headless: self.local.as_ref().is_some_and(|browser| browser.is_headless),
+            is_headless: self
+                .local
+                .as_ref()
+                .is_some_and(|browser| browser.is_headless),
             keeps_console,
         })
     }
@@ -125,8 +160,13 @@ impl Host {
 
 impl Context {
     pub async fn open(&self) -> Result<Window> {
-        let window =
-            in_time(crate::browser::open_window(&self.root, &self.owners, Some(&self.id), self.is_headless)).await?;
+        let window = in_time(crate::browser::open_window(
+            &self.root,
+            &self.owners,
+            Some(&self.id),
+            self.is_headless,
+        ))
+        .await?;
         window.journal.record.lock().console = self.keeps_console.then(Vec::new);
         if let Some(storage) = &self.storage {
             in_time(seed_storage(&window, storage)).await?;
@@ -135,29 +175,43 @@ impl Context {
     }
 
     pub async fn logins(&self, window: &Window) -> Logins {
-        let cookies =
-            in_time(cookies::read(&self.root, json!({"browserContextId": self.id}))).await.unwrap_or_default();
+        let cookies = in_time(cookies::read(
+            &self.root,
+            json!({"browserContextId": self.id}),
+        ))
+        .await
+        .unwrap_or_default();
         let read = async {
             let world = window.top().await?.world;
             world
                 .session
-                .call::<Value, _>("Runtime.evaluate", json!({"expression": READ_STORAGE, "contextId": world.context}))
+                .call::<Value, _>(
+                    "Runtime.evaluate",
+                    json!({"expression": READ_STORAGE, "contextId": world.context}),
+                )
                 .await
         };
-        let storage = in_time(read).await.ok().and_then(|answer| answer["result"]["value"].as_str().map(String::from));
+        let storage = in_time(read)
+            .await
+            .ok()
+            .and_then(|answer| answer["result"]["value"].as_str().map(String::from));
         Logins { cookies, storage }
     }
 
     pub async fn close(&self) {
-        let _ =
-            in_time(self.root.call::<Value, _>("Target.disposeBrowserContext", json!({"browserContextId": self.id})))
-                .await;
+        let _ = in_time(self.root.call::<Value, _>(
+            "Target.disposeBrowserContext",
+            json!({"browserContextId": self.id}),
+        ))
+        .await;
     }
 }
 
 /// Storage can be written only from a page of its origin. It is done once, or signing out would not last.
 async fn seed_storage(window: &Window, storage: &str) -> Result<()> {
-    let Ok((origin, ..)) = serde_json::from_str::<(String, Value, Value)>(storage) else { return Ok(()) };
+    let Ok((origin, ..)) = serde_json::from_str::<(String, Value, Value)>(storage) else {
+        return Ok(());
+    };
     let source = format!(
         "{{ const [origin, local, session] = {storage};
         if (location.origin === origin && top === self) {{
@@ -166,8 +220,12 @@ async fn seed_storage(window: &Window, storage: &str) -> Result<()> {
         }} }}"
     );
     let (session, window) = (window.session()?, window.clone());
-    let script: Value =
-        session.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": source, "worldName": "logins"})).await?;
+    let script: Value = session
+        .call(
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({"source": source, "worldName": "logins"}),
+        )
+        .await?;
     tokio::spawn(async move {
         while window.is_alive() && !window.address().starts_with(&format!("{origin}/")) {
             window.news(Duration::from_millis(50)).await;

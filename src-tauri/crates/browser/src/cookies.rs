@@ -29,10 +29,15 @@ const SETTABLE_FIELDS: [&str; 11] = [
 /// `scope` is `{}` for the profile, or names a `browserContextId`. Session cookies have no `expires`.
 pub async fn read(root: &Session, scope: Value) -> Result<Vec<Value>> {
     let mut answer: Value = root.call("Storage.getCookies", scope).await?;
-    let mut cookies = answer["cookies"].as_array_mut().map(std::mem::take).unwrap_or_default();
+    let mut cookies = answer["cookies"]
+        .as_array_mut()
+        .map(std::mem::take)
+        .unwrap_or_default();
     for cookie in cookies.iter_mut().filter_map(Value::as_object_mut) {
         let lasts = cookie.get("session") != Some(&true.into());
-        cookie.retain(|field, _| SETTABLE_FIELDS.contains(&field.as_str()) && (lasts || field != "expires"));
+        cookie.retain(|field, _| {
+            SETTABLE_FIELDS.contains(&field.as_str()) && (lasts || field != "expires")
+        });
     }
     Ok(cookies)
 }
@@ -56,7 +61,10 @@ pub struct SessionCookies {
 impl SessionCookies {
     pub fn of(profile: &Path) -> Self {
         let file = profile.join("session-cookies.json");
-        Self { written: Mutex::new(fs::read_to_string(&file).unwrap_or_else(|_| "[]".into())), file }
+        Self {
+            written: Mutex::new(fs::read_to_string(&file).unwrap_or_else(|_| "[]".into())),
+            file,
+        }
     }
 
     pub async fn restore(&self, root: &Session) {
@@ -66,7 +74,10 @@ impl SessionCookies {
 
     /// What a browser with no window says is no news.
     pub async fn save(&self, root: &Session, has_windows: impl Fn() -> bool) {
-        let Ok(Ok(mut cookies)) = tokio::time::timeout(ANSWER_LIMIT, read(root, json!({}))).await else { return };
+        let Ok(Ok(mut cookies)) = tokio::time::timeout(ANSWER_LIMIT, read(root, json!({}))).await
+        else {
+            return;
+        };
         cookies.retain(|cookie| cookie.get("expires").is_none());
         let (text, mut written) = (Value::from(cookies).to_string(), self.written.lock());
         if text != *written && has_windows() {
@@ -81,7 +92,12 @@ impl SessionCookies {
         let (draft, mut options) = (self.file.with_extension("new"), fs::File::options());
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.create(true).write(true).truncate(true).open(&draft)?.write_all(text.as_bytes())?;
+        options
+            .create(true)
+            .write(true)
+            .truncate(true)
+            .open(&draft)?
+            .write_all(text.as_bytes())?;
         fs::rename(draft, &self.file)
     }
 }

@@ -26,7 +26,9 @@ pub fn find_browser() -> Result<PathBuf> {
             ))
         });
     }
-    let usual = default_executable(DetectionOptions::default()).ok().filter(|path| path.is_file());
+    let usual = default_executable(DetectionOptions::default())
+        .ok()
+        .filter(|path| path.is_file());
     usual.or_else(|| OTHERS.iter().find_map(|name| program(Path::new(name)))).ok_or_else(|| {
         BrowserError::Launch(
             "no browser was found. Install Chromium (on Debian: `sudo apt install chromium`), Chrome, Edge or Brave, \
@@ -37,7 +39,11 @@ pub fn find_browser() -> Result<PathBuf> {
 }
 
 fn program(name: &Path) -> Option<PathBuf> {
-    let on_path =
-        env::split_paths(&env::var_os("PATH").unwrap_or_default()).map(|folder| folder.join(name)).collect::<Vec<_>>();
-    on_path.into_iter().chain([name.to_owned()]).find(|path| path.is_file())
+    let on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .map(|folder| folder.join(name))
+        .collect::<Vec<_>>();
+    on_path
+        .into_iter()
+        .chain([name.to_owned()])
+        .find(|path| path.is_file())
 }

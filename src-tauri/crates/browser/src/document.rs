@@ -44,11 +44,21 @@ impl Evaluated {
             None => Ok(self.result),
             Some(_)
                 if self.result.description.contains(GONE)
-                    || self.result.description.contains("waymarkPage is not defined") =>
+                    || self
+                        .result
+                        .description
+                        .contains("waymarkPage is not defined") =>
             {
                 Err(BrowserError::Gone)
             }
-            Some(_) => Err(BrowserError::Script(self.result.description.lines().next().unwrap_or_default().into())),
+            Some(_) => Err(BrowserError::Script(
+                self.result
+                    .description
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .into(),
+            )),
         }
     }
 }
@@ -73,7 +83,10 @@ impl Document {
     }
 
     pub fn element(&self, handle: u32) -> Element {
-        Element { document: self.clone(), handle }
+        Element {
+            document: self.clone(),
+            handle,
+        }
     }
 
     fn run(
@@ -91,27 +104,54 @@ impl Document {
         self.world.session.call("Runtime.callFunctionOn", params)
     }
 
-    async fn ask_with<T: DeserializeOwned>(&self, question: &str, arguments: Vec<Value>) -> Result<T> {
-        let answer = self.run("answer", question, arguments).await?.checked()?.value.unwrap_or_default();
-        serde_json::from_str(&answer).map_err(|error| BrowserError::Script(format!("{question}: {error}")))
+    async fn ask_with<T: DeserializeOwned>(
+        &self,
+        question: &str,
+        arguments: Vec<Value>,
+    ) -> Result<T> {
+        let answer = self
+            .run("answer", question, arguments)
+            .await?
+            .checked()?
+            .value
+            .unwrap_or_default();
+        serde_json::from_str(&answer)
+            .map_err(|error| BrowserError::Script(format!("{question}: {error}")))
     }
 
     /// `arguments` is a JSON array.
-    pub(crate) async fn ask<T: DeserializeOwned>(&self, question: &str, arguments: Value) -> Result<T> {
+    pub(crate) async fn ask<T: DeserializeOwned>(
+        &self,
+        question: &str,
+        arguments: Value,
+    ) -> Result<T> {
         self.ask_with(
             question,
-            arguments.as_array().into_iter().flatten().map(|value| json!({"value": value})).collect(),
+            arguments
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|value| json!({"value": value}))
+                .collect(),
         )
         .await
     }
 
     /// The answer as an object that other commands can be given.
     pub(crate) async fn object(&self, question: &str, handle: u32) -> Result<String> {
-        self.run("ask", question, vec![json!({"value": handle})]).await?.checked()?.object_id.ok_or(BrowserError::Gone)
+        self.run("ask", question, vec![json!({"value": handle})])
+            .await?
+            .checked()?
+            .object_id
+            .ok_or(BrowserError::Gone)
     }
 
     /// Hands nodes that only the protocol can reach to the page script.
-    pub(crate) async fn tell_of_nodes<T: DeserializeOwned>(&self, question: &str, nodes: &[i64]) -> Result<T> {
+    pub(crate) async fn tell_of_nodes<T: DeserializeOwned>(
+        &self,
+        question: &str,
+        nodes: &[i64],
+    ) -> Result<T> {
         let resolve = |node| {
             self.world.session.call::<Evaluated, _>(
                 "DOM.resolveNode",
@@ -122,13 +162,22 @@ impl Document {
             .await
             .into_iter()
             .filter_map(|resolved| resolved.ok()?.result.object_id);
-        let answer = self.ask_with(question, objects.map(|id| json!({"objectId": id})).collect()).await;
-        self.world.session.post("Runtime.releaseObjectGroup", json!({"objectGroup": OBJECTS}));
+        let answer = self
+            .ask_with(
+                question,
+                objects.map(|id| json!({"objectId": id})).collect(),
+            )
+            .await;
+        self.world.session.post(
+            "Runtime.releaseObjectGroup",
+            json!({"objectGroup": OBJECTS}),
+        );
         answer
     }
 
     async fn own_object(&self) -> Result<String> {
-        let params = json!({"expression": "document", "uniqueContextId": self.world.unique_context});
+        let params =
+            json!({"expression": "document", "uniqueContextId": self.world.unique_context});
         self.world
             .session
             .call::<Evaluated, _>("Runtime.evaluate", params)
@@ -142,47 +191,86 @@ impl Document {
     pub(crate) async fn open_closed_roots(&self) -> Result<()> {
         let (session, object) = (&self.world.session, self.own_object().await?);
         // The markup is far cheaper to get than the tree, and nearly always says that there is none.
-        let markup: Box<RawValue> =
-            session.call("DOM.getOuterHTML", json!({"objectId": object, "includeShadowDOM": true})).await?;
+        let markup: Box<RawValue> = session
+            .call(
+                "DOM.getOuterHTML",
+                json!({"objectId": object, "includeShadowDOM": true}),
+            )
+            .await?;
         if !markup.get().contains(r#"shadowrootmode=\"closed"#) {
             return Ok(());
         }
-        let tree: Box<RawValue> =
-            session.call("DOM.describeNode", json!({"objectId": object, "depth": -1, "pierce": true})).await?;
+        let tree: Box<RawValue> = session
+            .call(
+                "DOM.describeNode",
+                json!({"objectId": object, "depth": -1, "pierce": true}),
+            )
+            .await?;
         self.tell_of_nodes("addRoots", &closed_roots(&tree)).await
     }
 
     /// The page's listeners on each of the nodes that a question lists, and `depth` levels below them.
     ///
     /// Each node is first looked up in the page's own world. Asking across worlds, with `pierce`, crashes the tab.
-    pub(crate) async fn listeners(&self, question: &str, handle: u32, depth: i32) -> Result<Vec<Vec<EventListener>>> {
+    pub(crate) async fn listeners(
+        &self,
+        question: &str,
+        handle: u32,
+        depth: i32,
+    ) -> Result<Vec<Vec<EventListener>>> {
         let (session, list) = (&self.world.session, self.object(question, handle).await?);
-        let listed: Value =
-            session.call("Runtime.getProperties", json!({"objectId": list, "ownProperties": true})).await?;
+        let listed: Value = session
+            .call(
+                "Runtime.getProperties",
+                json!({"objectId": list, "ownProperties": true}),
+            )
+            .await?;
         let of_node = |object: Value| async move {
-            let described: Value = session.call("DOM.describeNode", json!({"objectId": object, "depth": 0})).await?;
-            let own: Evaluated =
-                session.call("DOM.resolveNode", json!({"backendNodeId": described["node"]["backendNodeId"]})).await?;
+            let described: Value = session
+                .call("DOM.describeNode", json!({"objectId": object, "depth": 0}))
+                .await?;
+            let own: Evaluated = session
+                .call(
+                    "DOM.resolveNode",
+                    json!({"backendNodeId": described["node"]["backendNodeId"]}),
+                )
+                .await?;
             let found: Listeners = session
-                .call("DOMDebugger.getEventListeners", json!({"objectId": own.result.object_id, "depth": depth}))
+                .call(
+                    "DOMDebugger.getEventListeners",
+                    json!({"objectId": own.result.object_id, "depth": depth}),
+                )
                 .await?;
             Ok(found.listeners)
         };
-        let nodes = listed["result"].as_array().into_iter().flatten().filter(|item| item["value"]["subtype"] == "node");
-        let asked: Vec<_> = nodes.map(|item| of_node(item["value"]["objectId"].clone())).collect();
+        let nodes = listed["result"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|item| item["value"]["subtype"] == "node");
+        let asked: Vec<_> = nodes
+            .map(|item| of_node(item["value"]["objectId"].clone()))
+            .collect();
         join_all(asked).await.into_iter().collect()
     }
 
     /// Shows the page script the elements that only a listener makes clickable.
     pub(crate) async fn mark_listeners(&self) -> Result<()> {
         let listeners = self.listeners("roots", 0, -1).await?.into_iter().flatten();
-        let clicks = listeners
-            .filter(|listener| ["click", "mousedown", "pointerdown", "dblclick"].contains(&listener.r#type.as_str()));
-        let mut nodes: Vec<_> = clicks.filter_map(|listener| listener.backend_node_id).collect();
+        let clicks = listeners.filter(|listener| {
+            ["click", "mousedown", "pointerdown", "dblclick"].contains(&listener.r#type.as_str())
+        });
+        let mut nodes: Vec<_> = clicks
+            .filter_map(|listener| listener.backend_node_id)
+            .collect();
         nodes.dedup();
         nodes.truncate(MOST_LISTENERS);
         nodes.retain(|node| self.world.listening.lock().insert(*node));
-        if nodes.is_empty() { Ok(()) } else { self.tell_of_nodes("addListening", &nodes).await }
+        if nodes.is_empty() {
+            Ok(())
+        } else {
+            self.tell_of_nodes("addListening", &nodes).await
+        }
     }
 }
 
@@ -215,7 +303,11 @@ fn closed_roots(tree: &RawValue) -> Vec<i64> {
     while let Some(raw) = unread.pop() {
         let node: DomNode = serde_json::from_str(raw.get()).unwrap_or_default();
         closed.extend((node.shadow_root_type == "closed").then_some(node.backend_node_id));
-        let inner = node.node.into_iter().chain(node.children).chain(node.shadow_roots);
+        let inner = node
+            .node
+            .into_iter()
+            .chain(node.children)
+            .chain(node.shadow_roots);
         unread.extend(inner.filter(|raw| raw.get().contains(r#""closed""#)));
     }
     closed

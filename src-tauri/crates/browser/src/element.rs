@@ -67,12 +67,17 @@ pub struct Listening {
 
 impl Element {
     pub fn id(&self) -> NodeId {
-        NodeId { document: self.document.id(), handle: self.handle }
+        NodeId {
+            document: self.document.id(),
+            handle: self.handle,
+        }
     }
 
     /// `more` is a JSON array of the arguments that follow the handle.
     pub(crate) async fn ask<T: DeserializeOwned>(&self, question: &str, more: Value) -> Result<T> {
-        let arguments = [json!(self.handle)].into_iter().chain(more.as_array().into_iter().flatten().cloned());
+        let arguments = [json!(self.handle)]
+            .into_iter()
+            .chain(more.as_array().into_iter().flatten().cloned());
         self.document.ask(question, arguments.collect()).await
     }
 
@@ -85,7 +90,10 @@ impl Element {
         let mut all = Vec::new();
         for run in elements.chunk_by(|one, next| one.document.id() == next.document.id()) {
             let handles: Vec<_> = run.iter().map(|element| element.handle).collect();
-            let answer = run[0].document.ask::<Vec<_>>("contentsOfAll", json!([handles])).await;
+            let answer = run[0]
+                .document
+                .ask::<Vec<_>>("contentsOfAll", json!([handles]))
+                .await;
             all.extend(answer.unwrap_or_else(|_| run.iter().map(|_| None).collect()));
         }
         all
@@ -135,17 +143,29 @@ impl Element {
     /// The key that makes the choice, or `None` if it has been made.
     pub async fn ready_to_choose(&self, index: usize, by_key: bool) -> Result<Option<String>> {
         // On macOS an arrow key opens the menu.
-        self.ask("readyToChoose", json!([index, by_key && !cfg!(target_os = "macos")])).await
+        self.ask(
+            "readyToChoose",
+            json!([index, by_key && !cfg!(target_os = "macos")]),
+        )
+        .await
     }
 
     /// The file input that it is, holds or labels.
     pub async fn file_input(&self) -> Result<Option<Element>> {
-        Ok(self.ask::<Option<u32>>("fileInput", Value::Null).await?.map(|handle| self.document.element(handle)))
+        Ok(self
+            .ask::<Option<u32>>("fileInput", Value::Null)
+            .await?
+            .map(|handle| self.document.element(handle)))
     }
 
     pub async fn set_file(&self, path: &str) -> Result<()> {
         let object = self.document.object("element", self.handle).await?;
-        crate::remote::files::upload(&self.document.world.session, json!({"objectId": object}), path).await
+        crate::remote::files::upload(
+            &self.document.world.session,
+            json!({"objectId": object}),
+            path,
+        )
+        .await
     }
 
     /// The overlay that it is a part of, or the backdrop of.
@@ -161,10 +181,23 @@ impl Element {
     /// The page script cannot see the page's listeners, so the debugger is asked.
     pub async fn listening(&self, events: &[&str]) -> Result<Listening> {
         let mut listening = Listening::default();
-        for (at, listeners) in self.document.listeners("lineage", self.handle, 1).await?.iter().enumerate() {
-            let count = listeners.iter().filter(|listener| events.contains(&listener.r#type.as_str())).count();
+        for (at, listeners) in self
+            .document
+            .listeners("lineage", self.handle, 1)
+            .await?
+            .iter()
+            .enumerate()
+        {
+            let count = listeners
+                .iter()
+                .filter(|listener| events.contains(&listener.r#type.as_str()))
+                .count();
             if count > 0 {
-                listening.wiring = listening.wiring.max(if at < 2 { Wiring::Own } else { Wiring::Delegated });
+                listening.wiring = listening.wiring.max(if at < 2 {
+                    Wiring::Own
+                } else {
+                    Wiring::Delegated
+                });
                 listening.count += count;
             }
         }

@@ -14,7 +14,9 @@ use crate::authentication::Authentication;
 use crate::connection::{Listener, Session};
 use crate::context::OwnContexts;
 use crate::journal::{Journal, Record, Tab, World};
-use crate::{BrowserError, Launch, Result, VIEWPORT, console, downloads, held, now, remote, screencast};
+use crate::{
+    BrowserError, Launch, Result, VIEWPORT, console, downloads, held, now, remote, screencast,
+};
 
 const PAGE_SCRIPT: &str = include_str!("../page/bundle.js");
 const WORLD: &str = "waymark";
@@ -48,26 +50,51 @@ impl Listener for Events {
         let value = || serde_json::from_str::<Value>(params.get()).unwrap_or_default();
         match (method.split_once('.').unwrap_or_default(), &owner) {
             (("Target", "attachedToTarget"), _) => self.attach(session, owner.as_ref(), &value()),
-            (("Target", "detachedFromTarget"), _) => self.detach(&session.to(text(&value()["sessionId"]))),
+            (("Target", "detachedFromTarget"), _) => {
+                self.detach(&session.to(text(&value()["sessionId"])))
+            }
             (("Inspector", "targetCrashed"), _) => self.detach(session),
             (("Fetch", event), _) => return self.authentication.hear(session, event, &value()),
             (("Browser", "downloadWillBegin"), _) => self.begin_download(&value()),
             (("Browser", "downloadProgress"), _) => self.end_download(&value()),
             (
-                ("Network", name @ ("requestWillBeSent" | "responseReceived" | "loadingFinished" | "loadingFailed")),
+                (
+                    "Network",
+                    name @ ("requestWillBeSent" | "responseReceived" | "loadingFinished"
+                    | "loadingFailed"),
+                ),
                 Some(owner),
             ) => {
-                let Ok(event) = serde_json::from_str(params.get()) else { return };
-                owner.journal.record.lock().network.note(name, event, &owner.tab);
+                let Ok(event) = serde_json::from_str(params.get()) else {
+                    return;
+                };
+                owner
+                    .journal
+                    .record
+                    .lock()
+                    .network
+                    .note(name, event, &owner.tab);
             }
             (("Page", "screencastFrame"), Some(owner)) => {
                 return screencast::note_frame(&owner.journal, session, params);
             }
             (("Runtime", "consoleAPICalled" | "exceptionThrown"), Some(owner)) => {
-                return owner.journal.record.lock().console.iter_mut().for_each(|kept| console::note(kept, &value()));
+                return owner
+                    .journal
+                    .record
+                    .lock()
+                    .console
+                    .iter_mut()
+                    .for_each(|kept| console::note(kept, &value()));
             }
             (("Network", _), _) | (_, None) => return,
-            (_, Some(owner)) => note(&mut owner.journal.record.lock(), &owner.tab, session, method, &value()),
+            (_, Some(owner)) => note(
+                &mut owner.journal.record.lock(),
+                &owner.tab,
+                session,
+                method,
+                &value(),
+            ),
         }
         if let Some(owner) = owner {
             owner.journal.news.send_replace(());
@@ -90,7 +117,10 @@ impl Events {
     pub fn new(launch: &Launch) -> Result<Self> {
         let (arrivals, downloads) = (launch.arrivals(), launch.downloads.clone());
         std::fs::create_dir_all(&arrivals).map_err(|error| {
-            BrowserError::Launch(format!("{} cannot be made: {error}. Make its folder writable", arrivals.display()))
+            BrowserError::Launch(format!(
+                "{} cannot be made: {error}. Make its folder writable",
+                arrivals.display()
+            ))
         })?;
         Ok(Self {
             owners: Owners::default(),
@@ -112,7 +142,12 @@ impl Events {
         let id = text(&info["targetId"]).to_owned();
         let owner = match (text(&info["type"]), parents_owner) {
             ("page", None) => {
-                let opener = self.owners.lock().values().find(|owner| owner.tab == text(&info["openerId"])).cloned();
+                let opener = self
+                    .owners
+                    .lock()
+                    .values()
+                    .find(|owner| owner.tab == text(&info["openerId"]))
+                    .cloned();
                 let journal = opener.map(|opener| opener.journal).unwrap_or_default();
                 journal.record.lock().tabs.push(Tab {
                     id: id.clone(),
@@ -124,7 +159,10 @@ impl Events {
                     "Emulation.setDeviceMetricsOverride",
                     json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}),
                 );
-                session.post("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+                session.post(
+                    "Emulation.setFocusEmulationEnabled",
+                    json!({"enabled": true}),
+                );
                 Some(Owner { tab: id, journal })
             }
             ("iframe", Some(owner)) => Some(owner.clone()),
@@ -144,7 +182,10 @@ impl Events {
                 "Page.addScriptToEvaluateOnNewDocument",
                 json!({"source": PAGE_SCRIPT, "worldName": WORLD, "runImmediately": true}),
             );
-            session.post("Page.setInterceptFileChooserDialog", json!({"enabled": true}));
+            session.post(
+                "Page.setInterceptFileChooserDialog",
+                json!({"enabled": true}),
+            );
             session.post(
                 "Target.setAutoAttach",
                 json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}),
@@ -159,71 +200,126 @@ impl Events {
 
     fn detach(&mut self, session: &Session) {
         session.abandon();
-        let Some(owner) = self.owners.lock().remove(&session.id) else { return };
+        let Some(owner) = self.owners.lock().remove(&session.id) else {
+            return;
+        };
         let mut record = owner.journal.record.lock();
         record.held.take_if(|(asker, _)| asker.id == session.id);
-        if let Some(at) = record.tabs.iter().position(|tab| tab.session.id == session.id) {
+        if let Some(at) = record
+            .tabs
+            .iter()
+            .position(|tab| tab.session.id == session.id)
+        {
             for frame in record.tabs.remove(at).frames.keys().chain([&owner.tab]) {
                 record.network.abandon(frame, true);
             }
             // A tab that has crashed is still open.
-            session.to("").post("Target.closeTarget", json!({"targetId": owner.tab}));
+            session
+                .to("")
+                .post("Target.closeTarget", json!({"targetId": owner.tab}));
         }
-        forget_worlds(&mut record, &owner.tab, |world| world.session.id == session.id);
+        forget_worlds(&mut record, &owner.tab, |world| {
+            world.session.id == session.id
+        });
         owner.journal.news.send_replace(());
     }
 
     fn begin_download(&mut self, event: &Value) {
         let (frame, id) = (text(&event["frameId"]), text(&event["guid"]));
         let has_frame = |owner: &&Owner| {
-            owner.tab == frame || owner.journal.record.lock().tabs.iter().any(|tab| tab.frames.contains_key(frame))
+            owner.tab == frame
+                || owner
+                    .journal
+                    .record
+                    .lock()
+                    .tabs
+                    .iter()
+                    .any(|tab| tab.frames.contains_key(frame))
         };
-        let Some(journal) = self.owners.lock().values().find(has_frame).map(|owner| owner.journal.clone()) else {
+        let Some(journal) = self
+            .owners
+            .lock()
+            .values()
+            .find(has_frame)
+            .map(|owner| owner.journal.clone())
+        else {
             return;
         };
         journal.record.lock().download = Some((id.into(), Download::Running));
-        self.downloading.insert(id.into(), (journal, text(&event["suggestedFilename"]).into()));
+        self.downloading.insert(
+            id.into(),
+            (journal, text(&event["suggestedFilename"]).into()),
+        );
     }
 
     fn end_download(&mut self, event: &Value) {
         let (id, state) = (text(&event["guid"]), text(&event["state"]));
-        let Some((journal, name)) = (state != "inProgress").then(|| self.downloading.remove(id)).flatten() else {
+        let Some((journal, name)) = (state != "inProgress")
+            .then(|| self.downloading.remove(id))
+            .flatten()
+        else {
             return;
         };
         let (id, is_whole, folder) = (id.to_owned(), state == "completed", self.downloads.clone());
         let mut arrived = self.arrivals.join(&id);
-        let world = journal.record.lock().tabs.first().and_then(|tab| tab.frames.get(&tab.id)?.world.clone());
+        let world = journal
+            .record
+            .lock()
+            .tabs
+            .first()
+            .and_then(|tab| tab.frames.get(&tab.id)?.world.clone());
         let keep = move |arrived: Option<PathBuf>| {
             let kept = arrived.and_then(|arrived| downloads::keep(&arrived, &folder, &name).ok());
-            if let Some((_, download)) = journal.record.lock().download.as_mut().filter(|(current, _)| *current == id) {
-                *download = kept.map_or(Download::Failed, |path| Download::Saved { path: path.display().to_string() });
+            if let Some((_, download)) = journal
+                .record
+                .lock()
+                .download
+                .as_mut()
+                .filter(|(current, _)| *current == id)
+            {
+                *download = kept.map_or(Download::Failed, |path| Download::Saved {
+                    path: path.display().to_string(),
+                });
             }
             journal.news.send_replace(());
         };
         let Some(world) = world.filter(|world| is_whole && world.session.is_remote()) else {
             return keep(is_whole.then_some(arrived));
         };
-        let theirs = event["filePath"].as_str().map_or(arrived.display().to_string(), String::from);
+        let theirs = event["filePath"]
+            .as_str()
+            .map_or(arrived.display().to_string(), String::from);
         arrived.set_extension("fetched");
         tokio::spawn(async move {
             let bytes = remote::files::fetch(&world, &theirs).await.ok();
-            keep(bytes.and_then(|bytes| std::fs::write(&arrived, bytes).ok()).map(|()| arrived));
+            keep(
+                bytes
+                    .and_then(|bytes| std::fs::write(&arrived, bytes).ok())
+                    .map(|()| arrived),
+            );
         });
     }
 }
 
 fn forget_worlds(record: &mut Record, tab: &str, is_gone: impl Fn(&World) -> bool) {
-    for frame in record.tab_mut(tab).into_iter().flat_map(|tab| tab.frames.values_mut()) {
+    for frame in record
+        .tab_mut(tab)
+        .into_iter()
+        .flat_map(|tab| tab.frames.values_mut())
+    {
         frame.world.take_if(|world| is_gone(world));
     }
 }
 
 fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, event: &Value) {
-    let Some(tab) = record.tab_mut(tab_id) else { return };
+    let Some(tab) = record.tab_mut(tab_id) else {
+        return;
+    };
     let frame_id = text(&event["frameId"]);
     match method {
         "Page.frameAttached" => {
-            tab.frames.entry(frame_id.into()).or_default().parent = Some(text(&event["parentFrameId"]).into())
+            tab.frames.entry(frame_id.into()).or_default().parent =
+                Some(text(&event["parentFrameId"]).into())
         }
         "Page.navigatedWithinDocument" => {
             tab.frames.entry(frame_id.into()).or_default().url = text(&event["url"]).into()
@@ -232,13 +328,21 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
         "Page.frameNavigated" => {
             let (id, info) = (text(&event["frame"]["id"]), &event["frame"]);
             let frame = tab.frames.entry(id.into()).or_default();
-            frame.url = info["unreachableUrl"]
+            frame.url = info["unreachableUrl"].as_str().map_or_else(
+                || [text(&info["url"]), text(&info["urlFragment"])].concat(),
+                String::from,
+            );
+            frame.parent = info["parentId"]
                 .as_str()
-                .map_or_else(|| [text(&info["url"]), text(&info["urlFragment"])].concat(), String::from);
-            frame.parent = info["parentId"].as_str().map(String::from).or(frame.parent.take());
-            let left: Vec<_> =
-                tab.frames.extract_if(|other, _| id == tab_id && other != id).map(|(other, _)| other).collect();
-            left.iter().for_each(|frame| record.network.abandon(frame, true));
+                .map(String::from)
+                .or(frame.parent.take());
+            let left: Vec<_> = tab
+                .frames
+                .extract_if(|other, _| id == tab_id && other != id)
+                .map(|(other, _)| other)
+                .collect();
+            left.iter()
+                .for_each(|frame| record.network.abandon(frame, true));
             record.network.abandon(id, false);
         }
         // A frame that only moves to another process is still there.
@@ -248,7 +352,10 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
         }
         "Runtime.executionContextCreated" if event["context"]["name"] == WORLD => {
             let context = &event["context"];
-            tab.frames.entry(text(&context["auxData"]["frameId"]).into()).or_default().world = Some(World {
+            tab.frames
+                .entry(text(&context["auxData"]["frameId"]).into())
+                .or_default()
+                .world = Some(World {
                 document: DOCUMENTS.fetch_add(1, Ordering::Relaxed),
                 session: session.clone(),
                 context: context["id"].as_i64().unwrap_or_default(),
@@ -257,17 +364,21 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
                 listening: Arc::default(),
             });
         }
-        "Runtime.executionContextDestroyed" => {
-            forget_worlds(record, tab_id, |world| *world.unique_context == *text(&event["executionContextUniqueId"]))
+        "Runtime.executionContextDestroyed" => forget_worlds(record, tab_id, |world| {
+            *world.unique_context == *text(&event["executionContextUniqueId"])
+        }),
+        "Runtime.executionContextsCleared" => {
+            forget_worlds(record, tab_id, |world| world.session.id == session.id)
         }
-        "Runtime.executionContextsCleared" => forget_worlds(record, tab_id, |world| world.session.id == session.id),
         "Page.fileChooserOpened" | "Page.javascriptDialogOpening"
             if matches!(record.questions, crate::Questions::Hold) =>
         {
             held::hold(record, session, event)
         }
         "Page.fileChooserOpened" => {
-            record.file_chooser = event["backendNodeId"].as_i64().map(|node| (session.clone(), node))
+            record.file_chooser = event["backendNodeId"]
+                .as_i64()
+                .map(|node| (session.clone(), node))
         }
         "Input.dragIntercepted" => record.dragged = Some(event["data"].clone()),
         "Page.javascriptDialogOpening" => answer_dialog(record, session, event),
@@ -279,8 +390,10 @@ fn answer_dialog(record: &mut Record, session: &Session, event: &Value) {
     let (kind, message) = (text(&event["type"]), text(&event["message"]));
     let is_question = matches!(kind, "confirm" | "prompt");
     let accepted = !is_question || record.questions.accepts(message);
-    session
-        .post("Page.handleJavaScriptDialog", json!({"accept": accepted, "promptText": text(&event["defaultPrompt"])}));
+    session.post(
+        "Page.handleJavaScriptDialog",
+        json!({"accept": accepted, "promptText": text(&event["defaultPrompt"])}),
+    );
     if kind != "beforeunload" && record.asked.len() < MOST_DIALOGS_KEPT {
         record.asked.push(Asked {
             text: message.split_whitespace().collect::<Vec<_>>().join(" "),

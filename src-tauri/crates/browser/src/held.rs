@@ -20,10 +20,20 @@ pub enum Held {
 pub(crate) fn hold(record: &mut Record, session: &Session, event: &Value) {
     let text = |name: &str| event[name].as_str().unwrap_or_default().to_owned();
     let held = match (text("type").as_str(), event["backendNodeId"].as_i64()) {
-        (_, Some(node)) => Held::Files { multiple: event["mode"] == "selectMultiple", node },
-        ("alert", _) => Held::Alert { message: text("message") },
-        ("confirm", _) => Held::Confirm { message: text("message") },
-        ("prompt", _) => Held::Prompt { message: text("message"), suggestion: text("defaultPrompt") },
+        (_, Some(node)) => Held::Files {
+            multiple: event["mode"] == "selectMultiple",
+            node,
+        },
+        ("alert", _) => Held::Alert {
+            message: text("message"),
+        },
+        ("confirm", _) => Held::Confirm {
+            message: text("message"),
+        },
+        ("prompt", _) => Held::Prompt {
+            message: text("message"),
+            suggestion: text("defaultPrompt"),
+        },
         ("beforeunload", _) => Held::Leave,
         _ => return,
     };
@@ -45,24 +55,35 @@ impl Window {
     /// `None` says no, and closes a file chooser too.
     pub fn answer_held(&self, answer: Option<&str>) {
         let mut record = self.journal.record.lock();
-        let Some((session, held)) = record.held.take() else { return };
+        let Some((session, held)) = record.held.take() else {
+            return;
+        };
         if !matches!(held, Held::Files { .. }) {
-            let answer = json!({"accept": answer.is_some(), "promptText": answer.unwrap_or_default()});
+            let answer =
+                json!({"accept": answer.is_some(), "promptText": answer.unwrap_or_default()});
             session.post("Page.handleJavaScriptDialog", answer);
         }
         let is_question = !matches!(held, Held::Alert { .. });
-        if let Held::Alert { message } | Held::Confirm { message } | Held::Prompt { message, .. } = held {
+        if let Held::Alert { message } | Held::Confirm { message } | Held::Prompt { message, .. } =
+            held
+        {
             let text = message.split_whitespace().collect::<Vec<_>>().join(" ");
-            record.asked.push(Asked { text, is_question, accepted: answer.is_some() || !is_question });
+            record.asked.push(Asked {
+                text,
+                is_question,
+                accepted: answer.is_some() || !is_question,
+            });
         }
     }
 
     pub async fn give_files(&self, paths: &[String]) -> Result<()> {
-        let Some((session, Held::Files { node, .. })) = self.journal.record.lock().held.take() else {
+        let Some((session, Held::Files { node, .. })) = self.journal.record.lock().held.take()
+        else {
             return Err(BrowserError::Gone);
         };
         let files = json!({"files": paths, "backendNodeId": node});
-        self.unless_held(session.call::<IgnoredAny, _>("DOM.setFileInputFiles", files)).await
+        self.unless_held(session.call::<IgnoredAny, _>("DOM.setFileInputFiles", files))
+            .await
     }
 
     /// The person has left. How a step wants its questions answered is not touched.

@@ -63,7 +63,10 @@ pub struct Found {
 
 impl Found {
     pub fn css(&self) -> Option<&str> {
-        self.locators.iter().find(|locator| locator.kind == LocatorKind::Css).map(|locator| locator.value.as_str())
+        self.locators
+            .iter()
+            .find(|locator| locator.kind == LocatorKind::Css)
+            .map(|locator| locator.value.as_str())
     }
 }
 
@@ -108,10 +111,18 @@ struct Scrolled {
 impl Window {
     /// The `iframe` element that holds a document.
     pub(crate) async fn holder_of(&self, document: &Document) -> Result<Option<Element>> {
-        let Some(parent) = &document.parent else { return Ok(None) };
+        let Some(parent) = &document.parent else {
+            return Ok(None);
+        };
         let parent = self.document_in(parent).ok_or(BrowserError::Gone)?;
-        let owner: Value = parent.world.session.call("DOM.getFrameOwner", json!({"frameId": document.frame})).await?;
-        let handle = parent.tell_of_nodes("handleOf", &Vec::from_iter(owner["backendNodeId"].as_i64())).await?;
+        let owner: Value = parent
+            .world
+            .session
+            .call("DOM.getFrameOwner", json!({"frameId": document.frame}))
+            .await?;
+        let handle = parent
+            .tell_of_nodes("handleOf", &Vec::from_iter(owner["backendNodeId"].as_i64()))
+            .await?;
         Ok(Some(parent.element(handle)))
     }
 
@@ -120,32 +131,66 @@ impl Window {
         let (mut names, mut shown, mut inner) = (Vec::new(), true, document.clone());
         while let Some(holder) = self.holder_of(&inner).await? {
             let facts: FrameFacts = holder.ask("frameFacts", Value::Null).await?;
-            let path = waymark_route::check::pattern::request_pattern(&inner.url, &inner.url, &Default::default());
-            names.insert(0, if facts.title.is_empty() { path } else { facts.title });
+            let path = waymark_route::check::pattern::request_pattern(
+                &inner.url,
+                &inner.url,
+                &Default::default(),
+            );
+            names.insert(
+                0,
+                if facts.title.is_empty() {
+                    path
+                } else {
+                    facts.title
+                },
+            );
             (shown, inner) = (shown && facts.shown, holder.document);
         }
         Ok((names, shown))
     }
 
-    pub(crate) async fn in_frames<T, F: Future<Output = Result<T>>>(&self, ask: impl Fn(Document) -> F) -> Vec<T> {
-        let asked =
-            self.frames().into_iter().take(MOST_FRAMES).map(|frame| tokio::time::timeout(FRAME_LIMIT, ask(frame)));
-        join_all(asked).await.into_iter().filter_map(|answer| answer.ok()?.ok()).collect()
+    pub(crate) async fn in_frames<T, F: Future<Output = Result<T>>>(
+        &self,
+        ask: impl Fn(Document) -> F,
+    ) -> Vec<T> {
+        let asked = self
+            .frames()
+            .into_iter()
+            .take(MOST_FRAMES)
+            .map(|frame| tokio::time::timeout(FRAME_LIMIT, ask(frame)));
+        join_all(asked)
+            .await
+            .into_iter()
+            .filter_map(|answer| answer.ok()?.ok())
+            .collect()
     }
 
     /// The page as it is seen. The nodes that match one of `selectors` say so.
     pub async fn outline(&self, selectors: &[String]) -> Result<Outline> {
-        let Outlined { title, address, mut root } = loop {
-            if let Some(outlined) = BrowserError::unless_gone(self.top().await?.outline(selectors).await)? {
+        let Outlined {
+            title,
+            address,
+            mut root,
+        } = loop {
+            if let Some(outlined) =
+                BrowserError::unless_gone(self.top().await?.outline(selectors).await)?
+            {
                 break outlined;
             }
             self.news(Duration::from_millis(20)).await;
         };
         let framed = self.in_frames(|frame| async move {
-            Ok((self.holder_of(&frame).await?.map(|holder| holder.id()), frame.outline(selectors).await?.root))
+            Ok((
+                self.holder_of(&frame).await?.map(|holder| holder.id()),
+                frame.outline(selectors).await?.root,
+            ))
         });
         graft(&mut root, &mut framed.await);
-        Ok(Outline { title, address, root })
+        Ok(Outline {
+            title,
+            address,
+            root,
+        })
     }
 
     pub async fn search(&self, search: &Search) -> Result<Vec<Candidate>> {
@@ -154,19 +199,26 @@ impl Window {
                 document.open_closed_roots().await.ok();
             }
             let Searched { candidates, asked } = document.ask("search", json!([search])).await?;
-            let (frames, in_sight) =
-                if candidates.is_empty() { Default::default() } else { self.frame_names(&document).await? };
+            let (frames, in_sight) = if candidates.is_empty() {
+                Default::default()
+            } else {
+                self.frame_names(&document).await?
+            };
             let candidate = |found: Described| Candidate {
                 element: document.element(found.handle),
                 shown: found.shown && in_sight,
                 nominated_by: found.nominated_by,
                 asked,
-                fingerprint: Fingerprint { frames: frames.clone(), ..found.fingerprint },
+                fingerprint: Fingerprint {
+                    frames: frames.clone(),
+                    ..found.fingerprint
+                },
                 glance: found.glance,
             };
             Ok(candidates.into_iter().map(candidate).collect::<Vec<_>>())
         };
-        let mut candidates = BrowserError::unless_gone(search_in(self.top().await?).await)?.unwrap_or_default();
+        let mut candidates =
+            BrowserError::unless_gone(search_in(self.top().await?).await)?.unwrap_or_default();
         if search.in_frames {
             candidates.extend(self.in_frames(search_in).await.into_iter().flatten());
         }
@@ -178,7 +230,10 @@ impl Window {
         let (frames, _) = self.frame_names(&element.document).await?;
         Ok(Found {
             element: element.document.element(found.handle),
-            fingerprint: Fingerprint { frames, ..found.fingerprint },
+            fingerprint: Fingerprint {
+                frames,
+                ..found.fingerprint
+            },
             locators: found.locators,
             takes_password: found.password,
             submits: found.submits,
@@ -186,13 +241,24 @@ impl Window {
     }
 
     pub fn element(&self, id: NodeId) -> Result<Element> {
-        Ok(self.document(id.document).ok_or(BrowserError::Gone)?.element(id.handle))
+        Ok(self
+            .document(id.document)
+            .ok_or(BrowserError::Gone)?
+            .element(id.handle))
     }
 
     /// The frame that this element is, if it is one.
     async fn framed_by(&self, element: &Element) -> Result<Option<Document>> {
-        for frame in self.frames().into_iter().filter(|frame| frame.parent.as_ref() == Some(&element.document.frame)) {
-            if self.holder_of(&frame).await?.is_some_and(|holder| holder.handle == element.handle) {
+        for frame in self
+            .frames()
+            .into_iter()
+            .filter(|frame| frame.parent.as_ref() == Some(&element.document.frame))
+        {
+            if self
+                .holder_of(&frame)
+                .await?
+                .is_some_and(|holder| holder.handle == element.handle)
+            {
                 return Ok(Some(frame));
             }
         }
@@ -203,7 +269,9 @@ impl Window {
     pub async fn focused(&self) -> Result<Option<Element>> {
         let mut document = self.top().await?;
         loop {
-            let Some(handle) = document.ask::<Option<u32>>("focused", Value::Null).await? else { return Ok(None) };
+            let Some(handle) = document.ask::<Option<u32>>("focused", Value::Null).await? else {
+                return Ok(None);
+            };
             match self.framed_by(&document.element(handle)).await? {
                 Some(frame) => document = frame,
                 None => return Ok(Some(document.element(handle))),
@@ -216,26 +284,47 @@ impl Window {
         let mut document = self.top().await?;
         document.open_closed_roots().await.ok();
         loop {
-            let Some(handle) = document.ask::<Option<u32>>("at", json!([point.x, point.y])).await? else {
+            let Some(handle) = document
+                .ask::<Option<u32>>("at", json!([point.x, point.y]))
+                .await?
+            else {
                 return Ok(None);
             };
             let element = document.element(handle);
-            let Some(frame) = self.framed_by(&element).await? else { return Ok(Some(element)) };
+            let Some(frame) = self.framed_by(&element).await? else {
+                return Ok(Some(element));
+            };
             let origin: Point = element.ask("frameOrigin", Value::Null).await?;
-            (point, document) = (Point { x: point.x - origin.x, y: point.y - origin.y }, frame);
+            (point, document) = (
+                Point {
+                    x: point.x - origin.x,
+                    y: point.y - origin.y,
+                },
+                frame,
+            );
         }
     }
 
     /// The banners and dialogs that are showing.
     pub async fn overlays(&self) -> Result<Vec<Element>> {
         let top = self.top().await?;
-        Ok(top.ask::<Vec<u32>>("overlays", Value::Null).await?.into_iter().map(|handle| top.element(handle)).collect())
+        Ok(top
+            .ask::<Vec<u32>>("overlays", Value::Null)
+            .await?
+            .into_iter()
+            .map(|handle| top.element(handle))
+            .collect())
     }
 
     /// The document that a frame element shows.
     pub async fn body_framed_by(&self, element: &Element) -> Result<Option<Element>> {
-        let Some(frame) = self.framed_by(element).await? else { return Ok(None) };
-        Ok(frame.ask::<Option<u32>>("body", Value::Null).await?.map(|handle| frame.element(handle)))
+        let Some(frame) = self.framed_by(element).await? else {
+            return Ok(None);
+        };
+        Ok(frame
+            .ask::<Option<u32>>("body", Value::Null)
+            .await?
+            .map(|handle| frame.element(handle)))
     }
 }
 
@@ -256,20 +345,31 @@ impl Document {
 
     /// Scrolls each list on, or back to its top. Returns whether any moved, and whether that drew new rows.
     pub async fn scroll_lists(&self, to_top: bool) -> Result<(bool, bool)> {
-        self.ask("scrollLists", json!([to_top])).await.map(|Scrolled { moved, redrew }| (moved, redrew))
+        self.ask("scrollLists", json!([to_top]))
+            .await
+            .map(|Scrolled { moved, redrew }| (moved, redrew))
     }
 }
 
 fn stamp(node: &mut Node, document: u64) {
     node.document = document;
-    node.children.iter_mut().for_each(|child| stamp(child, document));
+    node.children
+        .iter_mut()
+        .for_each(|child| stamp(child, document));
 }
 
 /// Puts each frame's tree under the element that holds it, and drops the frames that show nothing.
 fn graft(node: &mut Node, framed: &mut Vec<(Option<NodeId>, Node)>) {
-    if let Some(at) = framed.iter().position(|(holder, _)| *holder == Some(node.id())) {
+    if let Some(at) = framed
+        .iter()
+        .position(|(holder, _)| *holder == Some(node.id()))
+    {
         node.children = framed.swap_remove(at).1.children;
     }
-    node.children.iter_mut().for_each(|child| graft(child, framed));
-    node.children.retain(|child| child.role != "frame" || !child.children.is_empty() || !child.selectors.is_empty());
+    node.children
+        .iter_mut()
+        .for_each(|child| graft(child, framed));
+    node.children.retain(|child| {
+        child.role != "frame" || !child.children.is_empty() || !child.selectors.is_empty()
+    });
 }

@@ -101,6 +101,10 @@ pub struct Journal {
 
 impl Default for Journal {
     fn default() -> Self {
-        Self { record: Mutex::default(), news: watch::Sender::new(()), still: watch::Sender::new(None) }
+        Self {
+            record: Mutex::default(),
+            news: watch::Sender::new(()),
+            still: watch::Sender::new(None),
+        }
     }
 }

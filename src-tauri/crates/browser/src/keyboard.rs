@@ -39,10 +39,14 @@ impl Key {
         let is_one = name.chars().count() == 1;
         let fits = |key: &str| {
             key == name
-                || !is_one && (key.eq_ignore_ascii_case(name) || key.eq_ignore_ascii_case(&format!("Arrow{name}")))
+                || !is_one
+                    && (key.eq_ignore_ascii_case(name)
+                        || key.eq_ignore_ascii_case(&format!("Arrow{name}")))
         };
-        let known =
-            USKEYBOARD_LAYOUT.iter().filter(|key| fits(key.key)).min_by_key(|key| key.code.starts_with("Numpad"));
+        let known = USKEYBOARD_LAYOUT
+            .iter()
+            .filter(|key| fits(key.key))
+            .min_by_key(|key| key.code.starts_with("Numpad"));
         match known {
             Some(key) => Some(Self {
                 key: key.key.into(),
@@ -51,13 +55,25 @@ impl Key {
                 text: key.text.or(is_one.then_some(name)).map(String::from),
             }),
             // A letter of another keyboard.
-            None => is_one.then(|| Self { key: name.into(), code: "", number: 0, text: Some(name.into()) }),
+            None => is_one.then(|| Self {
+                key: name.into(),
+                code: "",
+                number: 0,
+                text: Some(name.into()),
+            }),
         }
     }
 
     fn event(&self, kind: Kind, modifiers: i64) -> DispatchKeyEventParams {
-        let text = self.text.clone().filter(|_| kind == Kind::KeyDown && modifiers & !SHIFT == 0);
-        let kind = if kind == Kind::KeyDown && text.is_none() { Kind::RawKeyDown } else { kind };
+        let text = self
+            .text
+            .clone()
+            .filter(|_| kind == Kind::KeyDown && modifiers & !SHIFT == 0);
+        let kind = if kind == Kind::KeyDown && text.is_none() {
+            Kind::RawKeyDown
+        } else {
+            kind
+        };
         let (key, code) = (Some(self.key.clone()), Some(self.code.into()));
         DispatchKeyEventParams {
             key,
@@ -70,7 +86,10 @@ impl Key {
     }
 
     fn stroke(&self, modifiers: i64) -> [DispatchKeyEventParams; 2] {
-        [self.event(Kind::KeyDown, modifiers), self.event(Kind::KeyUp, modifiers)]
+        [
+            self.event(Kind::KeyDown, modifiers),
+            self.event(Kind::KeyUp, modifiers),
+        ]
     }
 }
 
@@ -89,14 +108,25 @@ impl Chord {
         };
         let modifier = |name: &str| {
             let key = Key::named(name)?;
-            let bit = [("Alt", ALT), ("Control", CONTROL), ("Meta", META), ("Shift", SHIFT)]
-                .into_iter()
-                .find(|(known, _)| *known == key.key)?
-                .1;
+            let bit = [
+                ("Alt", ALT),
+                ("Control", CONTROL),
+                ("Meta", META),
+                ("Shift", SHIFT),
+            ]
+            .into_iter()
+            .find(|(known, _)| *known == key.key)?
+            .1;
             Some((key, bit))
         };
-        let held = held.split('+').filter(|name| !name.is_empty()).map(modifier).collect::<Option<Vec<_>>>();
-        let chord = held.zip(Key::named(key)).map(|(held, key)| Self { held, key });
+        let held = held
+            .split('+')
+            .filter(|name| !name.is_empty())
+            .map(modifier)
+            .collect::<Option<Vec<_>>>();
+        let chord = held
+            .zip(Key::named(key))
+            .map(|(held, key)| Self { held, key });
         chord.ok_or_else(|| {
             "that is not a key. Write a name such as Enter, Tab, Escape or ArrowDown, or a chord such as Control+a"
                 .into()
@@ -107,34 +137,68 @@ impl Chord {
 impl Window {
     async fn send_keys(&self, events: Vec<DispatchKeyEventParams>) -> Result<()> {
         let session = self.session()?;
-        let sent = try_join_all(events.into_iter().map(|event| session.send(event)).collect::<Vec<_>>()).await;
+        let sent = try_join_all(
+            events
+                .into_iter()
+                .map(|event| session.send(event))
+                .collect::<Vec<_>>(),
+        )
+        .await;
         BrowserError::unless_gone(sent).map(drop)
     }
 
     pub async fn press_key(&self, chord: &Chord) -> Result<()> {
         let modifiers = chord.held.iter().fold(0, |all, (_, bit)| all | bit);
-        let mut events: Vec<_> = chord.held.iter().map(|(key, _)| key.event(Kind::KeyDown, modifiers)).collect();
+        let mut events: Vec<_> = chord
+            .held
+            .iter()
+            .map(|(key, _)| key.event(Kind::KeyDown, modifiers))
+            .collect();
         events.extend(chord.key.stroke(modifiers));
-        events.extend(chord.held.iter().rev().map(|(key, _)| key.event(Kind::KeyUp, 0)));
+        events.extend(
+            chord
+                .held
+                .iter()
+                .rev()
+                .map(|(key, _)| key.event(Kind::KeyUp, 0)),
+        );
         self.send_keys(events).await
     }
 
     /// Types over what is selected. With a `pause`, the page's timers get to run between two keys.
     pub async fn type_text(&self, text: &str, pause: Option<Duration>) -> Result<()> {
         // Enter and Tab would leave the field, and a picture or a letter with marks is no single key.
-        let is_keyed =
-            |c: char| !c.is_control() && c < '\u{2e80}' && !('\u{300}'..'\u{370}').contains(&c) && c != '\u{200d}';
+        let is_keyed = |c: char| {
+            !c.is_control()
+                && c < '\u{2e80}'
+                && !('\u{300}'..'\u{370}').contains(&c)
+                && c != '\u{200d}'
+        };
         let all_keyed = text.chars().count() <= MOST_KEYS && text.chars().all(is_keyed);
-        let last = text.char_indices().next_back().filter(|(_, c)| is_keyed(*c)).map_or(text.len(), |(at, _)| at);
+        let last = text
+            .char_indices()
+            .next_back()
+            .filter(|(_, c)| is_keyed(*c))
+            .map_or(text.len(), |(at, _)| at);
         let (pasted, keyed) = text.split_at(if all_keyed { 0 } else { last });
         if !pasted.is_empty() {
             self.session()?.send(InsertTextParams::new(pasted)).await?;
         }
         let strokes = keyed.chars().filter_map(|c| {
-            Some(Key::named(c.encode_utf8(&mut [0; 4]))?.stroke(if c.is_uppercase() { SHIFT } else { 0 }))
+            Some(
+                Key::named(c.encode_utf8(&mut [0; 4]))?.stroke(if c.is_uppercase() {
+                    SHIFT
+                } else {
+                    0
+                }),
+            )
         });
         let strokes: Vec<_> = strokes.collect();
-        let Some(pause) = pause else { return self.send_keys(strokes.into_iter().flatten().collect()).await };
+        let Some(pause) = pause else {
+            return self
+                .send_keys(strokes.into_iter().flatten().collect())
+                .await;
+        };
         for stroke in strokes {
             self.send_keys(stroke.into()).await?;
             tokio::time::sleep(pause).await;
@@ -148,5 +212,7 @@ fn chords_are_read_as_people_write_them() {
     assert_eq!(Chord::parse("ctrl+enter"), Chord::parse("Control+Enter"));
     assert_eq!(Chord::parse("Control++").unwrap().key.key, "+");
     assert_eq!(Chord::parse("down").unwrap().key.code, "ArrowDown");
-    assert!(Chord::parse("Entr").is_err() && Chord::parse("a+b").is_err() && Chord::parse("").is_err());
+    assert!(
+        Chord::parse("Entr").is_err() && Chord::parse("a+b").is_err() && Chord::parse("").is_err()
+    );
 }

@@ -74,7 +74,10 @@ impl Launch {
 
     pub fn failure(&self, cause: &str) -> BrowserError {
         let log = fs::read_to_string(self.log()).unwrap_or_default();
-        let said = log.lines().rfind(|line| !line.trim().is_empty()).map(|line| format!(" It said: {line:.300}"));
+        let said = log
+            .lines()
+            .rfind(|line| !line.trim().is_empty())
+            .map(|line| format!(" It said: {line:.300}"));
         let fix = "Check that it starts by hand, or set WAYMARK_BROWSER to another browser and run `waymark stop`";
         BrowserError::Launch(format!(
             "{} did not start: {cause}.{} {fix}",
@@ -96,7 +99,9 @@ impl Launch {
             fs::write(sessions, "")?;
         }
         let mut command = Command::new(&self.program);
-        command.args(FLAGS).arg(format!("--user-data-dir={}", self.profile.display()));
+        command
+            .args(FLAGS)
+            .arg(format!("--user-data-dir={}", self.profile.display()));
         command.arg(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1 + 140));
         if self.headless {
             // Without a mouse of its own, a headless browser tells pages that nothing can hover.
@@ -109,7 +114,9 @@ impl Launch {
             // Here the network's process has no sandbox to lose, and costs a hop for each request.
             command.arg("--enable-features=NetworkServiceInProcess2");
             // Containers often have too little shared memory. Files do instead, more slowly.
-            if !rustix::fs::statvfs("/dev/shm").is_ok_and(|shared| shared.f_bavail * shared.f_frsize >= 1 << 30) {
+            if !rustix::fs::statvfs("/dev/shm")
+                .is_ok_and(|shared| shared.f_bavail * shared.f_frsize >= 1 << 30)
+            {
                 command.arg("--disable-dev-shm-usage");
             }
         }
@@ -126,7 +133,11 @@ impl Launch {
             command.env_remove(name);
         }
         command.envs(self.display.iter().cloned());
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(self.log())?).kill_on_drop(true);
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(fs::File::create(self.log())?)
+            .kill_on_drop(true);
         Ok(command)
     }
 }

@@ -56,5 +56,8 @@ pub const VIEWPORT: (u32, u32) = (1280, 800);
 
 /// Milliseconds since the Unix epoch, as pages count them.
 pub fn now() -> f64 {
-    std::time::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_secs_f64() * 1000.0) + remote::clock_ahead_ms()
+    std::time::UNIX_EPOCH
+        .elapsed()
+        .map_or(0.0, |time| time.as_secs_f64() * 1000.0)
+        + remote::clock_ahead_ms()
 }

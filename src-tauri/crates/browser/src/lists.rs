@@ -9,23 +9,35 @@ impl Window {
     /// The lists that may be the learned one, in any frame, each with its first rows only.
     pub async fn lists(&self, learned: &Shape) -> Result<Vec<(Element, Shape)>> {
         let lists_in = |document: Document| async move {
-            let lists: Vec<List> = document.ask("lists", json!([learned.item, learned.item.is_empty()])).await?;
-            Ok(lists.into_iter().map(|list| (document.element(list.handle), list.shape)).collect::<Vec<_>>())
+            let lists: Vec<List> = document
+                .ask("lists", json!([learned.item, learned.item.is_empty()]))
+                .await?;
+            Ok(lists
+                .into_iter()
+                .map(|list| (document.element(list.handle), list.shape))
+                .collect::<Vec<_>>())
         };
-        let mut lists = BrowserError::unless_gone(lists_in(self.top().await?).await)?.unwrap_or_default();
+        let mut lists =
+            BrowserError::unless_gone(lists_in(self.top().await?).await)?.unwrap_or_default();
         lists.extend(self.in_frames(lists_in).await.into_iter().flatten());
         Ok(lists)
     }
 
     pub async fn says_empty(&self, learned: &Shape) -> Result<bool> {
-        self.top().await?.ask("saysEmpty", json!([learned.id])).await
+        self.top()
+            .await?
+            .ask("saysEmpty", json!([learned.id]))
+            .await
     }
 }
 
 /// `item` is `Shape::item`.
 impl Element {
     async fn ask_for_element(&self, question: &str, more: Value) -> Result<Option<Element>> {
-        Ok(self.ask::<Option<u32>>(question, more).await?.map(|handle| self.document.element(handle)))
+        Ok(self
+            .ask::<Option<u32>>(question, more)
+            .await?
+            .map(|handle| self.document.element(handle)))
     }
 
     /// The list that it is, lies in or holds.
@@ -43,10 +55,17 @@ impl Element {
     }
 
     /// Those of `controls` that belong to none of this list's rows.
-    pub async fn outside_rows(&self, item: &str, mut controls: Vec<Element>) -> Result<Vec<Element>> {
+    pub async fn outside_rows(
+        &self,
+        item: &str,
+        mut controls: Vec<Element>,
+    ) -> Result<Vec<Element>> {
         let is_beside = |control: &Element| control.document.id() == self.document.id();
-        let handles: Vec<_> =
-            controls.iter().filter(|control| is_beside(control)).map(|control| control.handle).collect();
+        let handles: Vec<_> = controls
+            .iter()
+            .filter(|control| is_beside(control))
+            .map(|control| control.handle)
+            .collect();
         let inside: Vec<u32> = self.ask("inRows", json!([item, handles])).await?;
         controls.retain(|control| !(is_beside(control) && inside.contains(&control.handle)));
         Ok(controls)

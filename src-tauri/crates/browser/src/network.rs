@@ -74,18 +74,31 @@ struct CallFrame {
 impl Stack {
     /// An interval, or a timeout that keeps setting itself.
     fn is_timer_loop(&self) -> bool {
-        let causes: Vec<_> = std::iter::successors(Some(self), |stack| stack.parent.as_deref()).collect();
-        let timeouts: Vec<_> =
-            causes.iter().filter(|stack| stack.description == "setTimeout").map(|stack| &stack.call_frames).collect();
-        causes.iter().any(|stack| stack.description == "setInterval")
+        let causes: Vec<_> =
+            std::iter::successors(Some(self), |stack| stack.parent.as_deref()).collect();
+        let timeouts: Vec<_> = causes
+            .iter()
+            .filter(|stack| stack.description == "setTimeout")
+            .map(|stack| &stack.call_frames)
+            .collect();
+        causes
+            .iter()
+            .any(|stack| stack.description == "setInterval")
             || timeouts.len() > 2 && timeouts[1..].contains(&timeouts[0])
     }
 }
 
 impl Network {
     pub fn note(&mut self, method: &str, event: NetworkEvent, tab: &str) {
-        if let Some(entry) = self.entries.iter_mut().rfind(|entry| entry.request == event.request_id) {
-            let (exchange, at) = (&mut entry.exchange, Some(event.timestamp * 1000.0 + entry.clock_offset));
+        if let Some(entry) = self
+            .entries
+            .iter_mut()
+            .rfind(|entry| entry.request == event.request_id)
+        {
+            let (exchange, at) = (
+                &mut entry.exchange,
+                Some(event.timestamp * 1000.0 + entry.clock_offset),
+            );
             if let Some(response) = event.response.as_ref().or(event.redirect_response.as_ref()) {
                 (exchange.status, exchange.answered_at) = (Some(response.status), at);
             }
@@ -121,18 +134,31 @@ impl Network {
             url: event.request.url,
             kind,
             started_at: event.wall_time * 1000.0,
-            from_timer_loop: event.initiator.stack.is_some_and(|stack| stack.is_timer_loop()),
+            from_timer_loop: event
+                .initiator
+                .stack
+                .is_some_and(|stack| stack.is_timer_loop()),
             ..Exchange::default()
         };
         let clock_offset = (event.wall_time - event.timestamp) * 1000.0;
-        self.entries.push_back(Entry { request: event.request_id, frame: event.frame_id, clock_offset, exchange });
+        self.entries.push_back(Entry {
+            request: event.request_id,
+            frame: event.frame_id,
+            clock_offset,
+            exchange,
+        });
     }
 
     /// Nothing more is heard of the requests of a document that has gone.
     pub fn abandon(&mut self, frame: &str, with_its_document: bool) {
         let is_lost = |entry: &&mut Entry| {
-            let is_document = matches!(entry.exchange.kind, ExchangeKind::Page | ExchangeKind::Frame);
-            entry.frame == frame && entry.exchange.ended_at.is_none() && (with_its_document || !is_document)
+            let is_document = matches!(
+                entry.exchange.kind,
+                ExchangeKind::Page | ExchangeKind::Frame
+            );
+            entry.frame == frame
+                && entry.exchange.ended_at.is_none()
+                && (with_its_document || !is_document)
         };
         for Entry { exchange, .. } in self.entries.iter_mut().filter(is_lost) {
             (exchange.abandoned, exchange.ended_at) = (true, Some(exchange.last_activity()));

@@ -33,7 +33,10 @@ impl Armed {
 
     /// How the aim for typing has left its field, if that needs nothing more.
     pub fn ready_field(&self) -> Option<Readiness> {
-        self.page.readiness.clone().filter(|readiness| matches!(readiness, Readiness::Ready { .. }))
+        self.page
+            .readiness
+            .clone()
+            .filter(|readiness| matches!(readiness, Readiness::Ready { .. }))
     }
 
     pub fn state(&self, name: &str) -> Option<bool> {
@@ -48,19 +51,36 @@ impl Window {
             Some(element) => element.document.clone(),
             None => self.top().await?,
         };
-        let page = document.ask("arm", json!([element.map(|element| element.handle)])).await?;
+        let page = document
+            .ask("arm", json!([element.map(|element| element.handle)]))
+            .await?;
         self.armed(&document, page).await
     }
 
     /// Begins to watch without asking the page, which is about to be left and may be stuck.
     pub fn arm_to_leave(&self) -> Result<Armed> {
-        let top = self.with_tab(|tab| Document::of(tab, &tab.id))?.map_or(0, |top| top.id());
-        Ok(self.begin(ArmedPage { at: now().floor(), ..ArmedPage::default() }, top, None))
+        let top = self
+            .with_tab(|tab| Document::of(tab, &tab.id))?
+            .map_or(0, |top| top.id());
+        Ok(self.begin(
+            ArmedPage {
+                at: now().floor(),
+                ..ArmedPage::default()
+            },
+            top,
+            None,
+        ))
     }
 
     /// For an aim that begins no action, and so must not end the watch that is going on.
     pub(crate) fn arm_idle(&self) -> Result<Armed> {
-        Ok(Armed { page: ArmedPage::default(), from: self.address(), tabs: Vec::new(), top: 0, frame: None })
+        Ok(Armed {
+            page: ArmedPage::default(),
+            from: self.address(),
+            tabs: Vec::new(),
+            top: 0,
+            frame: None,
+        })
     }
 
     pub(crate) async fn armed(&self, document: &Document, page: ArmedPage) -> Result<Armed> {
@@ -77,12 +97,19 @@ impl Window {
         let mut record = self.journal.record.lock();
         (record.download, record.file_chooser, record.dragged) = (None, None, None);
         record.asked.clear();
-        Armed { page, from, tabs: record.tabs.iter().map(|tab| tab.id.clone()).collect(), top, frame }
+        Armed {
+            page,
+            from,
+            tabs: record.tabs.iter().map(|tab| tab.id.clone()).collect(),
+            top,
+            frame,
+        }
     }
 
     /// Whether the document that was there before the action has not been replaced.
     pub fn still_shows(&self, armed: &Armed) -> bool {
-        self.with_tab(|tab| Document::of(tab, &tab.id)).is_ok_and(|top| top.is_none_or(|top| top.id() == armed.top))
+        self.with_tab(|tab| Document::of(tab, &tab.id))
+            .is_ok_and(|top| top.is_none_or(|top| top.id() == armed.top))
     }
 
     /// When the page asked to go to another, if it has since the action.
@@ -92,12 +119,18 @@ impl Window {
 
     /// What the top document says of itself.
     pub async fn report(&self) -> Result<PageReport> {
-        self.report_of(self.with_tab(|tab| Document::of(tab, &tab.id))?.as_ref()).await
+        self.report_of(self.with_tab(|tab| Document::of(tab, &tab.id))?.as_ref())
+            .await
     }
 
     async fn report_of(&self, document: Option<&Document>) -> Result<PageReport> {
-        let Some(document) = document else { return Ok(PageReport::default()) };
-        Ok(BrowserError::unless_gone(document.ask("report", Value::Null).await)?.unwrap_or_default())
+        let Some(document) = document else {
+            return Ok(PageReport::default());
+        };
+        Ok(
+            BrowserError::unless_gone(document.ask("report", Value::Null).await)?
+                .unwrap_or_default(),
+        )
     }
 
     pub async fn observe(&self, armed: &Armed) -> Result<Observation> {
@@ -108,7 +141,9 @@ impl Window {
             let page = self.report_of(top.as_ref()).await?;
             // The next document may have come meanwhile, and no later event need tell of it.
             let next = self.with_tab(|tab| Document::of(tab, &tab.id))?;
-            if page.parsed || next.is_none_or(|next| Some(next.id()) == top.as_ref().map(Document::id)) {
+            if page.parsed
+                || next.is_none_or(|next| Some(next.id()) == top.as_ref().map(Document::id))
+            {
                 break (exchanges, looked_at, tab, top, page);
             }
         };
@@ -133,7 +168,11 @@ impl Window {
             );
         }
         let record = self.journal.record.lock();
-        let late = record.network.since(armed.at()).into_iter().skip(exchanges.len());
+        let late = record
+            .network
+            .since(armed.at())
+            .into_iter()
+            .skip(exchanges.len());
         // A request that began meanwhile counts as open until the next look.
         let late = late.map(|exchange| waymark_route::check::Exchange {
             answered_at: None,
@@ -161,9 +200,15 @@ impl Window {
 /// Adds what happened in the frame that was acted in. `loaded` is its document, if that is a new one.
 fn merge(page: &mut PageReport, inner: PageReport, loaded: Option<Document>, frame_remains: bool) {
     page.parsed &= inner.parsed || !frame_remains;
-    page.changed_at = page.changed_at.max(inner.changed_at).max(loaded.as_ref().map_or(0.0, Document::created_at));
+    page.changed_at = page
+        .changed_at
+        .max(inner.changed_at)
+        .max(loaded.as_ref().map_or(0.0, Document::created_at));
     if loaded.is_some() && !inner.heading.is_empty() {
-        page.notes.push(Note { text: inner.heading, style: NoteStyle::Plain });
+        page.notes.push(Note {
+            text: inner.heading,
+            style: NoteStyle::Plain,
+        });
     }
     page.notes.extend(inner.notes);
     page.busy |= inner.busy;

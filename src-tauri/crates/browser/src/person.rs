@@ -50,8 +50,13 @@ pub struct Revealed {
 impl Window {
     /// The control that a click at the point would work, or the value that stands there.
     pub async fn meant_at(&self, point: Point, as_value: bool) -> Result<Option<Element>> {
-        let Some(hit) = self.element_at(point).await? else { return Ok(None) };
-        Ok(hit.ask::<Option<u32>>("meant", json!([as_value])).await?.map(|handle| hit.document.element(handle)))
+        let Some(hit) = self.element_at(point).await? else {
+            return Ok(None);
+        };
+        Ok(hit
+            .ask::<Option<u32>>("meant", json!([as_value]))
+            .await?
+            .map(|handle| hit.document.element(handle)))
     }
 }
 
@@ -79,6 +84,12 @@ impl Element {
     /// It can be asked once for each `note_shown`, as the action that follows changes what is shown.
     pub async fn revealed(&self) -> Result<Revealed> {
         let (is_new, hovered): (bool, Vec<u32>) = self.ask("revealed", Value::Null).await?;
-        Ok(Revealed { is_new, by_hovering: hovered.into_iter().map(|handle| self.document.element(handle)).collect() })
+        Ok(Revealed {
+            is_new,
+            by_hovering: hovered
+                .into_iter()
+                .map(|handle| self.document.element(handle))
+                .collect(),
+        })
     }
 }

@@ -13,7 +13,8 @@ impl Window {
         let (mut bounds, mut document) = (element.bounds().await?, element.document.clone());
         while let Some(holder) = self.holder_of(&document).await? {
             let origin: Point = holder.ask("frameOrigin", Value::Null).await?;
-            (bounds.x, bounds.y, document) = (bounds.x + origin.x, bounds.y + origin.y, holder.document);
+            (bounds.x, bounds.y, document) =
+                (bounds.x + origin.x, bounds.y + origin.y, holder.document);
         }
         Ok(bounds)
     }
@@ -21,7 +22,11 @@ impl Window {
     /// The boxes, in the tab's viewport, of the fields and texts that show one of these.
     pub async fn boxes_showing(&self, texts: &[String]) -> Result<Vec<Rect>> {
         let mut boxes = Vec::new();
-        for document in [self.top().await?].into_iter().chain(self.frames()).filter(|_| !texts.is_empty()) {
+        for document in [self.top().await?]
+            .into_iter()
+            .chain(self.frames())
+            .filter(|_| !texts.is_empty())
+        {
             for handle in document.ask::<Vec<u32>>("showing", json!([texts])).await? {
                 boxes.push(self.bounds_of(&document.element(handle)).await?);
             }
@@ -33,7 +38,10 @@ impl Window {
     pub async fn screenshot(&self) -> Result<Vec<u8>> {
         let shot: Value = self
             .session()?
-            .call("Page.captureScreenshot", json!({"format": "jpeg", "quality": 85, "optimizeForSpeed": true}))
+            .call(
+                "Page.captureScreenshot",
+                json!({"format": "jpeg", "quality": 85, "optimizeForSpeed": true}),
+            )
             .await?;
         BASE64_STANDARD
             .decode(shot["data"].as_str().unwrap_or_default())

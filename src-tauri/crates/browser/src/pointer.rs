@@ -47,8 +47,14 @@ pub enum Aim {
 #[derive(Deserialize)]
 #[serde(tag = "state", rename_all = "snake_case")]
 enum Aimed {
-    Ready { x: f64, y: f64, armed: Option<ArmedPage> },
-    Covered { by: u32 },
+    Ready {
+        x: f64,
+        y: f64,
+        armed: Option<ArmedPage>,
+    },
+    Covered {
+        by: u32,
+    },
     Gone,
     Hidden,
     Disabled,
@@ -71,7 +77,12 @@ pub enum Landing {
     Redrawn,
 }
 
-fn mouse(kind: Kind, point: Point, button: MouseButton, click_count: i64) -> DispatchMouseEventParams {
+fn mouse(
+    kind: Kind,
+    point: Point,
+    button: MouseButton,
+    click_count: i64,
+) -> DispatchMouseEventParams {
     let is_down = kind != Kind::MouseReleased && button != MouseButton::None;
     let buttons = if !is_down {
         0
@@ -81,13 +92,21 @@ fn mouse(kind: Kind, point: Point, button: MouseButton, click_count: i64) -> Dis
         1
     };
     let event = DispatchMouseEventParams::new(kind, point.x, point.y);
-    DispatchMouseEventParams { button: Some(button), buttons: Some(buttons), click_count: Some(click_count), ..event }
+    DispatchMouseEventParams {
+        button: Some(button),
+        buttons: Some(buttons),
+        click_count: Some(click_count),
+        ..event
+    }
 }
 
 impl Window {
     pub async fn aim(&self, element: &Element, purpose: AimFor) -> Result<Aim> {
         let word = format!("{purpose:?}").to_lowercase();
-        let (mut aimed, mut document) = (element.ask::<Aimed>("aim", json!([word])).await?, element.document.clone());
+        let (mut aimed, mut document) = (
+            element.ask::<Aimed>("aim", json!([word])).await?,
+            element.document.clone(),
+        );
         let mut armed_page = None;
         loop {
             let point = match aimed {
@@ -95,7 +114,11 @@ impl Window {
                     armed_page = armed_page.or(armed);
                     Point { x, y }
                 }
-                Aimed::Covered { by } => return Ok(Aim::Covered { by: document.element(by) }),
+                Aimed::Covered { by } => {
+                    return Ok(Aim::Covered {
+                        by: document.element(by),
+                    });
+                }
                 Aimed::Gone => return Err(BrowserError::Gone),
                 Aimed::Hidden => return Ok(Aim::Hidden),
                 Aimed::Disabled => return Ok(Aim::Disabled),
@@ -106,9 +129,17 @@ impl Window {
                     Some(page) => self.armed(&element.document, page).await?,
                     None => self.arm_idle()?,
                 };
-                return Ok(Aim::Ready { point, armed: Box::new(armed) });
+                return Ok(Aim::Ready {
+                    point,
+                    armed: Box::new(armed),
+                });
             };
-            aimed = holder.ask("aimThrough", json!([point.x, point.y, purpose == AimFor::Press])).await?;
+            aimed = holder
+                .ask(
+                    "aimThrough",
+                    json!([point.x, point.y, purpose == AimFor::Press]),
+                )
+                .await?;
             document = holder.document;
         }
     }
@@ -116,22 +147,34 @@ impl Window {
     /// The events leave together, so that the page has the least time to shift between them.
     async fn dispatch(&self, events: Vec<DispatchMouseEventParams>) -> Result<()> {
         let session = self.session()?;
-        let sent = try_join_all(events.into_iter().map(|event| session.send(event)).collect::<Vec<_>>()).await;
+        let sent = try_join_all(
+            events
+                .into_iter()
+                .map(|event| session.send(event))
+                .collect::<Vec<_>>(),
+        )
+        .await;
         // A press may close its own tab.
         BrowserError::unless_gone(sent).map(drop)
     }
 
     pub async fn point_at(&self, point: Point) -> Result<()> {
-        self.dispatch(vec![mouse(Kind::MouseMoved, point, MouseButton::None, 0)]).await
+        self.dispatch(vec![mouse(Kind::MouseMoved, point, MouseButton::None, 0)])
+            .await
     }
 
     /// Presses an element that has just been aimed at with `AimFor::Press`.
     pub async fn press(&self, element: &Element, point: Point, press: Press) -> Result<Landing> {
-        let button = if press == Press::Right { MouseButton::Right } else { MouseButton::Left };
+        let button = if press == Press::Right {
+            MouseButton::Right
+        } else {
+            MouseButton::Left
+        };
         let mut events = vec![mouse(Kind::MouseMoved, point, MouseButton::None, 0)];
         for count in 1..=if press == Press::Double { 2 } else { 1 } {
             events.extend(
-                [Kind::MousePressed, Kind::MouseReleased].map(|kind| mouse(kind, point, button.clone(), count)),
+                [Kind::MousePressed, Kind::MouseReleased]
+                    .map(|kind| mouse(kind, point, button.clone(), count)),
             );
         }
         self.dispatch(events).await?;
@@ -143,7 +186,9 @@ impl Window {
         let mut landing = Landing::Delivered;
         let mut document = Some(element.document.clone());
         while let Some(asked) = document {
-            match BrowserError::unless_gone(asked.ask::<String>("landing", Value::Null).await)?.as_deref() {
+            match BrowserError::unless_gone(asked.ask::<String>("landing", Value::Null).await)?
+                .as_deref()
+            {
                 Some("missed") => landing = Landing::Missed,
                 Some("redrawn") => landing = Landing::Redrawn,
                 _ => {}
@@ -155,7 +200,9 @@ impl Window {
 
     /// Presses at `from` and begins to move, which is when a page starts its drag.
     pub async fn pick_up(&self, from: Point) -> Result<()> {
-        self.session()?.call::<IgnoredAny, _>("Input.setInterceptDrags", json!({"enabled": true})).await?;
+        self.session()?
+            .call::<IgnoredAny, _>("Input.setInterceptDrags", json!({"enabled": true}))
+            .await?;
         self.dispatch(vec![
             mouse(Kind::MouseMoved, from, MouseButton::None, 0),
             mouse(Kind::MousePressed, from, MouseButton::Left, 1),
@@ -164,7 +211,10 @@ impl Window {
         for offset in [3.0, 8.0] {
             self.dispatch(vec![mouse(
                 Kind::MouseMoved,
-                Point { x: from.x + offset, y: from.y + offset },
+                Point {
+                    x: from.x + offset,
+                    y: from.y + offset,
+                },
                 MouseButton::Left,
                 0,
             )])
@@ -179,13 +229,20 @@ impl Window {
         let session = self.session()?;
         for step in 1..=6 {
             let share = f64::from(step) / 6.0;
-            let point = Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+            let point = Point {
+                x: from.x + (to.x - from.x) * share,
+                y: from.y + (to.y - from.y) * share,
+            };
             if self.journal.record.lock().dragged.is_none() {
-                self.dispatch(vec![mouse(Kind::MouseMoved, point, MouseButton::Left, 0)]).await?;
+                self.dispatch(vec![mouse(Kind::MouseMoved, point, MouseButton::Left, 0)])
+                    .await?;
             }
         }
         let dragged = self.journal.record.lock().dragged.take();
-        for kind in ["dragEnter", "dragOver", "drop"].into_iter().filter(|_| dragged.is_some()) {
+        for kind in ["dragEnter", "dragOver", "drop"]
+            .into_iter()
+            .filter(|_| dragged.is_some())
+        {
             session
                 .call::<IgnoredAny, _>(
                     "Input.dispatchDragEvent",
@@ -193,14 +250,19 @@ impl Window {
                 )
                 .await?;
         }
-        self.dispatch(vec![mouse(Kind::MouseReleased, to, MouseButton::Left, 1)]).await?;
+        self.dispatch(vec![mouse(Kind::MouseReleased, to, MouseButton::Left, 1)])
+            .await?;
         session.post("Input.setInterceptDrags", json!({"enabled": false}));
         Ok(())
     }
 
     /// Gives a file to the chooser that the last press has opened. False if none is open.
     pub async fn choose_file(&self, path: &str) -> Result<bool> {
-        let Some((session, node)) = self.journal.record.lock().file_chooser.take() else { return Ok(false) };
-        crate::remote::files::upload(&session, json!({"backendNodeId": node}), path).await.map(|()| true)
+        let Some((session, node)) = self.journal.record.lock().file_chooser.take() else {
+            return Ok(false);
+        };
+        crate::remote::files::upload(&session, json!({"backendNodeId": node}), path)
+            .await
+            .map(|()| true)
     }
 }

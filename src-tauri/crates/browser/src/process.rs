@@ -14,7 +14,10 @@ pub struct Process {
     group: Option<rustix::process::Pid>,
 }
 
-pub type Pipes = (Box<dyn AsyncRead + Send + Unpin>, Box<dyn AsyncWrite + Send + Unpin>);
+pub type Pipes = (
+    Box<dyn AsyncRead + Send + Unpin>,
+    Box<dyn AsyncWrite + Send + Unpin>,
+);
 
 impl Process {
     pub async fn start(launch: &Launch) -> Result<(Self, Pipes)> {
@@ -27,11 +30,17 @@ impl Process {
 
     fn spawn(mut command: tokio::process::Command) -> io::Result<Self> {
         #[cfg(unix)]
-        command.process_group(0).args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        command.process_group(0).args(
+            rustix::process::geteuid()
+                .is_root()
+                .then_some("--no-sandbox"),
+        );
         let child = command.spawn()?;
         Ok(Self {
             #[cfg(unix)]
-            group: child.id().and_then(|id| rustix::process::Pid::from_raw(id as i32)),
+            group: child
+                .id()
+                .and_then(|id| rustix::process::Pid::from_raw(id as i32)),
             child,
         })
     }
@@ -43,12 +52,22 @@ impl Process {
         use tokio::net::unix::pipe;
 
         let ((their_input, our_output), (our_input, their_output)) = (io::pipe()?, io::pipe()?);
-        let mappings = [(their_input.into(), 3), (their_output.into(), 4)]
-            .map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
+        let mappings =
+            [(their_input.into(), 3), (their_output.into(), 4)].map(|(parent_fd, child_fd)| {
+                FdMapping {
+                    parent_fd,
+                    child_fd,
+                }
+            });
         let mut command = launch.command()?;
-        command.arg("--remote-debugging-pipe").fd_mappings(mappings.into()).map_err(io::Error::other)?;
-        let (reader, writer) =
-            (pipe::Receiver::from_owned_fd(our_input.into())?, pipe::Sender::from_owned_fd(our_output.into())?);
+        command
+            .arg("--remote-debugging-pipe")
+            .fd_mappings(mappings.into())
+            .map_err(io::Error::other)?;
+        let (reader, writer) = (
+            pipe::Receiver::from_owned_fd(our_input.into())?,
+            pipe::Sender::from_owned_fd(our_output.into())?,
+        );
         Ok((Self::spawn(command)?, (Box::new(reader), Box::new(writer))))
     }
 
@@ -60,15 +79,26 @@ impl Process {
         let connect = async || {
             let named = std::fs::read_to_string(&file).ok()?;
             let (port, path) = named.split_once('\n')?;
-            crate::remote::connect(&format!("ws://127.0.0.1:{}{}", port.trim().parse::<u16>().ok()?, path.trim()))
-                .await
-                .ok()
+            crate::remote::connect(&format!(
+                "ws://127.0.0.1:{}{}",
+                port.trim().parse::<u16>().ok()?,
+                path.trim()
+            ))
+            .await
+            .ok()
         };
         // A browser outlives an engine that was killed, and still holds the profile.
         if let Some((mut answers, mut commands)) = connect().await {
-            tokio::io::AsyncWriteExt::write_all(&mut commands, b"{\"id\":1,\"method\":\"Browser.close\"}\0").await?;
-            let _ = tokio::time::timeout(Duration::from_secs(5), tokio::io::copy(&mut answers, &mut tokio::io::sink()))
-                .await;
+            tokio::io::AsyncWriteExt::write_all(
+                &mut commands,
+                b"{\"id\":1,\"method\":\"Browser.close\"}\0",
+            )
+            .await?;
+            let _ = tokio::time::timeout(
+                Duration::from_secs(5),
+                tokio::io::copy(&mut answers, &mut tokio::io::sink()),
+            )
+            .await;
             tokio::time::sleep(Duration::from_secs(1)).await;
         }
         let _ = std::fs::remove_file(&file);
@@ -101,12 +131,24 @@ impl Process {
 #[tokio::test]
 async fn a_browser_can_be_driven_through_a_port() {
     let folder = tempfile::TempDir::new().unwrap();
-    let (profile, downloads) = (folder.path().join("profile"), folder.path().join("downloads"));
-    let launch =
-        Launch { program: crate::find_browser().unwrap(), profile, downloads, headless: true, ..Launch::default() };
+    let (profile, downloads) = (
+        folder.path().join("profile"),
+        folder.path().join("downloads"),
+    );
+    let launch = Launch {
+        program: crate::find_browser().unwrap(),
+        profile,
+        downloads,
+        headless: true,
+        ..Launch::default()
+    };
     let (mut process, pipes) = Process::with_port(&launch).await.unwrap();
-    let root = crate::connection::Session::open(pipes, crate::events::Events::new(&launch).unwrap());
-    let version: serde_json::Value = root.call("Browser.getVersion", serde_json::json!({})).await.unwrap();
+    let root =
+        crate::connection::Session::open(pipes, crate::events::Events::new(&launch).unwrap());
+    let version: serde_json::Value = root
+        .call("Browser.getVersion", serde_json::json!({}))
+        .await
+        .unwrap();
     process.end(Duration::ZERO).await;
     assert_eq!(version["protocolVersion"], "1.3");
 }

@@ -30,7 +30,11 @@ pub struct Stroke<'a> {
 impl Stroke<'_> {
     /// On macOS these shortcuts belong to the menu bar, which a key that is sent to a page never passes.
     fn commands(&self) -> &'static [&'static str] {
-        match (self.down && self.modifiers & META != 0, self.key, self.modifiers & SHIFT != 0) {
+        match (
+            self.down && self.modifiers & META != 0,
+            self.key,
+            self.modifiers & SHIFT != 0,
+        ) {
             (true, "a", false) => &["selectAll"],
             (true, "x", false) => &["cut"],
             (true, "z", false) => &["undo"],
@@ -42,16 +46,29 @@ impl Stroke<'_> {
 
 impl Window {
     async fn pass(&self, method: &str, params: Value) -> Result<()> {
-        self.unless_held(self.session()?.call::<IgnoredAny, _>(method, params)).await
+        self.unless_held(self.session()?.call::<IgnoredAny, _>(method, params))
+            .await
     }
 
-    pub async fn pass_mouse(&self, mouse: Mouse, Point { x, y }: Point, modifiers: u8) -> Result<()> {
+    pub async fn pass_mouse(
+        &self,
+        mouse: Mouse,
+        Point { x, y }: Point,
+        modifiers: u8,
+    ) -> Result<()> {
         let dragged = self.journal.record.lock().dragged.clone();
         let is_release = matches!(mouse, Mouse::Button { down: false, .. });
         // The browser's own drag and drop needs a real pointer, so it is intercepted and played here.
-        for kind in ["dragEnter", "dragOver", "drop"].iter().take(2 + usize::from(is_release)) {
+        for kind in ["dragEnter", "dragOver", "drop"]
+            .iter()
+            .take(2 + usize::from(is_release))
+        {
             let Some(data) = &dragged else { break };
-            self.pass("Input.dispatchDragEvent", json!({"type": kind, "x": x, "y": y, "data": data})).await?;
+            self.pass(
+                "Input.dispatchDragEvent",
+                json!({"type": kind, "x": x, "y": y, "data": data}),
+            )
+            .await?;
         }
         let mut event = match mouse {
             Mouse::Move { .. } if dragged.is_some() => return Ok(()),
@@ -59,12 +76,23 @@ impl Window {
                 json!({"type": "mouseMoved", "buttons": buttons, "button": if buttons & 1 == 1 { "left" } else { "none" }})
             }
             Mouse::Wheel { by } => json!({"type": "mouseWheel", "deltaX": by.x, "deltaY": by.y}),
-            Mouse::Button { down, button, clicks } => {
+            Mouse::Button {
+                down,
+                button,
+                clicks,
+            } => {
                 let known = [("left", 1), ("middle", 4), ("right", 2)];
-                let Some((name, bit)) = known.get(usize::from(button)) else { return Ok(()) };
+                let Some((name, bit)) = known.get(usize::from(button)) else {
+                    return Ok(());
+                };
                 self.journal.record.lock().dragged = None;
-                self.session()?.post("Input.setInterceptDrags", json!({"enabled": down}));
-                let (kind, buttons) = if down { ("mousePressed", *bit) } else { ("mouseReleased", 0) };
+                self.session()?
+                    .post("Input.setInterceptDrags", json!({"enabled": down}));
+                let (kind, buttons) = if down {
+                    ("mousePressed", *bit)
+                } else {
+                    ("mouseReleased", 0)
+                };
                 json!({"type": kind, "button": name, "buttons": buttons, "clickCount": clicks})
             }
         };
@@ -100,10 +128,16 @@ impl Window {
 
     /// The addresses that Back and Forward would open.
     pub async fn neighbours(&self) -> Result<[Option<String>; 2]> {
-        let history: Value = self.session()?.call("Page.getNavigationHistory", json!({})).await?;
+        let history: Value = self
+            .session()?
+            .call("Page.getNavigationHistory", json!({}))
+            .await?;
         Ok([-1, 1].map(|way| {
             let at = usize::try_from(history["currentIndex"].as_i64()? + way).ok()?;
-            history["entries"][at]["url"].as_str().filter(|url| *url != "about:blank").map(String::from)
+            history["entries"][at]["url"]
+                .as_str()
+                .filter(|url| *url != "about:blank")
+                .map(String::from)
         }))
     }
 }

@@ -26,7 +26,10 @@ pub struct Still {
 
 impl Still {
     pub fn new(jpeg: &str) -> Self {
-        Self { id: STILLS.fetch_add(1, Ordering::Relaxed), jpeg: jpeg.into() }
+        Self {
+            id: STILLS.fetch_add(1, Ordering::Relaxed),
+            jpeg: jpeg.into(),
+        }
     }
 }
 
@@ -39,9 +42,20 @@ struct ScreencastFrame {
 
 /// The browser drops frames while one is unacknowledged, and the last of a change must not be among them.
 pub(crate) fn note_frame(journal: &Journal, session: &Session, params: &RawValue) {
-    let Ok(frame) = serde_json::from_str::<ScreencastFrame>(params.get()) else { return };
-    session.post("Page.screencastFrameAck", json!({"sessionId": frame.session_id}));
-    if journal.record.lock().filmed.as_ref().is_some_and(|filmed| filmed.id == session.id) {
+    let Ok(frame) = serde_json::from_str::<ScreencastFrame>(params.get()) else {
+        return;
+    };
+    session.post(
+        "Page.screencastFrameAck",
+        json!({"sessionId": frame.session_id}),
+    );
+    if journal
+        .record
+        .lock()
+        .filmed
+        .as_ref()
+        .is_some_and(|filmed| filmed.id == session.id)
+    {
         journal.still.send_replace(Some(Still::new(&frame.data)));
     }
 }
@@ -50,17 +64,31 @@ impl Window {
     /// Films the current tab, if that is not being done already.
     pub fn film(&self) -> Result<watch::Receiver<Option<Still>>> {
         let session = self.session()?;
-        if self.journal.record.lock().filmed.as_ref().is_none_or(|filmed| filmed.id != session.id) {
+        if self
+            .journal
+            .record
+            .lock()
+            .filmed
+            .as_ref()
+            .is_none_or(|filmed| filmed.id != session.id)
+        {
             self.stop_filming();
             self.journal.record.lock().filmed = Some(session.clone());
             let (width, height) = VIEWPORT;
             let format = json!({"format": "jpeg", "quality": QUALITY, "maxWidth": width, "maxHeight": height});
-            let (started, window) =
-                (session.call::<serde::de::IgnoredAny, _>("Page.startScreencast", format), self.clone());
+            let (started, window) = (
+                session.call::<serde::de::IgnoredAny, _>("Page.startScreencast", format),
+                self.clone(),
+            );
             // A tab between two pages refuses, and is asked again at the next call.
             tokio::spawn(async move {
                 if started.await.is_err() {
-                    window.journal.record.lock().filmed.take_if(|filmed| filmed.id == session.id);
+                    window
+                        .journal
+                        .record
+                        .lock()
+                        .filmed
+                        .take_if(|filmed| filmed.id == session.id);
                 }
             });
         }

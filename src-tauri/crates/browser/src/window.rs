@@ -24,8 +24,20 @@ impl Window {
     }
 
     pub(crate) fn with_tab<T>(&self, read: impl FnOnce(&Tab) -> T) -> Result<T> {
-        let lost = || if self.root.has_ended() { BrowserError::Ended } else { BrowserError::TabLost };
-        self.journal.record.lock().tabs.last().map(read).ok_or_else(lost)
+        let lost = || {
+            if self.root.has_ended() {
+                BrowserError::Ended
+            } else {
+                BrowserError::TabLost
+            }
+        };
+        self.journal
+            .record
+            .lock()
+            .tabs
+            .last()
+            .map(read)
+            .ok_or_else(lost)
     }
 
     pub(crate) fn session(&self) -> Result<Session> {
@@ -37,7 +49,10 @@ impl Window {
     }
 
     pub fn address(&self) -> String {
-        self.with_tab(|tab| tab.frames.get(&tab.id).map(|frame| frame.url.clone())).ok().flatten().unwrap_or_default()
+        self.with_tab(|tab| tab.frames.get(&tab.id).map(|frame| frame.url.clone()))
+            .ok()
+            .flatten()
+            .unwrap_or_default()
     }
 
     /// Returns at the next event in this window, or after `most`.
@@ -57,8 +72,13 @@ impl Window {
 
     /// The documents of the current tab's frames that have loaded, the top one left out.
     pub fn frames(&self) -> Vec<Document> {
-        let of_frames =
-            |tab: &Tab| tab.frames.keys().filter(|id| **id != tab.id).filter_map(|id| Document::of(tab, id)).collect();
+        let of_frames = |tab: &Tab| {
+            tab.frames
+                .keys()
+                .filter(|id| **id != tab.id)
+                .filter_map(|id| Document::of(tab, id))
+                .collect()
+        };
         let mut documents: Vec<Document> = self.with_tab(of_frames).unwrap_or_default();
         documents.sort_by_key(Document::id);
         documents
@@ -66,7 +86,10 @@ impl Window {
 
     pub fn document(&self, id: u64) -> Option<Document> {
         self.with_tab(|tab| {
-            tab.frames.keys().filter_map(|frame| Document::of(tab, frame)).find(|document| document.id() == id)
+            tab.frames
+                .keys()
+                .filter_map(|frame| Document::of(tab, frame))
+                .find(|document| document.id() == id)
         })
         .ok()?
     }
@@ -77,13 +100,22 @@ impl Window {
 
     /// Returns when the new document has begun, with the network's error if there is one.
     pub async fn navigate(&self, url: &str) -> Result<Option<String>> {
-        let error = self.session()?.send(NavigateParams::new(url)).await?.error_text;
+        let error = self
+            .session()?
+            .send(NavigateParams::new(url))
+            .await?
+            .error_text;
         // A download ends its navigation so, and an answer such as 500 is judged by its status.
-        Ok(error.filter(|error| !["net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE"].contains(&error.as_str())))
+        Ok(error.filter(|error| {
+            !["net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE"].contains(&error.as_str())
+        }))
     }
 
     pub async fn reload(&self) -> Result<()> {
-        self.session()?.send(ReloadParams::default()).await.map(drop)
+        self.session()?
+            .send(ReloadParams::default())
+            .await
+            .map(drop)
     }
 
     /// Moves through the tab's history. False if there is no page that way.
@@ -91,25 +123,45 @@ impl Window {
         let session = self.session()?;
         let history: Value = session.call("Page.getNavigationHistory", json!({})).await?;
         let wanted = usize::try_from(history["currentIndex"].as_i64().unwrap_or(0) + pages).ok();
-        let Some(entry) =
-            wanted.and_then(|at| history["entries"].get(at)).filter(|entry| entry["url"] != "about:blank")
+        let Some(entry) = wanted
+            .and_then(|at| history["entries"].get(at))
+            .filter(|entry| entry["url"] != "about:blank")
         else {
             return Ok(false);
         };
         session
-            .call::<IgnoredAny, _>("Page.navigateToHistoryEntry", json!({"entryId": entry["id"]}))
+            .call::<IgnoredAny, _>(
+                "Page.navigateToHistoryEntry",
+                json!({"entryId": entry["id"]}),
+            )
             .await
             .map(|_| true)
     }
 
     pub async fn tabs(&self) -> Result<Vec<TabInfo>> {
-        let ids: Vec<_> = self.journal.record.lock().tabs.iter().map(|tab| tab.id.clone()).collect();
+        let ids: Vec<_> = self
+            .journal
+            .record
+            .lock()
+            .tabs
+            .iter()
+            .map(|tab| tab.id.clone())
+            .collect();
         let mut tabs = Vec::new();
         for id in &ids {
-            let Ok(answer) = self.root.call::<Value, _>("Target.getTargetInfo", json!({"targetId": id})).await else {
+            let Ok(answer) = self
+                .root
+                .call::<Value, _>("Target.getTargetInfo", json!({"targetId": id}))
+                .await
+            else {
                 continue;
             };
-            let text = |name: &str| answer["targetInfo"][name].as_str().unwrap_or_default().to_owned();
+            let text = |name: &str| {
+                answer["targetInfo"][name]
+                    .as_str()
+                    .unwrap_or_default()
+                    .to_owned()
+            };
             tabs.push(TabInfo {
                 id: id.clone(),
                 title: text("title"),
@@ -123,7 +175,8 @@ impl Window {
     pub fn switch_to(&self, id: &str) {
         let tabs = &mut self.journal.record.lock().tabs;
         tabs.sort_by_key(|tab| tab.id == id);
-        tabs.last().inspect(|tab| tab.session.post("Page.bringToFront", json!({})));
+        tabs.last()
+            .inspect(|tab| tab.session.post("Page.bringToFront", json!({})));
     }
 
     pub fn answer_questions(&self, questions: Questions) {
@@ -140,21 +193,28 @@ impl Window {
         let mut record = self.journal.record.lock();
         let extra = record.tabs.len().saturating_sub(1);
         for tab in record.tabs.drain(..extra) {
-            self.root.post("Target.closeTarget", json!({"targetId": tab.id}));
+            self.root
+                .post("Target.closeTarget", json!({"targetId": tab.id}));
         }
-        record.tabs.last().inspect(|tab| tab.session.post("Page.resetNavigationHistory", json!({})));
-        // A new tab would not have it either.
         record
             .tabs
             .last()
-            .inspect(|tab| tab.session.post("Runtime.evaluate", json!({"expression": "sessionStorage.clear()"})));
+            .inspect(|tab| tab.session.post("Page.resetNavigationHistory", json!({})));
+        // A new tab would not have it either.
+        record.tabs.last().inspect(|tab| {
+            tab.session.post(
+                "Runtime.evaluate",
+                json!({"expression": "sessionStorage.clear()"}),
+            )
+        });
         record.network.clear();
         record.questions = Questions::RefuseAll;
     }
 
     pub fn close(&self) {
         for tab in self.journal.record.lock().tabs.drain(..) {
-            self.root.post("Target.closeTarget", json!({"targetId": tab.id}));
+            self.root
+                .post("Target.closeTarget", json!({"targetId": tab.id}));
         }
     }
 }

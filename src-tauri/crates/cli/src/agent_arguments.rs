@@ -106,6 +106,10 @@ pub enum UploadsCommand {
 }
 
 fn client_names() -> impl TypedValueParser<Value = McpClient> {
-    PossibleValuesParser::new(McpClient::ALL.map(McpClient::word))
-        .try_map(|word| McpClient::ALL.into_iter().find(|client| client.word() == word).ok_or("no such client"))
+    PossibleValuesParser::new(McpClient::ALL.map(McpClient::word)).try_map(|word| {
+        McpClient::ALL
+            .into_iter()
+            .find(|client| client.word() == word)
+            .ok_or("no such client")
+    })
 }

@@ -9,7 +9,8 @@ use crate::agent_arguments::AgentCommand;
 use crate::chore_arguments::{BatchCommand, Csv, Each, ScheduleCommand, ServiceCommand};
 use crate::file_arguments::{Export, Import, Merge, Test};
 
-const CLOSING: &str = "ROUTE is a route's name or its task. To see Waymark at work, run `waymark demo`.
+const CLOSING: &str =
+    "ROUTE is a route's name or its task. To see Waymark at work, run `waymark demo`.
 
 Exit codes: 0 done, 1 broken or stopped, 2 a wrong command, 3 waiting for a person.";
 
@@ -209,7 +210,10 @@ pub struct SecretName {
 
 impl SecretName {
     pub fn stored_name(&self) -> String {
-        self.profile.as_ref().map_or_else(|| self.name.clone(), |profile| format!("{}@{profile}", self.name))
+        self.profile.as_ref().map_or_else(
+            || self.name.clone(),
+            |profile| format!("{}@{profile}", self.name),
+        )
     }
 }
 

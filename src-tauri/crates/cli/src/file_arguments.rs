@@ -142,7 +142,9 @@ impl FromStr for Reporter {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (name, file) = text.split_once('=').map_or((text, None), |(name, file)| (name, Some(file.into())));
+        let (name, file) = text
+            .split_once('=')
+            .map_or((text, None), |(name, file)| (name, Some(file.into())));
         Ok(match (name.trim().to_lowercase().as_str(), file) {
             ("list", None) => Self::List,
             ("dot", None) => Self::Dot,
@@ -151,7 +153,11 @@ impl FromStr for Reporter {
             ("html", None) => Self::Html,
             ("json", file) => Self::Json(file),
             ("junit", file) => Self::Junit(file),
-            _ => return Err("the reporters are list, dot, minimal, github, html, json[=FILE] and junit[=FILE]"),
+            _ => {
+                return Err(
+                    "the reporters are list, dot, minimal, github, html, json[=FILE] and junit[=FILE]",
+                );
+            }
         })
     }
 }

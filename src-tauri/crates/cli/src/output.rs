@@ -17,7 +17,11 @@ pub struct Output {
 impl Output {
     /// Prints the value as JSON, or else the text for people.
     pub fn show(self, value: &impl Serialize, text: impl FnOnce() -> String) {
-        print(if self.json { serde_json::to_string_pretty(value).unwrap_or_default() } else { text() });
+        print(if self.json {
+            serde_json::to_string_pretty(value).unwrap_or_default()
+        } else {
+            text()
+        });
     }
 
     /// For what only people want to read.
@@ -28,12 +32,26 @@ impl Output {
     }
 
     pub fn fail(self, error: &ApiError) -> ExitCode {
-        let wrong_command = matches!(error.code, ErrorCode::Invalid | ErrorCode::NotFound | ErrorCode::Conflict);
-        let status = if wrong_command { Status::Error } else { Status::Stopped };
-        if self.json {
-            self.show(&json!({ "status": status, "code": error.code, "text": error.message }), String::new);
+        let wrong_command = matches!(
+            error.code,
+            ErrorCode::Invalid | ErrorCode::NotFound | ErrorCode::Conflict
+        );
+        let status = if wrong_command {
+            Status::Error
         } else {
-            aside(format!("{} {}", style("error:").for_stderr().red().bold(), block(&error.message)));
+            Status::Stopped
+        };
+        if self.json {
+            self.show(
+                &json!({ "status": status, "code": error.code, "text": error.message }),
+                String::new,
+            );
+        } else {
+            aside(format!(
+                "{} {}",
+                style("error:").for_stderr().red().bold(),
+                block(&error.message)
+            ));
         }
         status.exit_code().into()
     }
@@ -50,8 +68,13 @@ pub fn aside(text: impl Display) {
 
 /// Text as one line, without control characters and the marks that turn text around.
 pub fn clean(text: &str) -> String {
-    let harmless = |c: &char| !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if matches!(c, '\n' | '\t') { ' ' } else { c }).filter(harmless).collect()
+    let harmless = |c: &char| {
+        !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars()
+        .map(|c| if matches!(c, '\n' | '\t') { ' ' } else { c })
+        .filter(harmless)
+        .collect()
 }
 
 /// As [`clean`], but it keeps its lines.
@@ -60,21 +83,34 @@ pub fn block(text: &str) -> String {
 }
 
 pub fn indent(text: &str, spaces: usize) -> String {
-    text.lines().map(|line| format!("{:spaces$}{line}", "")).collect::<Vec<_>>().join("\n")
+    text.lines()
+        .map(|line| format!("{:spaces$}{line}", ""))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Aligns cells that are already clean, and may be styled.
 pub fn columns<const N: usize>(rows: &[[String; N]]) -> String {
-    let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| measure_text_width(&row[at])).max().unwrap_or(0));
+    let widths: [usize; N] = std::array::from_fn(|at| {
+        rows.iter()
+            .map(|row| measure_text_width(&row[at]))
+            .max()
+            .unwrap_or(0)
+    });
     let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| pad_str(cell, width, Alignment::Left, None));
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| pad_str(cell, width, Alignment::Left, None));
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+pub fn table<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
     let headings = headings.map(|heading| style(heading).dim().to_string());
     columns(&std::iter::once(headings).chain(rows).collect::<Vec<_>>())
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 use waymark_api::{
-    Api, ApiError, Client, ControlRun, ErrorCode, Event, Origin, Result, RunCommand, RunState, RunSummary, StepOutcome,
-    StepState,
+    Api, ApiError, Client, ControlRun, ErrorCode, Event, Origin, Result, RunCommand, RunState,
+    RunSummary, StepOutcome, StepState,
 };
 use waymark_route::task_key;
 
@@ -15,7 +15,12 @@ use crate::output::{Output, aside, clean};
 use crate::words::{duration, word};
 
 /// Awaits `work`, which is the job with this task or route name. On a terminal, Ctrl-C stops its run.
-pub async fn follow<T>(client: &Client, job: &str, output: Output, work: impl Future<Output = Result<T>>) -> Result<T> {
+pub async fn follow<T>(
+    client: &Client,
+    job: &str,
+    output: Output,
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
     if output.json || !io::stderr().is_terminal() {
         return work.await;
     }
@@ -42,17 +47,30 @@ struct Progress {
 impl Progress {
     fn new(job: &str) -> Self {
         let look = ProgressStyle::with_template("  {spinner:.cyan} {wide_msg}");
-        let spinner = ProgressBar::new_spinner().with_style(look.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        let spinner = ProgressBar::new_spinner()
+            .with_style(look.unwrap_or_else(|_| ProgressStyle::default_spinner()));
         spinner.set_message("Opening the site");
         spinner.enable_steady_tick(Duration::from_millis(80));
-        Self { key: task_key(job), run: None, stopping: false, spinner }
+        Self {
+            key: task_key(job),
+            run: None,
+            stopping: false,
+            spinner,
+        }
     }
 
     /// Other clients' jobs send events too.
     fn see(&mut self, event: Event) {
         match event {
-            Event::Run { run } if self.run.is_none() && self.is_our_start(&run) => self.run = Some(run.id),
-            Event::Step { run, task, of, outcome } if self.is_our_step(run, &task) => self.show(&outcome, of),
+            Event::Run { run } if self.run.is_none() && self.is_our_start(&run) => {
+                self.run = Some(run.id)
+            }
+            Event::Step {
+                run,
+                task,
+                of,
+                outcome,
+            } if self.is_our_step(run, &task) => self.show(&outcome, of),
             _ => {}
         }
     }
@@ -63,12 +81,24 @@ impl Progress {
     }
 
     fn is_our_step(&self, run: Option<i64>, task: &str) -> bool {
-        if self.run.is_some() { run == self.run } else { task_key(task) == self.key }
+        if self.run.is_some() {
+            run == self.run
+        } else {
+            task_key(task) == self.key
+        }
     }
 
     fn show(&self, step: &StepOutcome, of: u32) {
-        let place = if of == 0 { step.number.to_string() } else { format!("{}/{of}", step.number) };
-        let text = format!("{} {}", style(place).for_stderr().dim(), clean(&step.intent));
+        let place = if of == 0 {
+            step.number.to_string()
+        } else {
+            format!("{}/{of}", step.number)
+        };
+        let text = format!(
+            "{} {}",
+            style(place).for_stderr().dim(),
+            clean(&step.intent)
+        );
         let (mark, remark) = match step.state {
             StepState::Running => return self.spinner.set_message(text),
             StepState::Passed => (style("✓").green(), duration(step.took_ms)),
@@ -77,7 +107,13 @@ impl Progress {
             StepState::Failed => (style("✗").red(), word(step.state)),
         };
         self.spinner.set_message("");
-        self.spinner.suspend(|| aside(format!("  {} {text}  {}", mark.for_stderr(), style(remark).for_stderr().dim())));
+        self.spinner.suspend(|| {
+            aside(format!(
+                "  {} {text}  {}",
+                mark.for_stderr(),
+                style(remark).for_stderr().dim()
+            ))
+        });
     }
 
     async fn interrupt(&mut self, client: &Client) -> Result<()> {
@@ -88,7 +124,12 @@ impl Progress {
         self.stopping = true;
         self.spinner.set_message("Stopping");
         // It fails if the run has just ended, and then its reply is on the way.
-        let _ = client.control_run(ControlRun { run, command: RunCommand::Stop }).await;
+        let _ = client
+            .control_run(ControlRun {
+                run,
+                command: RunCommand::Stop,
+            })
+            .await;
         Ok(())
     }
 }

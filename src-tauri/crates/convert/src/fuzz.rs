@@ -43,26 +43,44 @@ fn mutated(seed: &str, below: &mut impl FnMut(usize) -> usize) -> String {
         let end = text.floor_char_boundary(start + [0, 1, 6, 60][below(4)]);
         let other = SEEDS[below(SEEDS.len())];
         let from = other.floor_char_boundary(below(other.len()));
-        let piece =
-            ["", PIECES[below(PIECES.len())], &other[from..other.floor_char_boundary(from + below(40))]][below(3)];
+        let piece = [
+            "",
+            PIECES[below(PIECES.len())],
+            &other[from..other.floor_char_boundary(from + below(40))],
+        ][below(3)];
         text.replace_range(start..end, piece);
     }
     text
 }
 
 fn feed(text: &str) {
-    for (_, line) in text.lines().filter_map(|line| parse_lines(line).ok()).flatten() {
+    for (_, line) in text
+        .lines()
+        .filter_map(|line| parse_lines(line).ok())
+        .flatten()
+    {
         if let Line::Input(input) = line {
-            assert_eq!(parse_lines(&input.line()), Ok(vec![(1, Line::Input(input))]));
+            assert_eq!(
+                parse_lines(&input.line()),
+                Ok(vec![(1, Line::Input(input))])
+            );
         }
     }
-    let _ = (number::read(text, "de"), date::read(text, None, ""), date::read("1", Some(text), ""));
+    let _ = (
+        number::read(text, "de"),
+        date::read(text, None, ""),
+        date::read("1", Some(text), ""),
+    );
     if let Ok(source) = Source::read(text, "task") {
         to_playwright(&source.file);
     }
     if let Ok(file) = RouteFile::read(text, "task") {
         let again = RouteFile::read(&file.text(), "task").map(|again| again.route);
-        assert_eq!(again.as_ref(), Ok(&file.route), "what is written is read the same");
+        assert_eq!(
+            again.as_ref(),
+            Ok(&file.route),
+            "what is written is read the same"
+        );
         assert!(rewrite(text, &file.route).is_ok());
     }
 }
@@ -73,6 +91,9 @@ fn no_input_makes_a_parser_panic() {
     let mut below = |limit: usize| dice.usize(..limit);
     for round in 0..std::env::var("WAYMARK_FUZZ").map_or(3000, |rounds| rounds.parse().unwrap()) {
         let text = mutated(SEEDS[round % SEEDS.len()], &mut below);
-        assert!(std::panic::catch_unwind(|| feed(&text)).is_ok(), "round {round}: {text:?}");
+        assert!(
+            std::panic::catch_unwind(|| feed(&text)).is_ok(),
+            "round {round}: {text:?}"
+        );
     }
 }

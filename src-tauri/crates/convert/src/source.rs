@@ -6,8 +6,16 @@ use waymark_route::{Action, Step, site_of};
 
 use crate::recorder;
 
-const PASSWORD_WORDS: [&str; 8] =
-    ["password", "passwd", "pwd", "passcode", "passphrase", "passwort", "mot de passe", "contraseña"];
+const PASSWORD_WORDS: [&str; 8] = [
+    "password",
+    "passwd",
+    "pwd",
+    "passcode",
+    "passphrase",
+    "passwort",
+    "mot de passe",
+    "contraseña",
+];
 
 #[derive(Debug)]
 pub struct Source {
@@ -40,24 +48,47 @@ impl Source {
             }
             Some(page.clone())
         });
-        Ok(Self { pages: pages.collect(), file, left_out: Vec::new() })
+        Ok(Self {
+            pages: pages.collect(),
+            file,
+            left_out: Vec::new(),
+        })
     }
 
     pub fn passwords(&mut self) -> impl Iterator<Item = Password<'_>> {
-        let steps = self.file.route.steps.iter_mut().zip(&self.pages).filter(|(step, _)| names_a_password(step));
+        let steps = self
+            .file
+            .route
+            .steps
+            .iter_mut()
+            .zip(&self.pages)
+            .filter(|(step, _)| names_a_password(step));
         steps.filter_map(|(step, page)| match &mut step.action {
-            Action::Fill { text } if !text.is_empty() && slots(text).is_empty() => {
-                Some(Password { site: site_of(page)?, text })
-            }
+            Action::Fill { text } if !text.is_empty() && slots(text).is_empty() => Some(Password {
+                site: site_of(page)?,
+                text,
+            }),
             _ => None,
         })
     }
 }
 
 fn names_a_password(step: &Step) -> bool {
-    let Some((sketch, target)) = step.sketch.as_ref().zip(step.target.as_ref()) else { return step.types_password() };
+    let Some((sketch, target)) = step.sketch.as_ref().zip(step.target.as_ref()) else {
+        return step.types_password();
+    };
     // What a field lies in may be a form for passwords, and hold a user name too.
-    let own_name = |query: &String| query.rsplit(['>']).next().unwrap_or_default().to_lowercase();
-    let mut names = sketch.alternatives.iter().chain([&target.query]).map(own_name);
+    let own_name = |query: &String| {
+        query
+            .rsplit(['>'])
+            .next()
+            .unwrap_or_default()
+            .to_lowercase()
+    };
+    let mut names = sketch
+        .alternatives
+        .iter()
+        .chain([&target.query])
+        .map(own_name);
     names.any(|name| PASSWORD_WORDS.iter().any(|word| name.contains(word)))
 }

@@ -22,8 +22,8 @@ const SESSION_LASTS: Duration = Duration::from_secs(10 * 60);
 const PAGE_SIZE: usize = 4;
 const ISSUED_AT_FIRST: usize = 9;
 const MONTHS: [&str; 14] = [
-    "2026-01", "2026-02", "2026-03", "2026-04", "2026-05", "2026-06", "2026-07", "2026-08", "2026-09", "2026-10",
-    "2026-11", "2026-12", "2027-01", "2027-02",
+    "2026-01", "2026-02", "2026-03", "2026-04", "2026-05", "2026-06", "2026-07", "2026-08",
+    "2026-09", "2026-10", "2026-11", "2026-12", "2027-01", "2027-02",
 ];
 
 #[derive(Default)]
@@ -53,7 +53,12 @@ impl Office {
             kwh: 4200 + at * 131,
             settled: true,
         };
-        let mut all: Vec<_> = MONTHS.iter().zip(0..).take(ISSUED_AT_FIRST + self.issued_since).map(invoice).collect();
+        let mut all: Vec<_> = MONTHS
+            .iter()
+            .zip(0..)
+            .take(ISSUED_AT_FIRST + self.issued_since)
+            .map(invoice)
+            .collect();
         all.reverse();
         all
     }
@@ -63,12 +68,21 @@ impl Office {
     }
 
     fn knows(&self, headers: &HeaderMap) -> bool {
-        let cookies = headers.get(COOKIE).and_then(|cookies| cookies.to_str().ok()).unwrap_or_default();
-        cookies.split(';').any(|cookie| cookie.trim() == self.cookie())
+        let cookies = headers
+            .get(COOKIE)
+            .and_then(|cookies| cookies.to_str().ok())
+            .unwrap_or_default();
+        cookies
+            .split(';')
+            .any(|cookie| cookie.trim() == self.cookie())
     }
 
     fn admits(&self, headers: &HeaderMap) -> bool {
-        self.knows(headers) && self.session.1.is_some_and(|since| since.elapsed() < SESSION_LASTS)
+        self.knows(headers)
+            && self
+                .session
+                .1
+                .is_some_and(|since| since.elapsed() < SESSION_LASTS)
     }
 }
 
@@ -84,8 +98,14 @@ struct Given {
 pub fn router(office: SharedOffice) -> Router {
     Router::new()
         .route("/business", get(list))
-        .route("/business/sign-in", get(async || Html(pages::business_sign_in(false))).post(sign_in))
-        .route("/business/code", get(async || Html(pages::business_code(false))).post(code))
+        .route(
+            "/business/sign-in",
+            get(async || Html(pages::business_sign_in(false))).post(sign_in),
+        )
+        .route(
+            "/business/code",
+            get(async || Html(pages::business_code(false))).post(code),
+        )
         .route("/business/issue", post(issue))
         .route("/business/files/{name}", get(file))
         .with_state(office)
@@ -101,16 +121,28 @@ async fn sign_in(State(office): State<SharedOffice>, Form(given): Form<Given>) -
     }
     let mut office = office.lock();
     office.end_session();
-    ([(SET_COOKIE, format!("{}; Path=/; HttpOnly; SameSite=Lax", office.cookie()))], Redirect::to("/business/code"))
+    (
+        [(
+            SET_COOKIE,
+            format!("{}; Path=/; HttpOnly; SameSite=Lax", office.cookie()),
+        )],
+        Redirect::to("/business/code"),
+    )
         .into_response()
 }
 
-async fn code(State(office): State<SharedOffice>, headers: HeaderMap, Form(given): Form<Given>) -> Response {
+async fn code(
+    State(office): State<SharedOffice>,
+    headers: HeaderMap,
+    Form(given): Form<Given>,
+) -> Response {
     let mut office = office.lock();
     if !office.knows(&headers) {
         return to_sign_in();
     }
-    let period = Totp::from_url_unchecked(SEED).ok().and_then(|totp| totp.check_current(&given.code));
+    let period = Totp::from_url_unchecked(SEED)
+        .ok()
+        .and_then(|totp| totp.check_current(&given.code));
     // As on a real site, a code works once.
     let Some(period) = period.filter(|period| *period > office.last_code_period) else {
         return Html(pages::business_code(true)).into_response();
@@ -119,7 +151,11 @@ async fn code(State(office): State<SharedOffice>, headers: HeaderMap, Form(given
     Redirect::to("/business").into_response()
 }
 
-async fn list(State(office): State<SharedOffice>, headers: HeaderMap, Query(given): Query<Given>) -> Response {
+async fn list(
+    State(office): State<SharedOffice>,
+    headers: HeaderMap,
+    Query(given): Query<Given>,
+) -> Response {
     let office = office.lock();
     if !office.admits(&headers) {
         return to_sign_in();
@@ -135,15 +171,28 @@ async fn issue(State(office): State<SharedOffice>) -> Redirect {
     Redirect::to("/business")
 }
 
-async fn file(State(office): State<SharedOffice>, headers: HeaderMap, Path(name): Path<String>) -> Response {
+async fn file(
+    State(office): State<SharedOffice>,
+    headers: HeaderMap,
+    Path(name): Path<String>,
+) -> Response {
     let office = office.lock();
     if !office.admits(&headers) {
         return to_sign_in();
     }
-    let Some(invoice) = office.invoices().into_iter().find(|invoice| invoice.file_name() == name) else {
+    let Some(invoice) = office
+        .invoices()
+        .into_iter()
+        .find(|invoice| invoice.file_name() == name)
+    else {
         return StatusCode::NOT_FOUND.into_response();
     };
-    let headers =
-        [(CONTENT_TYPE, "application/pdf".into()), (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))];
+    let headers = [
+        (CONTENT_TYPE, "application/pdf".into()),
+        (
+            CONTENT_DISPOSITION,
+            format!("attachment; filename=\"{name}\""),
+        ),
+    ];
     (headers, pdf::render(&invoice)).into_response()
 }

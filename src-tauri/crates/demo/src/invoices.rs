@@ -16,12 +16,42 @@ pub struct Invoice {
 
 /// Newest first.
 pub const ALL: &[Invoice] = &[
-    Invoice { month: "2026-12", number: 58412, kwh: 436, settled: false },
-    Invoice { month: "2026-11", number: 57730, kwh: 388, settled: true },
-    Invoice { month: "2026-10", number: 56981, kwh: 321, settled: true },
-    Invoice { month: "2026-09", number: 56207, kwh: 274, settled: true },
-    Invoice { month: "2026-08", number: 55468, kwh: 239, settled: true },
-    Invoice { month: "2026-07", number: 54719, kwh: 252, settled: true },
+    Invoice {
+        month: "2026-12",
+        number: 58412,
+        kwh: 436,
+        settled: false,
+    },
+    Invoice {
+        month: "2026-11",
+        number: 57730,
+        kwh: 388,
+        settled: true,
+    },
+    Invoice {
+        month: "2026-10",
+        number: 56981,
+        kwh: 321,
+        settled: true,
+    },
+    Invoice {
+        month: "2026-09",
+        number: 56207,
+        kwh: 274,
+        settled: true,
+    },
+    Invoice {
+        month: "2026-08",
+        number: 55468,
+        kwh: 239,
+        settled: true,
+    },
+    Invoice {
+        month: "2026-07",
+        number: 54719,
+        kwh: 252,
+        settled: true,
+    },
 ];
 
 impl Invoice {
@@ -39,5 +69,6 @@ pub fn euros(cents: u32) -> String {
 }
 
 pub fn on_show(design: DemoDesign) -> impl Iterator<Item = &'static Invoice> {
-    ALL.iter().filter(move |invoice| design != DemoDesign::RowGone || invoice.month != story::MONTH)
+    ALL.iter()
+        .filter(move |invoice| design != DemoDesign::RowGone || invoice.month != story::MONTH)
 }

@@ -15,7 +15,11 @@ impl Look {
 
     /// The original wording, or the restyled one.
     pub fn words(self, original: &'static str, restyled: &'static str) -> &'static str {
-        if self.is_restyled() { restyled } else { original }
+        if self.is_restyled() {
+            restyled
+        } else {
+            original
+        }
     }
 
     /// The layers that a new front-end framework brings.
@@ -32,9 +36,15 @@ impl Look {
         let mut pieces = text.split(SIGIL);
         let mut named = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            let (name, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(piece.len()));
+            let (name, rest) = piece.split_at(
+                piece
+                    .find(|c: char| !c.is_ascii_lowercase())
+                    .unwrap_or(piece.len()),
+            );
             if self.is_restyled() {
-                let hash = name.bytes().fold(7_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+                let hash = name.bytes().fold(7_u32, |hash, byte| {
+                    (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+                });
                 named += &format!("x{hash:08x}");
             } else {
                 named += name;

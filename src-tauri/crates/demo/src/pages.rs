@@ -2,15 +2,16 @@
 
 use waymark_api::DemoDesign;
 
-use crate::invoices::{self, ACCOUNT, CENTS_PER_KWH, COMPANY, Invoice, STANDING_CHARGE_CENTS, euros};
+use crate::invoices::{
+    self, ACCOUNT, CENTS_PER_KWH, COMPANY, Invoice, STANDING_CHARGE_CENTS, euros,
+};
 use crate::look::Look;
 use crate::story::{LOGIN, PASSWORD};
 
 const STYLE: &str = include_str!("style.css");
 const BOLT: &str = r#"<svg width="20" height="20" viewBox="0 0 20 20" aria-hidden="true"><path d="M12 1 3 12h6l-1 7 9-11h-6z" fill="gold"/></svg>"#;
 
-const HEADERS: &str =
-    "<thead><tr><th>Month</th><th>Number</th><th>Energy</th><th>Amount</th><th>Status</th><th>File</th></tr></thead>";
+const HEADERS: &str = "<thead><tr><th>Month</th><th>Number</th><th>Energy</th><th>Amount</th><th>Status</th><th>File</th></tr></thead>";
 
 const CONSENT: &str = r#"<div class="$veil" id="$consent">
 <div class="$card" role="dialog" aria-modal="true" aria-label="Cookie consent">
@@ -37,8 +38,11 @@ pub fn business_sign_in(refused: bool) -> String {
 }
 
 pub fn business_code(refused: bool) -> String {
-    let problem =
-        if refused { r#"<p class="$problem" role="alert">That code is wrong, or has been used.</p>"# } else { "" };
+    let problem = if refused {
+        r#"<p class="$problem" role="alert">That code is wrong, or has been used.</p>"#
+    } else {
+        ""
+    };
     let main = format!(
         r#"<form class="$card $narrow" method="post" action="/business/code"><h1>One more step</h1>{problem}
 <label for="$code">Code</label><input id="$code" name="code" autocomplete="one-time-code" required>
@@ -48,20 +52,36 @@ pub fn business_code(refused: bool) -> String {
 }
 
 pub fn business_invoices(invoices: &[Invoice], number: usize, count: usize) -> String {
-    let rows = invoices.iter().map(row).collect::<String>().replace("/files/", "/business/files/");
-    let next =
-        if number < count { format!(r#"<a href="/business?page={}">Next</a>"#, number + 1) } else { String::new() };
+    let rows = invoices
+        .iter()
+        .map(row)
+        .collect::<String>()
+        .replace("/files/", "/business/files/");
+    let next = if number < count {
+        format!(r#"<a href="/business?page={}">Next</a>"#, number + 1)
+    } else {
+        String::new()
+    };
     let main = format!(
         r#"<h1>Business invoices</h1><div class="$card"><table>{HEADERS}<tbody>{rows}</tbody></table>
 <p>Page {number} of {count} {next}</p></div>
 <form method="post" action="/business/issue"><button class="$quiet">Let a month pass</button></form>"#
     );
-    page(Look(DemoDesign::Original), "Business invoices", "", &main, "")
+    page(
+        Look(DemoDesign::Original),
+        "Business invoices",
+        "",
+        &main,
+        "",
+    )
 }
 
 fn sign_in_at(path: &str, look: Look, refused: bool) -> String {
-    let problem =
-        if refused { r#"<p class="$problem" role="alert">The login or the password is wrong.</p>"# } else { "" };
+    let problem = if refused {
+        r#"<p class="$problem" role="alert">The login or the password is wrong.</p>"#
+    } else {
+        ""
+    };
     let fields = look.wrap(
         r#"<label for="$login">Login</label><input id="$login" name="login" autocomplete="username" required>
 <label for="$password">Password</label>
@@ -76,10 +96,19 @@ fn sign_in_at(path: &str, look: Look, refused: bool) -> String {
 }
 
 pub fn overview(look: Look) -> String {
-    let bar =
-        |invoice: &Invoice| format!(r#"<div><i style="height: {}px"></i>{}</div>"#, invoice.kwh / 3, invoice.month);
+    let bar = |invoice: &Invoice| {
+        format!(
+            r#"<div><i style="height: {}px"></i>{}</div>"#,
+            invoice.kwh / 3,
+            invoice.month
+        )
+    };
     let bars: String = invoices::ALL.iter().rev().map(bar).collect();
-    let tile = if look.0 == DemoDesign::Reworked { ARCHIVE_TILE } else { "" };
+    let tile = if look.0 == DemoDesign::Reworked {
+        ARCHIVE_TILE
+    } else {
+        ""
+    };
     let main = format!(
         r#"<h1>Overview</h1>{tile}<dl class="$figures">
 <div class="$card"><dt>Open balance</dt><dd id="$balance">Loading…</dd></div>
@@ -89,11 +118,20 @@ pub fn overview(look: Look) -> String {
 <div class="$chart" role="img" aria-label="Use has risen since August">{bars}</div></section>"#
     );
     let consent = if look.is_restyled() { CONSENT } else { "" };
-    page(look, "Overview", &menu(look, "/overview"), &main, &format!("{consent}{FETCH_BALANCE}"))
+    page(
+        look,
+        "Overview",
+        &menu(look, "/overview"),
+        &main,
+        &format!("{consent}{FETCH_BALANCE}"),
+    )
 }
 
 pub fn invoices(look: Look, with_past: bool) -> String {
-    let rows: String = invoices::on_show(look.0).filter(|invoice| with_past || !invoice.settled).map(row).collect();
+    let rows: String = invoices::on_show(look.0)
+        .filter(|invoice| with_past || !invoice.settled)
+        .map(row)
+        .collect();
     let more = look.wrap(&format!(
         r#"<button class="$quiet" id="$past" type="button" onclick="location.assign('/invoices/past')">{}</button>"#,
         look.words("Show past invoices", "View past invoices")
@@ -107,8 +145,17 @@ pub fn invoices(look: Look, with_past: bool) -> String {
 }
 
 fn row(invoice: &Invoice) -> String {
-    let Invoice { month, number, kwh, settled } = invoice;
-    let (badge, status) = if *settled { ("$badge", "Settled") } else { ("$badge $due", "Open") };
+    let Invoice {
+        month,
+        number,
+        kwh,
+        settled,
+    } = invoice;
+    let (badge, status) = if *settled {
+        ("$badge", "Settled")
+    } else {
+        ("$badge $due", "Open")
+    };
     format!(
         r#"<tr><th scope="row">{month}</th><td>{number}</td><td>{kwh} kWh</td><td class="$amount">{}</td>
 <td><span class="{badge}">{status}</span></td><td><a class="$file" href="/files/{}">PDF</a></td></tr>"#,
@@ -128,22 +175,47 @@ pub fn tariff(look: Look) -> String {
 }
 
 pub fn not_found(look: Look) -> String {
-    page(look, "Not found", "", r#"<h1>Not found</h1><p><a href="/overview">Back to the overview</a></p>"#, "")
+    page(
+        look,
+        "Not found",
+        "",
+        r#"<h1>Not found</h1><p><a href="/overview">Back to the overview</a></p>"#,
+        "",
+    )
 }
 
 fn menu(look: Look, here: &str) -> String {
-    let entries =
-        [("/overview", "Overview"), ("/invoices", look.words("Invoices", "Your invoices")), ("/tariff", "Tariff")];
-    let shown = entries.iter().filter(|(path, _)| look.0 != DemoDesign::Reworked || *path != "/invoices");
+    let entries = [
+        ("/overview", "Overview"),
+        ("/invoices", look.words("Invoices", "Your invoices")),
+        ("/tariff", "Tariff"),
+    ];
+    let shown = entries
+        .iter()
+        .filter(|(path, _)| look.0 != DemoDesign::Reworked || *path != "/invoices");
     let links = shown.map(|(path, words)| {
-        let current = if *path == here { r#" aria-current="page""# } else { "" };
-        look.wrap(&format!(r#"<a id="$to{}" href="{path}"{current}>{words}</a>"#, path.trim_start_matches('/')))
+        let current = if *path == here {
+            r#" aria-current="page""#
+        } else {
+            ""
+        };
+        look.wrap(&format!(
+            r#"<a id="$to{}" href="{path}"{current}>{words}</a>"#,
+            path.trim_start_matches('/')
+        ))
     });
     format!("<nav>{}</nav>", links.collect::<String>())
 }
 
 fn page(look: Look, title: &str, menu: &str, main: &str, end: &str) -> String {
-    let (theme, main) = (if look.is_restyled() { "$violet" } else { "$green" }, look.wrap(main));
+    let (theme, main) = (
+        if look.is_restyled() {
+            "$violet"
+        } else {
+            "$green"
+        },
+        look.wrap(main),
+    );
     look.name_things(&format!(
         r#"<!doctype html><html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">

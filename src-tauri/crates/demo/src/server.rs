@@ -6,7 +6,9 @@ use std::time::Duration;
 use axum::Router;
 use axum::extract::{Form, Path, Request, State};
 use axum::http::StatusCode;
-use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, COOKIE, HeaderValue, SET_COOKIE};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, COOKIE, HeaderValue, SET_COOKIE,
+};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -49,7 +51,12 @@ impl Site {
         let routes = router(design.clone())
             .merge(business::router(office.clone()))
             .layer(middleware::map_response(forbid_caching));
-        Ok(Self { port, design, office, server: tokio::spawn(axum::serve(listener, routes).into_future()) })
+        Ok(Self {
+            port,
+            design,
+            office,
+            server: tokio::spawn(axum::serve(listener, routes).into_future()),
+        })
     }
 
     pub fn port(&self) -> u16 {
@@ -87,7 +94,9 @@ impl Drop for Site {
 }
 
 fn router(design: Design) -> Router {
-    let page = |draw: fn(Look) -> String| get(move |State(design)| async move { Html(draw(look(&design))) });
+    let page = |draw: fn(Look) -> String| {
+        get(move |State(design)| async move { Html(draw(look(&design))) })
+    };
     Router::new()
         .route("/", get(async || Redirect::to("/overview")))
         .route("/overview", page(pages::overview))
@@ -98,7 +107,10 @@ fn router(design: Design) -> Router {
         .route("/api/balance", get(balance))
         .route("/files/{name}", get(file))
         .route_layer(middleware::from_fn(require_session))
-        .route("/sign-in", page(|look| pages::sign_in(look, false)).post(sign_in))
+        .route(
+            "/sign-in",
+            page(|look| pages::sign_in(look, false)).post(sign_in),
+        )
         .fallback(async |State(design)| not_found(&design))
         .with_state(design)
 }
@@ -108,7 +120,11 @@ fn look(design: &Design) -> Look {
 }
 
 async fn require_session(request: Request, next: Next) -> Response {
-    let cookies = request.headers().get(COOKIE).and_then(|cookies| cookies.to_str().ok()).unwrap_or_default();
+    let cookies = request
+        .headers()
+        .get(COOKIE)
+        .and_then(|cookies| cookies.to_str().ok())
+        .unwrap_or_default();
     if cookies.split(';').any(|cookie| cookie.trim() == SESSION) {
         next.run(request).await
     } else {
@@ -118,7 +134,9 @@ async fn require_session(request: Request, next: Next) -> Response {
 
 /// A change of design has to show at once.
 async fn forbid_caching(mut response: Response) -> Response {
-    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response
+        .headers_mut()
+        .insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
     response
 }
 
@@ -133,7 +151,14 @@ async fn sign_in(State(design): State<Design>, Form(given): Form<Credentials>) -
     if given.login != story::LOGIN || given.password != story::PASSWORD {
         return Html(pages::sign_in(look(&design), true)).into_response();
     }
-    ([(SET_COOKIE, format!("{SESSION}; Path=/; HttpOnly; SameSite=Lax"))], Redirect::to("/overview")).into_response()
+    (
+        [(
+            SET_COOKIE,
+            format!("{SESSION}; Path=/; HttpOnly; SameSite=Lax"),
+        )],
+        Redirect::to("/overview"),
+    )
+        .into_response()
 }
 
 async fn balance() -> &'static str {
@@ -142,11 +167,18 @@ async fn balance() -> &'static str {
 }
 
 async fn file(State(design): State<Design>, Path(name): Path<String>) -> Response {
-    let Some(invoice) = invoices::on_show(look(&design).0).find(|invoice| invoice.file_name() == name) else {
+    let Some(invoice) =
+        invoices::on_show(look(&design).0).find(|invoice| invoice.file_name() == name)
+    else {
         return not_found(&design);
     };
-    let headers =
-        [(CONTENT_TYPE, "application/pdf".into()), (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))];
+    let headers = [
+        (CONTENT_TYPE, "application/pdf".into()),
+        (
+            CONTENT_DISPOSITION,
+            format!("attachment; filename=\"{name}\""),
+        ),
+    ];
     (headers, pdf::render(invoice)).into_response()
 }
 

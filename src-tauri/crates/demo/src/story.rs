@@ -37,5 +37,8 @@ click link "PDF" near "{{{{month}}}}" # Download the month's invoice
 
 /// What the step `read … as amount` returns for a month.
 pub fn amount(month: &str) -> Option<String> {
-    crate::invoices::ALL.iter().find(|invoice| invoice.month == month).map(|invoice| invoice.amount())
+    crate::invoices::ALL
+        .iter()
+        .find(|invoice| invoice.month == month)
+        .map(|invoice| invoice.amount())
 }

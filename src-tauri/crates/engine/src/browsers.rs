@@ -33,7 +33,11 @@ pub struct Browsers {
 
 impl Browsers {
     pub fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, slots: Mutex::new(Some(HashMap::new())), closing: tokio::sync::RwLock::default() }
+        Self {
+            shared,
+            slots: Mutex::new(Some(HashMap::new())),
+            closing: tokio::sync::RwLock::default(),
+        }
     }
 
     pub async fn open_window(&self, profile: &str) -> Outcome<Window> {
@@ -62,43 +66,78 @@ impl Browsers {
     }
 
     async fn close_now(&self, profile: &str) {
-        let slot = self.slots.lock().as_mut().and_then(|slots| slots.remove(profile));
+        let slot = self
+            .slots
+            .lock()
+            .as_mut()
+            .and_then(|slots| slots.remove(profile));
         close(slot.into_iter().collect()).await;
     }
 
     pub async fn keep_logins(&self) {
-        let cells: Vec<_> =
-            self.slots.lock().iter().flat_map(HashMap::values).map(|slot| slot.browser.clone()).collect();
-        join_all(cells.iter().filter_map(|cell| cell.get()).map(Browser::keep_logins)).await;
+        let cells: Vec<_> = self
+            .slots
+            .lock()
+            .iter()
+            .flat_map(HashMap::values)
+            .map(|slot| slot.browser.clone())
+            .collect();
+        join_all(
+            cells
+                .iter()
+                .filter_map(|cell| cell.get())
+                .map(Browser::keep_logins),
+        )
+        .await;
     }
 
     async fn try_open(&self, profile: &str, display: Option<Display>) -> Result<Window, OpenError> {
         let (cell, dead) = {
             let mut slots = self.slots.lock();
-            let slots = slots
-                .as_mut()
-                .ok_or_else(|| OpenError::Other(Failure::new(Trouble::Cancelled, "the engine is ending")))?;
-            let is_dead =
-                slots.get(profile).and_then(|slot| slot.browser.get()).is_some_and(|browser| !browser.is_alive());
+            let slots = slots.as_mut().ok_or_else(|| {
+                OpenError::Other(Failure::new(Trouble::Cancelled, "the engine is ending"))
+            })?;
+            let is_dead = slots
+                .get(profile)
+                .and_then(|slot| slot.browser.get())
+                .is_some_and(|browser| !browser.is_alive());
             let dead = is_dead.then(|| slots.remove(profile)).flatten();
-            let slot = slots
-                .entry(profile.into())
-                .or_insert_with(|| Slot { browser: Arc::default(), used_at: Instant::now() });
+            let slot = slots.entry(profile.into()).or_insert_with(|| Slot {
+                browser: Arc::default(),
+                used_at: Instant::now(),
+            });
             slot.used_at = Instant::now();
             (slot.browser.clone(), dead)
         };
         close(dead.into_iter().collect()).await;
-        let folder = self.shared.home.profile(profile).map_err(|error| OpenError::Other(error.into()))?;
+        let folder = self
+            .shared
+            .home
+            .profile(profile)
+            .map_err(|error| OpenError::Other(error.into()))?;
         let launch = || async {
             tracing::info!(profile, "starting a browser");
-            let usual = launch_for(&self.shared, profile, folder).await.map_err(OpenError::Other)?;
-            let (program, headless) =
-                (find_browser().map_err(OpenError::Browser)?, usual.headless && display.is_none());
-            Browser::launch(&Launch { program, headless, display: display.unwrap_or_default(), ..usual })
+            let usual = launch_for(&self.shared, profile, folder)
                 .await
-                .map_err(OpenError::Browser)
+                .map_err(OpenError::Other)?;
+            let (program, headless) = (
+                find_browser().map_err(OpenError::Browser)?,
+                usual.headless && display.is_none(),
+            );
+            Browser::launch(&Launch {
+                program,
+                headless,
+                display: display.unwrap_or_default(),
+                ..usual
+            })
+            .await
+            .map_err(OpenError::Browser)
         };
-        cell.get_or_try_init(launch).await?.open().await.map_err(OpenError::Browser)
+        cell.get_or_try_init(launch)
+            .await?
+            .open()
+            .await
+            .map_err(OpenError::Browser)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -106,8 +145,15 @@ impl Browsers {
     }
 
     /// Closes the browsers that have had no window for `idle`, and all but the `spare` newest of the others without one.
-    pub async fn close_unused(&self, has_windows: impl Fn(&str) -> bool, idle: Duration, spare: usize) {
-        let Ok(_closing) = self.closing.try_write() else { return };
+    pub async fn close_unused(
+        &self,
+        has_windows: impl Fn(&str) -> bool,
+        idle: Duration,
+        spare: usize,
+    ) {
+        let Ok(_closing) = self.closing.try_write() else {
+            return;
+        };
         let unused = {
             let mut slots = self.slots.lock();
             let Some(slots) = slots.as_mut() else { return };
@@ -125,7 +171,9 @@ impl Browsers {
                 .into_iter()
                 .enumerate()
                 .filter(|(newer, (age, _))| *age > idle || *newer >= spare && age.as_secs() > 2);
-            unused.filter_map(|(_, (_, profile))| slots.remove(&profile)).collect()
+            unused
+                .filter_map(|(_, (_, profile))| slots.remove(&profile))
+                .collect()
         };
         close(unused).await;
     }
@@ -148,7 +196,10 @@ pub async fn launch_for(shared: &Arc<Shared>, profile: &str, folder: PathBuf) ->
         proxy: settings.proxy.clone(),
         proxy_bypass: settings.proxy_bypass.clone(),
         logins: logins(shared, profile).await?,
-        hidden_variables: waymark_api::Secrets::of_this_process().0.into_keys().collect(),
+        hidden_variables: waymark_api::Secrets::of_this_process()
+            .0
+            .into_keys()
+            .collect(),
         ..Launch::default()
     })
 }
@@ -159,7 +210,12 @@ async fn logins(shared: &Arc<Shared>, profile: &str) -> Outcome<Vec<Login>> {
     let proxy = settings.proxy.as_deref().and_then(waymark_route::site_of);
     for (site, user) in &settings.basic_auth {
         let mut vault = Vault::new(shared.clone());
-        vault.set_environment(&Environment::new(Default::default(), waymark_api::Origin::Agent, site, profile));
+        vault.set_environment(&Environment::new(
+            Default::default(),
+            waymark_api::Origin::Agent,
+            site,
+            profile,
+        ));
         if let Some(password) = vault.secret(site, BASIC_AUTH).await? {
             logins.push(Login {
                 site: site.clone(),
@@ -187,5 +243,11 @@ impl From<OpenError> for Failure {
 }
 
 async fn close(slots: Vec<Slot>) {
-    join_all(slots.iter().filter_map(|slot| slot.browser.get()).map(Browser::close)).await;
+    join_all(
+        slots
+            .iter()
+            .filter_map(|slot| slot.browser.get())
+            .map(Browser::close),
+    )
+    .await;
 }

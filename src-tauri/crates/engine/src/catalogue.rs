@@ -12,16 +12,35 @@ pub fn detail(store: &Store, route_id: i64, version: Option<u32>) -> Result<Rout
     let shown_version = version.unwrap_or(summary.version);
     let route = store.version(route_id, shown_version)?.route;
     let records = store.locator_records(route_id)?;
-    let pending = if shown_version == summary.version { store.pending_repairs(route_id)? } else { Vec::new() };
+    let pending = if shown_version == summary.version {
+        store.pending_repairs(route_id)?
+    } else {
+        Vec::new()
+    };
     let typed_inputs = route.typed_inputs();
-    let details = route.steps.into_iter().map(|step| describe(step, &records, &pending)).collect();
-    Ok(RouteDetail { summary, shown_version, url: route.url, typed_inputs, details })
+    let details = route
+        .steps
+        .into_iter()
+        .map(|step| describe(step, &records, &pending))
+        .collect();
+    Ok(RouteDetail {
+        summary,
+        shown_version,
+        url: route.url,
+        typed_inputs,
+        details,
+    })
 }
 
 pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> StepDetail {
-    let locators = step.target.as_ref().map_or(&[][..], |target| &target.locators);
+    let locators = step
+        .target
+        .as_ref()
+        .map_or(&[][..], |target| &target.locators);
     let ranked = rank(step.id, locators, records).into_iter().map(|locator| {
-        let record = records.iter().find(|record| record.is_for(step.id, locator));
+        let record = records
+            .iter()
+            .find(|record| record.is_for(step.id, locator));
         RankedLocator {
             locator: locator.clone(),
             hits: record.map_or(0, |record| record.hits),
@@ -35,32 +54,44 @@ pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> St
         checks: step.check.iter().map(ToString::to_string).collect(),
         locators: ranked.collect(),
         weakness: step.weakness(),
-        pending_repair: pending.iter().find(|repair| repair.change.before.id == step.id).map(|repair| repair.id),
+        pending_repair: pending
+            .iter()
+            .find(|repair| repair.change.before.id == step.id)
+            .map(|repair| repair.id),
         step,
     }
 }
 
 pub fn edited(old: Route, edit: &SaveRoute) -> Route {
     let declared = edit.declared.clone().unwrap_or(old.declared);
-    let mut route = Route { url: edit.url.trim().into(), declared, steps: edit.steps.clone(), ..old };
+    let mut route = Route {
+        url: edit.url.trim().into(),
+        declared,
+        steps: edit.steps.clone(),
+        ..old
+    };
     // The other names of a step's old control must not lead back to it.
-    for step in route
-        .steps
-        .iter_mut()
-        .filter(|step| !old.steps.iter().any(|old| old.id == step.id && old.target == step.target))
-    {
-        step.sketch.iter_mut().for_each(|sketch| sketch.alternatives.clear());
+    for step in route.steps.iter_mut().filter(|step| {
+        !old.steps
+            .iter()
+            .any(|old| old.id == step.id && old.target == step.target)
+    }) {
+        step.sketch
+            .iter_mut()
+            .for_each(|sketch| sketch.alternatives.clear());
     }
     let used = route.inputs();
-    route
-        .declared
-        .retain(|input| used.contains(&input.name) && (input.kind != InputKind::Text || input.default.is_some()));
+    route.declared.retain(|input| {
+        used.contains(&input.name) && (input.kind != InputKind::Text || input.default.is_some())
+    });
     route
 }
 
 pub fn check_route(edit: &Route, settings: &Settings) -> Result<()> {
     for input in &edit.declared {
-        input.validate().map_err(|problem| ApiError::invalid(format!("Input {}: {problem}", input.name)))?;
+        input
+            .validate()
+            .map_err(|problem| ApiError::invalid(format!("Input {}: {problem}", input.name)))?;
     }
     settings.check_url(&edit.url).map_err(ApiError::invalid)?;
     if edit.steps.len() > MOST_STEPS {
@@ -69,7 +100,9 @@ pub fn check_route(edit: &Route, settings: &Settings) -> Result<()> {
         )));
     }
     if edit.steps.is_empty() {
-        return Err(ApiError::invalid("A route needs at least one step. Add one, or delete the route."));
+        return Err(ApiError::invalid(
+            "A route needs at least one step. Add one, or delete the route.",
+        ));
     }
     for (step, number) in edit.steps.iter().zip(1..) {
         let valid = step.validate().and_then(|()| match &step.action {
@@ -79,24 +112,43 @@ pub fn check_route(edit: &Route, settings: &Settings) -> Result<()> {
         });
         valid.map_err(|problem| ApiError::invalid(format!("Step {number}: {problem}")))?;
     }
-    edit.check_blocks().map_err(|(number, problem)| ApiError::invalid(format!("Step {number}: {problem}")))
+    edit.check_blocks()
+        .map_err(|(number, problem)| ApiError::invalid(format!("Step {number}: {problem}")))
 }
 
 /// The site that a person means by a host, a host and port, or a whole address.
 pub fn site_named(text: &str) -> Result<String> {
     let text = text.trim();
-    let scheme = if text.trim_end_matches('/').ends_with(":80") { "http" } else { "https" };
-    let address = if text.contains("://") { text.into() } else { format!("{scheme}://{text}") };
+    let scheme = if text.trim_end_matches('/').ends_with(":80") {
+        "http"
+    } else {
+        "https"
+    };
+    let address = if text.contains("://") {
+        text.into()
+    } else {
+        format!("{scheme}://{text}")
+    };
     site_of(&address).ok_or_else(|| {
-        ApiError::invalid(format!("{text:?} is not a site. Give its host, as in example.com or localhost:8000."))
+        ApiError::invalid(format!(
+            "{text:?} is not a site. Give its host, as in example.com or localhost:8000."
+        ))
     })
 }
 
 #[test]
 fn a_site_may_be_written_in_several_ways() {
-    for text in ["Shop.example", " https://shop.example/cart ", "shop.example:443", "shop.example:80"] {
+    for text in [
+        "Shop.example",
+        " https://shop.example/cart ",
+        "shop.example:443",
+        "shop.example:80",
+    ] {
         assert_eq!(site_named(text).as_deref(), Ok("shop.example"));
     }
-    assert_eq!(site_named("localhost:8000").as_deref(), Ok("localhost:8000"));
+    assert_eq!(
+        site_named("localhost:8000").as_deref(),
+        Ok("localhost:8000")
+    );
     assert!(site_named("").is_err() && site_named("two words").is_err());
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use tokio::sync::Mutex;
-use waymark_api::{ApiError, Call, Demo, DemoDesign, ErrorCode, Event, Inputs, Origin, Purpose, Result, Status};
+use waymark_api::{
+    ApiError, Call, Demo, DemoDesign, ErrorCode, Event, Inputs, Origin, Purpose, Result, Status,
+};
 use waymark_demo::{Site, story};
 use waymark_route::{site_of, task_key};
 use waymark_store::SavedRoute;
@@ -20,7 +22,10 @@ pub struct DemoHost {
 
 impl DemoHost {
     pub fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, site: Mutex::new(None) }
+        Self {
+            shared,
+            site: Mutex::new(None),
+        }
     }
 
     pub async fn open(&self, jobs: &Jobs, design: Option<DemoDesign>) -> Result<Demo> {
@@ -46,9 +51,18 @@ impl DemoHost {
 
     /// Starts the site if a call with this task and address is about to visit it.
     pub async fn wake_for(&self, jobs: &Jobs, task: &str, url: Option<&str>) -> Result<()> {
-        let Some(port) = self.remembered_port()? else { return Ok(()) };
-        let route = if url.is_none() { self.shared.store.find_route(task).ok() } else { None };
-        let visited = route.as_ref().map(|route| route.site.clone()).or_else(|| site_of(url?));
+        let Some(port) = self.remembered_port()? else {
+            return Ok(());
+        };
+        let route = if url.is_none() {
+            self.shared.store.find_route(task).ok()
+        } else {
+            None
+        };
+        let visited = route
+            .as_ref()
+            .map(|route| route.site.clone())
+            .or_else(|| site_of(url?));
         if visited != Some(waymark_demo::host(port)) {
             return Ok(());
         }
@@ -64,7 +78,11 @@ impl DemoHost {
     }
 
     fn remembered_port(&self) -> Result<Option<u16>> {
-        Ok(self.shared.store.note(PORT_NOTE)?.and_then(|port| port.parse().ok()))
+        Ok(self
+            .shared
+            .store
+            .note(PORT_NOTE)?
+            .and_then(|port| port.parse().ok()))
     }
 
     async fn started<'a>(&self, slot: &'a mut Option<Site>) -> Result<&'a Site> {
@@ -83,9 +101,13 @@ impl DemoHost {
             }
         }
         let site = Site::start(0).await.map_err(|error| {
-            ApiError::internal(format!("The demo site cannot listen on this computer's loopback address: {error}."))
+            ApiError::internal(format!(
+                "The demo site cannot listen on this computer's loopback address: {error}."
+            ))
         })?;
-        self.shared.store.set_note(PORT_NOTE, &site.port().to_string())?;
+        self.shared
+            .store
+            .set_note(PORT_NOTE, &site.port().to_string())?;
         Ok(site)
     }
 
@@ -95,14 +117,23 @@ impl DemoHost {
         if let Some(route) = store.route_for(host, story::TASK)? {
             store.delete_route(route.id)?;
         }
-        for (name, _) in store.secrets(host).unwrap_or_default().iter().filter(|(_, value)| value == story::PASSWORD) {
+        for (name, _) in store
+            .secrets(host)
+            .unwrap_or_default()
+            .iter()
+            .filter(|(_, value)| value == story::PASSWORD)
+        {
             store.delete_secret(host, name)?;
         }
         Ok(())
     }
 
     async fn learned(&self, jobs: &Jobs, site: &Site, again: bool) -> Result<SavedRoute> {
-        let saved = || self.shared.store.route_for(&waymark_demo::host(site.port()), story::TASK);
+        let saved = || {
+            self.shared
+                .store
+                .route_for(&waymark_demo::host(site.port()), story::TASK)
+        };
         if let Some(route) = saved()?.filter(|route| !route.retired && !again) {
             return Ok(route);
         }
@@ -118,9 +149,14 @@ impl DemoHost {
             ..Call::default()
         };
         let reply = jobs.call(call).await;
-        saved()?.filter(|_| reply.status == Status::Saved).ok_or_else(|| {
-            ApiError::new(ErrorCode::Browser, format!("The demo's route could not be learned.\n{}", reply.text))
-        })
+        saved()?
+            .filter(|_| reply.status == Status::Saved)
+            .ok_or_else(|| {
+                ApiError::new(
+                    ErrorCode::Browser,
+                    format!("The demo's route could not be learned.\n{}", reply.text),
+                )
+            })
     }
 }
 
@@ -129,5 +165,10 @@ fn inputs() -> Inputs {
 }
 
 fn describe(site: &Site, route: SavedRoute) -> Demo {
-    Demo { url: site.url(), route: route.name, inputs: inputs(), design: site.design() }
+    Demo {
+        url: site.url(),
+        route: route.name,
+        inputs: inputs(),
+        design: site.design(),
+    }
 }

@@ -21,23 +21,35 @@ pub fn engine_info(home: &Home) -> EngineInfo {
 }
 
 pub async fn findings(shared: &Arc<Shared>) -> Vec<Finding> {
-    let database = shared.slowly(Store::check_integrity).await.map_err(|error| error.to_string());
+    let database = shared
+        .slowly(Store::check_integrity)
+        .await
+        .map_err(|error| error.to_string());
     let database = database
         .and_then(|()| check_room(tempfile::tempfile_in(shared.home.root())))
         .map(|()| shared.home.database().display().to_string());
-    let key = shared.slowly(Store::check_key).await.map(|place| match place {
-        Some(KeyPlace::Keyring) => "in the system's keyring".into(),
-        Some(KeyPlace::File) => shared.home.key_file().display().to_string(),
-        None => "not needed until a secret is stored".into(),
-    });
-    vec![Finding::new("database", database), Finding::new("key", key), browser_finding()]
+    let key = shared
+        .slowly(Store::check_key)
+        .await
+        .map(|place| match place {
+            Some(KeyPlace::Keyring) => "in the system's keyring".into(),
+            Some(KeyPlace::File) => shared.home.key_file().display().to_string(),
+            None => "not needed until a secret is stored".into(),
+        });
+    vec![
+        Finding::new("database", database),
+        Finding::new("key", key),
+        browser_finding(),
+    ]
 }
 
 /// A database on a full disk reads well, and takes nothing.
 fn check_room(probe: io::Result<impl Write>) -> Result<(), String> {
     probe
         .and_then(|mut probe| probe.write_all(&vec![0; 1 << 20]))
-        .map_err(|error| format!("Nothing can be stored in the home: {error}. Make room on its disk."))
+        .map_err(|error| {
+            format!("Nothing can be stored in the home: {error}. Make room on its disk.")
+        })
 }
 
 /// Which browser an engine with this process's environment would start.
@@ -46,7 +58,9 @@ pub fn browser_finding() -> Finding {
 }
 
 fn browser() -> Result<String, String> {
-    waymark_browser::find_browser().map(|path| path.display().to_string()).map_err(|error| error.to_string())
+    waymark_browser::find_browser()
+        .map(|path| path.display().to_string())
+        .map_err(|error| error.to_string())
 }
 
 #[cfg(test)]
@@ -55,7 +69,11 @@ mod tests {
 
     #[test]
     fn a_disk_with_a_few_bytes_left_has_no_room() {
-        assert!(check_room(Ok(&mut [0u8; 4096][..])).unwrap_err().contains("Make room"));
+        assert!(
+            check_room(Ok(&mut [0u8; 4096][..]))
+                .unwrap_err()
+                .contains("Make room")
+        );
         assert_eq!(check_room(tempfile::tempfile()), Ok(()));
     }
 }

@@ -66,7 +66,9 @@ impl Engine {
     /// Work that began during the shutdown could leave a browser behind.
     fn jobs(&self) -> Result<&Jobs> {
         if self.stopping.is_cancelled() {
-            return Err(ApiError::disconnected("The engine is ending, and did nothing. Try again."));
+            return Err(ApiError::disconnected(
+                "The engine is ending, and did nothing. Try again.",
+            ));
         }
         Ok(&self.jobs)
     }
@@ -86,7 +88,9 @@ impl Engine {
         work: impl FnOnce(Arrival, &Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let settings = self.shared.settings.clone();
-        let read = move |store: &Store| Ok(Arrival::read(store, &settings, &import).and_then(|read| work(read, store)));
+        let read = move |store: &Store| {
+            Ok(Arrival::read(store, &settings, &import).and_then(|read| work(read, store)))
+        };
         self.shared.slowly(read).await?
     }
 
@@ -137,7 +141,9 @@ impl Api for Engine {
     }
 
     async fn call(&self, call: Call) -> Result<Reply> {
-        self.demo.wake_for(self.jobs()?, &call.task, call.url.as_deref()).await?;
+        self.demo
+            .wake_for(self.jobs()?, &call.task, call.url.as_deref())
+            .await?;
         let (task, origin, called_at) = (call.task.clone(), call.origin, waymark_store::now());
         let reply = match call.each.clone() {
             Some(each) => self.batches.answer(call, each).await,
@@ -168,7 +174,9 @@ impl Api for Engine {
     }
 
     async fn get_picture(&self, Id { id }: Id) -> Result<Picture> {
-        Ok(Picture { jpeg: BASE64_STANDARD.encode(self.store().picture(id)?) })
+        Ok(Picture {
+            jpeg: BASE64_STANDARD.encode(self.store().picture(id)?),
+        })
     }
 
     async fn get_csv(&self, of: Results) -> Result<String> {
@@ -185,7 +193,8 @@ impl Api for Engine {
     }
 
     async fn resume_batch(&self, resume: ResumeBatch) -> Result<StartedBatch> {
-        self.wake_demo_for(&self.store().batch(resume.id)?.route).await?;
+        self.wake_demo_for(&self.store().batch(resume.id)?.route)
+            .await?;
         self.batches.resume(resume).await
     }
 
@@ -255,7 +264,10 @@ impl Api for Engine {
         catalogue::detail(self.store(), id, None)
     }
 
-    async fn rename_route(&self, RenameRoute { route, name, task }: RenameRoute) -> Result<RouteSummary> {
+    async fn rename_route(
+        &self,
+        RenameRoute { route, name, task }: RenameRoute,
+    ) -> Result<RouteSummary> {
         self.changed(self.store().rename_route(self.id_of(&route)?, &name, &task))
     }
 
@@ -279,22 +291,30 @@ impl Api for Engine {
         Ok(self.store().versions(self.id_of(&route)?)?)
     }
 
-    async fn restore_version(&self, RestoreVersion { route, version }: RestoreVersion) -> Result<RouteDetail> {
+    async fn restore_version(
+        &self,
+        RestoreVersion { route, version }: RestoreVersion,
+    ) -> Result<RouteDetail> {
         let restored = self.changed(self.store().restore_version(self.id_of(&route)?, version))?;
         catalogue::detail(self.store(), restored.id, None)
     }
 
     async fn export_route(&self, export: ExportRoute) -> Result<Exported> {
-        self.shared.slowly(move |store| Ok(transfer::export(store, &export))).await?
+        self.shared
+            .slowly(move |store| Ok(transfer::export(store, &export)))
+            .await?
     }
 
     async fn preview_import(&self, import: ImportRoute) -> Result<ImportPreview> {
-        self.with_arrival(import, |arrival, store| arrival.preview(store)).await
+        self.with_arrival(import, |arrival, store| arrival.preview(store))
+            .await
     }
 
     async fn import_route(&self, import: ImportRoute) -> Result<Imported> {
         let replace = import.replace;
-        self.changed(Ok(self.with_arrival(import, move |arrival, store| arrival.import(store, replace)).await?))
+        self.changed(Ok(self
+            .with_arrival(import, move |arrival, store| arrival.import(store, replace))
+            .await?))
     }
 
     async fn convert_import(&self, import: ImportRoute) -> Result<Exported> {
@@ -333,7 +353,10 @@ impl Api for Engine {
         self.changed(self.store().remove_alias(self.id_of(&route)?, &wording))
     }
 
-    async fn set_published(&self, SetPublished { route, published }: SetPublished) -> Result<RouteSummary> {
+    async fn set_published(
+        &self,
+        SetPublished { route, published }: SetPublished,
+    ) -> Result<RouteSummary> {
         self.changed(self.store().set_published(self.id_of(&route)?, published))
     }
 
@@ -369,12 +392,23 @@ impl Api for Engine {
         Ok(self.store().list_sites()?)
     }
 
-    async fn set_secret(&self, SetSecret { site, name, value, totp }: SetSecret) -> Result<()> {
+    async fn set_secret(
+        &self,
+        SetSecret {
+            site,
+            name,
+            value,
+            totp,
+        }: SetSecret,
+    ) -> Result<()> {
         if totp == Some(true) {
-            crate::driver::check_seed(&value).map_err(|problem| ApiError::invalid(format!("That {problem}.")))?;
+            crate::driver::check_seed(&value)
+                .map_err(|problem| ApiError::invalid(format!("That {problem}.")))?;
         }
         let site = catalogue::site_named(&site)?;
-        self.shared.slowly(move |store| store.set_secret(&site, &name, &value)).await?;
+        self.shared
+            .slowly(move |store| store.set_secret(&site, &name, &value))
+            .await?;
         self.shared.emit(Event::Sites);
         Ok(())
     }
@@ -382,23 +416,36 @@ impl Api for Engine {
     async fn delete_secret(&self, SecretRef { site, name }: SecretRef) -> Result<()> {
         let site = catalogue::site_named(&site)?;
         if !self.store().delete_secret(&site, &name)? {
-            return Err(ApiError::not_found(format!("{site} has no secret {name:?}. See `waymark secret list`.")));
+            return Err(ApiError::not_found(format!(
+                "{site} has no secret {name:?}. See `waymark secret list`."
+            )));
         }
         self.shared.emit(Event::Sites);
         Ok(())
     }
 
-    async fn set_sign_in_route(&self, SetSignInRoute { site, route }: SetSignInRoute) -> Result<()> {
-        let route = route.map(|route| self.store().find_route(&route)).transpose()?;
+    async fn set_sign_in_route(
+        &self,
+        SetSignInRoute { site, route }: SetSignInRoute,
+    ) -> Result<()> {
+        let route = route
+            .map(|route| self.store().find_route(&route))
+            .transpose()?;
         if let Some(route) = &route {
             let needs = |problem| {
                 ApiError::invalid(format!(
                     "A sign-in route runs by itself, but {problem}. Use a secret, or give the input a default."
                 ))
             };
-            route.route.resolve_inputs(&Inputs::new(), crate::today()).map_err(needs)?;
+            route
+                .route
+                .resolve_inputs(&Inputs::new(), crate::today())
+                .map_err(needs)?;
         }
-        self.changed(self.store().set_sign_in_route(&catalogue::site_named(&site)?, route.map(|route| route.id)))
+        self.changed(
+            self.store()
+                .set_sign_in_route(&catalogue::site_named(&site)?, route.map(|route| route.id)),
+        )
     }
 
     async fn login(&self, login: Login) -> Result<()> {
@@ -462,7 +509,9 @@ impl Api for Engine {
     }
 
     async fn start_recording(&self, params: StartRecording) -> Result<Screen> {
-        self.demo.wake_for(self.jobs()?, &params.task, Some(&params.url)).await?;
+        self.demo
+            .wake_for(self.jobs()?, &params.task, Some(&params.url))
+            .await?;
         self.live.start_recording(params).await
     }
 

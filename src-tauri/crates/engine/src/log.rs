@@ -12,10 +12,17 @@ const LARGEST_FILE: u64 = 4 << 20;
 
 pub fn start(home: &Home) -> Result<()> {
     let file = BoundedFile::open(home.log(), LARGEST_FILE).map_err(|error| {
-        ApiError::storage(format!("{} cannot be written: {error}. Make it writable.", home.log().display()))
+        ApiError::storage(format!(
+            "{} cannot be written: {error}. Make it writable.",
+            home.log().display()
+        ))
     })?;
-    let filter = EnvFilter::try_from_env("WAYMARK_LOG").unwrap_or_else(|_| EnvFilter::new("warn,waymark=info"));
-    let logger = tracing_subscriber::fmt().with_env_filter(filter).with_ansi(false).log_internal_errors(false);
+    let filter = EnvFilter::try_from_env("WAYMARK_LOG")
+        .unwrap_or_else(|_| EnvFilter::new("warn,waymark=info"));
+    let logger = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_ansi(false)
+        .log_internal_errors(false);
     if logger.with_writer(Mutex::new(file)).try_init().is_ok() {
         // A detached engine has no terminal to panic on.
         let usual = std::panic::take_hook();
@@ -36,8 +43,16 @@ struct BoundedFile {
 
 impl BoundedFile {
     fn open(path: PathBuf, limit: u64) -> io::Result<Self> {
-        let file = waymark_api::private_file().create(true).append(true).open(&path)?;
-        Ok(Self { size: file.metadata()?.len(), path, file, limit })
+        let file = waymark_api::private_file()
+            .create(true)
+            .append(true)
+            .open(&path)?;
+        Ok(Self {
+            size: file.metadata()?.len(),
+            path,
+            file,
+            limit,
+        })
     }
 }
 
@@ -66,5 +81,8 @@ fn only_the_newest_lines_are_kept() {
         log.write_all(line.as_bytes()).unwrap();
     }
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
-    assert_eq!([read("engine.old.log"), read("engine.log")], ["3\n4\n", "5\n"]);
+    assert_eq!(
+        [read("engine.old.log"), read("engine.log")],
+        ["3\n4\n", "5\n"]
+    );
 }

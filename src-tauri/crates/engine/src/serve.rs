@@ -24,8 +24,12 @@ const BETWEEN_PRUNINGS: Duration = Duration::from_secs(6 * 60 * 60);
 ///
 /// A client that starts an engine reads why it failed from its standard error, so print the error there.
 pub fn serve(home: Home) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(WORKERS).enable_all().build();
-    let runtime = runtime.map_err(|error| ApiError::internal(format!("The system gives no threads: {error}.")))?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(WORKERS)
+        .enable_all()
+        .build();
+    let runtime = runtime
+        .map_err(|error| ApiError::internal(format!("The system gives no threads: {error}.")))?;
     let lock = runtime.block_on(take_lock(&home))?;
     let served = runtime.block_on(run(home));
     runtime.shutdown_timeout(Duration::from_secs(2));
@@ -58,8 +62,13 @@ async fn take_lock(home: &Home) -> Result<File> {
 
 async fn run(home: Home) -> Result<()> {
     log::start(&home)?;
-    tracing::info!(version = VERSION, pid = std::process::id(), "the engine starts");
-    let signal = waymark_api::stop_signal().map_err(|error| ApiError::internal(error.to_string()))?;
+    tracing::info!(
+        version = VERSION,
+        pid = std::process::id(),
+        "the engine starts"
+    );
+    let signal =
+        waymark_api::stop_signal().map_err(|error| ApiError::internal(error.to_string()))?;
     let shared = Arc::new(Shared::open(home).inspect_err(|error| tracing::error!("{error}"))?);
     let listener = Listener::bind(&shared.home)?;
     let presence = listener.presence();
@@ -84,15 +93,26 @@ async fn run(home: Home) -> Result<()> {
 }
 
 async fn idle(engine: &Engine, presence: &Presence, shared: &Arc<Shared>) {
-    let Some(time) = shared.settings.idle_time() else { return std::future::pending().await };
+    let Some(time) = shared.settings.idle_time() else {
+        return std::future::pending().await;
+    };
     loop {
         presence.deserted_for(time).await;
-        let may_end = async || engine.is_idle() && !engine.schedules.are_waiting() && !engine.endpoint.listens().await;
+        let may_end = async || {
+            engine.is_idle() && !engine.schedules.are_waiting() && !engine.endpoint.listens().await
+        };
         // A client over HTTP cannot start an engine.
         if may_end().await {
             back_up(shared).await;
             // A client may have come meanwhile.
-            if timeout(Duration::from_secs(1), presence.deserted_for(Duration::ZERO)).await.is_ok() && may_end().await {
+            if timeout(
+                Duration::from_secs(1),
+                presence.deserted_for(Duration::ZERO),
+            )
+            .await
+            .is_ok()
+                && may_end().await
+            {
                 return;
             }
         }
@@ -101,7 +121,10 @@ async fn idle(engine: &Engine, presence: &Presence, shared: &Arc<Shared>) {
 
 async fn back_up(shared: &Arc<Shared>) {
     let (home, day) = (shared.home.clone(), crate::today().to_string());
-    if let Err(error) = shared.slowly(move |_| waymark_store::back_up(&home, &day)).await {
+    if let Err(error) = shared
+        .slowly(move |_| waymark_store::back_up(&home, &day))
+        .await
+    {
         tracing::error!(%error, "could not back the database up");
     }
 }
@@ -109,7 +132,10 @@ async fn back_up(shared: &Arc<Shared>) {
 async fn keep_pruning(shared: Arc<Shared>) {
     sleep(FIRST_PRUNING).await;
     loop {
-        if let Err(error) = shared.slowly(|store| store.prune(waymark_store::now())).await {
+        if let Err(error) = shared
+            .slowly(|store| store.prune(waymark_store::now()))
+            .await
+        {
             tracing::warn!(%error, "could not prune");
         }
         back_up(&shared).await;

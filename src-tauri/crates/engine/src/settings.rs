@@ -64,12 +64,17 @@ impl Settings {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(error.to_string()),
         };
-        settings.map(|settings| Self { home: Some(home.clone()), ..settings }).map_err(|cause| {
-            ApiError::invalid(format!(
-                "{}: {cause}. Correct the file, or delete it to get the defaults.",
-                path.display()
-            ))
-        })
+        settings
+            .map(|settings| Self {
+                home: Some(home.clone()),
+                ..settings
+            })
+            .map_err(|cause| {
+                ApiError::invalid(format!(
+                    "{}: {cause}. Correct the file, or delete it to get the defaults.",
+                    path.display()
+                ))
+            })
     }
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -79,15 +84,24 @@ impl Settings {
         }
         let mut settings: Self = serde_json::from_str(text).map_err(|error| error.to_string())?;
         if !(1..=LONGEST_STEP_TIMEOUT_S).contains(&settings.step_timeout_s) {
-            return Err(format!("step_timeout_s has to be from 1 to {LONGEST_STEP_TIMEOUT_S}"));
+            return Err(format!(
+                "step_timeout_s has to be from 1 to {LONGEST_STEP_TIMEOUT_S}"
+            ));
         }
-        if let Some(folder) = settings.upload_folders.iter().find(|folder| folder.is_relative()) {
-            return Err(format!("upload_folders takes full paths, and {} is none", folder.display()));
+        if let Some(folder) = settings
+            .upload_folders
+            .iter()
+            .find(|folder| folder.is_relative())
+        {
+            return Err(format!(
+                "upload_folders takes full paths, and {} is none",
+                folder.display()
+            ));
         }
         if let Some(proxy) = &settings.proxy {
-            let url = Url::parse(proxy)
-                .ok()
-                .filter(|url| ["http", "https", "socks4", "socks5"].contains(&url.scheme()) && url.has_host());
+            let url = Url::parse(proxy).ok().filter(|url| {
+                ["http", "https", "socks4", "socks5"].contains(&url.scheme()) && url.has_host()
+            });
             let url = url.ok_or("proxy takes an address such as http://proxy.example:3128")?;
             if !url.username().is_empty() {
                 return Err("proxy takes no user or password. Put the user into basic_auth, and the password into the secret basic_auth".into());
@@ -95,9 +109,16 @@ impl Settings {
             settings.proxy = Some(proxy.trim_end_matches('/').into());
         }
         let named = |(site, user): (&String, &String)| {
-            Ok((crate::catalogue::site_named(site).map_err(|error| error.message)?, user.clone()))
+            Ok((
+                crate::catalogue::site_named(site).map_err(|error| error.message)?,
+                user.clone(),
+            ))
         };
-        settings.basic_auth = settings.basic_auth.iter().map(named).collect::<Result<_, String>>()?;
+        settings.basic_auth = settings
+            .basic_auth
+            .iter()
+            .map(named)
+            .collect::<Result<_, String>>()?;
         for scheme in &mut settings.extra_schemes {
             *scheme = scheme.trim_end_matches([':', '/']).to_lowercase();
         }
@@ -115,10 +136,12 @@ impl Settings {
     /// Parses an address that a route wants to open. The error names the fix.
     pub fn check_url(&self, address: &str) -> Result<Url, String> {
         let in_full = "Write it in full, as in https://example.com/";
-        let url =
-            Url::parse(address).map_err(|error| format!("{address:?} is not an address ({error}). {in_full}."))?;
+        let url = Url::parse(address)
+            .map_err(|error| format!("{address:?} is not an address ({error}). {in_full}."))?;
         let scheme = url.scheme();
-        if matches!(scheme, "http" | "https") || self.extra_schemes.iter().any(|allowed| allowed == scheme) {
+        if matches!(scheme, "http" | "https")
+            || self.extra_schemes.iter().any(|allowed| allowed == scheme)
+        {
             return Ok(url);
         }
         Err(format!(
@@ -134,7 +157,13 @@ mod tests {
     #[test]
     fn what_is_left_out_keeps_its_default() {
         assert_eq!(Settings::parse("\u{feff} \n"), Ok(Settings::default()));
-        assert_eq!(Settings::parse(r#"{"headless": false}"#), Ok(Settings { headless: false, ..Settings::default() }));
+        assert_eq!(
+            Settings::parse(r#"{"headless": false}"#),
+            Ok(Settings {
+                headless: false,
+                ..Settings::default()
+            })
+        );
     }
 
     #[test]
@@ -147,7 +176,12 @@ mod tests {
 
     #[test]
     fn other_schemes_have_to_be_allowed() {
-        assert!(Settings::default().check_url("file:///page.html").unwrap_err().contains("extra_schemes"));
+        assert!(
+            Settings::default()
+                .check_url("file:///page.html")
+                .unwrap_err()
+                .contains("extra_schemes")
+        );
         let settings = Settings::parse(r#"{"extra_schemes": ["File://"]}"#).unwrap();
         assert!(settings.check_url("file:///page.html").is_ok());
         assert!(settings.check_url("javascript:1").is_err());

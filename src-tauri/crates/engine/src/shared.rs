@@ -27,13 +27,28 @@ impl Shared {
     /// The caller has to hold the home's lock.
     pub fn open(home: Home) -> Result<Self> {
         let settings = Settings::of(&home)?;
-        let store = Store::open_with(&home, if settings.keyring { KeyPlace::Keyring } else { KeyPlace::File })?;
+        let store = Store::open_with(
+            &home,
+            if settings.keyring {
+                KeyPlace::Keyring
+            } else {
+                KeyPlace::File
+            },
+        )?;
         Ok(Self::with(home, settings, store))
     }
 
     pub(crate) fn with(home: Home, settings: Settings, store: Store) -> Self {
         let events = broadcast::Sender::new(EVENT_BACKLOG);
-        Self { home, settings, store, events, codes: Arc::default(), context: None, traces: false }
+        Self {
+            home,
+            settings,
+            store,
+            events,
+            codes: Arc::default(),
+            context: None,
+            traces: false,
+        }
     }
 
     pub fn emit(&self, event: Event) {

@@ -12,15 +12,29 @@ impl Settings {
     pub fn save_upload_folders(home: &Home, folders: &[PathBuf]) -> Result<(), ApiError> {
         let path = home.settings();
         let save = || -> std::io::Result<()> {
-            let text = if path.exists() { std::fs::read_to_string(&path)? } else { String::new() };
+            let text = if path.exists() {
+                std::fs::read_to_string(&path)?
+            } else {
+                String::new()
+            };
             let text = text.trim_start_matches('\u{feff}').trim();
-            let mut settings: Map<String, Value> =
-                if text.is_empty() { Map::new() } else { serde_json::from_str(text)? };
+            let mut settings: Map<String, Value> = if text.is_empty() {
+                Map::new()
+            } else {
+                serde_json::from_str(text)?
+            };
             settings.insert("upload_folders".into(), serde_json::to_value(folders)?);
-            replace_file(&path, &(serde_json::to_string_pretty(&settings)? + "\n"), Access::AsBefore)
+            replace_file(
+                &path,
+                &(serde_json::to_string_pretty(&settings)? + "\n"),
+                Access::AsBefore,
+            )
         };
         save().map_err(|error| {
-            ApiError::storage(format!("{} cannot be changed: {error}. Edit upload_folders by hand.", path.display()))
+            ApiError::storage(format!(
+                "{} cannot be changed: {error}. Edit upload_folders by hand.",
+                path.display()
+            ))
         })
     }
 
@@ -28,15 +42,27 @@ impl Settings {
     pub fn may_upload(&self, path: &Path) -> Result<PathBuf, String> {
         let shown = path.display();
         let Some(home) = &self.home else {
-            return Err(format!("{shown} is in no folder that agents may upload from."));
+            return Err(format!(
+                "{shown} is in no folder that agents may upload from."
+            ));
         };
         // Read anew, so that allowing a folder needs no restart.
-        let allowed = Self::of(home).map_err(|error| error.message)?.upload_folders;
-        let real = path.canonicalize().map_err(|error| format!("{shown} cannot be uploaded: {error}."))?;
-        let lies_in = |folder: &Path| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder));
+        let allowed = Self::of(home)
+            .map_err(|error| error.message)?
+            .upload_folders;
+        let real = path
+            .canonicalize()
+            .map_err(|error| format!("{shown} cannot be uploaded: {error}."))?;
+        let lies_in = |folder: &Path| {
+            folder
+                .canonicalize()
+                .is_ok_and(|folder| real.starts_with(folder))
+        };
         if !lies_in(&home.downloads()) {
             if lies_in(home.root()) {
-                return Err(format!("{shown} is part of Waymark's own data, which is never uploaded."));
+                return Err(format!(
+                    "{shown} is part of Waymark's own data, which is never uploaded."
+                ));
             }
             if !allowed.iter().any(|folder| lies_in(folder)) {
                 let folder = real.parent().unwrap_or(&real).display();
@@ -68,8 +94,11 @@ mod tests {
     fn only_allowed_folders_and_downloads_are_open() {
         let (inside, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let home = Home::at(inside.path().join("home")).unwrap();
-        let (letter, private, invoice) =
-            (inside.path().join("a"), outside.path().join("b"), home.downloads().join("c"));
+        let (letter, private, invoice) = (
+            inside.path().join("a"),
+            outside.path().join("b"),
+            home.downloads().join("c"),
+        );
         for file in [&letter, &private, &invoice, &home.key_file()] {
             fs::write(file, "x").unwrap();
         }

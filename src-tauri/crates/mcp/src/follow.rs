@@ -8,8 +8,8 @@ use rmcp::RoleServer;
 use rmcp::model::{ProgressNotificationParam, ProgressToken};
 use rmcp::service::RequestContext;
 use waymark_api::{
-    Api, ApiError, Call, Client, ControlRun, DEFAULT_PROFILE, Event, Events, Id, ListRuns, Nothing, Origin, Reply,
-    Result, RouteSummary, RunCommand, StepState,
+    Api, ApiError, Call, Client, ControlRun, DEFAULT_PROFILE, Event, Events, Id, ListRuns, Nothing,
+    Origin, Reply, Result, RouteSummary, RunCommand, StepState,
 };
 use waymark_route::{site_of, task_key};
 
@@ -26,7 +26,12 @@ pub struct Follower<'a> {
 
 impl<'a> Follower<'a> {
     pub fn new(client: &'a Client, call: &'a Call) -> Self {
-        Self { client, call, judged: HashMap::new(), reported: 0.0 }
+        Self {
+            client,
+            call,
+            judged: HashMap::new(),
+            reported: 0.0,
+        }
     }
 
     /// Sends the call. Once `cancellation` gives true its run is stopped; false only ends the wait.
@@ -36,11 +41,20 @@ impl<'a> Follower<'a> {
         cancellation: impl Future<Output = bool>,
     ) -> Result<Reply> {
         let token = context.meta.get_progress_token();
-        let mut events = if token.is_some() { Some(self.client.subscribe().await?) } else { None };
+        let mut events = if token.is_some() {
+            Some(self.client.subscribe().await?)
+        } else {
+            None
+        };
         if context.ct.is_cancelled() {
-            return Err(ApiError::invalid("The call was cancelled before it began. Nothing was done."));
+            return Err(ApiError::invalid(
+                "The call was cancelled before it began. Nothing was done.",
+            ));
         }
-        let (mut reply, mut cancellation) = (pin!(self.client.call(self.call.clone())), pin!(cancellation));
+        let (mut reply, mut cancellation) = (
+            pin!(self.client.call(self.call.clone())),
+            pin!(cancellation),
+        );
         loop {
             tokio::select! {
                 biased;
@@ -64,13 +78,30 @@ impl<'a> Follower<'a> {
         }
     }
 
-    async fn progress(&mut self, event: Event, token: Option<ProgressToken>) -> Option<ProgressNotificationParam> {
-        let Event::Step { run, task, of, outcome } = event else { return None };
+    async fn progress(
+        &mut self,
+        event: Event,
+        token: Option<ProgressToken>,
+    ) -> Option<ProgressNotificationParam> {
+        let Event::Step {
+            run,
+            task,
+            of,
+            outcome,
+        } = event
+        else {
+            return None;
+        };
         let is_ours = match run {
             Some(run) => self.owns(run).await,
             None => task_key(&task) == task_key(&self.call.task),
         };
-        let progress = f64::from(outcome.number) - if outcome.state == StepState::Running { 0.5 } else { 0.0 };
+        let progress = f64::from(outcome.number)
+            - if outcome.state == StepState::Running {
+                0.5
+            } else {
+                0.0
+            };
         // The protocol wants it to rise, and a repaired step is done twice.
         if !is_ours || progress <= self.reported {
             return None;
@@ -87,7 +118,13 @@ impl<'a> Follower<'a> {
         for run in runs.into_iter().filter(|run| run.took_ms.is_none()) {
             if self.owns(run.id).await {
                 // It fails if the run has just ended.
-                let _ = self.client.control_run(ControlRun { run: run.id, command: RunCommand::Stop }).await;
+                let _ = self
+                    .client
+                    .control_run(ControlRun {
+                        run: run.id,
+                        command: RunCommand::Stop,
+                    })
+                    .await;
             }
         }
         Ok(())
@@ -110,14 +147,23 @@ impl<'a> Follower<'a> {
         let routes = self.client.list_routes(Nothing {}).await?;
         Ok(run.summary.origin == Origin::Agent
             && run.summary.profile == call.profile.as_deref().unwrap_or(DEFAULT_PROFILE)
-            && call.inputs.iter().all(|(name, value)| run.inputs.get(name).is_none_or(|given| given == value))
-            && routes.iter().any(|route| route.id == run.summary.route_id && names(call, route)))
+            && call
+                .inputs
+                .iter()
+                .all(|(name, value)| run.inputs.get(name).is_none_or(|given| given == value))
+            && routes
+                .iter()
+                .any(|route| route.id == run.summary.route_id && names(call, route)))
     }
 }
 
 fn names(call: &Call, route: &RouteSummary) -> bool {
     let wanted = task_key(call.same_as.as_ref().unwrap_or(&call.task));
-    let on_its_site = call.url.as_deref().and_then(site_of).is_none_or(|site| site == route.site);
+    let on_its_site = call
+        .url
+        .as_deref()
+        .and_then(site_of)
+        .is_none_or(|site| site == route.site);
     let mut wordings = std::iter::once(&route.task).chain(&route.aliases);
     route.name == wanted || (on_its_site && wordings.any(|wording| task_key(wording) == wanted))
 }

@@ -43,17 +43,30 @@ impl HttpServer {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
         let port = listener.local_addr()?.port();
         let closing = CancellationToken::new();
-        let link = Arc::new(Link::new(Transport::Http { home, closing: closing.clone() }));
+        let link = Arc::new(Link::new(Transport::Http {
+            home,
+            closing: closing.clone(),
+        }));
         let config = StreamableHttpServerConfig::default()
             .with_allowed_hosts(HOSTS)
             .with_allowed_origins(HOSTS.map(|host| format!("http://{host}:{port}")))
             .with_cancellation_token(closing.child_token());
         let sessions = Arc::new(LocalSessionManager::default());
-        let service = StreamableHttpService::new(move || Ok(Server::new(link.clone())), sessions, config);
-        let gate = Arc::new(Gate { token, closing: closing.clone() });
-        let app = Router::new().route_service(PATH, service).layer(middleware::from_fn_with_state(gate.clone(), admit));
+        let service =
+            StreamableHttpService::new(move || Ok(Server::new(link.clone())), sessions, config);
+        let gate = Arc::new(Gate {
+            token,
+            closing: closing.clone(),
+        });
+        let app = Router::new()
+            .route_service(PATH, service)
+            .layer(middleware::from_fn_with_state(gate.clone(), admit));
         let serving = axum::serve(listener, app).with_graceful_shutdown(closing.cancelled_owned());
-        Ok(Self { port, gate, serving: tokio::spawn(serving.into_future()) })
+        Ok(Self {
+            port,
+            gate,
+            serving: tokio::spawn(serving.into_future()),
+        })
     }
 
     pub fn port(&self) -> u16 {
@@ -80,15 +93,27 @@ async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> R
     if gate.closing.is_cancelled() {
         return StatusCode::SERVICE_UNAVAILABLE.into_response();
     }
-    let credentials = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-    let admitted = credentials.and_then(|text| text.split_once(' ')).is_some_and(|(scheme, token)| {
-        scheme.eq_ignore_ascii_case("bearer") && token.trim().as_bytes().ct_eq(gate.token.as_bytes()).into()
-    });
+    let credentials = request
+        .headers()
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok());
+    let admitted = credentials
+        .and_then(|text| text.split_once(' '))
+        .is_some_and(|(scheme, token)| {
+            scheme.eq_ignore_ascii_case("bearer")
+                && token.trim().as_bytes().ct_eq(gate.token.as_bytes()).into()
+        });
     if admitted {
         return pass_on(request, next).await;
     }
-    let help = "Send the header `Authorization: Bearer TOKEN`. `waymark endpoint token` prints the token.";
-    (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], help).into_response()
+    let help =
+        "Send the header `Authorization: Bearer TOKEN`. `waymark endpoint token` prints the token.";
+    (
+        StatusCode::UNAUTHORIZED,
+        [(header::WWW_AUTHENTICATE, "Bearer")],
+        help,
+    )
+        .into_response()
 }
 
 async fn pass_on(request: Request, next: Next) -> Response {

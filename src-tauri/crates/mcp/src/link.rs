@@ -32,13 +32,20 @@ pub struct Link {
 
 impl Link {
     pub fn new(transport: Transport) -> Self {
-        Self { transport, connection: Mutex::default(), listed: Listed::default() }
+        Self {
+            transport,
+            connection: Mutex::default(),
+            listed: Listed::default(),
+        }
     }
 
     /// Connects anew when the engine has gone.
     pub async fn client(&self) -> Result<Client> {
         let mut connection = self.connection.lock().await;
-        if let Some((client, _)) = connection.as_ref().filter(|(client, _)| !client.is_closed()) {
+        if let Some((client, _)) = connection
+            .as_ref()
+            .filter(|(client, _)| !client.is_closed())
+        {
             return Ok(client.clone());
         }
         let client = match &self.transport {
@@ -46,7 +53,11 @@ impl Link {
             Transport::Http { home, .. } => Client::connect(home).await?,
         };
         let following = CancellationToken::new();
-        tokio::spawn(following.clone().run_until_cancelled_owned(follow_routes(client.clone(), self.listed.clone())));
+        tokio::spawn(
+            following
+                .clone()
+                .run_until_cancelled_owned(follow_routes(client.clone(), self.listed.clone())),
+        );
         *connection = Some((client.clone(), following.drop_guard()));
         Ok(client)
     }
@@ -74,12 +85,17 @@ async fn follow_routes(client: Client, listed: Listed) -> Result<()> {
                 None => return Ok(()),
             }
         }
-        let _ = tokio::time::timeout(GATHER, async { while events.next().await.is_some() {} }).await;
+        let _ =
+            tokio::time::timeout(GATHER, async { while events.next().await.is_some() {} }).await;
     }
 }
 
 fn relist(listed: &Listed, offer: &Offer) -> Vec<Tool> {
     let tools = tools::list(offer);
-    listed.send_if_modified(|listed| listed.replace(tools.clone()).is_some_and(|before| before != tools));
+    listed.send_if_modified(|listed| {
+        listed
+            .replace(tools.clone())
+            .is_some_and(|before| before != tools)
+    });
     tools
 }

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    SubscriptionFilter,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -24,21 +25,40 @@ pub struct Server {
 
 impl Server {
     pub fn new(link: Arc<Link>) -> Self {
-        Self { link, ended: CancellationToken::new() }
+        Self {
+            link,
+            ended: CancellationToken::new(),
+        }
     }
 
     /// Nothing if there is no such tool.
-    async fn answer(&self, tool: &str, arguments: JsonObject, context: &Context) -> Result<Option<(Status, String)>> {
+    async fn answer(
+        &self,
+        tool: &str,
+        arguments: JsonObject,
+        context: &Context,
+    ) -> Result<Option<(Status, String)>> {
         let call = match tool {
             run::NAME => run::read(arguments),
             sign_in::NAME => sign_in::read(arguments),
             find::NAME => {
                 let words = find::read(arguments).map_err(ApiError::invalid)?;
-                return Ok(Some((Status::Ok, find::find(&self.link.client().await?, words).await?)));
+                return Ok(Some((
+                    Status::Ok,
+                    find::find(&self.link.client().await?, words).await?,
+                )));
             }
             _ => {
-                let offered = self.link.client().await?.get_offer(Nothing {}).await?.published;
-                let found = offered.iter().find(|offered| published::name(&offered.route) == tool);
+                let offered = self
+                    .link
+                    .client()
+                    .await?
+                    .get_offer(Nothing {})
+                    .await?
+                    .published;
+                let found = offered
+                    .iter()
+                    .find(|offered| published::name(&offered.route) == tool);
                 let Some(found) = found else { return Ok(None) };
                 published::read(found, arguments)
             }
@@ -51,13 +71,17 @@ impl Server {
             ..call.map_err(ApiError::invalid)?
         };
         let client = self.link.client().await?;
-        let reply = Follower::new(&client, &call).send(context, self.cancellation(context)).await?;
+        let reply = Follower::new(&client, &call)
+            .send(context, self.cancellation(context))
+            .await?;
         Ok(Some((reply.status, reply.text)))
     }
 
     /// Over HTTP the agent's working folder is unknown.
     fn folder(&self) -> Option<String> {
-        let folder = std::env::current_dir().ok().filter(|_| matches!(self.link.transport, Transport::Stdio))?;
+        let folder = std::env::current_dir()
+            .ok()
+            .filter(|_| matches!(self.link.transport, Transport::Stdio))?;
         Some(folder.display().to_string())
     }
 
@@ -79,44 +103,80 @@ impl Drop for Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
-            .with_server_info(Implementation::new("waymark", VERSION))
-            .with_instructions(tools::INSTRUCTIONS)
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_tools()
+                .enable_tool_list_changed()
+                .build(),
+        )
+        .with_server_info(Implementation::new("waymark", VERSION))
+        .with_instructions(tools::INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: Context) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(self.link.tools().await))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
-        let (status, text) = match self.answer(&request.name, request.arguments.unwrap_or_default(), &context).await {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (status, text) = match self
+            .answer(
+                &request.name,
+                request.arguments.unwrap_or_default(),
+                &context,
+            )
+            .await
+        {
             Ok(Some(answer)) => answer,
             Ok(None) => {
-                let message =
-                    format!("There is no tool {}. {} runs any route.", tools::quote(&request.name), run::NAME);
+                let message = format!(
+                    "There is no tool {}. {} runs any route.",
+                    tools::quote(&request.name),
+                    run::NAME
+                );
                 return Err(ErrorData::invalid_params(message, None));
             }
             Err(error) => {
                 // `error` promises that nothing was done, which a lost engine cannot.
-                let status = if error.code == ErrorCode::Invalid { Status::Error } else { Status::Stopped };
+                let status = if error.code == ErrorCode::Invalid {
+                    Status::Error
+                } else {
+                    Status::Stopped
+                };
                 (status, format!("{}: {error}", status.word()))
             }
         };
         // Text only: some clients would send the model a structured copy as well.
         let content = vec![ContentBlock::text(text)];
-        Ok(if status == Status::Error { CallToolResult::error(content) } else { CallToolResult::success(content) }
-            .into())
+        Ok(if status == Status::Error {
+            CallToolResult::error(content)
+        } else {
+            CallToolResult::success(content)
+        }
+        .into())
     }
 
     /// A client with a session hears of changes without asking.
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
         let mut changes = self.link.changes();
         tokio::spawn(self.ended.clone().run_until_cancelled_owned(async move {
-            while changes.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
+            while changes.changed().await.is_ok()
+                && context.peer.notify_tool_list_changed().await.is_ok()
+            {}
         }));
     }
 
-    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
         // The SDK narrows it to the capabilities above.
         Some(requested.clone())
     }

@@ -16,9 +16,15 @@ pub async fn serve_stdio() -> Result<()> {
         async move { link.client().await.is_ok() }
     });
     let served = match Server::new(link).serve(rmcp::transport::stdio()).await {
-        Ok(running) => running.waiting().await.map(drop).map_err(|error| ApiError::internal(error.to_string())),
+        Ok(running) => running
+            .waiting()
+            .await
+            .map(drop)
+            .map_err(|error| ApiError::internal(error.to_string())),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-        Err(error) => Err(ApiError::invalid(format!("`waymark mcp` has to be started by an MCP client: {error}."))),
+        Err(error) => Err(ApiError::invalid(format!(
+            "`waymark mcp` has to be started by an MCP client: {error}."
+        ))),
     };
     // A `waymark stop` that follows would miss an engine that is only half started.
     let _ = starting.await;

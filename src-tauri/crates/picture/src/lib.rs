@@ -35,8 +35,16 @@ pub struct Negative {
 impl Negative {
     pub fn develop(&self, cut: Cut) -> Option<Vec<u8>> {
         let mut picture = image::load_from_memory(&self.jpeg).ok()?.into_rgb8();
-        self.secrets.iter().for_each(|secret| paint(&mut picture, *secret, MASK));
-        if let Some(Rect { x, y, width, height }) = self.control {
+        self.secrets
+            .iter()
+            .for_each(|secret| paint(&mut picture, *secret, MASK));
+        if let Some(Rect {
+            x,
+            y,
+            width,
+            height,
+        }) = self.control
+        {
             let (x, y, width, height) = (x - 5.0, y - 5.0, width + 10.0, height + 10.0);
             let edges = [
                 (x, y, width, 2.0),
@@ -44,15 +52,28 @@ impl Negative {
                 (x, y, 2.0, height),
                 (x + width - 2.0, y, 2.0, height),
             ];
-            edges
-                .into_iter()
-                .for_each(|(x, y, width, height)| paint(&mut picture, Rect { x, y, width, height }, OUTLINE));
+            edges.into_iter().for_each(|(x, y, width, height)| {
+                paint(
+                    &mut picture,
+                    Rect {
+                        x,
+                        y,
+                        width,
+                        height,
+                    },
+                    OUTLINE,
+                )
+            });
         }
         let picture = match (cut, self.control) {
             (Cut::AroundControl, Some(control)) => {
                 let span = |start: f64, size: f64, least: f64, whole: u32| {
                     let length = (size + 60.0).max(least).min(f64::from(whole));
-                    ((start + (size - length) / 2.0).clamp(0.0, f64::from(whole) - length) as u32, length as u32)
+                    (
+                        (start + (size - length) / 2.0).clamp(0.0, f64::from(whole) - length)
+                            as u32,
+                        length as u32,
+                    )
                 };
                 let ((x, width), (y, height)) = (
                     span(control.x, control.width, CROP.0, picture.width()),
@@ -60,11 +81,15 @@ impl Negative {
                 );
                 imageops::crop_imm(&picture, x, y, width, height).to_image()
             }
-            (Cut::Thumbnail, _) => DynamicImage::from(picture).thumbnail(THUMBNAIL_WIDTH, THUMBNAIL_WIDTH).into_rgb8(),
+            (Cut::Thumbnail, _) => DynamicImage::from(picture)
+                .thumbnail(THUMBNAIL_WIDTH, THUMBNAIL_WIDTH)
+                .into_rgb8(),
             _ => picture,
         };
         let mut jpeg = Vec::new();
-        JpegEncoder::new_with_quality(&mut jpeg, 80).encode_image(&picture).ok()?;
+        JpegEncoder::new_with_quality(&mut jpeg, 80)
+            .encode_image(&picture)
+            .ok()?;
         Some(jpeg)
     }
 }
@@ -80,10 +105,23 @@ fn paint(picture: &mut RgbImage, area: Rect, colour: Rgb<u8>) {
 #[test]
 fn a_secret_is_painted_over_and_a_crop_stays_inside_the_picture() {
     let mut jpeg = Vec::new();
-    JpegEncoder::new(&mut jpeg).encode_image(&RgbImage::from_pixel(800, 400, Rgb([255; 3]))).unwrap();
-    let corner = Rect { x: 760.0, y: 370.0, width: 90.0, height: 90.0 };
-    let negative = Negative { jpeg, secrets: vec![corner], control: Some(corner) };
-    let crop = image::load_from_memory(&negative.develop(Cut::AroundControl).unwrap()).unwrap().into_rgb8();
+    JpegEncoder::new(&mut jpeg)
+        .encode_image(&RgbImage::from_pixel(800, 400, Rgb([255; 3])))
+        .unwrap();
+    let corner = Rect {
+        x: 760.0,
+        y: 370.0,
+        width: 90.0,
+        height: 90.0,
+    };
+    let negative = Negative {
+        jpeg,
+        secrets: vec![corner],
+        control: Some(corner),
+    };
+    let crop = image::load_from_memory(&negative.develop(Cut::AroundControl).unwrap())
+        .unwrap()
+        .into_rgb8();
     assert_eq!(crop.dimensions(), (560, 220));
     assert!(crop.get_pixel(550, 210)[0] < 70 && crop.get_pixel(10, 10)[0] > 240);
 }

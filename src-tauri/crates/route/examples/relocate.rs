@@ -85,7 +85,12 @@ impl Element {
             nearby: self.neighbor_text,
             path: self.xpath,
             id_path: self.id_xpath,
-            bounds: Rect { x: self.x, y: self.y, width: self.width, height: self.height },
+            bounds: Rect {
+                x: self.x,
+                y: self.y,
+                width: self.width,
+                height: self.height,
+            },
             ..Fingerprint::default()
         }
     }
@@ -96,7 +101,10 @@ fn count_twins(page: &mut [Fingerprint]) {
     for print in page.iter() {
         *counts.entry((&print.role, &print.name)).or_insert(0) += 1;
     }
-    let twins: Vec<u32> = page.iter().map(|print| counts[&(&print.role, &print.name)] - 1).collect();
+    let twins: Vec<u32> = page
+        .iter()
+        .map(|print| counts[&(&print.role, &print.name)] - 1)
+        .collect();
     for (print, twins) in page.iter_mut().zip(twins) {
         print.twins = twins;
     }
@@ -106,7 +114,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut output = std::io::stdout().lock();
     for line in std::io::stdin().lock().lines() {
         let question: Question = serde_json::from_str(&line?)?;
-        let mut page: Vec<_> = question.candidates.into_iter().map(Element::into_fingerprint).collect();
+        let mut page: Vec<_> = question
+            .candidates
+            .into_iter()
+            .map(Element::into_fingerprint)
+            .collect();
         count_twins(&mut page);
         let choice = choose(&question.element.into_fingerprint(), &page, Purpose::Act);
         let best = choice.ranked.first().map(|best| best.index);

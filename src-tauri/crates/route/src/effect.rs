@@ -12,7 +12,11 @@ pub enum Effect {
     /// The address changed.
     Address { pattern: String },
     /// A request was answered. `page` is true when the answer was a new document.
-    Request { method: String, pattern: String, page: bool },
+    Request {
+        method: String,
+        pattern: String,
+        page: bool,
+    },
     /// The new page has this main heading.
     Heading { text: String },
     /// A message appeared.
@@ -41,19 +45,27 @@ impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Address { pattern } => write!(f, "the address becomes {pattern}"),
-            Self::Request { method, pattern, .. } => write!(f, "{method} {pattern} is answered"),
+            Self::Request {
+                method, pattern, ..
+            } => write!(f, "{method} {pattern} is answered"),
             Self::Heading { text } => write!(f, "the page is headed {text:?}"),
             Self::Message { text } => write!(f, "the message {text:?} appears"),
             Self::Confirmation { text } => write!(f, "the browser asks {text:?}"),
             Self::Tab { pattern } => write!(f, "a tab opens at {pattern}"),
-            Self::Download { extension } if extension.is_empty() => write!(f, "a file is downloaded"),
-            Self::Download { extension } => write!(f, "a {} file is downloaded", extension.to_uppercase()),
+            Self::Download { extension } if extension.is_empty() => {
+                write!(f, "a file is downloaded")
+            }
+            Self::Download { extension } => {
+                write!(f, "a {} file is downloaded", extension.to_uppercase())
+            }
             Self::Content { format } => write!(f, "the file holds {}", format.to_uppercase()),
             Self::Changed => write!(f, "the page changes"),
             Self::State { name, on: true } => write!(f, "the control is {name}"),
             Self::State { name, on: false } => write!(f, "the control is not {name}"),
             Self::Holds => write!(f, "the field holds the value"),
-            Self::FedBy { method, pattern } => write!(f, "{method} {pattern} has brought the value"),
+            Self::FedBy { method, pattern } => {
+                write!(f, "{method} {pattern} has brought the value")
+            }
             Self::Replaces { .. } => write!(f, "the value has replaced what stood there first"),
         }
     }

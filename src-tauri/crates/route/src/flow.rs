@@ -44,7 +44,10 @@ pub fn end_of(steps: &[Step], start: usize) -> usize {
         depth += i32::from(step.action.opens_block()) - i32::from(step.action == Action::End);
         depth == 0
     };
-    steps[start..].iter().position(closes).map_or(steps.len() - 1, |length| start + length)
+    steps[start..]
+        .iter()
+        .position(closes)
+        .map_or(steps.len() - 1, |length| start + length)
 }
 
 /// A loop whose steps do not follow its row would do the same thing again for each.
@@ -52,15 +55,29 @@ pub fn check_loop(name: &str, body: &[Step]) -> Result<(), String> {
     if body.iter().any(|step| step.depends_on(name)) {
         return Ok(());
     }
-    Err(format!("no step of the loop follows its row. Use a control of that row, or write {{{{{name}}}}}"))
+    Err(format!(
+        "no step of the loop follows its row. Use a control of that row, or write {{{{{name}}}}}"
+    ))
 }
 
 impl Step {
     /// A control in a loop's row has twins on other days, even if its row was the only one while learning.
     pub fn bind_to_row(&mut self, name: &str) {
         let slot = format!("{{{{{name}}}}}");
-        let Some(Target { query, fingerprint: Some(print), .. }) = &mut self.target else { return };
-        if print.records.iter().flat_map(|record| &record.cells).any(|cell| cell.text.contains(&slot)) {
+        let Some(Target {
+            query,
+            fingerprint: Some(print),
+            ..
+        }) = &mut self.target
+        else {
+            return;
+        };
+        if print
+            .records
+            .iter()
+            .flat_map(|record| &record.cells)
+            .any(|cell| cell.text.contains(&slot))
+        {
             print.twins = print.twins.max(1);
         } else if print.name.is_empty() && print.text.contains(&slot) && !print.records.is_empty() {
             // The value is the key itself. The rest of its row would lead back to the row that it was learned on.
@@ -73,7 +90,11 @@ impl Route {
     /// Forgets the values of calls that no later step uses, so that the routes called are free to drop them.
     pub fn forget_unused_returns(&mut self) {
         for at in 0..self.steps.len() {
-            let used: Vec<_> = self.steps[at + 1..].iter().flat_map(Step::input_names).map(String::from).collect();
+            let used: Vec<_> = self.steps[at + 1..]
+                .iter()
+                .flat_map(Step::input_names)
+                .map(String::from)
+                .collect();
             if let Action::Call { returns, .. } = &mut self.steps[at].action {
                 returns.retain(|name| used.contains(name));
             }
@@ -89,24 +110,36 @@ impl Route {
             if open.len() > DEEPEST {
                 return Err((
                     at + 1,
-                    format!("blocks lie at most {DEEPEST} deep. Move some into a route, and call it"),
+                    format!(
+                        "blocks lie at most {DEEPEST} deep. Move some into a route, and call it"
+                    ),
                 ));
             }
             if step.action == Action::End {
-                let start = open.pop().ok_or((at + 1, "this end closes no each or if. Remove it".to_owned()))?;
+                let start = open.pop().ok_or((
+                    at + 1,
+                    "this end closes no each or if. Remove it".to_owned(),
+                ))?;
                 if let Action::Each { name, .. } = &self.steps[start].action {
-                    check_loop(name, &self.steps[start + 1..at]).map_err(|problem| (start + 1, problem))?;
+                    check_loop(name, &self.steps[start + 1..at])
+                        .map_err(|problem| (start + 1, problem))?;
                 }
             }
         }
-        open.last().map_or(Ok(()), |start| Err((start + 1, "its block is not closed. Add end".into())))
+        open.last().map_or(Ok(()), |start| {
+            Err((start + 1, "its block is not closed. Add end".into()))
+        })
     }
 
     /// The routes that it calls, as it names them.
     pub fn calls(&self) -> impl Iterator<Item = &str> {
-        self.steps
-            .iter()
-            .filter_map(|step| if let Action::Call { route, .. } = &step.action { Some(route.as_str()) } else { None })
+        self.steps.iter().filter_map(|step| {
+            if let Action::Call { route, .. } = &step.action {
+                Some(route.as_str())
+            } else {
+                None
+            }
+        })
     }
 
     /// The names of the values that a run returns, downloads aside.
@@ -127,7 +160,11 @@ impl Route {
 
 #[test]
 fn blocks_are_closed_and_loops_follow_their_row() {
-    let check = |lines: &str| Route::written(lines).check_blocks().map_err(|(number, _)| number);
+    let check = |lines: &str| {
+        Route::written(lines)
+            .check_blocks()
+            .map_err(|(number, _)| number)
+    };
     let nested = "each row in table as a\nif \"x\"\nread \"{{a}}\" as b\nend\nend\nread \"y\" as c";
     assert_eq!(check(nested), Ok(()));
     assert_eq!(end_of(&Route::written(nested).steps, 0), 4);

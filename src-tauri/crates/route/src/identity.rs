@@ -1,6 +1,8 @@
 //! Which parts of a fingerprint say who the element is.
 
-use crate::words::{answers_notice, is_action, is_figure, is_generated, only_dismisses, wording, words};
+use crate::words::{
+    answers_notice, is_action, is_figure, is_generated, only_dismisses, wording, words,
+};
 use crate::{Cell, Fingerprint, Record};
 
 /// Roles that one redesign turns into each other.
@@ -16,8 +18,12 @@ pub enum Family {
 impl Fingerprint {
     pub fn family(&self) -> Family {
         match self.role.as_str() {
-            "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "slider" => Family::Field,
-            "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Family::Toggle,
+            "textbox" | "searchbox" | "spinbutton" | "combobox" | "listbox" | "slider" => {
+                Family::Field
+            }
+            "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => {
+                Family::Toggle
+            }
             "option" | "treeitem" => Family::Option,
             "button" | "link" | "menuitem" | "tab" | "clickable" => Family::Button,
             _ => Family::Text,
@@ -36,7 +42,8 @@ impl Fingerprint {
     /// It is a way out of a banner, a promotion or a tour.
     pub fn answers_notice(&self) -> bool {
         let (name, around) = (self.words(), format!("{} {}", self.dialog, self.nearby));
-        let ends_a_dialog = !self.dialog.is_empty() && (only_dismisses(name, &around) || words(name) == ["got", "it"]);
+        let ends_a_dialog = !self.dialog.is_empty()
+            && (only_dismisses(name, &around) || words(name) == ["got", "it"]);
         ends_a_dialog || self.answers_known_notice()
     }
 
@@ -52,19 +59,24 @@ impl Fingerprint {
 
     /// The site's authors gave it a name of their own.
     pub fn has_anchor(&self) -> bool {
-        !self.stable_id().is_empty() || !self.test_id.is_empty() || !self.field_name.is_empty() && self.twins == 0
+        !self.stable_id().is_empty()
+            || !self.test_id.is_empty()
+            || !self.field_name.is_empty() && self.twins == 0
     }
 
     /// A value that says what it is, as "155 Open" does.
     pub fn has_own_wording(&self) -> bool {
         words(&self.text).iter().any(|word| is_figure(word))
-            && wording(&self.text).iter().any(|word| word.contains(char::is_alphabetic))
+            && wording(&self.text)
+                .iter()
+                .any(|word| word.contains(char::is_alphabetic))
     }
 
     /// Whether its row or card is part of who it is. A link that is its row's name needs no row.
     pub fn is_bound_to_record(&self) -> bool {
         let name_says_too_little = self.twins > 0 || self.name.is_empty() || is_action(&self.name);
-        let is_a_button = !self.is_plain_link() && self.family() != Family::Text && !self.is_field();
+        let is_a_button =
+            !self.is_plain_link() && self.family() != Family::Text && !self.is_field();
         let is_a_table_field = self.is_field() && !self.column.is_empty();
         name_says_too_little || is_a_button || is_a_table_field
     }
@@ -73,23 +85,32 @@ impl Fingerprint {
 impl Cell {
     fn is_wordy(&self) -> bool {
         let wording = wording(&self.text);
-        let is_time =
-            wording.iter().any(|word| ["ago", "today", "yesterday", "am", "pm", "now"].contains(&word.as_str()));
+        let is_time = wording
+            .iter()
+            .any(|word| ["ago", "today", "yesterday", "am", "pm", "now"].contains(&word.as_str()));
         let is_amount = self.text.starts_with(|c: char| !c.is_alphabetic())
             && self.text.contains(|c: char| c.is_ascii_digit())
             && wording.len() < 2;
-        !is_time && !is_amount && !self.is_a_state() && wording.iter().any(|word| word.contains(char::is_alphabetic))
+        !is_time
+            && !is_amount
+            && !self.is_a_state()
+            && wording
+                .iter()
+                .any(|word| word.contains(char::is_alphabetic))
     }
 
     /// It says how its row is doing, and tomorrow it may say so of another.
     fn is_a_state(&self) -> bool {
-        words(&self.slot).last().is_some_and(|word| ["status", "priority", "badge"].contains(&word.as_str()))
+        words(&self.slot)
+            .last()
+            .is_some_and(|word| ["status", "priority", "badge"].contains(&word.as_str()))
     }
 
     /// It is a first or a last name, which names nobody without the other.
     fn is_half_a_name(&self) -> bool {
         let slot = words(&self.slot).concat();
-        ["first", "last", "given", "family", "sur"].contains(&slot.strip_suffix("name").unwrap_or(&slot))
+        ["first", "last", "given", "family", "sur"]
+            .contains(&slot.strip_suffix("name").unwrap_or(&slot))
     }
 
     /// An address, a reference or a number in a column of references.
@@ -97,10 +118,13 @@ impl Cell {
         let text = &self.text;
         let digits = text.chars().filter(char::is_ascii_digit).count();
         let is_code = digits >= 2 && text.starts_with(|c: char| c == '#' || c.is_uppercase());
-        let heads_references =
-            words(&self.slot).iter().any(|w| ["id", "no", "number", "ref", "reference", "sku"].contains(&w.as_str()));
+        let heads_references = words(&self.slot)
+            .iter()
+            .any(|w| ["id", "no", "number", "ref", "reference", "sku"].contains(&w.as_str()));
         let is_number = digits > 0 && heads_references
-            || digits >= 3 && is_first && text.chars().all(|c| c.is_ascii_digit() || "-/".contains(c));
+            || digits >= 3
+                && is_first
+                && text.chars().all(|c| c.is_ascii_digit() || "-/".contains(c));
         !text.contains(' ') && (text.contains('@') || is_code || is_number)
     }
 }
@@ -109,17 +133,33 @@ impl Record {
     /// The cells that name it. All of them must be there for another record to be this one.
     pub fn keys(&self) -> Vec<&Cell> {
         let is_caption = |cell: &Cell| self.siblings > 0 && cell.shared >= self.siblings;
-        let cells: Vec<_> = self.cells.iter().filter(|cell| !cell.action && !is_caption(cell)).collect();
-        let name =
-            cells.iter().find(|cell| cell.prominent && !is_action(&cell.text) && (cell.is_wordy() || cell.shared == 0));
-        let first_reference = cells.first().filter(|cell| cell.shared == 0 && cell.is_reference(true));
-        let mut keys: Vec<&Cell> =
-            first_reference.or(name).or(cells.iter().find(|cell| cell.is_wordy())).copied().into_iter().collect();
-        let references =
-            cells.iter().filter(|cell| cell.shared == 0 && cell.is_reference(false) && !keys.contains(cell));
+        let cells: Vec<_> = self
+            .cells
+            .iter()
+            .filter(|cell| !cell.action && !is_caption(cell))
+            .collect();
+        let name = cells.iter().find(|cell| {
+            cell.prominent && !is_action(&cell.text) && (cell.is_wordy() || cell.shared == 0)
+        });
+        let first_reference = cells
+            .first()
+            .filter(|cell| cell.shared == 0 && cell.is_reference(true));
+        let mut keys: Vec<&Cell> = first_reference
+            .or(name)
+            .or(cells.iter().find(|cell| cell.is_wordy()))
+            .copied()
+            .into_iter()
+            .collect();
+        let references = cells
+            .iter()
+            .filter(|cell| cell.shared == 0 && cell.is_reference(false) && !keys.contains(cell));
         keys.extend(references.take(1).collect::<Vec<_>>());
         if keys.iter().any(|key| key.is_half_a_name()) {
-            keys.extend(cells.iter().find(|cell| cell.is_half_a_name() && !keys.contains(cell)));
+            keys.extend(
+                cells
+                    .iter()
+                    .find(|cell| cell.is_half_a_name() && !keys.contains(cell)),
+            );
         }
         if keys.iter().all(|key| key.shared > 0) {
             let unique = || cells.iter().filter(|cell| cell.shared == 0);

@@ -38,13 +38,16 @@ impl Input {
     /// The text that steps use for what was given, or else for the default.
     pub fn value(&self, given: Option<&str>, today: Date) -> Result<String, String> {
         let is_empty = |text: &&str| text.trim().is_empty() && self.kind != InputKind::Text;
-        let text = given.filter(|text| !is_empty(text)).or(self.default.as_deref());
+        let text = given
+            .filter(|text| !is_empty(text))
+            .or(self.default.as_deref());
         let text = text.ok_or_else(|| format!("the input {} has no value", self.name))?;
         let (value, wanted) = match &self.kind {
             InputKind::Text | InputKind::File => return Ok(text.into()),
-            InputKind::Number => {
-                (is_number(text.trim()).then(|| text.trim().into()), "a number such as 12 or 1234.50".into())
-            }
+            InputKind::Number => (
+                is_number(text.trim()).then(|| text.trim().into()),
+                "a number such as 12 or 1234.50".into(),
+            ),
             InputKind::Date { format } => (
                 date::given(text, format, today).map(|day| date::write(day, format)),
                 "a date such as 2026-11-30, yesterday or last month".into(),
@@ -55,27 +58,49 @@ impl Input {
                     .find(|option| *option == text)
                     .or(options.iter().find(|option| same_key(option, text)))
                     .cloned(),
-                format!("one of {}", options.iter().map(|option| quote(option)).collect::<Vec<_>>().join(", ")),
+                format!(
+                    "one of {}",
+                    options
+                        .iter()
+                        .map(|option| quote(option))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                ),
             ),
         };
-        value.ok_or_else(|| format!("the input {} takes {wanted}, and not {}", self.name, quote(&clip(text, 60))))
+        value.ok_or_else(|| {
+            format!(
+                "the input {} takes {wanted}, and not {}",
+                self.name,
+                quote(&clip(text, 60))
+            )
+        })
     }
 
     pub fn validate(&self) -> Result<(), String> {
         match &self.kind {
-            _ if !is_name(&self.name) => return Err("an input's name takes letters, digits and _ only".into()),
+            _ if !is_name(&self.name) => {
+                return Err("an input's name takes letters, digits and _ only".into());
+            }
             InputKind::Date { format } => date::check_format(format)?,
-            InputKind::Choice { options } if options.is_empty() => return Err("a choice needs its options".into()),
+            InputKind::Choice { options } if options.is_empty() => {
+                return Err("a choice needs its options".into());
+            }
             _ => {}
         }
         // Any day will do to see that the default can be read.
-        self.default.as_ref().map_or(Ok(()), |_| self.value(None, Date::constant(2000, 1, 1)).map(drop))
+        self.default.as_ref().map_or(Ok(()), |_| {
+            self.value(None, Date::constant(2000, 1, 1)).map(drop)
+        })
     }
 }
 
 fn is_number(text: &str) -> bool {
     let digits = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_digit());
-    text.strip_prefix('-').unwrap_or(text).splitn(2, '.').all(digits)
+    text.strip_prefix('-')
+        .unwrap_or(text)
+        .splitn(2, '.')
+        .all(digits)
 }
 
 impl Route {
@@ -88,14 +113,26 @@ impl Route {
             bound.extend(step.action.binds());
         }
         let mut listed = std::collections::HashSet::new();
-        names.into_iter().filter(|name| listed.insert(*name)).map(String::from).collect()
+        names
+            .into_iter()
+            .filter(|name| listed.insert(*name))
+            .map(String::from)
+            .collect()
     }
 
     /// Every input with its type. One that is not declared is a text.
     pub fn typed_inputs(&self) -> Vec<Input> {
         let typed = |name: String| {
-            let declared = self.declared.iter().find(|input| input.name == name).cloned();
-            declared.unwrap_or(Input { name, kind: InputKind::Text, default: None })
+            let declared = self
+                .declared
+                .iter()
+                .find(|input| input.name == name)
+                .cloned();
+            declared.unwrap_or(Input {
+                name,
+                kind: InputKind::Text,
+                default: None,
+            })
         };
         self.inputs().into_iter().map(typed).collect()
     }
@@ -103,15 +140,34 @@ impl Route {
     /// The values for one run. One that the route has no use for would be ignored, and the caller would not know.
     pub fn resolve_inputs(&self, given: &Inputs, today: Date) -> Result<Inputs, String> {
         let inputs = self.typed_inputs();
-        let takes = || if inputs.is_empty() { "none".into() } else { self.inputs().join(", ") };
-        if let Some(input) = inputs.iter().find(|input| input.default.is_none() && !given.contains_key(&input.name)) {
-            return Err(format!("it needs the input {}. It takes: {}", input.name, takes()));
+        let takes = || {
+            if inputs.is_empty() {
+                "none".into()
+            } else {
+                self.inputs().join(", ")
+            }
+        };
+        if let Some(input) = inputs
+            .iter()
+            .find(|input| input.default.is_none() && !given.contains_key(&input.name))
+        {
+            return Err(format!(
+                "it needs the input {}. It takes: {}",
+                input.name,
+                takes()
+            ));
         }
-        if let Some(unknown) = given.keys().find(|name| !inputs.iter().any(|input| input.name == **name)) {
+        if let Some(unknown) = given
+            .keys()
+            .find(|name| !inputs.iter().any(|input| input.name == **name))
+        {
             return Err(format!("it has no input {unknown}. It takes: {}", takes()));
         }
         let value = |input: &Input| input.value(given.get(&input.name).map(String::as_str), today);
-        inputs.iter().map(|input| Ok((input.name.clone(), value(input)?))).collect()
+        inputs
+            .iter()
+            .map(|input| Ok((input.name.clone(), value(input)?)))
+            .collect()
     }
 }
 
@@ -126,16 +182,38 @@ mod tests {
              read css=#a as seen\nfill textbox \"A\" \"{{month}} {{n}} {{plan}} {{seen}}\"",
         );
         let resolve = |pairs: &[(&str, &str)]| {
-            let given = pairs.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+            let given = pairs
+                .iter()
+                .map(|(name, value)| (name.to_string(), value.to_string()))
+                .collect();
             route
                 .resolve_inputs(&given, Date::constant(2027, 1, 5))
                 .map(|inputs| inputs.into_values().collect::<Vec<_>>())
         };
         assert_eq!(route.inputs(), ["month", "n", "plan"]);
-        assert_eq!(resolve(&[("n", " 007"), ("plan", "pro")]).unwrap(), ["Dec 2026", "007", "Pro"]);
-        assert!(resolve(&[("plan", "Pro")]).unwrap_err().contains("needs the input n"));
-        assert!(resolve(&[("n", "1,5"), ("plan", "Pro")]).unwrap_err().contains("a number"));
-        assert!(resolve(&[("n", "1"), ("plan", "Prof")]).unwrap_err().contains(r#"one of "Pro", "Team""#));
-        assert!(resolve(&[("n", "1"), ("plan", "Pro"), ("seen", "x")]).unwrap_err().contains("no input seen"));
+        assert_eq!(
+            resolve(&[("n", " 007"), ("plan", "pro")]).unwrap(),
+            ["Dec 2026", "007", "Pro"]
+        );
+        assert!(
+            resolve(&[("plan", "Pro")])
+                .unwrap_err()
+                .contains("needs the input n")
+        );
+        assert!(
+            resolve(&[("n", "1,5"), ("plan", "Pro")])
+                .unwrap_err()
+                .contains("a number")
+        );
+        assert!(
+            resolve(&[("n", "1"), ("plan", "Prof")])
+                .unwrap_err()
+                .contains(r#"one of "Pro", "Team""#)
+        );
+        assert!(
+            resolve(&[("n", "1"), ("plan", "Pro"), ("seen", "x")])
+                .unwrap_err()
+                .contains("no input seen")
+        );
     }
 }

@@ -39,7 +39,11 @@ pub use step::*;
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::TestRunner {
     use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-    let config = Config { cases: 500, failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases: 500,
+        failure_persistence: None,
+        ..Config::default()
+    };
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
 
@@ -51,7 +55,9 @@ impl Route {
         for (number, line) in syntax::parse_lines(lines).unwrap() {
             match line {
                 syntax::Line::Input(input) => route.declared.push(input),
-                syntax::Line::Do(instruction) => route.steps.push(Step::unseen(number as u32, &instruction)),
+                syntax::Line::Do(instruction) => {
+                    route.steps.push(Step::unseen(number as u32, &instruction))
+                }
                 other => panic!("{other:?} is not saved"),
             }
         }

@@ -35,7 +35,9 @@ impl LocatorKind {
 }
 
 /// A person's say over a locator's rank.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum LocatorState {
     Pinned,
@@ -55,7 +57,11 @@ pub struct Locator {
 
 impl Locator {
     pub fn new(kind: LocatorKind, value: impl Into<String>) -> Self {
-        Self { kind, value: value.into(), state: LocatorState::Ranked }
+        Self {
+            kind,
+            value: value.into(),
+            state: LocatorState::Ranked,
+        }
     }
 }
 
@@ -82,12 +88,22 @@ impl LocatorRecord {
 /// A step's locators, best first, with the disabled ones last.
 ///
 /// Recent misses count before the long record, so that a locator which a redesign broke drops at once.
-pub fn rank<'a>(step_id: u32, locators: &'a [Locator], records: &[LocatorRecord]) -> Vec<&'a Locator> {
+pub fn rank<'a>(
+    step_id: u32,
+    locators: &'a [Locator],
+    records: &[LocatorRecord],
+) -> Vec<&'a Locator> {
     let mut ranked: Vec<_> = locators.iter().collect();
     ranked.sort_by_key(|locator| {
-        let record = records.iter().find(|record| record.is_for(step_id, locator));
-        let (streak, missed_percent) =
-            record.map_or((0, 0), |r| (r.missed_in_a_row.min(3), 100 * r.misses / (r.hits + r.misses).max(1)));
+        let record = records
+            .iter()
+            .find(|record| record.is_for(step_id, locator));
+        let (streak, missed_percent) = record.map_or((0, 0), |r| {
+            (
+                r.missed_in_a_row.min(3),
+                100 * r.misses / (r.hits + r.misses).max(1),
+            )
+        });
         (locator.state, streak, missed_percent, locator.kind)
     });
     ranked
@@ -108,16 +124,25 @@ mod tests {
             missed_in_a_row,
             last_hit_at: None,
         };
-        rank(1, locators, &records.iter().map(record).collect::<Vec<_>>()).iter().map(|l| l.kind).collect()
+        rank(1, locators, &records.iter().map(record).collect::<Vec<_>>())
+            .iter()
+            .map(|l| l.kind)
+            .collect()
     }
 
     #[test]
     fn the_record_outranks_the_kind_and_a_pin_outranks_the_record() {
         let mut locators = [Css, Role, TestId].map(|kind| Locator::new(kind, "x"));
         assert_eq!(order(&locators, &[]), [TestId, Role, Css]);
-        assert_eq!(order(&locators, &[(TestId, 500, 1, 1), (Role, 9, 3, 0)]), [Css, Role, TestId]);
+        assert_eq!(
+            order(&locators, &[(TestId, 500, 1, 1), (Role, 9, 3, 0)]),
+            [Css, Role, TestId]
+        );
         locators[2].state = LocatorState::Pinned;
         locators[0].state = LocatorState::Disabled;
-        assert_eq!(order(&locators, &[(TestId, 500, 1, 1)]), [TestId, Role, Css]);
+        assert_eq!(
+            order(&locators, &[(TestId, 500, 1, 1)]),
+            [TestId, Role, Css]
+        );
     }
 }

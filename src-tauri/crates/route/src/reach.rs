@@ -32,8 +32,21 @@ fn add(list: &mut Vec<String>, item: &str) {
 impl Reach {
     /// Adds what a route that it calls will touch.
     pub fn take_in(&mut self, called: Self) {
-        let Self { sites, secrets, files, calls, risky, .. } = called;
-        let own = [&mut self.sites, &mut self.secrets, &mut self.files, &mut self.calls, &mut self.risky];
+        let Self {
+            sites,
+            secrets,
+            files,
+            calls,
+            risky,
+            ..
+        } = called;
+        let own = [
+            &mut self.sites,
+            &mut self.secrets,
+            &mut self.files,
+            &mut self.calls,
+            &mut self.risky,
+        ];
         for (list, more) in own.into_iter().zip([sites, secrets, files, calls, risky]) {
             more.iter().for_each(|item| add(list, item));
         }
@@ -46,7 +59,9 @@ fn site_opened_by(url: &str) -> Option<String> {
     let url = url.replace('\\', "/").replace(['\t', '\n', '\r'], "");
     let host_has_input = url.split('/').take(3).any(|part| part.contains("{{"));
     match url.strip_prefix("//") {
-        _ if url.starts_with("{{") || host_has_input && url.contains("//") => Some(format!("wherever {url} leads")),
+        _ if url.starts_with("{{") || host_has_input && url.contains("//") => {
+            Some(format!("wherever {url} leads"))
+        }
         Some(rest) => site_of(&format!("https://{rest}")),
         None => site_of(&url),
     }
@@ -58,27 +73,51 @@ impl Route {
         reach.sites.extend(site_opened_by(&self.url));
         for step in &self.steps {
             match &step.action {
-                Action::Go { url } => add(&mut reach.sites, &site_opened_by(url).unwrap_or_default()),
+                Action::Go { url } => {
+                    add(&mut reach.sites, &site_opened_by(url).unwrap_or_default())
+                }
                 Action::Upload { path } => {
-                    let default = |input: &Input| Some((input.name.clone(), input.default.clone()?));
-                    add(&mut reach.files, &with_inputs(path, &self.declared.iter().filter_map(default).collect()));
+                    let default =
+                        |input: &Input| Some((input.name.clone(), input.default.clone()?));
+                    add(
+                        &mut reach.files,
+                        &with_inputs(path, &self.declared.iter().filter_map(default).collect()),
+                    );
                 }
                 Action::Call { route, inputs, .. } => {
-                    let given = inputs.iter().map(|(name, text)| format!(" with {name} {}", quote(text)));
-                    add(&mut reach.calls, &given.fold(route.clone(), |call, given| call + &given));
+                    let given = inputs
+                        .iter()
+                        .map(|(name, text)| format!(" with {name} {}", quote(text)));
+                    add(
+                        &mut reach.calls,
+                        &given.fold(route.clone(), |call, given| call + &given),
+                    );
                 }
                 _ => {}
             }
             for effect in &step.check {
-                if let Effect::Address { pattern } | Effect::Tab { pattern } | Effect::Request { pattern, .. } = effect
+                if let Effect::Address { pattern }
+                | Effect::Tab { pattern }
+                | Effect::Request { pattern, .. } = effect
                 {
-                    let host = pattern.split('/').next().filter(|host| !host.ends_with(":*")).unwrap_or_default();
-                    if !reach.sites.iter().any(|site| site.split(':').next() == Some(host)) {
+                    let host = pattern
+                        .split('/')
+                        .next()
+                        .filter(|host| !host.ends_with(":*"))
+                        .unwrap_or_default();
+                    if !reach
+                        .sites
+                        .iter()
+                        .any(|site| site.split(':').next() == Some(host))
+                    {
                         add(&mut reach.sites, host);
                     }
                 }
             }
-            step.slots().into_iter().filter_map(Slot::secret).for_each(|name| add(&mut reach.secrets, name));
+            step.slots()
+                .into_iter()
+                .filter_map(Slot::secret)
+                .for_each(|name| add(&mut reach.secrets, name));
             reach.risky.extend(step.risky.then(|| step.line()));
             reach.unlearned += u32::from(step.sketch.is_some());
         }
@@ -88,20 +127,32 @@ impl Route {
     /// The same, but for the ids of the steps.
     pub fn does_the_same_as(&self, other: &Self) -> bool {
         let mut own = self.clone();
-        own.steps.iter_mut().zip(&other.steps).for_each(|(step, other)| step.id = other.id);
+        own.steps
+            .iter_mut()
+            .zip(&other.steps)
+            .for_each(|(step, other)| step.id = other.id);
         own == *other
     }
 
     /// The same route with `to` wherever it has the origin `from`. An empty `from` moves a start that is a path.
     pub fn moved(&self, from: &str, to: &str) -> Self {
         let moved = |url: &str| {
-            let rest =
-                url.get(..from.len()).filter(|start| start.eq_ignore_ascii_case(from)).map(|_| &url[from.len()..]);
+            let rest = url
+                .get(..from.len())
+                .filter(|start| start.eq_ignore_ascii_case(from))
+                .map(|_| &url[from.len()..]);
             let rest = rest.filter(|rest| rest.is_empty() || rest.starts_with(['/', '?', '#']));
             rest.map_or_else(|| url.to_owned(), |rest| format!("{to}{rest}"))
         };
-        let mut route = Self { url: moved(&self.url), ..self.clone() };
-        for step in route.steps.iter_mut().filter(|_| !from.is_empty() && !to.is_empty()) {
+        let mut route = Self {
+            url: moved(&self.url),
+            ..self.clone()
+        };
+        for step in route
+            .steps
+            .iter_mut()
+            .filter(|_| !from.is_empty() && !to.is_empty())
+        {
             let has_own_intent = step.intent != step.default_intent();
             if let Action::Go { url } | Action::ExpectUrl { part: url } = &mut step.action {
                 *url = moved(url);
@@ -115,10 +166,17 @@ impl Route {
 
     /// The scheme, host and port of its start, as they are written. Empty if it starts at a path.
     pub fn origin(&self) -> &str {
-        let Some(host) = self.url.find("://").map(|at| at + 3).filter(|_| !self.url.starts_with('/')) else {
+        let Some(host) = self
+            .url
+            .find("://")
+            .map(|at| at + 3)
+            .filter(|_| !self.url.starts_with('/'))
+        else {
             return "";
         };
-        &self.url[..self.url[host..].find(['/', '?', '#']).map_or(self.url.len(), |end| host + end)]
+        &self.url[..self.url[host..]
+            .find(['/', '?', '#'])
+            .map_or(self.url.len(), |end| host + end)]
     }
 }
 
@@ -139,9 +197,18 @@ mod tests {
     #[test]
     fn all_that_it_touches_is_listed() {
         let reach = RouteFile::read(TEXT, "pay").unwrap().route.reach();
-        let sites = ["shop.test", "bank.test", "shop.test.example", "elsewhere.test", "wherever {{link}} leads"];
+        let sites = [
+            "shop.test",
+            "bank.test",
+            "shop.test.example",
+            "elsewhere.test",
+            "wherever {{link}} leads",
+        ];
         assert_eq!(reach.sites, sites);
-        assert_eq!((reach.secrets, reach.files), (vec!["pw".to_owned()], vec!["../notes.txt".to_owned()]));
+        assert_eq!(
+            (reach.secrets, reach.files),
+            (vec!["pw".to_owned()], vec!["../notes.txt".to_owned()])
+        );
         assert_eq!((reach.risky.len(), reach.unlearned), (1, 6));
     }
 

@@ -36,7 +36,9 @@ impl Change {
         let after = self.after.as_ref().is_some_and(|step| step.risky);
         after
             || (self.kind != RepairKind::Insert
-                && (self.before.risky || self.before.action.asserts() || self.before.action.steers()))
+                && (self.before.risky
+                    || self.before.action.asserts()
+                    || self.before.action.steers()))
     }
 
     /// Whether a run may use it before it is approved.
@@ -46,7 +48,13 @@ impl Change {
 
     /// Makes the change. False if the route no longer has the step.
     pub fn apply(&self, route: &mut Route) -> bool {
-        let Some(at) = route.steps.iter().position(|step| step.id == self.before.id) else { return false };
+        let Some(at) = route
+            .steps
+            .iter()
+            .position(|step| step.id == self.before.id)
+        else {
+            return false;
+        };
         match (self.kind, self.after.clone()) {
             (RepairKind::Insert, Some(step)) => route.steps.insert(at, step),
             (RepairKind::Check, Some(step)) => route.steps[at].check = step.check,

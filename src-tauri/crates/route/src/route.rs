@@ -35,23 +35,40 @@ pub enum Policy {
 
 /// A task as it names a route: case, spacing and end punctuation do not matter.
 pub fn task_key(task: &str) -> String {
-    let spaced = task.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-    spaced.trim_end_matches(['.', '!', '?', ',', ';', ':', '…', '。', '？', '！', ' ']).to_owned()
+    let spaced = task
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase();
+    spaced
+        .trim_end_matches(['.', '!', '?', ',', ';', ':', '…', '。', '？', '！', ' '])
+        .to_owned()
 }
 
 /// The name that a new route gets: `Download the invoice` gives `download-the-invoice`.
 pub fn name_for(task: &str) -> String {
     let lower = task.to_lowercase();
-    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+    let words: Vec<_> = lower
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(8)
+        .collect();
     let name: String = words.join("-").chars().take(60).collect();
-    if name.is_empty() { "route".into() } else { name.trim_end_matches('-').into() }
+    if name.is_empty() {
+        "route".into()
+    } else {
+        name.trim_end_matches('-').into()
+    }
 }
 
 /// The host and port of an address, without a port that is the scheme's usual one.
 pub fn site_of(url: &str) -> Option<String> {
     let url = url::Url::parse(url).ok()?;
     let host = url.host_str().unwrap_or(url.scheme());
-    Some(url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")))
+    Some(
+        url.port()
+            .map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")),
+    )
 }
 
 #[cfg(test)]
@@ -63,7 +80,13 @@ mod tests {
         assert_eq!(task_key("  Count   the Refunds?! "), "count the refunds");
         assert_eq!(name_for("Größe: prüfen (v2)"), "größe-prüfen-v2");
         assert_eq!(name_for("???"), "route");
-        assert_eq!(site_of("https://Shop.example:443/a").as_deref(), Some("shop.example"));
-        assert_eq!(site_of("http://127.0.0.1:8000/").as_deref(), Some("127.0.0.1:8000"));
+        assert_eq!(
+            site_of("https://Shop.example:443/a").as_deref(),
+            Some("shop.example")
+        );
+        assert_eq!(
+            site_of("http://127.0.0.1:8000/").as_deref(),
+            Some("127.0.0.1:8000")
+        );
     }
 }

@@ -38,7 +38,12 @@ impl Step {
 
     /// What its author asked for. An intent that Waymark wrote is left for it to write again.
     pub fn instruction(&self) -> Result<Instruction, String> {
-        let query = |target: &Option<Target>| target.as_ref().map(|target| parse_query(&target.query)).transpose();
+        let query = |target: &Option<Target>| {
+            target
+                .as_ref()
+                .map(|target| parse_query(&target.query))
+                .transpose()
+        };
         Ok(Instruction {
             destination: query(&self.destination)?,
             risky: self.risky,

@@ -110,27 +110,43 @@ pub enum Action {
 impl Action {
     /// It only looks at the page.
     pub fn observes(&self) -> bool {
-        matches!(self, Self::Read { .. } | Self::ReadRows { .. } | Self::Wait | Self::End)
-            || self.asserts()
+        matches!(
+            self,
+            Self::Read { .. } | Self::ReadRows { .. } | Self::Wait | Self::End
+        ) || self.asserts()
             || self.opens_block()
     }
 
     pub fn listing(&self) -> Option<&Listing> {
-        if let Self::ReadRows { listing, .. } | Self::Each { listing, .. } = self { Some(listing) } else { None }
+        if let Self::ReadRows { listing, .. } | Self::Each { listing, .. } = self {
+            Some(listing)
+        } else {
+            None
+        }
     }
 
     pub fn listing_mut(&mut self) -> Option<&mut Listing> {
-        if let Self::ReadRows { listing, .. } | Self::Each { listing, .. } = self { Some(listing) } else { None }
+        if let Self::ReadRows { listing, .. } | Self::Each { listing, .. } = self {
+            Some(listing)
+        } else {
+            None
+        }
     }
 
     /// It is a check of the author's own, which is never healed into passing.
     pub fn asserts(&self) -> bool {
-        matches!(self, Self::Expect { .. } | Self::ExpectGone | Self::ExpectUrl { .. })
+        matches!(
+            self,
+            Self::Expect { .. } | Self::ExpectGone | Self::ExpectUrl { .. }
+        )
     }
 
     /// It puts a field into a state, so doing it twice is the same as doing it once.
     pub fn sets_state(&self) -> bool {
-        matches!(self, Self::Fill { .. } | Self::Select { .. } | Self::Check | Self::Uncheck)
+        matches!(
+            self,
+            Self::Fill { .. } | Self::Select { .. } | Self::Check | Self::Uncheck
+        )
     }
 
     /// The texts that its author gave it.
@@ -143,9 +159,11 @@ impl Action {
             | Self::Upload { path: text }
             | Self::Expect { text: Some(text) }
             | Self::ExpectUrl { part: text } => vec![text],
-            Self::ReadRows { listing, .. } | Self::Each { listing, .. } => {
-                listing.conditions.iter_mut().map(|condition| &mut condition.text).collect()
-            }
+            Self::ReadRows { listing, .. } | Self::Each { listing, .. } => listing
+                .conditions
+                .iter_mut()
+                .map(|condition| &mut condition.text)
+                .collect(),
             Self::Call { inputs, .. } => inputs.values_mut().collect(),
             _ => Vec::new(),
         }
@@ -153,9 +171,11 @@ impl Action {
 
     pub fn texts(&self) -> Vec<&str> {
         match self {
-            Self::ReadRows { listing, .. } | Self::Each { listing, .. } => {
-                listing.conditions.iter().map(|condition| condition.text.as_str()).collect()
-            }
+            Self::ReadRows { listing, .. } | Self::Each { listing, .. } => listing
+                .conditions
+                .iter()
+                .map(|condition| condition.text.as_str())
+                .collect(),
             Self::Call { inputs, .. } => inputs.values().map(String::as_str).collect(),
             _ => Vec::from_iter(self.text()),
         }
@@ -199,7 +219,9 @@ pub struct Pace {
 }
 
 /// Where the page listened for a control's events.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Wiring {
     #[default]

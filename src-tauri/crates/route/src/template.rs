@@ -16,11 +16,19 @@ pub enum Slot<'a> {
 
 impl<'a> Slot<'a> {
     pub fn input(self) -> Option<&'a str> {
-        if let Self::Input(name) = self { Some(name) } else { None }
+        if let Self::Input(name) = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     pub fn secret(self) -> Option<&'a str> {
-        if let Self::Secret(name) | Self::Totp(name) = self { Some(name) } else { None }
+        if let Self::Secret(name) | Self::Totp(name) = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 }
 
@@ -35,7 +43,10 @@ pub fn expand<'a>(text: &'a str, mut value: impl FnMut(Slot<'a>) -> Option<Strin
     while let Some(start) = rest.find("{{") {
         let inner = rest[start + 2..].split_once("}}");
         let slot = inner.and_then(|(inner, after)| {
-            let slot = match inner.split_once(':').map(|(kind, name)| (kind.trim(), name.trim())) {
+            let slot = match inner
+                .split_once(':')
+                .map(|(kind, name)| (kind.trim(), name.trim()))
+            {
                 Some((_, name)) if !is_name(&name.replace(['-', '.'], "_")) => None,
                 Some(("secret", name)) => Some(Slot::Secret(name)),
                 Some(("totp", name)) => Some(Slot::Totp(name)),
@@ -64,13 +75,21 @@ pub fn slots(text: &str) -> Vec<Slot<'_>> {
 }
 
 pub fn with_inputs(text: &str, inputs: &Inputs) -> String {
-    expand(text, |slot| if let Slot::Input(name) = slot { inputs.get(name).cloned() } else { None })
+    expand(text, |slot| {
+        if let Slot::Input(name) = slot {
+            inputs.get(name).cloned()
+        } else {
+            None
+        }
+    })
 }
 
 /// An address with its inputs, each escaped unless it starts the address.
 pub fn url_with_inputs(url: &str, inputs: &Inputs) -> String {
-    const UNSAFE: &percent_encoding::AsciiSet =
-        &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    const UNSAFE: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.');
     let mut starts = url.starts_with("{{");
     expand(url, |slot| {
         let Slot::Input(name) = slot else { return None };
@@ -85,14 +104,18 @@ pub fn url_with_inputs(url: &str, inputs: &Inputs) -> String {
 
 /// Puts `{{name}}` wherever the text holds an input's value as a whole: `Lund`, but not `Lundby` or `1.50` for `1`.
 pub fn generalize(text: &str, inputs: &Inputs) -> String {
-    let mut longest_first: Vec<_> = inputs.iter().filter(|(_, value)| !value.trim().is_empty()).collect();
+    let mut longest_first: Vec<_> = inputs
+        .iter()
+        .filter(|(_, value)| !value.trim().is_empty())
+        .collect();
     longest_first.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
     let mut general = String::new();
     let mut at = 0;
     while let Some(next) = text[at..].chars().next() {
         let rest = &text[at..];
         let whole = |value: &str| {
-            rest.get(..value.len()).is_some_and(|here| here.to_lowercase() == value.to_lowercase())
+            rest.get(..value.len())
+                .is_some_and(|here| here.to_lowercase() == value.to_lowercase())
                 && is_edge(text[..at].chars().rev())
                 && is_edge(rest[value.len()..].chars())
         };
@@ -120,19 +143,34 @@ fn is_edge(mut outward: impl Iterator<Item = char>) -> bool {
 
 impl Fingerprint {
     fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let cells = self.records.iter_mut().flat_map(|record| &mut record.cells).map(|cell| &mut cell.text);
-        [&mut self.name, &mut self.text, &mut self.label, &mut self.href, &mut self.title, &mut self.dialog]
-            .into_iter()
-            .chain([&mut self.nearby, &mut self.column])
-            .chain(cells)
-            .chain(&mut self.peers)
-            .chain(self.sections.iter_mut().map(|heading| &mut heading.text))
+        let cells = self
+            .records
+            .iter_mut()
+            .flat_map(|record| &mut record.cells)
+            .map(|cell| &mut cell.text);
+        [
+            &mut self.name,
+            &mut self.text,
+            &mut self.label,
+            &mut self.href,
+            &mut self.title,
+            &mut self.dialog,
+        ]
+        .into_iter()
+        .chain([&mut self.nearby, &mut self.column])
+        .chain(cells)
+        .chain(&mut self.peers)
+        .chain(self.sections.iter_mut().map(|heading| &mut heading.text))
     }
 }
 
 impl Target {
     fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let locators = self.locators.iter_mut().filter(|l| l.kind != crate::LocatorKind::Css).map(|l| &mut l.value);
+        let locators = self
+            .locators
+            .iter_mut()
+            .filter(|l| l.kind != crate::LocatorKind::Css)
+            .map(|l| &mut l.value);
         locators.chain(self.fingerprint.iter_mut().flat_map(Fingerprint::texts_mut))
     }
 }
@@ -160,26 +198,41 @@ impl Step {
                 *text = change(text);
             }
         }
-        let shape = self.action.listing_mut().and_then(|listing| listing.shape.as_mut());
-        self.tolerated.iter_mut().chain(shape.map(|shape| &mut shape.heading)).for_each(|text| *text = change(text));
+        let shape = self
+            .action
+            .listing_mut()
+            .and_then(|listing| listing.shape.as_mut());
+        self.tolerated
+            .iter_mut()
+            .chain(shape.map(|shape| &mut shape.heading))
+            .for_each(|text| *text = change(text));
     }
 
     /// Lets the inputs stand wherever the page showed their values.
     pub fn follow_inputs(&mut self, inputs: &Inputs) {
         self.map_seen(&|text| generalize(text, inputs));
-        for print in
-            self.target.iter_mut().chain(&mut self.destination).filter_map(|target| target.fingerprint.as_mut())
+        for print in self
+            .target
+            .iter_mut()
+            .chain(&mut self.destination)
+            .filter_map(|target| target.fingerprint.as_mut())
         {
             // With another input it is another row, and the rest of that row is other too.
             if print.name.contains("{{") || print.label.contains("{{") {
                 print.records.clear();
                 print.href.clear();
             }
-            for record in
-                print.records.iter_mut().filter(|record| record.cells.iter().any(|cell| cell.text.contains("{{")))
+            for record in print
+                .records
+                .iter_mut()
+                .filter(|record| record.cells.iter().any(|cell| cell.text.contains("{{")))
             {
                 record.cells.retain(|cell| cell.text.contains("{{"));
-                let shortest = record.cells.iter().min_by_key(|cell| cell.text.len()).cloned();
+                let shortest = record
+                    .cells
+                    .iter()
+                    .min_by_key(|cell| cell.text.len())
+                    .cloned();
                 record.cells = Vec::from_iter(shortest.map(|cell| crate::Cell {
                     shared: 0,
                     prominent: true,
@@ -196,8 +249,11 @@ impl Step {
         if inputs.is_empty() {
             return step;
         }
-        for print in
-            step.target.iter_mut().chain(&mut step.destination).filter_map(|target| target.fingerprint.as_mut())
+        for print in step
+            .target
+            .iter_mut()
+            .chain(&mut step.destination)
+            .filter_map(|target| target.fingerprint.as_mut())
         {
             print.exact |= print.name.contains("{{") || print.label.contains("{{");
         }
@@ -207,24 +263,44 @@ impl Step {
             Action::Go { url } => *url = url_with_inputs(url, inputs),
             // An input must not be able to name a secret, so both are put in at once, when the text is typed.
             Action::Fill { .. } => {}
-            action => action.texts_mut().into_iter().for_each(|text| *text = with_inputs(text, inputs)),
+            action => action
+                .texts_mut()
+                .into_iter()
+                .for_each(|text| *text = with_inputs(text, inputs)),
         }
         step
     }
 
     /// Whether this input decides what it types or chooses, or which element it means.
     pub fn depends_on(&self, input: &str) -> bool {
-        let prints = self.target.iter().chain(&self.destination).filter_map(|target| target.fingerprint.as_ref());
+        let prints = self
+            .target
+            .iter()
+            .chain(&self.destination)
+            .filter_map(|target| target.fingerprint.as_ref());
         let identity = prints.flat_map(|print| {
-            let cells = print.records.iter().filter(|_| print.is_bound_to_record()).flat_map(|record| &record.cells);
-            [&print.name, &print.label].into_iter().chain(cells.map(|cell| &cell.text))
+            let cells = print
+                .records
+                .iter()
+                .filter(|_| print.is_bound_to_record())
+                .flat_map(|record| &record.cells);
+            [&print.name, &print.label]
+                .into_iter()
+                .chain(cells.map(|cell| &cell.text))
         });
-        self.slots().into_iter().chain(identity.flat_map(|text| slots(text))).any(|slot| slot == Slot::Input(input))
+        self.slots()
+            .into_iter()
+            .chain(identity.flat_map(|text| slots(text)))
+            .any(|slot| slot == Slot::Input(input))
     }
 
     /// The slots that its author wrote.
     pub fn slots(&self) -> Vec<Slot<'_>> {
-        let queries = self.target.iter().chain(&self.destination).map(|target| target.query.as_str());
+        let queries = self
+            .target
+            .iter()
+            .chain(&self.destination)
+            .map(|target| target.query.as_str());
         queries.chain(self.action.texts()).flat_map(slots).collect()
     }
 }
@@ -234,20 +310,32 @@ mod tests {
     use super::*;
 
     fn inputs(pairs: &[(&str, &str)]) -> Inputs {
-        pairs.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect()
+        pairs
+            .iter()
+            .map(|(name, value)| (name.to_string(), value.to_string()))
+            .collect()
     }
 
     #[test]
     fn a_value_is_followed_only_where_it_stands_whole() {
         let inputs = inputs(&[("city", "Lund"), ("n", "1")]);
-        assert_eq!(generalize("LUND, Lundby, 1.50, 11, no 1.", &inputs), "{{city}}, Lundby, 1.50, 11, no {{n}}.");
+        assert_eq!(
+            generalize("LUND, Lundby, 1.50, 11, no 1.", &inputs),
+            "{{city}}, Lundby, 1.50, 11, no {{n}}."
+        );
         assert_eq!(generalize("{{city}} é", &inputs), "{{city}} é");
     }
 
     #[test]
     fn what_is_put_in_is_not_expanded_again() {
         let inputs = inputs(&[("a", "{{b}} &"), ("b", "no")]);
-        assert_eq!(with_inputs("{{{ a }}} {{c}} {{secret:a}}", &inputs), "{{{b}} &} {{c}} {{secret:a}}");
-        assert_eq!(url_with_inputs("http://x/?q={{a}}", &inputs), "http://x/?q=%7B%7Bb%7D%7D%20%26");
+        assert_eq!(
+            with_inputs("{{{ a }}} {{c}} {{secret:a}}", &inputs),
+            "{{{b}} &} {{c}} {{secret:a}}"
+        );
+        assert_eq!(
+            url_with_inputs("http://x/?q={{a}}", &inputs),
+            "http://x/?q=%7B%7Bb%7D%7D%20%26"
+        );
     }
 }

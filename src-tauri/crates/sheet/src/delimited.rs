@@ -35,7 +35,8 @@ fn tidy(text: &str, separator: char) -> (String, Option<usize>) {
             }
             tidied += cell;
         }
-        let (cell, after) = rest.split_at(rest.find([separator, '\n']).map_or(rest.len(), |at| at + 1));
+        let (cell, after) =
+            rest.split_at(rest.find([separator, '\n']).map_or(rest.len(), |at| at + 1));
         tidied += cell;
         rest = after;
     }
@@ -55,27 +56,59 @@ fn closing_quote(inner: &str) -> Option<usize> {
 
 fn lines(text: &str, separator: char, most: usize) -> Vec<Line> {
     let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.has_headers(false).flexible(true).delimiter(separator as u8).from_reader(text.as_bytes());
+    let reader = builder
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator as u8)
+        .from_reader(text.as_bytes());
     let line = |record: csv::StringRecord| {
-        let (byte, line) = record.position().map_or((0, 0), |position| (position.byte() as usize, position.line()));
+        let (byte, line) = record.position().map_or((0, 0), |position| {
+            (position.byte() as usize, position.line())
+        });
         // A record's position is in front of the empty lines that come before it.
-        let empty = text.bytes().skip(byte).take_while(|byte| *byte == b'\n').count();
-        Line { number: line as u32 + empty as u32, cells: record.iter().map(cell).collect() }
+        let empty = text
+            .bytes()
+            .skip(byte)
+            .take_while(|byte| *byte == b'\n')
+            .count();
+        Line {
+            number: line as u32 + empty as u32,
+            cells: record.iter().map(cell).collect(),
+        }
     };
-    reader.into_records().flatten().take(most).map(line).collect()
+    reader
+        .into_records()
+        .flatten()
+        .take(most)
+        .map(line)
+        .collect()
 }
 
 fn cell(text: &str) -> Cell {
     let text = text.trim();
     // The way to keep a spreadsheet from dropping leading zeros.
-    if let Some(kept) = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')) {
+    if let Some(kept) = text
+        .strip_prefix("=\"")
+        .and_then(|rest| rest.strip_suffix('"'))
+    {
         return Ok(kept.into());
     }
-    let is_digits = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
-    if text.split_once("E+").is_some_and(|(digits, power)| is_digits(digits) && is_digits(power)) {
-        return Err(format!("is {text}, a number that a spreadsheet has cut short. Format the column as text"));
+    let is_digits = |part: &str| {
+        !part.is_empty() && part.chars().all(|c| c.is_ascii_digit() || ".,".contains(c))
+    };
+    if text
+        .split_once("E+")
+        .is_some_and(|(digits, power)| is_digits(digits) && is_digits(power))
+    {
+        return Err(format!(
+            "is {text}, a number that a spreadsheet has cut short. Format the column as text"
+        ));
     }
-    if ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"].contains(&text) {
+    if [
+        "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!",
+    ]
+    .contains(&text)
+    {
         return Err(grid::formula_error(text));
     }
     Ok(text.into())

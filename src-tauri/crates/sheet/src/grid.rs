@@ -9,7 +9,17 @@ use crate::{Column, Row, Sheet, Wanted};
 /// How many lines of titles and notes may stand above the header.
 pub const HEADER_WITHIN: usize = 50;
 const MOST_LISTED: usize = 12;
-const TOTALS: &[&str] = &["total", "totals", "grandtotal", "subtotal", "sum", "summe", "gesamt", "summa", "totaal"];
+const TOTALS: &[&str] = &[
+    "total",
+    "totals",
+    "grandtotal",
+    "subtotal",
+    "sum",
+    "summe",
+    "gesamt",
+    "summa",
+    "totaal",
+];
 
 /// The text, or why the cell cannot be trusted. That matters only if its column is wanted.
 pub type Cell = Result<String, String>;
@@ -38,17 +48,27 @@ impl Line {
 
     fn places_of(&self, column: &Column) -> Vec<usize> {
         let name = key(&column.name);
-        self.texts().enumerate().filter(|(_, text)| key(text) == name).map(|(at, _)| at).collect()
+        self.texts()
+            .enumerate()
+            .filter(|(_, text)| key(text) == name)
+            .map(|(at, _)| at)
+            .collect()
     }
 }
 
 /// `E-Mail`, `e_mail` and `email` name one column.
 pub fn key(name: &str) -> String {
-    name.nfkc().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
+    name.nfkc()
+        .flat_map(char::to_lowercase)
+        .filter(|c| c.is_alphanumeric())
+        .collect()
 }
 
 pub fn listed(names: &[impl Debug]) -> String {
-    let shown = names.iter().take(MOST_LISTED).map(|name| format!("{name:?}").chars().take(60).collect());
+    let shown = names
+        .iter()
+        .take(MOST_LISTED)
+        .map(|name| format!("{name:?}").chars().take(60).collect());
     shown.collect::<Vec<String>>().join(", ")
 }
 
@@ -59,14 +79,33 @@ pub fn formula_error(error: &str) -> String {
 pub fn find_header(lines: &[Line], wanted: &Wanted) -> Option<Header> {
     let header = |(at, line): (usize, &Line)| {
         let has = |column: &&Column| !line.places_of(column).is_empty();
-        let is_whole = wanted.columns.iter().all(|column| !column.required || has(&column));
-        Header { at, fit: (wanted.columns.iter().filter(has).count(), line.filled().len()), is_whole }
+        let is_whole = wanted
+            .columns
+            .iter()
+            .all(|column| !column.required || has(&column));
+        Header {
+            at,
+            fit: (
+                wanted.columns.iter().filter(has).count(),
+                line.filled().len(),
+            ),
+            is_whole,
+        }
     };
-    let mut headers = lines.iter().take(HEADER_WITHIN).enumerate().map(header).filter(|header| header.fit.0 > 0);
+    let mut headers = lines
+        .iter()
+        .take(HEADER_WITHIN)
+        .enumerate()
+        .map(header)
+        .filter(|header| header.fit.0 > 0);
     let first = headers.next()?;
     // A title may happen to name a column. A row of data that does is no header, however wide it is.
     Some(headers.fold(first, |best, next| {
-        if next.fit.0 > best.fit.0 || best.fit.1 == 1 && next.fit > best.fit { next } else { best }
+        if next.fit.0 > best.fit.0 || best.fit.1 == 1 && next.fit > best.fit {
+            next
+        } else {
+            best
+        }
     }))
 }
 
@@ -80,11 +119,18 @@ pub fn read(lines: &[Line], wanted: &Wanted) -> Result<Sheet, String> {
                 first.number,
                 listed(&first.filled())
             ),
-            None => format!("it is empty. It needs a header with {}, and a row for each run", listed(&names)),
+            None => format!(
+                "it is empty. It needs a header with {}, and a row for each run",
+                listed(&names)
+            ),
         });
     };
     let header = &lines[at];
-    let places = wanted.columns.iter().map(|column| place(header, column)).collect::<Result<Vec<_>, _>>()?;
+    let places = wanted
+        .columns
+        .iter()
+        .map(|column| place(header, column))
+        .collect::<Result<Vec<_>, _>>()?;
     let headings: Vec<_> = header.filled().into_iter().map(key).collect();
     let is_data = |line: &&Line| {
         let filled = line.filled();
@@ -92,11 +138,22 @@ pub fn read(lines: &[Line], wanted: &Wanted) -> Result<Sheet, String> {
     };
     let data: Vec<_> = lines[at + 1..].iter().filter(is_data).collect();
     if let [_, .., last] = data[..]
-        && last.filled().first().is_some_and(|first| TOTALS.contains(&key(first).as_str()))
+        && last
+            .filled()
+            .first()
+            .is_some_and(|first| TOTALS.contains(&key(first).as_str()))
     {
-        return Err(format!("row {} looks like a total. Delete it, or if it is data, move it up", last.number));
+        return Err(format!(
+            "row {} looks like a total. Delete it, or if it is data, move it up",
+            last.number
+        ));
     }
-    let width = header.texts().enumerate().filter(|(_, text)| !text.is_empty()).last().map_or(0, |(at, _)| at + 1);
+    let width = header
+        .texts()
+        .enumerate()
+        .filter(|(_, text)| !text.is_empty())
+        .last()
+        .map_or(0, |(at, _)| at + 1);
     let row = |line: &&Line| {
         if let Some(stray) = line.texts().skip(width).find(|text| !text.is_empty()) {
             return Err(format!(
@@ -105,20 +162,35 @@ pub fn read(lines: &[Line], wanted: &Wanted) -> Result<Sheet, String> {
                 listed(&[stray])
             ));
         }
-        let cell = |at: &Option<usize>| at.map(|at| line.cells.get(at).cloned().unwrap_or(Ok(String::new())));
+        let cell = |at: &Option<usize>| {
+            at.map(|at| line.cells.get(at).cloned().unwrap_or(Ok(String::new())))
+        };
         // A note under the table, which would pass for a row if only the first column is wanted.
         if line.cells.len() == 1 && width > 1 {
-            return Err(format!("row {} has one cell, and the header has {width}. Complete or delete it", line.number));
+            return Err(format!(
+                "row {} has one cell, and the header has {width}. Complete or delete it",
+                line.number
+            ));
         }
         row(line.number, places.iter().map(cell), wanted)
     };
-    let unused = header.texts().enumerate().filter(|(at, text)| !text.is_empty() && !places.contains(&Some(*at)));
+    let unused = header
+        .texts()
+        .enumerate()
+        .filter(|(at, text)| !text.is_empty() && !places.contains(&Some(*at)));
     let remarks = unused_remark(&unused.map(|(_, text)| text).collect::<Vec<_>>());
-    Ok(Sheet { rows: data.iter().map(row).collect::<Result<_, _>>()?, remarks })
+    Ok(Sheet {
+        rows: data.iter().map(row).collect::<Result<_, _>>()?,
+        remarks,
+    })
 }
 
 pub fn unused_remark(names: &[impl Debug]) -> Vec<String> {
-    if names.is_empty() { Vec::new() } else { vec![format!("The route has no input for {}.", listed(names))] }
+    if names.is_empty() {
+        Vec::new()
+    } else {
+        vec![format!("The route has no input for {}.", listed(names))]
+    }
 }
 
 fn place(header: &Line, column: &Column) -> Result<Option<usize>, String> {
@@ -130,28 +202,47 @@ fn place(header: &Line, column: &Column) -> Result<Option<usize>, String> {
             "the header in row {number} has no column {name}, only {}. Rename one, or give {name} as an input for all rows",
             listed(&header.filled())
         )),
-        _ => Err(format!("the header in row {number} names {name} twice. Rename or delete one of them")),
+        _ => Err(format!(
+            "the header in row {number} names {name} twice. Rename or delete one of them"
+        )),
     }
 }
 
 /// `cells` has one entry for each wanted column: nothing if the file lacks it.
-pub fn row(number: u32, cells: impl Iterator<Item = Option<Cell>>, wanted: &Wanted) -> Result<Row, String> {
-    let mut row = Row { number, cells: Default::default() };
+pub fn row(
+    number: u32,
+    cells: impl Iterator<Item = Option<Cell>>,
+    wanted: &Wanted,
+) -> Result<Row, String> {
+    let mut row = Row {
+        number,
+        cells: Default::default(),
+    };
     for (Column { name, required }, cell) in wanted.columns.iter().zip(cells) {
-        let text = cell.transpose().map_err(|problem| format!("row {number}: {name} {problem}"))?.unwrap_or_default();
+        let text = cell
+            .transpose()
+            .map_err(|problem| format!("row {number}: {name} {problem}"))?
+            .unwrap_or_default();
         if text.contains(|c: char| c.is_control() && !"\t\n\r".contains(c)) {
-            return Err(format!("row {number}: {name} holds a control character. Type the cell anew"));
+            return Err(format!(
+                "row {number}: {name} holds a control character. Type the cell anew"
+            ));
         }
         if text.is_empty() && *required && !wanted.allow_empty {
-            return Err(format!("row {number} has no {name}. Fill it in, delete the row, or allow empty cells"));
+            return Err(format!(
+                "row {number} has no {name}. Fill it in, delete the row, or allow empty cells"
+            ));
         }
         if !text.is_empty() || *required {
             // Text that was copied from a page has no-break spaces, which nobody sees or means.
-            row.cells.insert(name.clone(), text.replace('\u{a0}', " ").nfc().collect());
+            row.cells
+                .insert(name.clone(), text.replace('\u{a0}', " ").nfc().collect());
         }
     }
     if row.cells.values().all(String::is_empty) {
-        return Err(format!("row {number} has no value for any input. Fill it in, or delete it"));
+        return Err(format!(
+            "row {number} has no value for any input. Fill it in, or delete it"
+        ));
     }
     Ok(row)
 }

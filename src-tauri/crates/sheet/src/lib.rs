@@ -52,8 +52,11 @@ pub fn read(bytes: &[u8], wanted: &Wanted) -> Result<Sheet, String> {
         workbook::read(bytes, wanted)?
     } else {
         let (text, guess) = text::decode(bytes, wanted.encoding.as_deref())?;
-        let mut sheet =
-            if json_lines::is_it(&text) { json_lines::read(&text, wanted) } else { delimited::read(&text, wanted) }?;
+        let mut sheet = if json_lines::is_it(&text) {
+            json_lines::read(&text, wanted)
+        } else {
+            delimited::read(&text, wanted)
+        }?;
         sheet.remarks.extend(guess);
         sheet
     };

@@ -5,17 +5,35 @@ use super::*;
 const CLEAN: &str = "name,zip_code\nÅsa Müller,00123\n\"Lund, Bo\",98100\n";
 
 fn wanted() -> Wanted {
-    let column = |name: &str, required| Column { name: name.into(), required };
-    Wanted { columns: vec![column("name", true), column("zip_code", true), column("plan", false)], ..Wanted::default() }
+    let column = |name: &str, required| Column {
+        name: name.into(),
+        required,
+    };
+    Wanted {
+        columns: vec![
+            column("name", true),
+            column("zip_code", true),
+            column("plan", false),
+        ],
+        ..Wanted::default()
+    }
 }
 
 fn cells(bytes: impl AsRef<[u8]>) -> Result<Vec<Vec<String>>, String> {
-    Ok(read(bytes.as_ref(), &wanted())?.rows.into_iter().map(|row| row.cells.into_values().collect()).collect())
+    Ok(read(bytes.as_ref(), &wanted())?
+        .rows
+        .into_iter()
+        .map(|row| row.cells.into_values().collect())
+        .collect())
 }
 
 #[test]
 fn every_ordinary_form_gives_the_clean_rows() {
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let utf16 = |text: &str| {
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>()
+    };
     let forms: Vec<Vec<u8>> = vec![
         CLEAN.into(),
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into(),
@@ -32,7 +50,12 @@ fn every_ordinary_form_gives_the_clean_rows() {
     ];
     for form in forms {
         let expected = [["Åsa Müller", "00123"], ["Lund, Bo", "98100"]];
-        assert_eq!(cells(&form).unwrap(), expected, "{}", String::from_utf8_lossy(&form));
+        assert_eq!(
+            cells(&form).unwrap(),
+            expected,
+            "{}",
+            String::from_utf8_lossy(&form)
+        );
     }
 }
 
@@ -44,16 +67,34 @@ fn what_is_ambiguous_names_its_row_and_cause() {
         (b"Ann,1\n", "no row names the columns"),
         (b"\nname,zip\nAnn,1", "row 2 has no column zip_code"),
         (b"name,Name,zip_code\na,b,1", "names name twice"),
-        (b"name,zip_code\n\n\nLund, Bo,1", "row 4 has \"1\" to the right"),
+        (
+            b"name,zip_code\n\n\nLund, Bo,1",
+            "row 4 has \"1\" to the right",
+        ),
         (b"name,zip_code\n\"a\nb\",1\nAnn,", "row 4 has no zip_code"),
-        (b"name,zip_code\n\"Ann,1\n\"Bo\",2", "row 2 has a quotation mark"),
+        (
+            b"name,zip_code\n\"Ann,1\n\"Bo\",2",
+            "row 2 has a quotation mark",
+        ),
         (b"name,zip_code\nAnn,1.2E+15", "row 2: zip_code is 1.2E+15"),
-        (b"name,zip_code\nAnn,1\nTotal:,1", "row 3 looks like a total"),
-        (b"name,zip_code\n\xc3\x85sa,1\n\xc5sa,2", "row 3 is not UTF-8"),
-        (b"{\"name\":\"a\",\"zip_code\":1}\n\n{\"name\":[],\"zip_code\":1}", "row 3: name is a list"),
+        (
+            b"name,zip_code\nAnn,1\nTotal:,1",
+            "row 3 looks like a total",
+        ),
+        (
+            b"name,zip_code\n\xc3\x85sa,1\n\xc5sa,2",
+            "row 3 is not UTF-8",
+        ),
+        (
+            b"{\"name\":\"a\",\"zip_code\":1}\n\n{\"name\":[],\"zip_code\":1}",
+            "row 3: name is a list",
+        ),
         (b"{\"name\":\"a\",\"zip_code\":1}\n{name}", "line 2"),
         (b"// May\n{\"name\":\"a\",\"zip_code\":1}", "not JSON"),
-        (b"name,zip_code\n\x1b[1mAnn,1", "row 2: name holds a control character"),
+        (
+            b"name,zip_code\n\x1b[1mAnn,1",
+            "row 2: name holds a control character",
+        ),
         (b"PK\x03\x04broken", "damaged"),
     ];
     for (form, cause) in forms {
@@ -64,9 +105,19 @@ fn what_is_ambiguous_names_its_row_and_cause() {
 
 #[test]
 fn guesses_and_unused_columns_are_told() {
-    let sheet = read(b"name,zip_code,note\nM\xfcller,,x", &Wanted { allow_empty: true, ..wanted() }).unwrap();
+    let sheet = read(
+        b"name,zip_code,note\nM\xfcller,,x",
+        &Wanted {
+            allow_empty: true,
+            ..wanted()
+        },
+    )
+    .unwrap();
     assert_eq!(sheet.rows[0].cells["zip_code"], "");
-    assert!(sheet.remarks[0].contains("\"note\"") && sheet.remarks[1].contains("windows-1252"), "{sheet:?}");
+    assert!(
+        sheet.remarks[0].contains("\"note\"") && sheet.remarks[1].contains("windows-1252"),
+        "{sheet:?}"
+    );
 }
 
 #[test]
@@ -86,9 +137,15 @@ fn a_number_keeps_the_zeros_that_its_format_shows() {
 #[test]
 fn values_become_rows_and_no_cell_a_formula() {
     let csv = |values: Value| to_csv(&records_of(&Record::new(), values.as_object().unwrap()));
-    assert_eq!(csv(json!({ "a": "=1+1", "b": -2, "c": "-3.50", "@d": "-A1" })), "a,b,c,'@d\n'=1+1,-2,-3.50,'-A1\n");
+    assert_eq!(
+        csv(json!({ "a": "=1+1", "b": -2, "c": "-3.50", "@d": "-A1" })),
+        "a,b,c,'@d\n'=1+1,-2,-3.50,'-A1\n"
+    );
     let table = json!({ "rows": [{ "n": "x,y" }, { "n": "z", "sum": 1 }], "sum": 9 });
     assert_eq!(csv(table), "sum,n,sum_2\n9,\"x,y\",\n9,z,1\n");
-    assert_eq!(csv(json!({ "a": [{ "n": 1 }], "b": [2] })), "table,n,b\na,1,\nb,,2\n");
+    assert_eq!(
+        csv(json!({ "a": [{ "n": 1 }], "b": [2] })),
+        "table,n,b\na,1,\nb,,2\n"
+    );
     assert_eq!(csv(json!({ "rows": [] })), "");
 }

@@ -25,11 +25,16 @@ fn folder_of(database: &Path) -> PathBuf {
 }
 
 fn failed(error: io::Error) -> StoreError {
-    StoreError::Unusable(format!("A backup cannot be written or put back: {error}. Make sure that the disk has room."))
+    StoreError::Unusable(format!(
+        "A backup cannot be written or put back: {error}. Make sure that the disk has room."
+    ))
 }
 
 fn read_only(path: &Path) -> Result<Connection> {
-    Ok(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)
+    Ok(Connection::open_with_flags(
+        path,
+        OpenFlags::SQLITE_OPEN_READ_ONLY,
+    )?)
 }
 
 fn is_sound(db: &Connection) -> bool {
@@ -39,10 +44,19 @@ fn is_sound(db: &Connection) -> bool {
 
 /// Newest first.
 pub(crate) fn list(database: &Path) -> Vec<(SystemTime, PathBuf)> {
-    let entries = fs::read_dir(folder_of(database)).into_iter().flatten().flatten();
-    let copies = entries.filter(|entry| entry.path().extension().is_some_and(|extension| extension == "db"));
-    let mut copies: Vec<_> =
-        copies.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
+    let entries = fs::read_dir(folder_of(database))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let copies = entries.filter(|entry| {
+        entry
+            .path()
+            .extension()
+            .is_some_and(|extension| extension == "db")
+    });
+    let mut copies: Vec<_> = copies
+        .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
+        .collect();
     copies.sort_by(|a, b| b.cmp(a));
     copies
 }
@@ -51,10 +65,19 @@ pub(crate) fn list(database: &Path) -> Vec<(SystemTime, PathBuf)> {
 pub(crate) fn copy(db: &Connection, database: &Path, name: &str) -> Result<()> {
     let (folder, draft) = (folder_of(database), folder_of(database).join("unfinished"));
     waymark_api::private_folder(&folder).map_err(failed)?;
-    let file = waymark_api::private_file().create(true).write(true).truncate(true).open(&draft).map_err(failed)?;
-    let copied = db.execute("VACUUM INTO ?", [draft.to_string_lossy()]).map_err(StoreError::from);
+    let file = waymark_api::private_file()
+        .create(true)
+        .write(true)
+        .truncate(true)
+        .open(&draft)
+        .map_err(failed)?;
+    let copied = db
+        .execute("VACUUM INTO ?", [draft.to_string_lossy()])
+        .map_err(StoreError::from);
     let kept = copied.and_then(|_| {
-        file.sync_all().and_then(|()| fs::rename(&draft, folder.join(format!("{name}.db")))).map_err(failed)
+        file.sync_all()
+            .and_then(|()| fs::rename(&draft, folder.join(format!("{name}.db"))))
+            .map_err(failed)
     });
     let _ = fs::remove_file(draft);
     kept
@@ -68,29 +91,49 @@ pub fn back_up(home: &Home, day: &str) -> Result<()> {
         return Err(schema::damaged(&database, "its check failed"));
     }
     copy(&db, &database, &format!("{DAILY}{day}"))?;
-    let is_daily = |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DAILY));
-    let daily = list(&database).into_iter().map(|(_, path)| path).filter(is_daily);
-    daily.skip(DAYS_KEPT).try_for_each(fs::remove_file).map_err(failed)
+    let is_daily = |path: &PathBuf| {
+        path.file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with(DAILY))
+    };
+    let daily = list(&database)
+        .into_iter()
+        .map(|(_, path)| path)
+        .filter(is_daily);
+    daily
+        .skip(DAYS_KEPT)
+        .try_for_each(fs::remove_file)
+        .map_err(failed)
 }
 
 /// Puts the newest sound backup in a damaged database's place. The caller has to hold the home's lock.
 pub fn recover(home: &Home) -> Result<Recovery> {
     let database = home.database();
     if read_only(&database).is_ok_and(|db| is_sound(&db)) {
-        return Err(StoreError::Conflict(format!("{} is not damaged, so nothing was changed.", database.display())));
+        return Err(StoreError::Conflict(format!(
+            "{} is not damaged, so nothing was changed.",
+            database.display()
+        )));
     }
-    let sound = list(&database).into_iter().find(|(_, path)| read_only(path).is_ok_and(|db| is_sound(&db)));
+    let sound = list(&database)
+        .into_iter()
+        .find(|(_, path)| read_only(path).is_ok_and(|db| is_sound(&db)));
     let (taken, backup) = sound.ok_or_else(|| {
-        StoreError::Unusable(format!("There is no sound backup. Move {} away to start empty.", database.display()))
+        StoreError::Unusable(format!(
+            "There is no sound backup. Move {} away to start empty.",
+            database.display()
+        ))
     })?;
-    let (draft, aside) =
-        (database.with_extension("recovered"), database.with_file_name(format!("waymark.damaged-{}.db", crate::now())));
+    let (draft, aside) = (
+        database.with_extension("recovered"),
+        database.with_file_name(format!("waymark.damaged-{}.db", crate::now())),
+    );
     fs::copy(&backup, &draft).map_err(failed)?;
     // It does not know what has run since, so nothing may run by itself until a person has looked.
     Connection::open(&draft)?.execute("UPDATE schedules SET next_at = NULL", [])?;
     let set_aside = database.exists().then(|| aside.clone());
     for ending in ["-wal", "-shm", ""] {
-        let [from, to] = [&database, &aside].map(|path| PathBuf::from(format!("{}{ending}", path.display())));
+        let [from, to] =
+            [&database, &aside].map(|path| PathBuf::from(format!("{}{ending}", path.display())));
         if from.exists() {
             fs::rename(from, to).map_err(failed)?;
         }
@@ -99,6 +142,8 @@ pub fn recover(home: &Home) -> Result<Recovery> {
     Ok(Recovery {
         backup,
         set_aside,
-        taken_at: taken.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64),
+        taken_at: taken
+            .duration_since(UNIX_EPOCH)
+            .map_or(0, |since| since.as_millis() as i64),
     })
 }

@@ -32,8 +32,16 @@ const END_ROWS: &str = "UPDATE batch_rows SET
 impl Store {
     /// Marks a batch as running with these rows. It is a new one unless `resumed` names it.
     pub fn begin_batch(&self, resumed: Option<i64>, batch: NewBatch) -> Result<BatchSummary> {
-        let NewBatch { route_id, profile, options, rows } = batch;
-        let kept = rows.iter().filter(|row| row.state == RowState::Done).count() as u32;
+        let NewBatch {
+            route_id,
+            profile,
+            options,
+            rows,
+        } = batch;
+        let kept = rows
+            .iter()
+            .filter(|row| row.state == RowState::Done)
+            .count() as u32;
         self.write(|db| {
             db.run(
                 "INSERT INTO batches (id, route_id, profile, file, dry_run, options, standing, kept, started_at)
@@ -56,9 +64,15 @@ impl Store {
     pub fn end_batch(&self, batch: i64, waits: bool, cause: Option<&str>) -> Result<BatchSummary> {
         self.write(|db| {
             // Rows are still running only after a fault of ours, or of the disk.
-            db.run(&format!("{END_ROWS} AND batch_id = ?2"), (Word(RowState::Failed), batch))?;
+            db.run(
+                &format!("{END_ROWS} AND batch_id = ?2"),
+                (Word(RowState::Failed), batch),
+            )?;
             let ended = (waits.then_some("waiting"), cause, batch);
-            db.run("UPDATE batches SET standing = ?, cause = ? WHERE id = ?", ended)?;
+            db.run(
+                "UPDATE batches SET standing = ?, cause = ? WHERE id = ?",
+                ended,
+            )?;
             summary(db, batch)
         })
     }
@@ -71,15 +85,28 @@ impl Store {
     /// The row takes the outcome of its run. `harmless` is its state if that neither finished nor sent anything.
     pub fn end_row(&self, batch: i64, row: u32, harmless: RowState) -> Result<BatchRow> {
         self.write(|db| {
-            db.run(&format!("{END_ROWS} AND batch_id = ?2 AND number = ?3"), (Word(harmless), batch, row))?;
-            let ended = db.one("SELECT * FROM batch_rows WHERE batch_id = ? AND number = ?", (batch, row), read_row)?;
+            db.run(
+                &format!("{END_ROWS} AND batch_id = ?2 AND number = ?3"),
+                (Word(harmless), batch, row),
+            )?;
+            let ended = db.one(
+                "SELECT * FROM batch_rows WHERE batch_id = ? AND number = ?",
+                (batch, row),
+                read_row,
+            )?;
             ended.ok_or_else(|| unknown(batch))
         })
     }
 
-    pub fn settle_rows(&self, SettleRows { batch, rows, done }: &SettleRows) -> Result<BatchSummary> {
-        let (state, cause) =
-            if *done { (RowState::Done, Some("A person found it done.")) } else { (RowState::Pending, None) };
+    pub fn settle_rows(
+        &self,
+        SettleRows { batch, rows, done }: &SettleRows,
+    ) -> Result<BatchSummary> {
+        let (state, cause) = if *done {
+            (RowState::Done, Some("A person found it done."))
+        } else {
+            (RowState::Pending, None)
+        };
         self.write(|db| {
             if summary(db, *batch)?.state == BatchState::Running {
                 return Err(StoreError::Conflict(format!("Batch {batch} is running. Wait for it, or stop it.")));
@@ -102,38 +129,58 @@ impl Store {
     }
 
     pub fn batch_rows(&self, batch: i64) -> Result<Vec<BatchRow>> {
-        self.db.lock().all("SELECT * FROM batch_rows WHERE batch_id = ? ORDER BY number", [batch], read_row)
+        self.db.lock().all(
+            "SELECT * FROM batch_rows WHERE batch_id = ? ORDER BY number",
+            [batch],
+            read_row,
+        )
     }
 
     pub fn batch_options(&self, batch: i64) -> Result<StartBatch> {
-        let options = self.db.lock().one("SELECT options FROM batches WHERE id = ?", [batch], only)?;
-        options.map(|Json(options)| options).ok_or_else(|| unknown(batch))
+        let options =
+            self.db
+                .lock()
+                .one("SELECT options FROM batches WHERE id = ?", [batch], only)?;
+        options
+            .map(|Json(options)| options)
+            .ok_or_else(|| unknown(batch))
     }
 
     /// Newest first.
     pub fn list_batches(&self) -> Result<Vec<BatchSummary>> {
-        self.db.lock().all(&format!("{SUMMARY} ORDER BY b.id DESC"), [], read_summary)
+        self.db
+            .lock()
+            .all(&format!("{SUMMARY} ORDER BY b.id DESC"), [], read_summary)
     }
 }
 
 /// After the runs that an ended engine left going have been stopped.
 pub(crate) fn stop_orphans(db: &Connection) -> Result<()> {
     db.run(END_ROWS, [Word(RowState::Pending)])?;
-    let sql = "UPDATE batches SET standing = NULL, cause = 'the engine ended' WHERE standing = 'running'";
+    let sql =
+        "UPDATE batches SET standing = NULL, cause = 'the engine ended' WHERE standing = 'running'";
     db.run(sql, []).map(drop)
 }
 
 fn summary(db: &Connection, batch: i64) -> Result<BatchSummary> {
-    db.one(&format!("{SUMMARY} AND b.id = ?"), [batch], read_summary)?.ok_or_else(|| unknown(batch))
+    db.one(&format!("{SUMMARY} AND b.id = ?"), [batch], read_summary)?
+        .ok_or_else(|| unknown(batch))
 }
 
 fn unknown(batch: i64) -> StoreError {
-    StoreError::NotFound(format!("There is no batch {batch}. See `waymark batch list`."))
+    StoreError::NotFound(format!(
+        "There is no batch {batch}. See `waymark batch list`."
+    ))
 }
 
 fn read_summary(row: &Row) -> rusqlite::Result<BatchSummary> {
     let count = |name: &str| row.get::<_, u32>(name);
-    let (total, done, failed, unknown) = (count("total")?, count("done")?, count("failed")?, count("unknown")?);
+    let (total, done, failed, unknown) = (
+        count("total")?,
+        count("done")?,
+        count("failed")?,
+        count("unknown")?,
+    );
     let state = match row.get::<_, Option<String>>("standing")?.as_deref() {
         Some("running") => BatchState::Running,
         _ if done == total => BatchState::Done,
@@ -149,7 +196,9 @@ fn read_summary(row: &Row) -> rusqlite::Result<BatchSummary> {
         profile: row.get("profile")?,
         dry_run: row.get("dry_run")?,
         state,
-        cause: row.get::<_, Option<String>>("cause")?.filter(|_| is_cut_short),
+        cause: row
+            .get::<_, Option<String>>("cause")?
+            .filter(|_| is_cut_short),
         total,
         done,
         failed,

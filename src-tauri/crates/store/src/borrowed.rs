@@ -11,13 +11,20 @@ impl Store {
     /// It needs no lock on `owner`, and changes nothing there.
     pub fn open_borrowing(home: &Home, owner: &Home) -> Result<Self> {
         let mut store = Self::open_with(home, KeyPlace::File)?;
-        if !owner.database().metadata().is_ok_and(|found| found.len() > 0) {
+        if !owner
+            .database()
+            .metadata()
+            .is_ok_and(|found| found.len() > 0)
+        {
             return Ok(store);
         }
         let db = store.db.get_mut();
         db.execute("ATTACH ? AS owner", [owner.database().to_string_lossy()])?;
         if db.execute("INSERT INTO secrets SELECT * FROM owner.secrets", [])? > 0 {
-            db.execute("INSERT INTO notes SELECT * FROM owner.notes WHERE name = 'key'", [])?;
+            db.execute(
+                "INSERT INTO notes SELECT * FROM owner.notes WHERE name = 'key'",
+                [],
+            )?;
             store.key = Key::new(owner.key_file(), KeyPlace::File);
         }
         db.execute_batch("DETACH owner")?;

@@ -14,13 +14,16 @@ pub struct Json<T>(pub T);
 impl<T: Serialize> ToSql for Json<T> {
     fn to_sql(&self, column: Assign<'_>) -> rusqlite::Result<()> {
         let text = serde_json::to_string(&self.0);
-        text.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?.to_sql(column)
+        text.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?
+            .to_sql(column)
     }
 }
 
 impl<T: DeserializeOwned> FromSql for Json<T> {
     fn column_result(column: ValueRef<'_>) -> FromSqlResult<Self> {
-        serde_json::from_str(column.as_str()?).map(Self).map_err(|error| FromSqlError::Other(error.into()))
+        serde_json::from_str(column.as_str()?)
+            .map(Self)
+            .map_err(|error| FromSqlError::Other(error.into()))
     }
 }
 
@@ -31,7 +34,9 @@ impl<T: Serialize> ToSql for Word<T> {
     fn to_sql(&self, column: Assign<'_>) -> rusqlite::Result<()> {
         match serde_json::to_value(&self.0) {
             Ok(serde_json::Value::String(word)) => word.to_sql(column),
-            _ => Err(rusqlite::Error::ToSqlConversionFailure("the value is not a word".into())),
+            _ => Err(rusqlite::Error::ToSqlConversionFailure(
+                "the value is not a word".into(),
+            )),
         }
     }
 }
@@ -39,7 +44,9 @@ impl<T: Serialize> ToSql for Word<T> {
 impl<T: DeserializeOwned> FromSql for Word<T> {
     fn column_result(column: ValueRef<'_>) -> FromSqlResult<Self> {
         let word = StrDeserializer::<value::Error>::new(column.as_str()?);
-        T::deserialize(word).map(Self).map_err(|error| FromSqlError::Other(error.into()))
+        T::deserialize(word)
+            .map(Self)
+            .map_err(|error| FromSqlError::Other(error.into()))
     }
 }
 
@@ -62,8 +69,18 @@ impl Columns for Row<'_> {
 pub trait Queries {
     /// Returns how many rows it changed.
     fn run(&self, sql: &str, params: impl Params) -> Result<usize>;
-    fn one<T>(&self, sql: &str, params: impl Params, read: fn(&Row) -> rusqlite::Result<T>) -> Result<Option<T>>;
-    fn all<T>(&self, sql: &str, params: impl Params, read: fn(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>>;
+    fn one<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>>;
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>>;
 }
 
 impl Queries for Connection {
@@ -71,12 +88,28 @@ impl Queries for Connection {
         Ok(self.prepare_cached(sql)?.execute(params)?)
     }
 
-    fn one<T>(&self, sql: &str, params: impl Params, read: fn(&Row) -> rusqlite::Result<T>) -> Result<Option<T>> {
-        Ok(self.prepare_cached(sql)?.query_row(params, read).optional()?)
+    fn one<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self
+            .prepare_cached(sql)?
+            .query_row(params, read)
+            .optional()?)
     }
 
-    fn all<T>(&self, sql: &str, params: impl Params, read: fn(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
-        Ok(self.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self
+            .prepare_cached(sql)?
+            .query_map(params, read)?
+            .collect::<rusqlite::Result<_>>()?)
     }
 }
 

@@ -13,10 +13,17 @@ use crate::{Result, SavedRoute, Store, versions};
 impl Store {
     /// If its site and task have a route with other steps, this is that one's next version.
     pub fn save_imported(&self, file: &RouteFile) -> Result<SavedRoute> {
-        let (site, name, mut route) = (versions::site(&file.route)?, checked_name(&file.name)?, file.route.clone());
+        let (site, name, mut route) = (
+            versions::site(&file.route)?,
+            checked_name(&file.name)?,
+            file.route.clone(),
+        );
         self.write(|db| {
             let known = saved_for(db, &site, &file.task)?;
-            let id = known.as_ref().map_or_else(|| insert(db, &name, &file.task, &site), |known| Ok(known.id))?;
+            let id = known.as_ref().map_or_else(
+                || insert(db, &name, &file.task, &site),
+                |known| Ok(known.id),
+            )?;
             if known.is_none_or(|known| known.retired || !known.route.does_the_same_as(&route)) {
                 for step in &mut route.steps {
                     step.id = take_step_id(db, id)?;
@@ -26,12 +33,18 @@ impl Store {
             }
             // A file may make a route stricter, and never looser.
             if file.policy == Policy::Ask {
-                db.run("UPDATE routes SET policy = ? WHERE id = ?", (Word(Policy::Ask), id))?;
+                db.run(
+                    "UPDATE routes SET policy = ? WHERE id = ?",
+                    (Word(Policy::Ask), id),
+                )?;
             }
             // Nor may it take over a wording that runs another route.
             for alias in &file.aliases {
                 if saved_for(db, &site, alias)?.is_none() {
-                    db.run("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)", (key_of(alias)?, id, alias.trim()))?;
+                    db.run(
+                        "INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)",
+                        (key_of(alias)?, id, alias.trim()),
+                    )?;
                 }
             }
             saved(db, id)
@@ -42,15 +55,24 @@ impl Store {
     pub fn save_first_run(&self, route_id: i64, run: &Route) -> Result<SavedRoute> {
         self.write(|db| {
             let current = saved(db, route_id)?;
-            let mut route = Route { background: run.background.clone(), ..current.route.clone() };
+            let mut route = Route {
+                background: run.background.clone(),
+                ..current.route.clone()
+            };
             // The run has used those repairs, and only a person makes one part of the route.
             let repaired: Vec<_> = pending(db, route_id)?
                 .into_iter()
                 .filter(|repair| repair.change.kind != RepairKind::Insert)
                 .map(|repair| repair.change.before.id)
                 .collect();
-            for step in route.steps.iter_mut().filter(|step| step.sketch.is_some() && !repaired.contains(&step.id)) {
-                let Some(learned) = run.steps.iter().find(|learned| learned.id == step.id) else { continue };
+            for step in route
+                .steps
+                .iter_mut()
+                .filter(|step| step.sketch.is_some() && !repaired.contains(&step.id))
+            {
+                let Some(learned) = run.steps.iter().find(|learned| learned.id == step.id) else {
+                    continue;
+                };
                 // The text turned out to be a password, which no older version may keep.
                 if matches!(learned.action, Action::Fill { .. }) && learned.action != step.action {
                     let sql = "UPDATE versions SET route = replace(route, ?, ?) WHERE route_id = ?";
@@ -61,7 +83,13 @@ impl Store {
             if route.steps == current.route.steps {
                 return Ok(current);
             }
-            versions::add(db, route_id, &route, Author::Waymark, "Checks learned on the first run")
+            versions::add(
+                db,
+                route_id,
+                &route,
+                Author::Waymark,
+                "Checks learned on the first run",
+            )
         })
     }
 }

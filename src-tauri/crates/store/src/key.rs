@@ -36,12 +36,17 @@ pub struct Key {
 
 impl Key {
     pub fn new(file: PathBuf, preferred: KeyPlace) -> Self {
-        Self { file, preferred, loaded: Mutex::new(None) }
+        Self {
+            file,
+            preferred,
+            loaded: Mutex::new(None),
+        }
     }
 
     fn load(&self, note: &str) -> Result<KeyBytes, String> {
         let bytes = if note == IN_FILE {
-            std::fs::read(&self.file).map_err(|error| format!("{}: {error}", self.file.display()))?
+            std::fs::read(&self.file)
+                .map_err(|error| format!("{}: {error}", self.file.display()))?
         } else {
             with_keyring(note, PATIENCE_TO_READ, |entry| entry.get_password())
                 .map(|hex| from_hex(&hex))
@@ -55,15 +60,27 @@ impl Key {
         if self.preferred == KeyPlace::Keyring {
             let name = format!("home-{}", to_hex(&random::<8>()?));
             // As text, because some keyrings keep nothing else.
-            match with_keyring(&name, PATIENCE_TO_STORE, move |entry| entry.set_password(&to_hex(&key))) {
+            match with_keyring(&name, PATIENCE_TO_STORE, move |entry| {
+                entry.set_password(&to_hex(&key))
+            }) {
                 Ok(()) => return Ok(name),
-                Err(cause) => tracing::info!(cause, "there is no keyring, so the key goes into a file"),
+                Err(cause) => {
+                    tracing::info!(cause, "there is no keyring, so the key goes into a file")
+                }
             }
         }
-        let file = waymark_api::private_file().create(true).write(true).truncate(true).open(&self.file);
-        file.and_then(|mut file| file.write_all(&key).and_then(|()| file.sync_all())).map_err(|error| {
-            StoreError::Unusable(format!("{} cannot be written: {error}. Make room on the disk.", self.file.display()))
-        })?;
+        let file = waymark_api::private_file()
+            .create(true)
+            .write(true)
+            .truncate(true)
+            .open(&self.file);
+        file.and_then(|mut file| file.write_all(&key).and_then(|()| file.sync_all()))
+            .map_err(|error| {
+                StoreError::Unusable(format!(
+                    "{} cannot be written: {error}. Make room on the disk.",
+                    self.file.display()
+                ))
+            })?;
         Ok(IN_FILE.into())
     }
 }
@@ -75,7 +92,13 @@ impl Store {
             return Ok(None);
         }
         self.key()?;
-        Ok(self.note(NOTE)?.map(|note| if note == IN_FILE { KeyPlace::File } else { KeyPlace::Keyring }))
+        Ok(self.note(NOTE)?.map(|note| {
+            if note == IN_FILE {
+                KeyPlace::File
+            } else {
+                KeyPlace::Keyring
+            }
+        }))
     }
 
     pub(crate) fn key(&self) -> Result<KeyBytes> {
@@ -103,7 +126,11 @@ impl Store {
     }
 
     fn has_secrets(&self) -> Result<bool> {
-        Ok(self.db.lock().one("SELECT 1 FROM secrets LIMIT 1", [], only::<i64>)?.is_some())
+        Ok(self
+            .db
+            .lock()
+            .one("SELECT 1 FROM secrets LIMIT 1", [], only::<i64>)?
+            .is_some())
     }
 }
 
@@ -115,15 +142,22 @@ fn with_keyring<T: Send + 'static>(
 ) -> Result<T, String> {
     let (name, (sender, answer)) = (name.to_owned(), mpsc::channel());
     std::thread::spawn(move || {
-        let _ = sender.send(keyring::Entry::new(SERVICE, &name).and_then(action).map_err(|error| error.to_string()));
+        let _ = sender.send(
+            keyring::Entry::new(SERVICE, &name)
+                .and_then(action)
+                .map_err(|error| error.to_string()),
+        );
     });
-    answer.recv_timeout(patience).map_err(|_| format!("no answer in {} s", patience.as_secs()))?
+    answer
+        .recv_timeout(patience)
+        .map_err(|_| format!("no answer in {} s", patience.as_secs()))?
 }
 
 pub fn random<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
-    getrandom::fill(&mut bytes)
-        .map_err(|error| StoreError::Unusable(format!("The system gives no random numbers: {error}.")))?;
+    getrandom::fill(&mut bytes).map_err(|error| {
+        StoreError::Unusable(format!("The system gives no random numbers: {error}."))
+    })?;
     Ok(bytes)
 }
 
@@ -132,7 +166,10 @@ fn to_hex(bytes: &[u8]) -> String {
 }
 
 fn from_hex(hex: &str) -> Vec<u8> {
-    (0..hex.len()).step_by(2).filter_map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok()).collect()
+    (0..hex.len())
+        .step_by(2)
+        .filter_map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok())
+        .collect()
 }
 
 #[test]

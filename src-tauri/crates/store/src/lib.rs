@@ -63,12 +63,18 @@ impl Store {
         runs::stop_orphans(&db)?;
         batches::stop_orphans(&db)?;
         schedules::stop_orphans(&db)?;
-        Ok(Self { db: Mutex::new(db), key: key::Key::new(home.key_file(), new_key) })
+        Ok(Self {
+            db: Mutex::new(db),
+            key: key::Key::new(home.key_file(), new_key),
+        })
     }
 
     /// Reads the whole database and fails if it is damaged.
     pub fn check_integrity(&self) -> Result<()> {
-        let finding: String = self.db.lock().query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        let finding: String = self
+            .db
+            .lock()
+            .query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
         if finding == "ok" {
             return Ok(());
         }
@@ -88,5 +94,7 @@ impl Store {
 
 /// Milliseconds since the Unix epoch.
 pub fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_millis() as i64)
 }

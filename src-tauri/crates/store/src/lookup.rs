@@ -49,7 +49,11 @@ impl Store {
 
     /// It may be retired.
     pub fn route_named(&self, name: &str) -> Result<Option<SavedRoute>> {
-        self.db.lock().one(&format!("{SAVED} AND r.name = ?"), [name.trim().to_lowercase()], read_saved)
+        self.db.lock().one(
+            &format!("{SAVED} AND r.name = ?"),
+            [name.trim().to_lowercase()],
+            read_saved,
+        )
     }
 
     /// It may be retired.
@@ -75,7 +79,10 @@ impl Store {
             routes.retain(|route| !route.retired);
         }
         if routes.len() > 1 {
-            let names: Vec<_> = routes.iter().map(|route| format!("{} ({})", route.name, route.site)).collect();
+            let names: Vec<_> = routes
+                .iter()
+                .map(|route| format!("{} ({})", route.name, route.site))
+                .collect();
             return Err(StoreError::Invalid(format!(
                 "{name_or_task:?} is the task of several routes. Name one: {}.",
                 names.join(", ")
@@ -84,34 +91,53 @@ impl Store {
         if let Some(route) = routes.pop() {
             return Ok(route);
         }
-        let nearest: Vec<_> = self.nearest_routes(name_or_task, None, 3)?.into_iter().map(|route| route.name).collect();
+        let nearest: Vec<_> = self
+            .nearest_routes(name_or_task, None, 3)?
+            .into_iter()
+            .map(|route| route.name)
+            .collect();
         let help = match nearest.as_slice() {
             [] => "`waymark list` shows those that there are.".into(),
             names => format!("The nearest: {}.", names.join(", ")),
         };
-        Err(StoreError::NotFound(format!("No route has the name or the task {name_or_task:?}. {help}")))
+        Err(StoreError::NotFound(format!(
+            "No route has the name or the task {name_or_task:?}. {help}"
+        )))
     }
 
     /// The routes in use whose tasks are worded most like this one, best first.
-    pub fn nearest_routes(&self, task: &str, site: Option<&str>, limit: usize) -> Result<Vec<RouteSummary>> {
+    pub fn nearest_routes(
+        &self,
+        task: &str,
+        site: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<RouteSummary>> {
         let sql = "SELECT id, worded FROM routes JOIN (
                 SELECT id, task_key AS worded FROM routes UNION ALL SELECT route_id, task_key FROM aliases
             ) USING (id)
             WHERE deleted_at IS NULL AND NOT retired AND (?1 IS NULL OR site = ?1) ORDER BY name";
         let db = self.db.lock();
-        let tasks: Vec<(i64, String)> = db.all(sql, [site], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let tasks: Vec<(i64, String)> =
+            db.all(sql, [site], |row| Ok((row.get(0)?, row.get(1)?)))?;
         let wanted: String = task_key(task).chars().take(300).collect();
         let scored = tasks.iter().map(|(id, key)| (likeness(&wanted, key), *id));
         let mut near: Vec<_> = scored.filter(|(score, _)| *score >= NEAR).collect();
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut seen = BTreeSet::new();
         near.retain(|(_, id)| seen.insert(*id));
-        near.into_iter().take(limit).map(|(_, id)| summary(&db, id)).collect()
+        near.into_iter()
+            .take(limit)
+            .map(|(_, id)| summary(&db, id))
+            .collect()
     }
 
     /// Without the retired ones, by site and name.
     pub fn list_routes(&self) -> Result<Vec<RouteSummary>> {
-        self.db.lock().all(&format!("{SUMMARY} AND NOT r.retired ORDER BY r.site, r.name"), [], read_summary)
+        self.db.lock().all(
+            &format!("{SUMMARY} AND NOT r.retired ORDER BY r.site, r.name"),
+            [],
+            read_summary,
+        )
     }
 
     /// Without the retired ones. Of two that have been run as often, the newer comes first.
@@ -123,7 +149,11 @@ impl Store {
 
     /// Without the retired ones, by name.
     pub fn published_routes(&self) -> Result<Vec<RouteSummary>> {
-        self.db.lock().all(&format!("{SUMMARY} AND r.published AND NOT r.retired ORDER BY r.name"), [], read_summary)
+        self.db.lock().all(
+            &format!("{SUMMARY} AND r.published AND NOT r.retired ORDER BY r.name"),
+            [],
+            read_summary,
+        )
     }
 
     pub fn route_summary(&self, id: i64) -> Result<RouteSummary> {
@@ -134,15 +164,19 @@ impl Store {
 /// Shared letter pairs forgive typos, and shared words forgive another order or length.
 fn likeness(a: &str, b: &str) -> f64 {
     fn words(text: &str) -> BTreeSet<&str> {
-        text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.chars().count() > 3).collect()
+        text.split(|c: char| !c.is_alphanumeric())
+            .filter(|word| word.chars().count() > 3)
+            .collect()
     }
     let (ours, theirs) = (words(a), words(b));
-    let shared = 2.0 * ours.intersection(&theirs).count() as f64 / (ours.len() + theirs.len()).max(1) as f64;
+    let shared =
+        2.0 * ours.intersection(&theirs).count() as f64 / (ours.len() + theirs.len()).max(1) as f64;
     strsim::sorensen_dice(a, b).max(shared)
 }
 
 pub(crate) fn saved(db: &Connection, id: i64) -> Result<SavedRoute> {
-    db.one(&format!("{SAVED} AND r.id = ?"), [id], read_saved)?.ok_or_else(gone)
+    db.one(&format!("{SAVED} AND r.id = ?"), [id], read_saved)?
+        .ok_or_else(gone)
 }
 
 pub(crate) fn saved_for(db: &Connection, site: &str, task: &str) -> Result<Option<SavedRoute>> {
@@ -154,11 +188,14 @@ pub(crate) fn saved_for(db: &Connection, site: &str, task: &str) -> Result<Optio
 }
 
 pub(crate) fn summary(db: &Connection, id: i64) -> Result<RouteSummary> {
-    db.one(&format!("{SUMMARY} AND r.id = ?"), [id], read_summary)?.ok_or_else(gone)
+    db.one(&format!("{SUMMARY} AND r.id = ?"), [id], read_summary)?
+        .ok_or_else(gone)
 }
 
 pub(crate) fn gone() -> StoreError {
-    StoreError::NotFound("The route has been deleted. `waymark list` shows those that there are.".into())
+    StoreError::NotFound(
+        "The route has been deleted. `waymark list` shows those that there are.".into(),
+    )
 }
 
 fn read_saved(row: &Row) -> rusqlite::Result<SavedRoute> {
@@ -188,7 +225,11 @@ fn read_summary(row: &Row) -> rusqlite::Result<RouteSummary> {
         aliases: row.json("aliases")?,
         published: row.get("published")?,
         pending_repairs: row.get("pending")?,
-        recent: row.json::<Vec<RunState>>("recent")?.into_iter().rev().collect(),
+        recent: row
+            .json::<Vec<RunState>>("recent")?
+            .into_iter()
+            .rev()
+            .collect(),
         last_run_at: row.get("last_run_at")?,
     })
 }

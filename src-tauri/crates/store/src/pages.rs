@@ -38,6 +38,11 @@ impl Store {
     pub fn known_pages(&self, site: &str, limit: usize) -> Result<Vec<KnownPage>> {
         let sql = "SELECT path, title FROM pages WHERE site = ? ORDER BY visits DESC, path LIMIT ?";
         let limit = i64::try_from(limit).unwrap_or(i64::MAX);
-        self.db.lock().all(sql, (site, limit), |row| Ok(KnownPage { path: row.get(0)?, title: row.get(1)? }))
+        self.db.lock().all(sql, (site, limit), |row| {
+            Ok(KnownPage {
+                path: row.get(0)?,
+                title: row.get(1)?,
+            })
+        })
     }
 }

@@ -47,6 +47,9 @@ impl Store {
             Ok(())
         })?;
         // It frees one page for each row that is asked of it.
-        self.db.lock().all("PRAGMA incremental_vacuum", [], |_| Ok(())).map(drop)
+        self.db
+            .lock()
+            .all("PRAGMA incremental_vacuum", [], |_| Ok(()))
+            .map(drop)
     }
 }

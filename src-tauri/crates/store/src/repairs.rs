@@ -22,15 +22,16 @@ pub struct NewRepair {
     pub run: Option<i64>,
 }
 
-const REPAIR: &str =
-    "SELECT p.*, r.name, r.task FROM repairs p JOIN routes r ON r.id = p.route_id WHERE r.deleted_at IS NULL";
+const REPAIR: &str = "SELECT p.*, r.name, r.task FROM repairs p JOIN routes r ON r.id = p.route_id WHERE r.deleted_at IS NULL";
 
 impl Store {
     /// Records a pending repair, which supersedes the pending ones of the same step and kind.
     ///
     /// A step may need several new steps in front of it, so an insertion supersedes only one of the same line.
     pub fn add_repair(&self, repair: NewRepair) -> Result<Repair> {
-        let NewRepair { route_id, change, .. } = &repair;
+        let NewRepair {
+            route_id, change, ..
+        } = &repair;
         let step_id = change.before.id;
         self.write(|db| {
             let mut route = saved(db, *route_id)?.route;
@@ -76,7 +77,13 @@ impl Store {
 
     /// For a repair that was recorded before it was tried.
     pub fn set_check_result(&self, repair: i64, result: &str) -> Result<()> {
-        self.db.lock().run("UPDATE repairs SET check_result = ? WHERE id = ?", (result, repair)).map(drop)
+        self.db
+            .lock()
+            .run(
+                "UPDATE repairs SET check_result = ? WHERE id = ?",
+                (result, repair),
+            )
+            .map(drop)
     }
 
     pub fn repair(&self, id: i64) -> Result<Repair> {
@@ -90,29 +97,44 @@ impl Store {
 
     /// What a person has said no to for this step.
     pub fn rejected_repairs(&self, route_id: i64, step_id: u32) -> Result<Vec<Repair>> {
-        let sql = format!("{REPAIR} AND p.route_id = ? AND p.state = 'rejected' AND p.step_id = ? ORDER BY p.id");
+        let sql = format!(
+            "{REPAIR} AND p.route_id = ? AND p.state = 'rejected' AND p.step_id = ? ORDER BY p.id"
+        );
         self.db.lock().all(&sql, (route_id, step_id), read)
     }
 
     /// Newest first.
     pub fn list_repairs(&self, filter: &ListRepairs) -> Result<Vec<Repair>> {
-        let route_id = filter.route.as_deref().map(|route| self.find_route(route)).transpose()?.map(|route| route.id);
-        let sql =
-            format!("{REPAIR} AND (?1 IS NULL OR p.route_id = ?1) AND (?2 OR p.state = 'pending') ORDER BY p.id DESC");
+        let route_id = filter
+            .route
+            .as_deref()
+            .map(|route| self.find_route(route))
+            .transpose()?
+            .map(|route| route.id);
+        let sql = format!(
+            "{REPAIR} AND (?1 IS NULL OR p.route_id = ?1) AND (?2 OR p.state = 'pending') ORDER BY p.id DESC"
+        );
         self.db.lock().all(&sql, (route_id, filter.all), read)
     }
 }
 
 pub(crate) fn get(db: &Connection, id: i64) -> Result<Repair> {
-    db.one(&format!("{REPAIR} AND p.id = ?"), [id], read)?.ok_or_else(|| unknown(id))
+    db.one(&format!("{REPAIR} AND p.id = ?"), [id], read)?
+        .ok_or_else(|| unknown(id))
 }
 
 pub(crate) fn unknown(id: i64) -> StoreError {
-    StoreError::NotFound(format!("There is no repair {id}. `waymark repairs` shows the pending ones."))
+    StoreError::NotFound(format!(
+        "There is no repair {id}. `waymark repairs` shows the pending ones."
+    ))
 }
 
 pub(crate) fn pending(db: &Connection, route_id: i64) -> Result<Vec<Repair>> {
-    db.all(&format!("{REPAIR} AND p.route_id = ? AND p.state = 'pending' ORDER BY p.id"), [route_id], read)
+    db.all(
+        &format!("{REPAIR} AND p.route_id = ? AND p.state = 'pending' ORDER BY p.id"),
+        [route_id],
+        read,
+    )
 }
 
 fn read(row: &Row) -> rusqlite::Result<Repair> {

@@ -13,7 +13,10 @@ pub struct RiskyMark {
 }
 
 /// Returns once the change would survive a power cut. Other writes do not wait for the disk.
-pub(crate) fn durably(db: &rusqlite::Connection, change: impl FnOnce() -> Result<()>) -> Result<()> {
+pub(crate) fn durably(
+    db: &rusqlite::Connection,
+    change: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
     let changed = change();
     db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA fullfsync = OFF")?;
@@ -24,18 +27,34 @@ impl Store {
     /// Returns once all that has been written would survive a power cut.
     pub fn sync(&self) -> Result<()> {
         let db = self.db.lock();
-        durably(&db, || db.run("INSERT OR REPLACE INTO notes VALUES ('synced', ?)", [now().to_string()]).map(drop))
+        durably(&db, || {
+            db.run(
+                "INSERT OR REPLACE INTO notes VALUES ('synced', ?)",
+                [now().to_string()],
+            )
+            .map(drop)
+        })
     }
     pub fn mark_risky(&self, run: i64, number: u32, intent: &str) -> Result<()> {
         let db = self.db.lock();
         durably(&db, || {
-            db.run("INSERT OR REPLACE INTO risky_marks VALUES (?, ?, ?, ?)", (run, number, intent, now())).map(drop)
+            db.run(
+                "INSERT OR REPLACE INTO risky_marks VALUES (?, ?, ?, ?)",
+                (run, number, intent, now()),
+            )
+            .map(drop)
         })
     }
 
     /// For a step that provably took no effect. The marks of the run's other steps stay.
     pub fn clear_risky(&self, run: i64, number: u32) -> Result<()> {
-        self.db.lock().run("DELETE FROM risky_marks WHERE run_id = ? AND number = ?", (run, number)).map(drop)
+        self.db
+            .lock()
+            .run(
+                "DELETE FROM risky_marks WHERE run_id = ? AND number = ?",
+                (run, number),
+            )
+            .map(drop)
     }
 
     /// The last risky step that the last run of this route and profile may have sent, unless that run ended `done`.

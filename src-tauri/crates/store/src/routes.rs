@@ -44,7 +44,10 @@ impl Store {
 
     pub fn set_policy(&self, route_id: i64, policy: Policy) -> Result<RouteSummary> {
         self.write(|db| {
-            db.run("UPDATE routes SET policy = ? WHERE id = ?", (Word(policy), route_id))?;
+            db.run(
+                "UPDATE routes SET policy = ? WHERE id = ?",
+                (Word(policy), route_id),
+            )?;
             summary(db, route_id)
         })
     }
@@ -52,7 +55,10 @@ impl Store {
     /// A published route is a tool of its own for agents.
     pub fn set_published(&self, route_id: i64, published: bool) -> Result<RouteSummary> {
         self.write(|db| {
-            db.run("UPDATE routes SET published = ? WHERE id = ?", (published, route_id))?;
+            db.run(
+                "UPDATE routes SET published = ? WHERE id = ?",
+                (published, route_id),
+            )?;
             summary(db, route_id)
         })
     }
@@ -61,7 +67,9 @@ impl Store {
         let name = checked_name(name)?;
         self.write(|db| {
             if holder_of(db, &name)?.is_some_and(|holder| holder != route_id) {
-                return Err(StoreError::Conflict(format!("Another route is named {name}. Choose another name.")));
+                return Err(StoreError::Conflict(format!(
+                    "Another route is named {name}. Choose another name."
+                )));
             }
             ensure_task_is_free(db, route_id, &saved(db, route_id)?.site, task)?;
             let sql = "UPDATE routes SET name = ?, task = ?, task_key = ? WHERE id = ?";
@@ -94,7 +102,10 @@ impl Store {
     pub fn delete_route(&self, route_id: i64) -> Result<RouteSummary> {
         self.write(|db| {
             let last_seen = summary(db, route_id)?;
-            db.run("UPDATE routes SET deleted_at = ? WHERE id = ?", (now(), route_id))?;
+            db.run(
+                "UPDATE routes SET deleted_at = ? WHERE id = ?",
+                (now(), route_id),
+            )?;
             Ok(last_seen)
         })
     }
@@ -104,21 +115,36 @@ impl Store {
             let sql = "SELECT name, task, site FROM routes WHERE id = ? AND deleted_at IS NOT NULL";
             let (name, task, site): (String, String, String) = db
                 .one(sql, [route_id], |row| row.try_into())?
-                .ok_or_else(|| StoreError::NotFound(format!("No deleted route has the id {route_id}.")))?;
+                .ok_or_else(|| {
+                    StoreError::NotFound(format!("No deleted route has the id {route_id}."))
+                })?;
             ensure_task_is_free(db, route_id, &site, &task)?;
-            db.run("UPDATE routes SET deleted_at = NULL, name = ? WHERE id = ?", (free_name(db, &name)?, route_id))?;
+            db.run(
+                "UPDATE routes SET deleted_at = NULL, name = ? WHERE id = ?",
+                (free_name(db, &name)?, route_id),
+            )?;
             summary(db, route_id)
         })
     }
 
     /// Notes that a step needed an agent's or a person's repair.
     pub fn add_broken_step(&self, route_id: i64, step_id: u32) -> Result<()> {
-        self.db.lock().run("INSERT OR IGNORE INTO broken_steps VALUES (?, ?)", (route_id, step_id)).map(drop)
+        self.db
+            .lock()
+            .run(
+                "INSERT OR IGNORE INTO broken_steps VALUES (?, ?)",
+                (route_id, step_id),
+            )
+            .map(drop)
     }
 
     /// The steps that have needed one since the route's last clean run.
     pub fn broken_steps(&self, route_id: i64) -> Result<Vec<u32>> {
-        self.db.lock().all("SELECT step_id FROM broken_steps WHERE route_id = ? ORDER BY step_id", [route_id], only)
+        self.db.lock().all(
+            "SELECT step_id FROM broken_steps WHERE route_id = ? ORDER BY step_id",
+            [route_id],
+            only,
+        )
     }
 
     pub fn clear_broken_steps(&self, route_id: i64) -> Result<()> {
@@ -128,7 +154,9 @@ impl Store {
 
 pub(crate) fn checked_name(name: &str) -> Result<String> {
     let name = name.trim().to_lowercase();
-    let plain = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    let plain = name
+        .chars()
+        .all(|c| c.is_alphanumeric() || "-_".contains(c));
     if !plain || !name.starts_with(char::is_alphanumeric) || name.chars().count() > LONGEST_NAME {
         return Err(StoreError::Invalid(format!(
             "A route's name has up to {LONGEST_NAME} letters, digits, dashes and underscores, such as {:?}.",
@@ -140,18 +168,29 @@ pub(crate) fn checked_name(name: &str) -> Result<String> {
 
 pub(crate) fn insert(db: &Connection, name: &str, task: &str, site: &str) -> Result<i64> {
     let sql = "INSERT INTO routes (name, task, task_key, site) VALUES (?, ?, ?, ?)";
-    db.run(sql, (free_name(db, name)?, task.trim(), key_of(task)?, site))?;
+    db.run(
+        sql,
+        (free_name(db, name)?, task.trim(), key_of(task)?, site),
+    )?;
     Ok(db.last_insert_rowid())
 }
 
 pub(crate) fn key_of(task: &str) -> Result<String> {
-    Some(task_key(task)).filter(|key| !key.is_empty()).ok_or_else(|| {
-        StoreError::Invalid("A route needs a task in plain words, such as \"Download the invoice\".".into())
-    })
+    Some(task_key(task))
+        .filter(|key| !key.is_empty())
+        .ok_or_else(|| {
+            StoreError::Invalid(
+                "A route needs a task in plain words, such as \"Download the invoice\".".into(),
+            )
+        })
 }
 
 fn holder_of(db: &Connection, name: &str) -> Result<Option<i64>> {
-    db.one("SELECT id FROM routes WHERE name = ? AND deleted_at IS NULL", [name], only)
+    db.one(
+        "SELECT id FROM routes WHERE name = ? AND deleted_at IS NULL",
+        [name],
+        only,
+    )
 }
 
 fn free_name(db: &Connection, wanted: &str) -> Result<String> {
@@ -163,7 +202,12 @@ fn free_name(db: &Connection, wanted: &str) -> Result<String> {
     Ok(name)
 }
 
-pub(crate) fn ensure_task_is_free(db: &Connection, route_id: i64, site: &str, task: &str) -> Result<()> {
+pub(crate) fn ensure_task_is_free(
+    db: &Connection,
+    route_id: i64,
+    site: &str,
+    task: &str,
+) -> Result<()> {
     match saved_for(db, site, task)? {
         Some(other) if other.id != route_id => Err(StoreError::Conflict(format!(
             "The route {} already has the task {task:?} on {site}. Reword one of the tasks, or delete that route.",
@@ -174,7 +218,8 @@ pub(crate) fn ensure_task_is_free(db: &Connection, route_id: i64, site: &str, ta
 }
 
 pub(crate) fn take_step_id(db: &Connection, route_id: i64) -> Result<u32> {
-    let sql = "UPDATE routes SET next_step_id = next_step_id + 1 WHERE id = ? RETURNING next_step_id - 1";
+    let sql =
+        "UPDATE routes SET next_step_id = next_step_id + 1 WHERE id = ? RETURNING next_step_id - 1";
     db.one(sql, [route_id], only)?.ok_or_else(gone)
 }
 
@@ -184,5 +229,6 @@ pub(crate) fn forget_drift(db: &Connection, route_id: i64) -> Result<()> {
 }
 
 fn clear_broken_steps(db: &Connection, route_id: i64) -> Result<()> {
-    db.run("DELETE FROM broken_steps WHERE route_id = ?", [route_id]).map(drop)
+    db.run("DELETE FROM broken_steps WHERE route_id = ?", [route_id])
+        .map(drop)
 }

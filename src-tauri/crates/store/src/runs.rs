@@ -31,7 +31,8 @@ pub struct RunEnd {
     pub trials: Vec<LocatorTrial>,
 }
 
-const SUMMARY: &str = "SELECT u.*, r.name, r.task, r.site FROM runs u CROSS JOIN routes r ON r.id = u.route_id";
+const SUMMARY: &str =
+    "SELECT u.*, r.name, r.task, r.site FROM runs u CROSS JOIN routes r ON r.id = u.route_id";
 
 impl Store {
     pub fn begin_run(&self, run: NewRun) -> Result<RunSummary> {
@@ -39,10 +40,19 @@ impl Store {
             db.run(
                 "INSERT INTO runs (route_id, version, profile, origin, state, started_at)
                 VALUES (?, ?, ?, ?, 'running', ?)",
-                (run.route_id, run.version, run.profile, Word(run.origin), now()),
+                (
+                    run.route_id,
+                    run.version,
+                    run.profile,
+                    Word(run.origin),
+                    now(),
+                ),
             )?;
             let id = db.last_insert_rowid();
-            db.run("INSERT INTO run_details (run_id, inputs) VALUES (?, ?)", (id, Json(run.inputs)))?;
+            db.run(
+                "INSERT INTO run_details (run_id, inputs) VALUES (?, ?)",
+                (id, Json(run.inputs)),
+            )?;
             summary(db, id)
         })
     }
@@ -50,8 +60,14 @@ impl Store {
     /// For a run that pauses, waits or goes on, also after it has ended once.
     pub fn set_run_state(&self, run: i64, state: RunState) -> Result<RunSummary> {
         self.write(|db| {
-            db.run("UPDATE runs SET state = ?, cause = NULL, took_ms = NULL WHERE id = ?", (Word(state), run))?;
-            db.run("UPDATE run_details SET reply = NULL WHERE run_id = ?", [run])?;
+            db.run(
+                "UPDATE runs SET state = ?, cause = NULL, took_ms = NULL WHERE id = ?",
+                (Word(state), run),
+            )?;
+            db.run(
+                "UPDATE run_details SET reply = NULL WHERE run_id = ?",
+                [run],
+            )?;
             summary(db, run)
         })
     }
@@ -104,15 +120,33 @@ impl Store {
 
     /// Newest first.
     pub fn list_runs(&self, filter: &ListRuns) -> Result<Vec<RunSummary>> {
-        let route_id = filter.route.as_deref().map(|route| self.find_route(route)).transpose()?.map(|route| route.id);
+        let route_id = filter
+            .route
+            .as_deref()
+            .map(|route| self.find_route(route))
+            .transpose()?
+            .map(|route| route.id);
         // Two statements, because only the first can use the index by route.
-        let of_route = if route_id.is_some() { "u.route_id = ?1" } else { "?1 IS NULL" };
+        let of_route = if route_id.is_some() {
+            "u.route_id = ?1"
+        } else {
+            "?1 IS NULL"
+        };
         let sql = format!(
             "{SUMMARY} WHERE {of_route} AND u.id < ?2 AND r.deleted_at IS NULL
             AND (?3 IS NULL OR u.state = ?3) AND (?4 IS NULL OR u.origin = ?4) ORDER BY u.id DESC LIMIT ?5"
         );
-        let (before, limit) = (filter.before.unwrap_or(i64::MAX), filter.limit.unwrap_or(USUAL_PAGE).min(LARGEST_PAGE));
-        let params = (route_id, before, filter.state.map(Word), filter.origin.map(Word), limit);
+        let (before, limit) = (
+            filter.before.unwrap_or(i64::MAX),
+            filter.limit.unwrap_or(USUAL_PAGE).min(LARGEST_PAGE),
+        );
+        let params = (
+            route_id,
+            before,
+            filter.state.map(Word),
+            filter.origin.map(Word),
+            limit,
+        );
         self.db.lock().all(&sql, params, read_summary)
     }
 }
@@ -124,11 +158,14 @@ pub(crate) fn stop_orphans(db: &Connection) -> Result<()> {
 }
 
 fn summary(db: &Connection, run: i64) -> Result<RunSummary> {
-    db.one(&format!("{SUMMARY} WHERE u.id = ?"), [run], read_summary)?.ok_or_else(|| unknown(run))
+    db.one(&format!("{SUMMARY} WHERE u.id = ?"), [run], read_summary)?
+        .ok_or_else(|| unknown(run))
 }
 
 fn unknown(run: i64) -> StoreError {
-    StoreError::NotFound(format!("There is no run {run}. `waymark history ROUTE` shows the runs that are kept."))
+    StoreError::NotFound(format!(
+        "There is no run {run}. `waymark history ROUTE` shows the runs that are kept."
+    ))
 }
 
 fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {

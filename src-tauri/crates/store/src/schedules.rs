@@ -7,13 +7,24 @@ use crate::columns::{Columns, Json, Queries, only};
 use crate::{Result, Store, StoreError};
 
 /// A run that waited for a person may have ended since, so its state is read from the run.
-const SCHEDULE: &str = "SELECT s.*, r.name, u.state FROM schedules s JOIN routes r ON r.id = s.route_id
+const SCHEDULE: &str =
+    "SELECT s.*, r.name, u.state FROM schedules s JOIN routes r ON r.id = s.route_id
     LEFT JOIN runs u ON u.id = s.last ->> 'run' WHERE r.deleted_at IS NULL";
 
 impl Store {
     /// One with the id 0 is new. A change forgets the values that its runs are compared with.
     pub fn save_schedule(&self, route_id: i64, schedule: &Schedule) -> Result<Schedule> {
-        let Schedule { id, when, when_in_words, inputs, profile, skip_missed, folder, next_at, .. } = schedule;
+        let Schedule {
+            id,
+            when,
+            when_in_words,
+            inputs,
+            profile,
+            skip_missed,
+            folder,
+            next_at,
+            ..
+        } = schedule;
         self.write(|db| {
             db.run(
                 "INSERT INTO schedules (id, route_id, pattern, in_words, inputs, profile, skip_missed, folder, next_at)
@@ -31,25 +42,39 @@ impl Store {
     }
 
     pub fn list_schedules(&self) -> Result<Vec<Schedule>> {
-        self.db.lock().all(&format!("{SCHEDULE} ORDER BY s.id"), [], read)
+        self.db
+            .lock()
+            .all(&format!("{SCHEDULE} ORDER BY s.id"), [], read)
     }
 
     pub fn set_next_time(&self, id: i64, next_at: Option<i64>) -> Result<Schedule> {
         self.write(|db| {
-            db.run("UPDATE schedules SET next_at = ? WHERE id = ?", (next_at, id))?;
+            db.run(
+                "UPDATE schedules SET next_at = ? WHERE id = ?",
+                (next_at, id),
+            )?;
             find(db, id)
         })
     }
 
     pub fn set_last_firing(&self, id: i64, firing: &Firing) -> Result<()> {
-        self.db.lock().run("UPDATE schedules SET last = ? WHERE id = ?", (Json(firing), id)).map(drop)
+        self.db
+            .lock()
+            .run(
+                "UPDATE schedules SET last = ? WHERE id = ?",
+                (Json(firing), id),
+            )
+            .map(drop)
     }
 
     /// Keeps these values, and returns the ones that it kept before.
     pub fn swap_scheduled_values(&self, id: i64, values: &Values) -> Result<Option<Values>> {
         self.write(|db| {
             let before = db.one("SELECT results FROM schedules WHERE id = ?", [id], only)?;
-            db.run("UPDATE schedules SET results = ? WHERE id = ?", (Json(values), id))?;
+            db.run(
+                "UPDATE schedules SET results = ? WHERE id = ?",
+                (Json(values), id),
+            )?;
             Ok(before.and_then(|Json(values)| values))
         })
     }
@@ -72,7 +97,11 @@ pub(crate) fn stop_orphans(db: &Connection) -> Result<()> {
 
 fn find(db: &Connection, id: i64) -> Result<Schedule> {
     db.one(&format!("{SCHEDULE} AND s.id = ?"), [id], read)?
-        .ok_or_else(|| StoreError::NotFound(format!("There is no schedule {id}. See `waymark schedule list`.")))
+        .ok_or_else(|| {
+            StoreError::NotFound(format!(
+                "There is no schedule {id}. See `waymark schedule list`."
+            ))
+        })
 }
 
 fn read(row: &Row) -> rusqlite::Result<Schedule> {

@@ -14,55 +14,93 @@ const LONGEST_VALUE: usize = 64 << 10;
 impl Store {
     /// The name `password@work` is the `password` of the profile `work` alone.
     pub fn set_secret(&self, site: &str, name: &str, value: &str) -> Result<()> {
-        let plain = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        let plain = |part: &str| {
+            !part.is_empty()
+                && part
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-_.".contains(c))
+        };
         if !name.splitn(2, '@').all(plain) || name.len() > LONGEST_NAME {
             return Err(StoreError::Invalid(format!(
                 "A secret's name has up to {LONGEST_NAME} letters, digits, dashes and underscores, such as \"password\"."
             )));
         }
         if value.is_empty() || value.len() > LONGEST_VALUE {
-            return Err(StoreError::Invalid(format!("A secret needs a value, of at most {} KB.", LONGEST_VALUE >> 10)));
+            return Err(StoreError::Invalid(format!(
+                "A secret needs a value, of at most {} KB.",
+                LONGEST_VALUE >> 10
+            )));
         }
         let nonce = random::<NONCE_BYTES>()?;
-        let payload = Payload { msg: value.as_bytes(), aad: &binding(site, name) };
+        let payload = Payload {
+            msg: value.as_bytes(),
+            aad: &binding(site, name),
+        };
         let ciphertext = self.cipher()?.encrypt(&nonce.into(), payload);
-        let ciphertext = ciphertext.map_err(|_| StoreError::Unusable("The secret could not be encrypted.".into()))?;
+        let ciphertext = ciphertext
+            .map_err(|_| StoreError::Unusable("The secret could not be encrypted.".into()))?;
         let sealed = [nonce.as_slice(), &ciphertext].concat();
-        self.db.lock().run("INSERT OR REPLACE INTO secrets VALUES (?, ?, ?)", (site, name, sealed)).map(drop)
+        self.db
+            .lock()
+            .run(
+                "INSERT OR REPLACE INTO secrets VALUES (?, ?, ?)",
+                (site, name, sealed),
+            )
+            .map(drop)
     }
 
     pub fn secret(&self, site: &str, name: &str) -> Result<Option<String>> {
         let sql = "SELECT sealed FROM secrets WHERE site = ? AND name = ?";
         let sealed: Option<Vec<u8>> = self.db.lock().one(sql, (site, name), only)?;
-        sealed.map(|sealed| self.unseal(site, name, &sealed)).transpose()
+        sealed
+            .map(|sealed| self.unseal(site, name, &sealed))
+            .transpose()
     }
 
     /// The names and values of all secrets of a site. A site without any needs no key.
     pub fn secrets(&self, site: &str) -> Result<Vec<(String, String)>> {
         let sql = "SELECT name, sealed FROM secrets WHERE site = ? ORDER BY name";
         let all: Vec<(String, Vec<u8>)> = self.db.lock().all(sql, [site], |row| row.try_into())?;
-        all.into_iter().map(|(name, sealed)| self.unseal(site, &name, &sealed).map(|value| (name, value))).collect()
+        all.into_iter()
+            .map(|(name, sealed)| self.unseal(site, &name, &sealed).map(|value| (name, value)))
+            .collect()
     }
 
     /// The secrets of a site as a profile names them, its own first.
     pub fn secrets_for(&self, site: &str, profile: &str) -> Result<Vec<(String, String)>> {
-        let (own, shared): (Vec<_>, Vec<_>) = self.secrets(site)?.into_iter().partition(|(name, _)| name.contains('@'));
-        let own = own
+        let (own, shared): (Vec<_>, Vec<_>) = self
+            .secrets(site)?
             .into_iter()
-            .filter_map(|(name, value)| Some((name.strip_suffix(&format!("@{profile}"))?.into(), value)));
+            .partition(|(name, _)| name.contains('@'));
+        let own = own.into_iter().filter_map(|(name, value)| {
+            Some((name.strip_suffix(&format!("@{profile}"))?.into(), value))
+        });
         Ok(own.chain(shared).collect())
     }
 
     /// False if there was none.
     pub fn delete_secret(&self, site: &str, name: &str) -> Result<bool> {
-        Ok(self.db.lock().run("DELETE FROM secrets WHERE site = ? AND name = ?", (site, name))? > 0)
+        Ok(self.db.lock().run(
+            "DELETE FROM secrets WHERE site = ? AND name = ?",
+            (site, name),
+        )? > 0)
     }
 
     fn unseal(&self, site: &str, name: &str, sealed: &[u8]) -> Result<String> {
         let cipher = self.cipher()?;
         let value = sealed
             .split_first_chunk::<NONCE_BYTES>()
-            .and_then(|(nonce, msg)| cipher.decrypt(&(*nonce).into(), Payload { msg, aad: &binding(site, name) }).ok());
+            .and_then(|(nonce, msg)| {
+                cipher
+                    .decrypt(
+                        &(*nonce).into(),
+                        Payload {
+                            msg,
+                            aad: &binding(site, name),
+                        },
+                    )
+                    .ok()
+            });
         value.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| {
             StoreError::Unusable(format!(
                 "The secret {name} of {site} cannot be decrypted. Set it again: `waymark secret set {name} --site {site}`."

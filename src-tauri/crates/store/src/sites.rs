@@ -8,11 +8,18 @@ use crate::{Result, SavedRoute, Store, now};
 impl Store {
     /// False if it was known already.
     pub fn add_site_fact(&self, site: &str, fact: &str) -> Result<bool> {
-        Ok(self.db.lock().run("INSERT OR IGNORE INTO site_facts VALUES (?, ?)", (site, fact))? > 0)
+        Ok(self.db.lock().run(
+            "INSERT OR IGNORE INTO site_facts VALUES (?, ?)",
+            (site, fact),
+        )? > 0)
     }
 
     pub fn site_facts(&self, site: &str) -> Result<Vec<String>> {
-        self.db.lock().all("SELECT fact FROM site_facts WHERE site = ? ORDER BY fact", [site], only)
+        self.db.lock().all(
+            "SELECT fact FROM site_facts WHERE site = ? ORDER BY fact",
+            [site],
+            only,
+        )
     }
 
     /// Every site that has a route, a secret or a fact.
@@ -42,20 +49,38 @@ impl Store {
 
     pub fn set_sign_in_route(&self, site: &str, route_id: Option<i64>) -> Result<()> {
         match route_id {
-            Some(id) => self.db.lock().run("INSERT OR REPLACE INTO sign_in_routes VALUES (?, ?)", (site, id)),
-            None => self.db.lock().run("DELETE FROM sign_in_routes WHERE site = ?", [site]),
+            Some(id) => self.db.lock().run(
+                "INSERT OR REPLACE INTO sign_in_routes VALUES (?, ?)",
+                (site, id),
+            ),
+            None => self
+                .db
+                .lock()
+                .run("DELETE FROM sign_in_routes WHERE site = ?", [site]),
         }
         .map(drop)
     }
 
     /// Nothing if that route has been deleted or retired.
     pub fn sign_in_route(&self, site: &str) -> Result<Option<SavedRoute>> {
-        let id = self.db.lock().one("SELECT route_id FROM sign_in_routes WHERE site = ?", [site], only)?;
-        Ok(id.and_then(|id| self.route(id).ok()).filter(|route| !route.retired))
+        let id = self.db.lock().one(
+            "SELECT route_id FROM sign_in_routes WHERE site = ?",
+            [site],
+            only,
+        )?;
+        Ok(id
+            .and_then(|id| self.route(id).ok())
+            .filter(|route| !route.retired))
     }
 
     /// Unless `is_news`, it only corrects what is noted. Returns whether anything changed.
-    pub fn note_sign_in(&self, site: &str, profile: &str, signed_in: bool, is_news: bool) -> Result<bool> {
+    pub fn note_sign_in(
+        &self,
+        site: &str,
+        profile: &str,
+        signed_in: bool,
+        is_news: bool,
+    ) -> Result<bool> {
         let sql = match is_news {
             true => "INSERT OR REPLACE INTO sign_ins VALUES (?1, ?2, ?3, ?4)",
             false => {
@@ -66,10 +91,15 @@ impl Store {
     }
 
     pub fn note(&self, name: &str) -> Result<Option<String>> {
-        self.db.lock().one("SELECT value FROM notes WHERE name = ?", [name], only)
+        self.db
+            .lock()
+            .one("SELECT value FROM notes WHERE name = ?", [name], only)
     }
 
     pub fn set_note(&self, name: &str, value: &str) -> Result<()> {
-        self.db.lock().run("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, value)).map(drop)
+        self.db
+            .lock()
+            .run("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, value))
+            .map(drop)
     }
 }

@@ -7,7 +7,13 @@ use crate::{Result, Store};
 impl Store {
     /// `call` stands for the call that began the run.
     pub fn hold_result(&self, call: i64, run: i64) -> Result<()> {
-        self.db.lock().run("INSERT OR REPLACE INTO undelivered VALUES (?, ?, ?)", (run, call, crate::now())).map(drop)
+        self.db
+            .lock()
+            .run(
+                "INSERT OR REPLACE INTO undelivered VALUES (?, ?, ?)",
+                (run, call, crate::now()),
+            )
+            .map(drop)
     }
 
     /// The run that has ended `done` for this call at `since` or later.
@@ -18,6 +24,9 @@ impl Store {
     }
 
     pub fn release_result(&self, run: i64) -> Result<()> {
-        self.db.lock().run("DELETE FROM undelivered WHERE run_id = ?", [run]).map(drop)
+        self.db
+            .lock()
+            .run("DELETE FROM undelivered WHERE run_id = ?", [run])
+            .map(drop)
     }
 }

@@ -23,7 +23,9 @@ impl Store {
         self.write(|db| {
             let (route_id, repair) = undecided(db, id)?;
             decide(db, id, RepairState::Rejected)?;
-            supersede(db, route_id, |later| later.id > id && checks_control_of(&later.change, &repair.change))?;
+            supersede(db, route_id, |later| {
+                later.id > id && checks_control_of(&later.change, &repair.change)
+            })?;
             supersede_orphans(db, route_id)?;
             get(db, id)
         })
@@ -42,12 +44,23 @@ impl Store {
         self.write(|db| {
             let policy = saved(db, route_id)?.policy;
             let mut approved = Vec::new();
-            for id in pending(db, route_id)?.iter().map(|repair| repair.id).filter(|id| used.contains(id)) {
-                db.run("UPDATE repairs SET clean_runs = clean_runs + 1 WHERE id = ?", [id])?;
+            for id in pending(db, route_id)?
+                .iter()
+                .map(|repair| repair.id)
+                .filter(|id| used.contains(id))
+            {
+                db.run(
+                    "UPDATE repairs SET clean_runs = clean_runs + 1 WHERE id = ?",
+                    [id],
+                )?;
                 let repair = get(db, id)?;
-                let proven = repair.state == RepairState::Pending && repair.clean_runs >= CLEAN_RUNS_TO_APPROVE;
+                let proven = repair.state == RepairState::Pending
+                    && repair.clean_runs >= CLEAN_RUNS_TO_APPROVE;
                 if policy == Policy::Auto && proven && !repair.change.is_risky() {
-                    let note = format!("Repair {id} approved after {} clean runs", repair.clean_runs);
+                    let note = format!(
+                        "Repair {id} approved after {} clean runs",
+                        repair.clean_runs
+                    );
                     match approve(db, route_id, &repair, &note) {
                         // It builds on one that a person has to decide on.
                         Err(StoreError::Conflict(_)) => {}
@@ -63,7 +76,9 @@ impl Store {
 /// A conflict is found before anything is written.
 fn approve(db: &Connection, route_id: i64, repair: &Repair, note: &str) -> Result<Repair> {
     let Repair { id, change, .. } = repair;
-    if let Some(first) = pending(db, route_id)?.iter().find(|other| other.id < *id && builds_on(change, &other.change))
+    if let Some(first) = pending(db, route_id)?
+        .iter()
+        .find(|other| other.id < *id && builds_on(change, &other.change))
     {
         return Err(StoreError::Conflict(format!(
             "Repair {id} builds on repair {}. Decide on that one first.",
@@ -72,7 +87,9 @@ fn approve(db: &Connection, route_id: i64, repair: &Repair, note: &str) -> Resul
     }
     let mut route = saved(db, route_id)?.route;
     if !change.apply(&mut route) {
-        return Err(StoreError::Conflict(format!("The route no longer has the step of repair {id}. Reject it.")));
+        return Err(StoreError::Conflict(format!(
+            "The route no longer has the step of repair {id}. Reject it."
+        )));
     }
     versions::add(db, route_id, &route, repair.author, note)?;
     decide(db, *id, RepairState::Approved)?;
@@ -81,7 +98,9 @@ fn approve(db: &Connection, route_id: i64, repair: &Repair, note: &str) -> Resul
     }
     if change.kind == Replace {
         let outdated = |old: &Change| old.before.id == change.before.id && old.kind != Insert;
-        supersede(db, route_id, |other| other.id < *id && outdated(&other.change))?;
+        supersede(db, route_id, |other| {
+            other.id < *id && outdated(&other.change)
+        })?;
     }
     supersede_orphans(db, route_id)?;
     get(db, *id)
@@ -89,9 +108,14 @@ fn approve(db: &Connection, route_id: i64, repair: &Repair, note: &str) -> Resul
 
 /// Whether making `later` without `earlier` would give a route that has never run.
 fn builds_on(later: &Change, earlier: &Change) -> bool {
-    let changes_new_step = earlier.after.as_ref().is_some_and(|step| step.id == later.before.id);
-    let shares_its_place = later.before.id == earlier.before.id && matches!(later.kind, Insert | Drop);
-    checks_control_of(later, earlier) || (earlier.kind == Insert && (changes_new_step || shares_its_place))
+    let changes_new_step = earlier
+        .after
+        .as_ref()
+        .is_some_and(|step| step.id == later.before.id);
+    let shares_its_place =
+        later.before.id == earlier.before.id && matches!(later.kind, Insert | Drop);
+    checks_control_of(later, earlier)
+        || (earlier.kind == Insert && (changes_new_step || shares_its_place))
 }
 
 fn checks_control_of(later: &Change, earlier: &Change) -> bool {
@@ -109,14 +133,24 @@ fn undecided(db: &Connection, id: i64) -> Result<(i64, Repair)> {
         RepairState::Rejected => "has been rejected",
         RepairState::Superseded => "was overtaken by a later repair or edit",
     };
-    Err(StoreError::Conflict(format!("Repair {id} {fate}. `waymark repairs` shows the pending ones.")))
+    Err(StoreError::Conflict(format!(
+        "Repair {id} {fate}. `waymark repairs` shows the pending ones."
+    )))
 }
 
 fn decide(db: &Connection, id: i64, state: RepairState) -> Result<()> {
-    db.run("UPDATE repairs SET state = ?, decided_at = ? WHERE id = ?", (Word(state), now(), id)).map(drop)
+    db.run(
+        "UPDATE repairs SET state = ?, decided_at = ? WHERE id = ?",
+        (Word(state), now(), id),
+    )
+    .map(drop)
 }
 
-pub(crate) fn supersede(db: &Connection, route_id: i64, mut outdated: impl FnMut(&Repair) -> bool) -> Result<()> {
+pub(crate) fn supersede(
+    db: &Connection,
+    route_id: i64,
+    mut outdated: impl FnMut(&Repair) -> bool,
+) -> Result<()> {
     let pending = pending(db, route_id)?;
     pending
         .iter()
@@ -129,6 +163,9 @@ pub(crate) fn supersede_orphans(db: &Connection, route_id: i64) -> Result<()> {
     let mut route = saved(db, route_id)?.route;
     supersede(db, route_id, |repair| match repair.change.kind {
         Insert => !repair.change.apply(&mut route),
-        _ => route.steps.iter().all(|step| step.id != repair.change.before.id),
+        _ => route
+            .steps
+            .iter()
+            .all(|step| step.id != repair.change.before.id),
     })
 }

@@ -14,7 +14,11 @@ use crate::{Result, SavedRoute, Store, StoreError, now, verdicts};
 impl Store {
     /// Newest first.
     pub fn versions(&self, route_id: i64) -> Result<Vec<Version>> {
-        self.db.lock().all("SELECT * FROM versions WHERE route_id = ? ORDER BY version DESC", [route_id], read)
+        self.db.lock().all(
+            "SELECT * FROM versions WHERE route_id = ? ORDER BY version DESC",
+            [route_id],
+            read,
+        )
     }
 
     pub fn version(&self, route_id: i64, version: u32) -> Result<Version> {
@@ -22,7 +26,12 @@ impl Store {
     }
 
     /// Saves an edit of `base_version`. A step with the id 0 is given one.
-    pub fn save_edit(&self, route_id: i64, base_version: u32, mut route: Route) -> Result<SavedRoute> {
+    pub fn save_edit(
+        &self,
+        route_id: i64,
+        base_version: u32,
+        mut route: Route,
+    ) -> Result<SavedRoute> {
         self.write(|db| {
             let current = saved(db, route_id)?;
             if current.version != base_version {
@@ -52,7 +61,12 @@ impl Store {
     pub fn restore_version(&self, route_id: i64, version: u32) -> Result<SavedRoute> {
         self.write(|db| {
             let old = get(db, route_id, version)?;
-            replace(db, &saved(db, route_id)?, &old.route, &format!("Version {version} restored"))
+            replace(
+                db,
+                &saved(db, route_id)?,
+                &old.route,
+                &format!("Version {version} restored"),
+            )
         })
     }
 }
@@ -61,18 +75,41 @@ impl Store {
 fn replace(db: &Connection, current: &SavedRoute, route: &Route, note: &str) -> Result<SavedRoute> {
     ensure_task_is_free(db, current.id, &site(route)?, &current.task)?;
     let new = add(db, current.id, route, Author::Person, note)?;
-    let changed = |id| current.route.steps.iter().any(|step| step.id == id && !route.steps.contains(step));
+    let changed = |id| {
+        current
+            .route
+            .steps
+            .iter()
+            .any(|step| step.id == id && !route.steps.contains(step))
+    };
     verdicts::supersede(db, current.id, |repair| changed(repair.change.before.id))?;
     verdicts::supersede_orphans(db, current.id)?;
     Ok(new)
 }
 
-pub(crate) fn add(db: &Connection, route_id: i64, route: &Route, author: Author, note: &str) -> Result<SavedRoute> {
-    let free_id = route.steps.iter().map(|step| i64::from(step.id) + 1).max().unwrap_or(1);
+pub(crate) fn add(
+    db: &Connection,
+    route_id: i64,
+    route: &Route,
+    author: Author,
+    note: &str,
+) -> Result<SavedRoute> {
+    let free_id = route
+        .steps
+        .iter()
+        .map(|step| i64::from(step.id) + 1)
+        .max()
+        .unwrap_or(1);
     db.run(
         "UPDATE routes SET version = version + 1, retired = 0, site = ?, steps = ?, inputs = ?,
             next_step_id = max(next_step_id, ?) WHERE id = ?",
-        (site(route)?, route.steps.len() as i64, Json(route.inputs()), free_id, route_id),
+        (
+            site(route)?,
+            route.steps.len() as i64,
+            Json(route.inputs()),
+            free_id,
+            route_id,
+        ),
     )?;
     db.run(
         "INSERT INTO versions SELECT id, version, ?, ?, ?, ? FROM routes WHERE id = ?",
@@ -83,16 +120,29 @@ pub(crate) fn add(db: &Connection, route_id: i64, route: &Route, author: Author,
 
 pub(crate) fn site(route: &Route) -> Result<String> {
     site_of(&route.url).ok_or_else(|| {
-        StoreError::Invalid(format!("{:?} is not an address. Write it in full, as in https://example.com/.", route.url))
+        StoreError::Invalid(format!(
+            "{:?} is not an address. Write it in full, as in https://example.com/.",
+            route.url
+        ))
     })
 }
 
 fn get(db: &Connection, route_id: i64, version: u32) -> Result<Version> {
-    match db.one("SELECT * FROM versions WHERE route_id = ? AND version = ?", (route_id, version), read)? {
+    match db.one(
+        "SELECT * FROM versions WHERE route_id = ? AND version = ?",
+        (route_id, version),
+        read,
+    )? {
         Some(found) => Ok(found),
         None => {
-            let SavedRoute { name, version: newest, .. } = saved(db, route_id)?;
-            Err(StoreError::NotFound(format!("{name} has no version {version}. Its newest is {newest}.")))
+            let SavedRoute {
+                name,
+                version: newest,
+                ..
+            } = saved(db, route_id)?;
+            Err(StoreError::NotFound(format!(
+                "{name} has no version {version}. Its newest is {newest}."
+            )))
         }
     }
 }

@@ -10,13 +10,24 @@ use crate::{Case, Plan};
 fn answers_to(case: &Case, name: &str) -> bool {
     case.file.as_ref().is_ok_and(|file| {
         file.name.eq_ignore_ascii_case(name)
-            || file.aliases.iter().chain([&file.task]).any(|task| task_key(task) == task_key(name))
+            || file
+                .aliases
+                .iter()
+                .chain([&file.task])
+                .any(|task| task_key(task) == task_key(name))
     })
 }
 
 fn cases_in(folder: &Path) -> Vec<Case> {
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(|path| is_route_file(path)).map(|path| Case::read(&path)).collect()
+    let paths = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    paths
+        .filter(|path| is_route_file(path))
+        .map(|path| Case::read(&path))
+        .collect()
 }
 
 impl Plan {
@@ -35,17 +46,23 @@ impl Plan {
     }
 
     fn callee(&self, caller: &Case, name: &str) -> Result<Case, String> {
-        let mut found: Vec<_> = cases_in(&caller.folder()).into_iter().filter(|case| answers_to(case, name)).collect();
+        let mut found: Vec<_> = cases_in(&caller.folder())
+            .into_iter()
+            .filter(|case| answers_to(case, name))
+            .collect();
         if found.is_empty() {
             let suite = self.cases.iter().chain(&self.others).chain(&self.sign_in);
             found.extend(suite.filter(|case| answers_to(case, name)).cloned());
         }
         match <[Case; 1]>::try_from(found) {
             Ok([one]) => Ok(one),
-            Err(none) if none.is_empty() => {
-                Err(format!("it calls {name}, and no readable file beside it or in the suite has that name or task"))
-            }
-            Err(many) => Err(format!("it calls {name}, and {} files have that name or task. Rename one", many.len())),
+            Err(none) if none.is_empty() => Err(format!(
+                "it calls {name}, and no readable file beside it or in the suite has that name or task"
+            )),
+            Err(many) => Err(format!(
+                "it calls {name}, and {} files have that name or task. Rename one",
+                many.len()
+            )),
         }
     }
 }

@@ -22,14 +22,27 @@ pub struct Case {
 
 pub fn name_of(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    let parts = path.strip_prefix(here).unwrap_or(path).components().filter(|part| *part != Component::CurDir);
-    parts.collect::<PathBuf>().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let parts = path
+        .strip_prefix(here)
+        .unwrap_or(path)
+        .components()
+        .filter(|part| *part != Component::CurDir);
+    parts
+        .collect::<PathBuf>()
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 impl Case {
     pub fn read(path: &Path) -> Self {
         let failure = |seen, line, column| {
-            Box::new(Failure { expected: "the file is a route".into(), seen, line, column, ..Failure::default() })
+            Box::new(Failure {
+                expected: "the file is a route".into(),
+                seen,
+                line,
+                column,
+                ..Failure::default()
+            })
         };
         let text = File::open(path).and_then(text_of);
         let file = match &text {
@@ -42,7 +55,13 @@ impl Case {
                 .map_err(|error| failure(error.problem, Some(error.line), Some(error.column))),
             Err(error) => Err(failure(format!("it cannot be read: {error}"), None, None)),
         };
-        Self { path: path.into(), name: name_of(path), text: text.unwrap_or_default(), file, slug: String::new() }
+        Self {
+            path: path.into(),
+            name: name_of(path),
+            text: text.unwrap_or_default(),
+            file,
+            slug: String::new(),
+        }
     }
 
     pub fn task(&self) -> &str {
@@ -50,6 +69,9 @@ impl Case {
     }
 
     pub(crate) fn folder(&self) -> PathBuf {
-        std::path::absolute(&self.path).ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default()
+        std::path::absolute(&self.path)
+            .ok()
+            .and_then(|path| path.parent().map(Path::to_owned))
+            .unwrap_or_default()
     }
 }

@@ -86,7 +86,13 @@ pub struct AttemptRecord {
 }
 
 impl Verdict {
-    pub const WORST_FIRST: [Self; 5] = [Self::Failed, Self::Flaky, Self::Healed, Self::Skipped, Self::Passed];
+    pub const WORST_FIRST: [Self; 5] = [
+        Self::Failed,
+        Self::Flaky,
+        Self::Healed,
+        Self::Skipped,
+        Self::Passed,
+    ];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -105,12 +111,17 @@ impl Verdict {
 
 impl Outcome {
     pub fn took_ms(&self) -> u64 {
-        self.attempts.iter().fold(0, |sum, attempt| sum.saturating_add(attempt.took_ms))
+        self.attempts
+            .iter()
+            .fold(0, |sum, attempt| sum.saturating_add(attempt.took_ms))
     }
 
     /// The line of its file that a reader should look at.
     pub fn line(&self) -> Option<usize> {
-        self.failure.as_ref().and_then(|failure| failure.line).or(self.change.as_ref().map(|change| change.line))
+        self.failure
+            .as_ref()
+            .and_then(|failure| failure.line)
+            .or(self.change.as_ref().map(|change| change.line))
     }
 }
 
@@ -128,20 +139,37 @@ impl Failure {
 
 impl Results {
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.tests.iter().filter(|test| test.verdict == verdict).count()
+        self.tests
+            .iter()
+            .filter(|test| test.verdict == verdict)
+            .count()
     }
 
     /// Puts the tests in order, and sets `ok`. A test that did not run has not passed.
     pub(crate) fn settled(mut self) -> Self {
         self.tests.sort_by(|a, b| a.file.cmp(&b.file));
-        self.ok = self.tests.iter().all(|test| !test.verdict.fails(self.strict) && test.verdict != Verdict::Skipped);
-        Self { waymark_results: RESULTS_FORMAT, ..self }
+        self.ok = self
+            .tests
+            .iter()
+            .all(|test| !test.verdict.fails(self.strict) && test.verdict != Verdict::Skipped);
+        Self {
+            waymark_results: RESULTS_FORMAT,
+            ..self
+        }
     }
 
     /// `1 failed, 19 passed`
     pub fn tally(&self) -> String {
-        let counted = Verdict::WORST_FIRST.into_iter().filter(|verdict| self.count(*verdict) > 0);
-        let parts: Vec<_> = counted.map(|verdict| format!("{} {}", self.count(verdict), verdict.word())).collect();
-        if parts.is_empty() { "no tests".into() } else { parts.join(", ") }
+        let counted = Verdict::WORST_FIRST
+            .into_iter()
+            .filter(|verdict| self.count(*verdict) > 0);
+        let parts: Vec<_> = counted
+            .map(|verdict| format!("{} {}", self.count(verdict), verdict.word()))
+            .collect();
+        if parts.is_empty() {
+            "no tests".into()
+        } else {
+            parts.join(", ")
+        }
     }
 }

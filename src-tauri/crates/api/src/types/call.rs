@@ -60,9 +60,13 @@ pub struct Secrets(pub BTreeMap<String, String>);
 
 impl Secrets {
     pub fn of_this_process() -> Self {
-        let texts =
-            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        Self(texts.filter(|(name, value)| name.starts_with(SECRET_PREFIX) && !value.is_empty()).collect())
+        let texts = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        Self(
+            texts
+                .filter(|(name, value)| name.starts_with(SECRET_PREFIX) && !value.is_empty())
+                .collect(),
+        )
     }
 }
 
@@ -74,7 +78,13 @@ impl std::fmt::Debug for Secrets {
 
 impl Call {
     pub fn sign_in(url: String, profile: Option<String>) -> Self {
-        Self { task: "Sign in".into(), url: Some(url), profile, purpose: Purpose::SignIn, ..Self::default() }
+        Self {
+            task: "Sign in".into(),
+            url: Some(url),
+            profile,
+            purpose: Purpose::SignIn,
+            ..Self::default()
+        }
     }
 }
 

@@ -72,7 +72,11 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(subject: &str, found: Result<String, impl ToString>) -> Self {
-        Self { subject: subject.into(), ok: found.is_ok(), text: found.unwrap_or_else(|problem| problem.to_string()) }
+        Self {
+            subject: subject.into(),
+            ok: found.is_ok(),
+            text: found.unwrap_or_else(|problem| problem.to_string()),
+        }
     }
 }
 

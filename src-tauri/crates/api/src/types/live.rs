@@ -153,7 +153,9 @@ pub struct SendInput {
 // What a person types may be a password.
 impl std::fmt::Debug for SendInput {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("SendInput").field("screen", &self.screen).finish_non_exhaustive()
+        f.debug_struct("SendInput")
+            .field("screen", &self.screen)
+            .finish_non_exhaustive()
     }
 }
 
@@ -195,9 +197,7 @@ pub enum InputEvent {
         modifiers: u8,
     },
     /// Pasted text, or what an input method or a dead key has composed. It goes in at the caret.
-    Text {
-        text: String,
-    },
+    Text { text: String },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -159,11 +159,20 @@ pub struct Login {
 
 impl Login {
     pub fn on_this_screen(url: String, profile: Option<String>) -> Self {
-        let names = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE"];
+        let names = [
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "XAUTHORITY",
+            "XDG_RUNTIME_DIR",
+            "XDG_SESSION_TYPE",
+        ];
         Self {
             url,
             profile,
-            display: names.into_iter().filter_map(|name| Some((name.into(), std::env::var(name).ok()?))).collect(),
+            display: names
+                .into_iter()
+                .filter_map(|name| Some((name.into(), std::env::var(name).ok()?)))
+                .collect(),
         }
     }
 }
@@ -181,7 +190,10 @@ pub struct SetSecret {
 
 impl std::fmt::Debug for SetSecret {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("SetSecret").field("site", &self.site).field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("SetSecret")
+            .field("site", &self.site)
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 

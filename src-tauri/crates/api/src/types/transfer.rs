@@ -39,7 +39,9 @@ pub struct ImportRoute {
 /// A recording holds the passwords that were typed.
 impl std::fmt::Debug for ImportRoute {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("ImportRoute").field("file_name", &self.file_name).finish_non_exhaustive()
+        f.debug_struct("ImportRoute")
+            .field("file_name", &self.file_name)
+            .finish_non_exhaustive()
     }
 }
 

@@ -22,12 +22,24 @@ pub async fn set_clock(window: &Window) -> Result<()> {
     let (session, mut quickest) = (window.session()?, (f64::MAX, 0.0));
     for _ in 0..5 {
         let asked = now();
-        let answer: Value = session.call("Runtime.evaluate", json!({"expression": "Date.now()"})).await?;
-        let (took, theirs) = (now() - asked, answer["result"]["value"].as_f64().unwrap_or(asked));
+        let answer: Value = session
+            .call("Runtime.evaluate", json!({"expression": "Date.now()"}))
+            .await?;
+        let (took, theirs) = (
+            now() - asked,
+            answer["result"]["value"].as_f64().unwrap_or(asked),
+        );
         if took < quickest.0 {
             // Within the time that the question took, the clocks cannot be told apart.
             let ahead = theirs - (asked + took / 2.0);
-            quickest = (took, if ahead.abs() > took / 2.0 + 1.0 { ahead } else { 0.0 });
+            quickest = (
+                took,
+                if ahead.abs() > took / 2.0 + 1.0 {
+                    ahead
+                } else {
+                    0.0
+                },
+            );
         }
     }
     CLOCK_AHEAD_MS.fetch_add(quickest.1.round() as i64, Ordering::Relaxed);

@@ -17,10 +17,37 @@ use crate::chore_arguments::{BatchCommand, Each, Outcome};
 use crate::output::{Output, aside, clean, table};
 use crate::words::{count, moment, pairs, with_status, word};
 
-pub async fn start(Run { route, restart, dry_run, setting, csv, each, .. }: Run, output: Output) -> Result<ExitCode> {
-    let Each { each, at_once, resume, check, sheet, encoding, allow_empty } = each;
+pub async fn start(
+    Run {
+        route,
+        restart,
+        dry_run,
+        setting,
+        csv,
+        each,
+        ..
+    }: Run,
+    output: Output,
+) -> Result<ExitCode> {
+    let Each {
+        each,
+        at_once,
+        resume,
+        check,
+        sheet,
+        encoding,
+        allow_empty,
+    } = each;
     let csv = Destination::of(csv, each.as_deref(), output)?;
-    let Call { task: route, inputs, profile, origin, folder, secrets, .. } = jobs::call(route, setting);
+    let Call {
+        task: route,
+        inputs,
+        profile,
+        origin,
+        folder,
+        secrets,
+        ..
+    } = jobs::call(route, setting);
     let earlier = match (restart, resume) {
         (true, _) => EarlierRows::Repeat,
         (_, true) => EarlierRows::Keep,
@@ -50,7 +77,9 @@ pub async fn start(Run { route, restart, dry_run, setting, csv, each, .. }: Run,
     let preview = client.preview_batch(start).await?;
     tell(&preview.remarks);
     let row = |row: &BatchRow| [row.row.to_string(), pairs(&row.inputs)];
-    output.show(&preview, || table(["Row", "Inputs"], preview.rows.iter().map(row)));
+    output.show(&preview, || {
+        table(["Row", "Inputs"], preview.rows.iter().map(row))
+    });
     Ok(ExitCode::SUCCESS)
 }
 
@@ -61,11 +90,17 @@ pub async fn run(command: BatchCommand, output: Output) -> Result<ExitCode> {
             let batches = client.list_batches(Nothing {}).await?;
             output.show(&batches, || match batches.as_slice() {
                 [] => "No batches yet. Start one with `waymark run ROUTE --each FILE`.".into(),
-                batches => table(["Id", "Started", "Route", "State", "Done", "File"], batches.iter().map(listed)),
+                batches => table(
+                    ["Id", "Started", "Route", "State", "Done", "File"],
+                    batches.iter().map(listed),
+                ),
             });
         }
         BatchCommand::Show { id, csv } => {
-            let (csv, batch) = (Destination::of(csv, None, output)?, client.get_batch(Id { id }).await?);
+            let (csv, batch) = (
+                Destination::of(csv, None, output)?,
+                client.get_batch(Id { id }).await?,
+            );
             let is_listed = matches!(csv, Destination::Nowhere);
             report(&client, &batch, is_listed, csv, output).await?;
         }
@@ -74,7 +109,12 @@ pub async fn run(command: BatchCommand, output: Output) -> Result<ExitCode> {
             let csv = Destination::of(csv, Some(file.as_ref()), output)?;
             return follow(
                 &client,
-                client.resume_batch(ResumeBatch { id, secrets: Secrets::of_this_process() }).await?,
+                client
+                    .resume_batch(ResumeBatch {
+                        id,
+                        secrets: Secrets::of_this_process(),
+                    })
+                    .await?,
                 csv,
                 output,
             )
@@ -82,14 +122,29 @@ pub async fn run(command: BatchCommand, output: Output) -> Result<ExitCode> {
         }
         BatchCommand::Stop { id } => {
             client.stop_batch(Id { id }).await?;
-            report(&client, &client.await_batch(Id { id }).await?, false, Destination::Nowhere, output).await?;
+            report(
+                &client,
+                &client.await_batch(Id { id }).await?,
+                false,
+                Destination::Nowhere,
+                output,
+            )
+            .await?;
         }
         BatchCommand::Mark { id, outcome, rows } => {
             let (marked, done) = (count(rows.len() as u32, "row"), outcome == Outcome::Done);
-            let batch = client.settle_rows(SettleRows { batch: id, rows, done }).await?;
+            let batch = client
+                .settle_rows(SettleRows {
+                    batch: id,
+                    rows,
+                    done,
+                })
+                .await?;
             output.show(&batch, || match outcome {
                 Outcome::Done => format!("Marked {marked} as done."),
-                Outcome::Todo => format!("Marked {marked} as to do. `waymark batch resume {id}` goes on."),
+                Outcome::Todo => {
+                    format!("Marked {marked} as to do. `waymark batch resume {id}` goes on.")
+                }
             });
         }
     }
@@ -99,16 +154,33 @@ pub async fn run(command: BatchCommand, output: Output) -> Result<ExitCode> {
 fn listed(batch: &BatchSummary) -> [String; 6] {
     let state = word(batch.state) + if batch.dry_run { ", dry run" } else { "" };
     let done = format!("{}/{}", batch.done, batch.total);
-    [batch.id.to_string(), moment(batch.started_at), clean(&batch.route), state, done, clean(&batch.file)]
+    [
+        batch.id.to_string(),
+        moment(batch.started_at),
+        clean(&batch.route),
+        state,
+        done,
+        clean(&batch.file),
+    ]
 }
 
 fn tell(remarks: &[String]) {
-    remarks.iter().for_each(|remark| aside(style(clean(remark)).for_stderr().dim()));
+    remarks
+        .iter()
+        .for_each(|remark| aside(style(clean(remark)).for_stderr().dim()));
 }
 
-async fn follow(client: &Client, started: StartedBatch, csv: Destination, output: Output) -> Result<ExitCode> {
+async fn follow(
+    client: &Client,
+    started: StartedBatch,
+    csv: Destination,
+    output: Output,
+) -> Result<ExitCode> {
     tell(&started.remarks);
-    let (id, bar) = (started.batch.id, Bar::new(&started.batch, !output.json && io::stderr().is_terminal()));
+    let (id, bar) = (
+        started.batch.id,
+        Bar::new(&started.batch, !output.json && io::stderr().is_terminal()),
+    );
     let (mut events, mut is_stopping) = (client.subscribe().await?, false);
     let mut end = std::pin::pin!(client.await_batch(Id { id }));
     let ended = loop {
@@ -135,33 +207,64 @@ async fn follow(client: &Client, started: StartedBatch, csv: Destination, output
         )),
         _ => error,
     })?;
-    let is_listed = matches!(csv, Destination::Nowhere) && batch.rows.iter().any(|row| !row.values.is_empty());
+    let is_listed =
+        matches!(csv, Destination::Nowhere) && batch.rows.iter().any(|row| !row.values.is_empty());
     report(client, &batch, is_listed, csv, output).await?;
     Ok(batch.summary.status().exit_code().into())
 }
 
-async fn report(client: &Client, batch: &BatchDetail, with_rows: bool, csv: Destination, output: Output) -> Result<()> {
+async fn report(
+    client: &Client,
+    batch: &BatchDetail,
+    with_rows: bool,
+    csv: Destination,
+    output: Output,
+) -> Result<()> {
     let status = batch.summary.status();
     let row = |row: &BatchRow| {
-        let cause = row.cause.as_deref().filter(|_| row.state != RowState::Rehearsed || row.values.is_empty());
+        let cause = row
+            .cause
+            .as_deref()
+            .filter(|_| row.state != RowState::Rehearsed || row.values.is_empty());
         let result = cause.map_or_else(|| pairs(&row.values), clean);
-        [row.row.to_string(), word(row.state), clip(&pairs(&row.inputs), 60), clip(&result, 200)]
+        [
+            row.row.to_string(),
+            word(row.state),
+            clip(&pairs(&row.inputs), 60),
+            clip(&result, 200),
+        ]
     };
     let mut value = json!(batch);
     value["status"] = json!(status);
     csv.show(output, &value, || {
-        let rows = with_rows.then(|| table(["Row", "State", "Inputs", "Result"], batch.rows.iter().map(row)) + "\n\n");
+        let rows = with_rows.then(|| {
+            table(
+                ["Row", "State", "Inputs", "Result"],
+                batch.rows.iter().map(row),
+            ) + "\n\n"
+        });
         rows.unwrap_or_default() + &with_status(status, &batch.text)
     });
-    csv.write(client, Results::Batch { id: batch.summary.id }).await
+    csv.write(
+        client,
+        Results::Batch {
+            id: batch.summary.id,
+        },
+    )
+    .await
 }
 
 struct Bar(ProgressBar);
 
 impl Bar {
     fn new(batch: &BatchSummary, is_shown: bool) -> Self {
-        let target = if is_shown { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-        let look = ProgressStyle::with_template("  {bar:32.cyan/dim} {pos}/{len} rows, {eta} left  {msg}");
+        let target = if is_shown {
+            ProgressDrawTarget::stderr()
+        } else {
+            ProgressDrawTarget::hidden()
+        };
+        let look =
+            ProgressStyle::with_template("  {bar:32.cyan/dim} {pos}/{len} rows, {eta} left  {msg}");
         let bar = ProgressBar::with_draw_target(Some(batch.total.into()), target);
         let bar = Self(bar.with_style(look.unwrap_or_else(|_| ProgressStyle::default_bar())));
         bar.show(batch);
@@ -173,9 +276,13 @@ impl Bar {
 
     fn show(&self, batch: &BatchSummary) {
         let troubles = [(batch.failed, "failed"), (batch.unknown, "unknown")];
-        let troubles = troubles.iter().filter(|(rows, _)| *rows > 0).map(|(rows, what)| format!("{rows} {what}"));
+        let troubles = troubles
+            .iter()
+            .filter(|(rows, _)| *rows > 0)
+            .map(|(rows, what)| format!("{rows} {what}"));
         self.0.set_message(troubles.collect::<Vec<_>>().join(", "));
-        self.0.set_position((batch.done + batch.failed + batch.unknown).into());
+        self.0
+            .set_position((batch.done + batch.failed + batch.unknown).into());
     }
 }
 

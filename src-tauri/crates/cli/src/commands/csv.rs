@@ -18,12 +18,25 @@ pub enum Destination {
 impl Destination {
     /// Refuses before the run what would fail after it. `source` is the file that a batch reads.
     pub fn of(Csv { csv }: Csv, source: Option<&Path>, output: Output) -> Result<Self> {
-        let Some(path) = csv else { return Ok(Self::Nowhere) };
+        let Some(path) = csv else {
+            return Ok(Self::Nowhere);
+        };
         if path == Path::new("-") {
-            let clash = || ApiError::invalid("--json and --csv both want standard output. Give --csv a file.");
-            return if output.json { Err(clash()) } else { Ok(Self::StandardOutput) };
+            let clash = || {
+                ApiError::invalid("--json and --csv both want standard output. Give --csv a file.")
+            };
+            return if output.json {
+                Err(clash())
+            } else {
+                Ok(Self::StandardOutput)
+            };
         }
-        let refuse = |why: &str| ApiError::invalid(format!("{} {why}. Give --csv another file.", path.display()));
+        let refuse = |why: &str| {
+            ApiError::invalid(format!(
+                "{} {why}. Give --csv another file.",
+                path.display()
+            ))
+        };
         let full = std::path::absolute(&path).map_err(|_| refuse("is no path"))?;
         if full.exists() && !full.is_file() || !full.parent().is_some_and(Path::is_dir) {
             return Err(refuse("is not a file in a folder that exists"));
@@ -57,7 +70,11 @@ impl Destination {
             Self::File(path) => save_csv(path, &client.get_csv(of).await?),
             Self::StandardOutput => {
                 let csv = client.get_csv(of).await?;
-                let text = if io::stdout().is_terminal() { block(&csv) + "\n" } else { csv };
+                let text = if io::stdout().is_terminal() {
+                    block(&csv) + "\n"
+                } else {
+                    csv
+                };
                 let _ = io::stdout().write_all(text.as_bytes());
                 Ok(())
             }
@@ -66,5 +83,6 @@ impl Destination {
 }
 
 fn is_value(line: &str) -> bool {
-    line.split_once(" = ").is_some_and(|(name, _)| !name.contains(' '))
+    line.split_once(" = ")
+        .is_some_and(|(name, _)| !name.contains(' '))
 }

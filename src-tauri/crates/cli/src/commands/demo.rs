@@ -6,8 +6,8 @@ use std::time::Instant;
 use console::style;
 use serde_json::json;
 use waymark_api::{
-    Api, ApiError, Author, Call, Client, Demo, DemoDesign, Inputs, ListRepairs, OpenDemo, Origin, Purpose, Reply,
-    ResetDemo, Result, Status,
+    Api, ApiError, Author, Call, Client, Demo, DemoDesign, Inputs, ListRepairs, OpenDemo, Origin,
+    Purpose, Reply, ResetDemo, Result, Status,
 };
 use waymark_demo::story;
 
@@ -19,12 +19,30 @@ const SCENES: [&str; 5] = ["Learn", "Replay", "Heal", "Repair", "Refuse"];
 
 pub async fn play(output: Output) -> Result<ExitCode> {
     let client = connect().await?;
-    announce(output, 1, "A task is taught once, as step lines. An agent or the studio would write them.");
+    announce(
+        output,
+        1,
+        "A task is taught once, as step lines. An agent or the studio would write them.",
+    );
     output.say(style(indent(&story::steps(), 4)).dim());
-    let demo = progress::follow(&client, story::TASK, output, client.reset_demo(ResetDemo { relearn: true })).await?;
-    output.say(format!("  Saved as {}, on {}", style(&demo.route).bold(), demo.url));
+    let demo = progress::follow(
+        &client,
+        story::TASK,
+        output,
+        client.reset_demo(ResetDemo { relearn: true }),
+    )
+    .await?;
+    output.say(format!(
+        "  Saved as {}, on {}",
+        style(&demo.route).bold(),
+        demo.url
+    ));
 
-    let stage = Stage { client, demo, output };
+    let stage = Stage {
+        client,
+        demo,
+        output,
+    };
     let played = stage.play().await;
     let tidied = stage.redesign(DemoDesign::Original).await;
     played.and(tidied)?;
@@ -39,7 +57,12 @@ pub async fn play(output: Output) -> Result<ExitCode> {
 
 fn announce(output: Output, scene: usize, text: &str) {
     let gap = if scene > 1 { "\n" } else { "" };
-    output.say(format!("{gap}{}  {text}", style(format!("{scene}. {}", SCENES[scene - 1])).cyan().bold()));
+    output.say(format!(
+        "{gap}{}  {text}",
+        style(format!("{scene}. {}", SCENES[scene - 1]))
+            .cyan()
+            .bold()
+    ));
 }
 
 struct Stage {
@@ -50,33 +73,69 @@ struct Stage {
 
 impl Stage {
     async fn play(&self) -> Result<()> {
-        announce(self.output, 2, "It runs with no model, here for another month.");
-        fetched(&self.run("restart", story::OTHER_MONTH).await?, story::OTHER_MONTH)?;
+        announce(
+            self.output,
+            2,
+            "It runs with no model, here for another month.",
+        );
+        fetched(
+            &self.run("restart", story::OTHER_MONTH).await?,
+            story::OTHER_MONTH,
+        )?;
 
-        announce(self.output, 3, "The site gets new markup, new wording and a cookie banner. Nobody helps.");
+        announce(
+            self.output,
+            3,
+            "The site gets new markup, new wording and a cookie banner. Nobody helps.",
+        );
         self.redesign(DemoDesign::Restyled).await?;
         fetched(&self.run("restart", story::MONTH).await?, story::MONTH)?;
         self.show_repairs().await?;
 
-        announce(self.output, 4, "The link to the invoices gives way to something unlike it. Waymark does not guess.");
+        announce(
+            self.output,
+            4,
+            "The link to the invoices gives way to something unlike it. Waymark does not guess.",
+        );
         self.redesign(DemoDesign::Reworked).await?;
-        hold(self.run("restart", story::MONTH).await?.status == Status::Broken, "the run should have broken")?;
-        self.output.say(format!("\n  One line mends that step, and the run goes on: {}", style(story::REPAIR).bold()));
+        hold(
+            self.run("restart", story::MONTH).await?.status == Status::Broken,
+            "the run should have broken",
+        )?;
+        self.output.say(format!(
+            "\n  One line mends that step, and the run goes on: {}",
+            style(story::REPAIR).bold()
+        ));
         fetched(&self.run(story::REPAIR, story::MONTH).await?, story::MONTH)?;
         let authors = self.show_repairs().await?;
-        hold(authors.iter().any(|author| *author != Author::Waymark), "the repair should wait for approval")?;
+        hold(
+            authors.iter().any(|author| *author != Author::Waymark),
+            "the repair should wait for approval",
+        )?;
 
-        announce(self.output, 5, "The wanted invoice is gone, and another stands in its row. Waymark takes none.");
+        announce(
+            self.output,
+            5,
+            "The wanted invoice is gone, and another stands in its row. Waymark takes none.",
+        );
         self.redesign(DemoDesign::RowGone).await?;
         let refused = self.run("restart", story::MONTH).await?;
         let took_another = refused.values.contains_key("amount") || has_pdf(&refused, "");
-        hold(refused.status == Status::Broken && !took_another, "the run should have stopped at the missing row")
+        hold(
+            refused.status == Status::Broken && !took_another,
+            "the run should have stopped at the missing row",
+        )
     }
 
     /// Each scene starts from the route as it was learned.
     async fn redesign(&self, design: DemoDesign) -> Result<()> {
         self.client.reset_demo(ResetDemo { relearn: false }).await?;
-        self.client.open_demo(OpenDemo { design: Some(design) }).await.map(drop)
+        self.client
+            .open_demo(OpenDemo {
+                design: Some(design),
+            })
+            .await
+            .map(drop)
     }
 
     async fn run(&self, line: &str, month: &str) -> Result<Reply> {
@@ -89,18 +148,33 @@ impl Stage {
             ..Call::default()
         };
         let began = Instant::now();
-        let reply = progress::follow(&self.client, story::TASK, self.output, self.client.call(call)).await?;
+        let reply = progress::follow(
+            &self.client,
+            story::TASK,
+            self.output,
+            self.client.call(call),
+        )
+        .await?;
         let took = words::duration(began.elapsed().as_millis() as u64);
-        self.output.say(indent(&format!("{}\n{}", words::reply(&reply), style(took).dim()), 2));
+        self.output.say(indent(
+            &format!("{}\n{}", words::reply(&reply), style(took).dim()),
+            2,
+        ));
         Ok(reply)
     }
 
     /// Returns who made them.
     async fn show_repairs(&self) -> Result<Vec<Author>> {
-        let pending =
-            self.client.list_repairs(ListRepairs { route: Some(self.demo.route.clone()), all: false }).await?;
+        let pending = self
+            .client
+            .list_repairs(ListRepairs {
+                route: Some(self.demo.route.clone()),
+                all: false,
+            })
+            .await?;
         for repair in pending.iter().rev() {
-            self.output.say(format!("\n{}", indent(&repairs::describe(repair), 2)));
+            self.output
+                .say(format!("\n{}", indent(&repairs::describe(repair), 2)));
         }
         Ok(pending.iter().map(|repair| repair.author).collect())
     }
@@ -108,14 +182,27 @@ impl Stage {
 
 fn fetched(reply: &Reply, month: &str) -> Result<()> {
     let value = |name| reply.values.get(name).and_then(|value| value.as_str());
-    hold(reply.status == Status::Done, "the run should have reached its end")?;
-    hold(value("balance") == Some(story::BALANCE), "the balance is not the site's")?;
-    hold(value("amount") == story::amount(month).as_deref(), "the amount is not that month's")?;
+    hold(
+        reply.status == Status::Done,
+        "the run should have reached its end",
+    )?;
+    hold(
+        value("balance") == Some(story::BALANCE),
+        "the balance is not the site's",
+    )?;
+    hold(
+        value("amount") == story::amount(month).as_deref(),
+        "the amount is not that month's",
+    )?;
     hold(has_pdf(reply, month), "that month's PDF was not downloaded")
 }
 
 fn has_pdf(reply: &Reply, month: &str) -> bool {
-    let paths = reply.values.values().filter_map(|value| value.as_str()).filter(|text| text.ends_with(".pdf"));
+    let paths = reply
+        .values
+        .values()
+        .filter_map(|value| value.as_str())
+        .filter(|text| text.ends_with(".pdf"));
     paths
         .filter_map(|path| std::fs::read_to_string(path).ok())
         .any(|pdf| pdf.starts_with("%PDF") && pdf.contains(month))
@@ -125,5 +212,7 @@ fn hold(true_to_its_word: bool, otherwise: &str) -> Result<()> {
     if true_to_its_word {
         return Ok(());
     }
-    Err(ApiError::internal(format!("The demo did not go as told: {otherwise}. `waymark doctor` may say why.")))
+    Err(ApiError::internal(format!(
+        "The demo did not go as told: {otherwise}. `waymark doctor` may say why."
+    )))
 }

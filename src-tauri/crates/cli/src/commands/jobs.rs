@@ -10,24 +10,65 @@ use crate::arguments::{Learn, Run, Setting};
 use crate::output::Output;
 use crate::{input, progress, words};
 
-pub async fn learn(Learn { task, url, steps, setting }: Learn, output: Output) -> Result<ExitCode> {
+pub async fn learn(
+    Learn {
+        task,
+        url,
+        steps,
+        setting,
+    }: Learn,
+    output: Output,
+) -> Result<ExitCode> {
     let steps = Some(input::steps(&steps)?);
     send(
-        Call { url: Some(url), steps, save: true, purpose: Purpose::Learn, ..call(task, setting) },
+        Call {
+            url: Some(url),
+            steps,
+            save: true,
+            purpose: Purpose::Learn,
+            ..call(task, setting)
+        },
         Destination::Nowhere,
         output,
     )
     .await
 }
 
-pub async fn run(Run { route, restart, steps, dry_run, setting, csv, .. }: Run, output: Output) -> Result<ExitCode> {
+pub async fn run(
+    Run {
+        route,
+        restart,
+        steps,
+        dry_run,
+        setting,
+        csv,
+        ..
+    }: Run,
+    output: Output,
+) -> Result<ExitCode> {
     let csv = Destination::of(csv, None, output)?;
-    let steps = if restart { Some("restart".into()) } else { steps.as_deref().map(input::steps).transpose()? };
-    send(Call { steps, dry_run, purpose: Purpose::Replay, ..call(route, setting) }, csv, output).await
+    let steps = if restart {
+        Some("restart".into())
+    } else {
+        steps.as_deref().map(input::steps).transpose()?
+    };
+    send(
+        Call {
+            steps,
+            dry_run,
+            purpose: Purpose::Replay,
+            ..call(route, setting)
+        },
+        csv,
+        output,
+    )
+    .await
 }
 
 pub fn call(task: String, Setting { inputs, profile }: Setting) -> Call {
-    let folder = std::env::current_dir().ok().map(|folder| folder.display().to_string());
+    let folder = std::env::current_dir()
+        .ok()
+        .map(|folder| folder.display().to_string());
     Call {
         task,
         inputs: inputs.into_iter().collect(),

@@ -22,8 +22,11 @@ pub fn completions(shell: Shell, output: Output) {
 }
 
 pub fn man(folder: Option<PathBuf>, output: Output) -> Result<()> {
-    let failed =
-        |error| ApiError::invalid(format!("The man pages cannot be written: {error}. Name a folder that can be."));
+    let failed = |error| {
+        ApiError::invalid(format!(
+            "The man pages cannot be written: {error}. Name a folder that can be."
+        ))
+    };
     let Some(folder) = folder else {
         let mut page = Vec::new();
         return clap_mangen::Man::new(Arguments::command())
@@ -34,7 +37,8 @@ pub fn man(folder: Option<PathBuf>, output: Output) -> Result<()> {
     std::fs::create_dir_all(&folder)
         .and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder))
         .map_err(failed)?;
-    output
-        .show(&json!({ "folder": folder.to_string_lossy() }), || format!("The man pages are in {}.", folder.display()));
+    output.show(&json!({ "folder": folder.to_string_lossy() }), || {
+        format!("The man pages are in {}.", folder.display())
+    });
     Ok(())
 }

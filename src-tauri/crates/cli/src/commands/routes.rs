@@ -11,36 +11,65 @@ pub async fn list(output: Output) -> Result<()> {
     let routes = connect().await?.list_routes(Nothing {}).await?;
     output.show(&routes, || match routes.as_slice() {
         [] => "No routes yet. Learn one with `waymark learn`, or try `waymark demo`.".into(),
-        routes => table(["Name", "Site", "Steps", "Last run", "Task"], routes.iter().map(row)),
+        routes => table(
+            ["Name", "Site", "Steps", "Last run", "Task"],
+            routes.iter().map(row),
+        ),
     });
     Ok(())
 }
 
 fn row(route: &RouteSummary) -> [String; 5] {
-    let mut last = route.recent.last().map_or("never".into(), |state| run_state(*state));
+    let mut last = route
+        .recent
+        .last()
+        .map_or("never".into(), |state| run_state(*state));
     if route.pending_repairs > 0 {
         last += &format!(", {}", count(route.pending_repairs, "pending repair"));
     }
-    [clean(&route.name), clean(&route.site), route.steps.to_string(), last, clean(&route.task)]
+    [
+        clean(&route.name),
+        clean(&route.site),
+        route.steps.to_string(),
+        last,
+        clean(&route.task),
+    ]
 }
 
 pub async fn restore(route: String, version: u32, output: Output) -> Result<()> {
-    let restored = connect().await?.restore_version(RestoreVersion { route, version }).await?.summary;
+    let restored = connect()
+        .await?
+        .restore_version(RestoreVersion { route, version })
+        .await?
+        .summary;
     output.show(&restored, || {
-        format!("Restored version {version} of {} as version {}.", restored.name, restored.version)
+        format!(
+            "Restored version {version} of {} as version {}.",
+            restored.name, restored.version
+        )
     });
     Ok(())
 }
 
 pub async fn set_policy(route: String, policy: Policy, output: Output) -> Result<()> {
-    let route = connect().await?.set_policy(SetPolicy { route, policy }).await?;
-    output.show(&route, || format!("{} now has the policy {}.", route.name, word(route.policy)));
+    let route = connect()
+        .await?
+        .set_policy(SetPolicy { route, policy })
+        .await?;
+    output.show(&route, || {
+        format!("{} now has the policy {}.", route.name, word(route.policy))
+    });
     Ok(())
 }
 
 pub async fn delete(route: String, output: Output) -> Result<()> {
     let route = connect().await?.delete_route(RouteRef { route }).await?;
-    output.show(&route, || format!("Deleted {}. `waymark undelete {}` takes that back.", route.name, route.id));
+    output.show(&route, || {
+        format!(
+            "Deleted {}. `waymark undelete {}` takes that back.",
+            route.name, route.id
+        )
+    });
     Ok(())
 }
 
@@ -53,7 +82,10 @@ pub async fn undelete(id: i64, output: Output) -> Result<()> {
 pub async fn forget_rows(route: String, output: Output) -> Result<()> {
     let rows = connect().await?.forget_rows(RouteRef { route }).await?;
     output.show(&serde_json::json!({ "forgotten": rows }), || {
-        format!("Forgot {}. The next run takes every row as new.", crate::words::count(rows, "row"))
+        format!(
+            "Forgot {}. The next run takes every row as new.",
+            crate::words::count(rows, "row")
+        )
     });
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! `schedule` and `service`.
 
-use waymark_api::{Api, Call, Id, Nothing, PauseSchedule, Result, SaveSchedule, Schedule, SetService};
+use waymark_api::{
+    Api, Call, Id, Nothing, PauseSchedule, Result, SaveSchedule, Schedule, SetService,
+};
 
 use super::{connect, jobs};
 use crate::chore_arguments::{ScheduleCommand, ServiceCommand};
@@ -10,32 +12,81 @@ use crate::words::{moment, pairs, run_state};
 pub async fn run(command: ScheduleCommand, output: Output) -> Result<()> {
     let client = connect().await?;
     let schedule = match command {
-        ScheduleCommand::Add { route, when, skip_missed, setting } => {
-            let Call { task: route, inputs, profile, folder, .. } = jobs::call(route, setting);
-            client.save_schedule(SaveSchedule { id: None, route, when, inputs, profile, skip_missed, folder }).await?
+        ScheduleCommand::Add {
+            route,
+            when,
+            skip_missed,
+            setting,
+        } => {
+            let Call {
+                task: route,
+                inputs,
+                profile,
+                folder,
+                ..
+            } = jobs::call(route, setting);
+            client
+                .save_schedule(SaveSchedule {
+                    id: None,
+                    route,
+                    when,
+                    inputs,
+                    profile,
+                    skip_missed,
+                    folder,
+                })
+                .await?
         }
-        ScheduleCommand::Pause { id } => client.pause_schedule(PauseSchedule { id, paused: true }).await?,
-        ScheduleCommand::Resume { id } => client.pause_schedule(PauseSchedule { id, paused: false }).await?,
+        ScheduleCommand::Pause { id } => {
+            client
+                .pause_schedule(PauseSchedule { id, paused: true })
+                .await?
+        }
+        ScheduleCommand::Resume { id } => {
+            client
+                .pause_schedule(PauseSchedule { id, paused: false })
+                .await?
+        }
         ScheduleCommand::Delete { id } => {
             let schedule = client.delete_schedule(Id { id }).await?;
-            output.show(&schedule, || format!("Deleted schedule {id} of {}.", schedule.route));
+            output.show(&schedule, || {
+                format!("Deleted schedule {id} of {}.", schedule.route)
+            });
             return Ok(());
         }
         ScheduleCommand::List => {
             let schedules = client.list_schedules(Nothing {}).await?;
             output.show(&schedules, || match schedules.as_slice() {
-                [] => "No schedules yet. Add one with `waymark schedule add ROUTE \"0 8 * * *\"`.".into(),
-                schedules => table(["Id", "Route", "When", "Next", "Last"], schedules.iter().map(row)),
+                [] => "No schedules yet. Add one with `waymark schedule add ROUTE \"0 8 * * *\"`."
+                    .into(),
+                schedules => table(
+                    ["Id", "Route", "When", "Next", "Last"],
+                    schedules.iter().map(row),
+                ),
             });
             return Ok(());
         }
     };
-    let Schedule { id, route, when_in_words, next_at, .. } = &schedule;
+    let Schedule {
+        id,
+        route,
+        when_in_words,
+        next_at,
+        ..
+    } = &schedule;
     output.show(&schedule, || match next_at {
-        Some(next_at) => format!("Schedule {id} runs {route}: {when_in_words}. Next: {}.", moment(*next_at)),
+        Some(next_at) => format!(
+            "Schedule {id} runs {route}: {when_in_words}. Next: {}.",
+            moment(*next_at)
+        ),
         None => format!("Schedule {id} is paused."),
     });
-    if next_at.is_some() && client.get_service(Nothing {}).await.is_ok_and(|service| !service.installed) {
+    if next_at.is_some()
+        && client
+            .get_service(Nothing {})
+            .await
+            .is_ok_and(|service| !service.installed)
+    {
         output.say("It runs while the engine does. `waymark service install` starts that whenever you log in.");
     }
     Ok(())
@@ -43,10 +94,21 @@ pub async fn run(command: ScheduleCommand, output: Output) -> Result<()> {
 
 fn row(schedule: &Schedule) -> [String; 5] {
     let last = schedule.last.as_ref().map_or("never".into(), |last| {
-        format!("{} {} {}", moment(last.at), run_state(last.state), clean(last.news.as_deref().unwrap_or_default()))
+        format!(
+            "{} {} {}",
+            moment(last.at),
+            run_state(last.state),
+            clean(last.news.as_deref().unwrap_or_default())
+        )
     });
     let route = format!("{} {}", clean(&schedule.route), pairs(&schedule.inputs));
-    [schedule.id.to_string(), route, clean(&schedule.when), schedule.next_at.map_or("paused".into(), moment), last]
+    [
+        schedule.id.to_string(),
+        route,
+        clean(&schedule.when),
+        schedule.next_at.map_or("paused".into(), moment),
+        last,
+    ]
 }
 
 pub async fn service(command: ServiceCommand, output: Output) -> Result<()> {
@@ -58,7 +120,10 @@ pub async fn service(command: ServiceCommand, output: Output) -> Result<()> {
     };
     output.show(&service, || match service.installed {
         true => format!("The engine starts when you log in, by {}.", service.file),
-        false => "The engine does not start when you log in. `waymark service install` has it do so.".into(),
+        false => {
+            "The engine does not start when you log in. `waymark service install` has it do so."
+                .into()
+        }
     });
     Ok(())
 }

@@ -1,7 +1,9 @@
 //! `login`, `sign-in-route` and `sites`.
 
 use serde_json::json;
-use waymark_api::{Api, ApiError, GetRoute, Login, Nothing, Result, SetSignInRoute, SignInState, SiteSummary};
+use waymark_api::{
+    Api, ApiError, GetRoute, Login, Nothing, Result, SetSignInRoute, SignInState, SiteSummary,
+};
 
 use super::connect;
 use crate::output::{Output, clean, table};
@@ -9,7 +11,10 @@ use crate::words::moment;
 
 pub async fn login(url: String, profile: Option<String>, output: Output) -> Result<()> {
     let login = Login::on_this_screen(url, profile);
-    if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| login.display.contains_key(*name))
+    if cfg!(target_os = "linux")
+        && !["DISPLAY", "WAYLAND_DISPLAY"]
+            .iter()
+            .any(|name| login.display.contains_key(*name))
     {
         return Err(ApiError::invalid(
             "There is no screen for a window. Run this on a desktop, or teach a route that signs in and name it with `waymark sign-in-route`.",
@@ -18,21 +23,43 @@ pub async fn login(url: String, profile: Option<String>, output: Output) -> Resu
     let client = connect().await?;
     output.say("Sign in in the window that opens, then close it.");
     client.login(login).await?;
-    output.show(&json!({ "status": "done" }), || "The window is closed, and the profile keeps its logins.".into());
+    output.show(&json!({ "status": "done" }), || {
+        "The window is closed, and the profile keeps its logins.".into()
+    });
     Ok(())
 }
 
-pub async fn set_sign_in(route: Option<String>, site: Option<String>, output: Output) -> Result<()> {
+pub async fn set_sign_in(
+    route: Option<String>,
+    site: Option<String>,
+    output: Output,
+) -> Result<()> {
     let client = connect().await?;
     let own = match route.clone() {
-        Some(route) => Some(client.get_route(GetRoute { route, version: None }).await?.summary),
+        Some(route) => Some(
+            client
+                .get_route(GetRoute {
+                    route,
+                    version: None,
+                })
+                .await?
+                .summary,
+        ),
         None => None,
     };
-    let site = site.or(own.as_ref().map(|route| route.site.clone())).unwrap_or_default();
-    let choice = SetSignInRoute { site, route: own.map(|route| route.name) };
+    let site = site
+        .or(own.as_ref().map(|route| route.site.clone()))
+        .unwrap_or_default();
+    let choice = SetSignInRoute {
+        site,
+        route: own.map(|route| route.name),
+    };
     client.set_sign_in_route(choice.clone()).await?;
     output.show(&choice, || match &choice.route {
-        Some(route) => format!("{route} now runs whenever a run on {} meets its sign-in page.", clean(&choice.site)),
+        Some(route) => format!(
+            "{route} now runs whenever a run on {} meets its sign-in page.",
+            clean(&choice.site)
+        ),
         None => format!("{} has no sign-in route.", clean(&choice.site)),
     });
     Ok(())
@@ -44,17 +71,29 @@ pub async fn list(output: Output) -> Result<()> {
         format!(
             "{} {} ({})",
             seen.profile,
-            if seen.signed_in { "signed in" } else { "signed out" },
+            if seen.signed_in {
+                "signed in"
+            } else {
+                "signed out"
+            },
             moment(seen.seen_at)
         )
     };
     let row = |site: &SiteSummary| {
         let states: Vec<_> = site.sign_ins.iter().map(state).collect();
-        [clean(&site.site), site.routes.to_string(), site.sign_in_route.clone().unwrap_or_default(), states.join(", ")]
+        [
+            clean(&site.site),
+            site.routes.to_string(),
+            site.sign_in_route.clone().unwrap_or_default(),
+            states.join(", "),
+        ]
     };
     output.show(&sites, || match sites.as_slice() {
         [] => "No sites yet. One appears with its first route or secret.".into(),
-        _ => table(["Site", "Routes", "Sign-in route", "Profiles, as last seen"], sites.iter().map(row)),
+        _ => table(
+            ["Site", "Routes", "Sign-in route", "Profiles, as last seen"],
+            sites.iter().map(row),
+        ),
     });
     Ok(())
 }

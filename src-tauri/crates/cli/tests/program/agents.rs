@@ -11,18 +11,32 @@ fn routes_aliases_and_site_facts_are_found() {
     let sandbox = Sandbox::with_route();
     let store = Store::open(&sandbox.home).unwrap();
     store.add_alias(1, "Submit").unwrap();
-    store.add_site_fact("shop.example", "needs a sign-in").unwrap();
+    store
+        .add_site_fact("shop.example", "needs a sign-in")
+        .unwrap();
     store.note_page("shop.example", "/cart", "Cart").unwrap();
     drop(store);
 
-    assert!(sandbox.says("find save-the-form", 0).contains("step 1: click button \"Save\""));
+    assert!(
+        sandbox
+            .says("find save-the-form", 0)
+            .contains("step 1: click button \"Save\"")
+    );
     for words in ["shop", "https://shop.example/any"] {
         let found = sandbox.says(&format!("find {words}"), 0);
-        for line in ["route save-the-form on", "fact \"needs a sign-in\"", "page \"Cart\" /cart"] {
+        for line in [
+            "route save-the-form on",
+            "fact \"needs a sign-in\"",
+            "page \"Cart\" /cart",
+        ] {
             assert!(found.contains(line), "{found}");
         }
     }
-    assert!(sandbox.says("find submit", 0).contains("route save-the-form"));
+    assert!(
+        sandbox
+            .says("find submit", 0)
+            .contains("route save-the-form")
+    );
     assert!(sandbox.says("show submit", 0).contains("Submit"));
     sandbox.says("unalias save-the-form submit", 0);
     assert!(sandbox.says("find submit", 0).contains("nothing matches"));
@@ -32,11 +46,16 @@ fn routes_aliases_and_site_facts_are_found() {
 fn upload_folders_are_kept_beside_the_other_settings() {
     let (sandbox, folder) = (Sandbox::new(), TempDir::new().unwrap());
     let path = folder.path().canonicalize().unwrap();
-    let settings = || serde_json::from_slice::<Value>(&fs::read(sandbox.home.settings()).unwrap()).unwrap();
-    let change = |verb: &str, code| sandbox.says(&format!("uploads {verb} {}", path.display()), code);
+    let settings =
+        || serde_json::from_slice::<Value>(&fs::read(sandbox.home.settings()).unwrap()).unwrap();
+    let change =
+        |verb: &str, code| sandbox.says(&format!("uploads {verb} {}", path.display()), code);
     change("allow", 0);
     change("allow", 0);
-    assert_eq!(settings(), json!({ "keyring": false, "upload_folders": [path] }));
+    assert_eq!(
+        settings(),
+        json!({ "keyring": false, "upload_folders": [path] })
+    );
     drop(folder);
     assert!(change("allow", 2).contains("not a folder"));
     change("forbid", 0);
@@ -53,8 +72,14 @@ fn connect_writes_each_clients_file_and_leaves_a_damaged_one_alone() {
     let (sandbox, user) = (Sandbox::new(), TempDir::new().unwrap());
     let connect = |line: &str| {
         let mut command = sandbox.command(&format!("connect {line}"));
-        command.env("HOME", user.path()).env_remove("XDG_CONFIG_HOME");
-        command.env_remove("CODEX_HOME").env_remove("CLAUDE_CONFIG_DIR").output().unwrap()
+        command
+            .env("HOME", user.path())
+            .env_remove("XDG_CONFIG_HOME");
+        command
+            .env_remove("CODEX_HOME")
+            .env_remove("CLAUDE_CONFIG_DIR")
+            .output()
+            .unwrap()
     };
     for (client, file) in [
         ("claude", ".claude.json"),
@@ -62,18 +87,35 @@ fn connect_writes_each_clients_file_and_leaves_a_damaged_one_alone() {
         ("cursor", ".cursor/mcp.json"),
         ("vscode", ".config/Code/User/mcp.json"),
     ] {
-        let (file, printed) = (user.path().join(file), String::from_utf8(connect(client).stdout).unwrap());
-        assert!(printed.contains(env!("CARGO_BIN_EXE_waymark")) && printed.contains("WAYMARK_HOME") && !file.exists());
+        let (file, printed) = (
+            user.path().join(file),
+            String::from_utf8(connect(client).stdout).unwrap(),
+        );
+        assert!(
+            printed.contains(env!("CARGO_BIN_EXE_waymark"))
+                && printed.contains("WAYMARK_HOME")
+                && !file.exists()
+        );
         assert!(connect(&format!("{client} --write")).status.success());
         assert_eq!(fs::read_to_string(&file).unwrap().trim(), printed.trim());
 
         fs::write(&file, "{ [ damaged").unwrap();
         let refusal = connect(&format!("{client} --write"));
-        assert!(String::from_utf8(refusal.stderr).unwrap().contains("was left as it is"));
-        assert_eq!((refusal.status.code(), &*fs::read_to_string(&file).unwrap()), (Some(2), "{ [ damaged"));
+        assert!(
+            String::from_utf8(refusal.stderr)
+                .unwrap()
+                .contains("was left as it is")
+        );
+        assert_eq!(
+            (refusal.status.code(), &*fs::read_to_string(&file).unwrap()),
+            (Some(2), "{ [ damaged")
+        );
     }
 
-    let (link, real) = (user.path().join(".claude.json"), user.path().join("dotfiles.json"));
+    let (link, real) = (
+        user.path().join(".claude.json"),
+        user.path().join("dotfiles.json"),
+    );
     fs::remove_file(&link).unwrap();
     fs::write(&real, "{}").unwrap();
     fs::set_permissions(&real, fs::Permissions::from_mode(0o644)).unwrap();
@@ -85,5 +127,9 @@ fn connect_writes_each_clients_file_and_leaves_a_damaged_one_alone() {
     assert_eq!(mode_after("claude --write"), 0o644);
     sandbox.says("endpoint on", 0);
     assert_eq!(mode_after("claude --http --write"), 0o600);
-    assert!(fs::read_to_string(&real).unwrap().contains(sandbox.says("endpoint token", 0).trim()));
+    assert!(
+        fs::read_to_string(&real)
+            .unwrap()
+            .contains(sandbox.says("endpoint token", 0).trim())
+    );
 }

@@ -13,18 +13,32 @@ use crate::Sandbox;
 fn run_learned_on(port: u16) -> Sandbox {
     let sandbox = Sandbox::new();
     let store = Store::open(&sandbox.home).unwrap();
-    let route = Route { url: format!("http://{}/sign-in", host(port)), ..Route::default() };
-    let name = store.save_learned(story::TASK, route, Author::Person).unwrap().name;
+    let route = Route {
+        url: format!("http://{}/sign-in", host(port)),
+        ..Route::default()
+    };
+    let name = store
+        .save_learned(story::TASK, route, Author::Person)
+        .unwrap()
+        .name;
     store.set_note("demo port", &port.to_string()).unwrap();
     drop(store);
     let missing = sandbox.home.root().join("none");
-    sandbox.command(&format!("run {name}")).env("WAYMARK_BROWSER", missing).output().unwrap();
+    sandbox
+        .command(&format!("run {name}"))
+        .env("WAYMARK_BROWSER", missing)
+        .output()
+        .unwrap();
     sandbox
 }
 
 #[test]
 fn running_the_route_starts_its_site() {
-    let port = TcpListener::bind(host(0)).unwrap().local_addr().unwrap().port();
+    let port = TcpListener::bind(host(0))
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port();
     let _sandbox = run_learned_on(port);
     assert!(TcpStream::connect(host(port)).is_ok());
 }

@@ -7,8 +7,16 @@ use crate::Sandbox;
 
 /// The address and the token.
 fn turn_on(sandbox: &Sandbox) -> (String, String) {
-    let url = sandbox.json("endpoint on", 0)["url"].as_str().unwrap().to_owned();
-    (url.trim_start_matches("http://").trim_end_matches("/mcp").into(), token(sandbox))
+    let url = sandbox.json("endpoint on", 0)["url"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    (
+        url.trim_start_matches("http://")
+            .trim_end_matches("/mcp")
+            .into(),
+        token(sandbox),
+    )
 }
 
 fn token(sandbox: &Sandbox) -> String {
@@ -22,7 +30,9 @@ fn list_tools(address: &str, headers: &str) -> (u16, String) {
         "io.modelcontextprotocol/clientInfo": { "name": "test", "version": "1" },
         "io.modelcontextprotocol/clientCapabilities": {},
     });
-    let body = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list", "params": { "_meta": meta } }).to_string();
+    let body =
+        json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list", "params": { "_meta": meta } })
+            .to_string();
     let request = format!(
         "POST /mcp HTTP/1.1\r\n{headers}\r\nConnection: close\r\nAccept: application/json, text/event-stream\r\n\
          MCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/list\r\nContent-Type: application/json\r\n\
@@ -36,32 +46,59 @@ fn list_tools(address: &str, headers: &str) -> (u16, String) {
 }
 
 fn with_token(address: &str, token: &str) -> (u16, String) {
-    list_tools(address, &format!("Host: {address}\r\nAuthorization: Bearer {token}"))
+    list_tools(
+        address,
+        &format!("Host: {address}\r\nAuthorization: Bearer {token}"),
+    )
 }
 
 #[test]
 fn the_endpoint_wants_its_token_and_no_foreign_page() {
     let sandbox = Sandbox::with_route();
     assert_eq!(sandbox.json("endpoint", 0)["on"], false);
-    assert!(sandbox.says("endpoint token", 2).contains("waymark endpoint on"));
+    assert!(
+        sandbox
+            .says("endpoint token", 2)
+            .contains("waymark endpoint on")
+    );
     let (address, token) = turn_on(&sandbox);
-    assert!(with_token(&address, &token).1.contains("shop.example: save-the-form"));
+    assert!(
+        with_token(&address, &token)
+            .1
+            .contains("shop.example: save-the-form")
+    );
 
-    let (host, bearer) = (format!("Host: {address}"), format!("Authorization: Bearer {token}"));
+    let (host, bearer) = (
+        format!("Host: {address}"),
+        format!("Authorization: Bearer {token}"),
+    );
     for (headers, status) in [
         (host.clone(), 401),
         (format!("{host}\r\nAuthorization: Bearer "), 401),
         (format!("{host}\r\n{bearer}x"), 401),
         (format!("Host: other.example\r\n{bearer}"), 403),
-        (format!("{host}\r\n{bearer}\r\nOrigin: https://other.example"), 403),
-        (format!("{host}\r\n{bearer}\r\nOrigin: http://localhost:1"), 403),
+        (
+            format!("{host}\r\n{bearer}\r\nOrigin: https://other.example"),
+            403,
+        ),
+        (
+            format!("{host}\r\n{bearer}\r\nOrigin: http://localhost:1"),
+            403,
+        ),
         (format!("{host}\r\n{bearer}\r\nOrigin: null"), 403),
-        (format!("{host}\r\n{bearer}\r\nOrigin: http://{address}"), 200),
+        (
+            format!("{host}\r\n{bearer}\r\nOrigin: http://{address}"),
+            200,
+        ),
     ] {
         assert_eq!(list_tools(&address, &headers).0, status, "{headers}");
     }
     #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&sandbox.home.token_file().metadata().unwrap()) & 0o777, 0o600);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&sandbox.home.token_file().metadata().unwrap())
+            & 0o777,
+        0o600
+    );
 }
 
 #[test]
@@ -73,10 +110,19 @@ fn the_endpoint_keeps_its_port_and_token_until_they_are_changed() {
     assert_eq!(with_token(&address, &old).0, 200);
 
     sandbox.says("endpoint renew", 0);
-    assert_eq!((with_token(&address, &old).0, with_token(&address, &token(&sandbox)).0), (401, 200));
+    assert_eq!(
+        (
+            with_token(&address, &old).0,
+            with_token(&address, &token(&sandbox)).0
+        ),
+        (401, 200)
+    );
 
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
-    let refusal = sandbox.says(&format!("endpoint on --port {}", taken.local_addr().unwrap().port()), 2);
+    let refusal = sandbox.says(
+        &format!("endpoint on --port {}", taken.local_addr().unwrap().port()),
+        2,
+    );
     assert!(refusal.contains("cannot listen"), "{refusal}");
     assert_eq!(with_token(&address, &token(&sandbox)).0, 200);
 

@@ -7,7 +7,9 @@ use crate::Sandbox;
 #[test]
 fn twenty_clients_at_once_get_one_engine() {
     let sandbox = Sandbox::new();
-    let clients: Vec<_> = (0..20).map(|_| sandbox.command("list --json").spawn().unwrap()).collect();
+    let clients: Vec<_> = (0..20)
+        .map(|_| sandbox.command("list --json").spawn().unwrap())
+        .collect();
     for client in clients {
         let output = client.wait_with_output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stdout), "[]\n");
@@ -15,7 +17,13 @@ fn twenty_clients_at_once_get_one_engine() {
     assert!(sandbox.says("serve", 2).contains("already has an engine"));
     assert_eq!(sandbox.json("stop", 0)["stopped"], true);
     assert_eq!(sandbox.json("stop", 0)["stopped"], false);
-    assert_eq!(fs::read_to_string(sandbox.home.log()).unwrap().matches("the engine starts").count(), 1);
+    assert_eq!(
+        fs::read_to_string(sandbox.home.log())
+            .unwrap()
+            .matches("the engine starts")
+            .count(),
+        1
+    );
 }
 
 #[tokio::test]
@@ -33,7 +41,10 @@ async fn a_killed_engine_is_noticed_and_replaced() {
     engine.kill().unwrap();
     engine.wait().unwrap();
     assert_eq!(events.next().await, None);
-    assert_eq!(client.list_routes(Nothing {}).await.unwrap_err().code, ErrorCode::Disconnected);
+    assert_eq!(
+        client.list_routes(Nothing {}).await.unwrap_err().code,
+        ErrorCode::Disconnected
+    );
     assert_eq!(sandbox.json("list", 0)[0]["name"], "save-the-form");
 }
 
@@ -47,15 +58,24 @@ async fn an_idle_engine_of_another_version_makes_way() {
     let listener = tokio::net::UnixListener::bind(sandbox.home.socket().unwrap()).unwrap();
     let old_engine = async move {
         let mut stream = BufReader::new(listener.accept().await.unwrap().0);
-        stream.write_all(b"{\"greeting\":{\"version\":\"0.0.1\",\"pid\":0}}\n").await.unwrap();
+        stream
+            .write_all(b"{\"greeting\":{\"version\":\"0.0.1\",\"pid\":0}}\n")
+            .await
+            .unwrap();
         let mut request = String::new();
         stream.read_line(&mut request).await.unwrap();
-        stream.write_all(b"{\"answer\":{\"id\":1,\"result\":{\"Ok\":true}}}\n").await.unwrap();
+        stream
+            .write_all(b"{\"answer\":{\"id\":1,\"result\":{\"Ok\":true}}}\n")
+            .await
+            .unwrap();
         drop((listener, lock));
         request
     };
     let program = env!("CARGO_BIN_EXE_waymark").as_ref();
-    let (request, client) = tokio::join!(old_engine, Client::connect_or_start_with(&sandbox.home, program));
+    let (request, client) = tokio::join!(
+        old_engine,
+        Client::connect_or_start_with(&sandbox.home, program)
+    );
     assert!(request.contains("step_aside"));
     assert_eq!(client.unwrap().engine_version(), waymark_api::VERSION);
 }
@@ -66,18 +86,34 @@ fn what_keeps_the_engine_from_starting_reaches_the_user() {
     fs::write(sandbox.home.database(), "not a database ".repeat(100)).unwrap();
     assert!(sandbox.says("list", 1).contains("waymark.db is damaged"));
     fs::write(sandbox.home.settings(), r#"{"headles": true}"#).unwrap();
-    assert!(sandbox.says("doctor", 1).contains("settings.json: unknown field `headles`"));
+    assert!(
+        sandbox
+            .says("doctor", 1)
+            .contains("settings.json: unknown field `headles`")
+    );
 
-    let output = sandbox.command("list").env("WAYMARK_HOME", sandbox.home.settings()).output().unwrap();
+    let output = sandbox
+        .command("list")
+        .env("WAYMARK_HOME", sandbox.home.settings())
+        .output()
+        .unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("Set WAYMARK_HOME"));
 }
 
 #[test]
 fn doctor_names_a_missing_browser() {
     let sandbox = Sandbox::new();
-    let output = sandbox.command("doctor").env("WAYMARK_BROWSER", sandbox.home.root().join("none")).output().unwrap();
+    let output = sandbox
+        .command("doctor")
+        .env("WAYMARK_BROWSER", sandbox.home.root().join("none"))
+        .output()
+        .unwrap();
     let said = String::from_utf8_lossy(&output.stdout);
-    assert_eq!((output.status.code(), said.matches('✓').count()), (Some(1), 4), "{said}");
+    assert_eq!(
+        (output.status.code(), said.matches('✓').count()),
+        (Some(1), 4),
+        "{said}"
+    );
     assert!(said.contains("✗ browser"));
 }
 

@@ -29,24 +29,37 @@ impl Sandbox {
         let folder = TempDir::new().unwrap();
         let home = Home::at(folder.path()).unwrap();
         std::fs::write(home.settings(), r#"{"keyring": false}"#).unwrap();
-        Self { home, _folder: folder }
+        Self {
+            home,
+            _folder: folder,
+        }
     }
 
     /// With the route `save-the-form`, and the repair 1 pending on it.
     fn with_route() -> Self {
         let step = |name: &str| -> Step {
-            let target =
-                json!({ "query": format!("button {name:?}"), "locators": [{ "kind": "css", "value": "#go" }] });
+            let target = json!({ "query": format!("button {name:?}"), "locators": [{ "kind": "css", "value": "#go" }] });
             let check = json!([{ "kind": "message", "text": "Saved" }]);
             let step = json!({ "id": 1, "intent": "Save\u{1b}[2J it", "action": { "verb": "click" }, "target": target, "check": check });
             serde_json::from_value(step).unwrap()
         };
         let sandbox = Self::new();
         let store = Store::open(&sandbox.home).unwrap();
-        let route = Route { url: "https://shop.example/".into(), steps: vec![step("Save")], ..Route::default() };
+        let route = Route {
+            url: "https://shop.example/".into(),
+            steps: vec![step("Save")],
+            ..Route::default()
+        };
         let repair = NewRepair {
-            route_id: store.save_learned("Save the form", route, Author::Agent).unwrap().id,
-            change: Change { kind: RepairKind::Replace, before: step("Save"), after: Some(step("Keep")) },
+            route_id: store
+                .save_learned("Save the form", route, Author::Agent)
+                .unwrap()
+                .id,
+            change: Change {
+                kind: RepairKind::Replace,
+                before: step("Save"),
+                after: Some(step("Keep")),
+            },
             reason: "It stands in the same place.".into(),
             agrees: Vec::new(),
             differs: Vec::new(),
@@ -61,14 +74,25 @@ impl Sandbox {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_waymark"));
-        command.args(line.split(' ')).env("WAYMARK_HOME", self.home.root()).env_remove("CLICOLOR_FORCE");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(line.split(' '))
+            .env("WAYMARK_HOME", self.home.root())
+            .env_remove("CLICOLOR_FORCE");
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
     fn feed(&self, line: &str, input: &str) -> Output {
         let mut child = self.command(line).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         child.wait_with_output().unwrap()
     }
 

@@ -13,8 +13,11 @@ use crate::mcp::Agent;
 
 fn releases() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/released");
-    let releases: Vec<_> =
-        std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+    let releases: Vec<_> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_dir())
+        .collect();
     assert!(!releases.is_empty());
     releases
 }
@@ -30,9 +33,15 @@ fn home_of(release: &Path) -> Sandbox {
 /// Each path in a value, with its type.
 fn shape(value: &Value, path: &str, lines: &mut BTreeSet<String>) {
     let kind = match value {
-        Value::Array(items) => return items.iter().for_each(|item| shape(item, &format!("{path}[]"), lines)),
+        Value::Array(items) => {
+            return items
+                .iter()
+                .for_each(|item| shape(item, &format!("{path}[]"), lines));
+        }
         Value::Object(fields) => {
-            return fields.iter().for_each(|(name, item)| shape(item, &format!("{path}.{name}"), lines));
+            return fields
+                .iter()
+                .for_each(|(name, item)| shape(item, &format!("{path}.{name}"), lines));
         }
         Value::Null => "null",
         Value::Bool(_) => "boolean",
@@ -47,12 +56,23 @@ fn a_released_home_opens_whole() {
     for release in releases() {
         let sandbox = home_of(&release);
         assert_eq!(sandbox.json("list", 0).as_array().unwrap().len(), 3);
-        for name in ["download-the-invoice-for-a-month", "sign-in", "new-invoices"] {
+        for name in [
+            "download-the-invoice-for-a-month",
+            "sign-in",
+            "new-invoices",
+        ] {
             let fresh = Sandbox::new();
-            fresh.says(&format!("import {}", release.join(format!("{name}.route")).display()), 0);
-            let [stored, imported] = [&sandbox, &fresh]
-                .map(|home| String::from_utf8(home.feed(&format!("export {name}"), "").stdout).unwrap());
-            assert!(stored.contains("click") && stored == imported, "{stored}\n{imported}");
+            fresh.says(
+                &format!("import {}", release.join(format!("{name}.route")).display()),
+                0,
+            );
+            let [stored, imported] = [&sandbox, &fresh].map(|home| {
+                String::from_utf8(home.feed(&format!("export {name}"), "").stdout).unwrap()
+            });
+            assert!(
+                stored.contains("click") && stored == imported,
+                "{stored}\n{imported}"
+            );
         }
         let site = sandbox.json("sites", 0)[0].take();
         assert_eq!(site["sign_in_route"], "sign-in");
@@ -60,10 +80,18 @@ fn a_released_home_opens_whole() {
         assert_eq!(sandbox.json("batch list", 0)[0]["done"], 2);
         assert_eq!(sandbox.json("forget new-invoices", 0)["forgotten"], 9);
         let repair = sandbox.json("repairs", 0)[0]["id"].take();
-        assert_eq!(sandbox.json(&format!("approve {repair} --yes"), 0)["state"], "approved");
+        assert_eq!(
+            sandbox.json(&format!("approve {repair} --yes"), 0)["state"],
+            "approved"
+        );
         sandbox.says("stop", 0);
-        let password = Store::open(&sandbox.home).unwrap().secret(site["site"].as_str().unwrap(), "password");
-        assert_eq!(password.unwrap().as_deref(), Some(waymark_demo::story::PASSWORD));
+        let password = Store::open(&sandbox.home)
+            .unwrap()
+            .secret(site["site"].as_str().unwrap(), "password");
+        assert_eq!(
+            password.unwrap().as_deref(),
+            Some(waymark_demo::story::PASSWORD)
+        );
     }
 }
 
@@ -87,7 +115,11 @@ fn the_commands_json_keeps_its_shape() {
         ("policy sign-in ask", 0),
         ("show nothing", 2),
     ] {
-        shape(&sandbox.json(command, code), &format!("{command} "), &mut lines);
+        shape(
+            &sandbox.json(command, code),
+            &format!("{command} "),
+            &mut lines,
+        );
     }
     insta::assert_snapshot!(lines.into_iter().collect::<Vec<_>>().join("\n"));
 }
@@ -96,14 +128,21 @@ fn the_commands_json_keeps_its_shape() {
 fn the_tools_keep_their_names_and_arguments() {
     let sandbox = Sandbox::new();
     let mut agent = Agent::initialized(&sandbox);
-    insta::assert_snapshot!(serde_json::to_string_pretty(&agent.ask("tools/list", json!({}))["tools"]).unwrap());
+    insta::assert_snapshot!(
+        serde_json::to_string_pretty(&agent.ask("tools/list", json!({}))["tools"]).unwrap()
+    );
     agent.leave();
 }
 
 #[test]
 fn completions_and_the_man_page_know_the_commands() {
     let sandbox = Sandbox::new();
-    for command in ["completions bash", "completions zsh", "completions fish", "man"] {
+    for command in [
+        "completions bash",
+        "completions zsh",
+        "completions fish",
+        "man",
+    ] {
         assert!(sandbox.says(command, 0).contains("schedule"), "{command}");
     }
 }

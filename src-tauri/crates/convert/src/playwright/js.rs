@@ -18,20 +18,34 @@ fn pieces(text: &str) -> (Vec<String>, Vec<String>) {
 }
 
 pub fn variable(kind: &str, name: &str) -> String {
-    format!("WAYMARK_{kind}_{}", name.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+    format!(
+        "WAYMARK_{kind}_{}",
+        name.to_uppercase()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+    )
 }
 
 /// An input, or what an earlier step has read.
 pub fn value(name: &str) -> String {
     let is_plain = name.is_ascii() && !name.starts_with(|c: char| c.is_ascii_digit());
-    if is_plain { format!("values.{name}") } else { format!("values[{}]", quote(name)) }
+    if is_plain {
+        format!("values.{name}")
+    } else {
+        format!("values[{}]", quote(name))
+    }
 }
 
 fn joined(texts: Vec<String>, expressions: Vec<String>) -> String {
     let mut expressions = expressions.into_iter();
-    let parts =
-        texts.iter().flat_map(|text| (!text.is_empty()).then(|| quote(text)).into_iter().chain(expressions.next()));
-    Some(parts.collect::<Vec<_>>().join(" + ")).filter(|joined| !joined.is_empty()).unwrap_or(quote(""))
+    let parts = texts.iter().flat_map(|text| {
+        (!text.is_empty())
+            .then(|| quote(text))
+            .into_iter()
+            .chain(expressions.next())
+    });
+    Some(parts.collect::<Vec<_>>().join(" + "))
+        .filter(|joined| !joined.is_empty())
+        .unwrap_or(quote(""))
 }
 
 pub fn text(text: &str) -> String {
@@ -43,9 +57,16 @@ pub fn text(text: &str) -> String {
 pub fn address(url: &str) -> String {
     let (texts, expressions) = pieces(url);
     let escaped = |(at, value): (usize, String)| {
-        if at == 0 && url.starts_with("{{") { value } else { format!("encodeURIComponent({value})") }
+        if at == 0 && url.starts_with("{{") {
+            value
+        } else {
+            format!("encodeURIComponent({value})")
+        }
     };
-    joined(texts, expressions.into_iter().enumerate().map(escaped).collect())
+    joined(
+        texts,
+        expressions.into_iter().enumerate().map(escaped).collect(),
+    )
 }
 
 fn literally(text: &str) -> String {
@@ -58,15 +79,29 @@ fn literally(text: &str) -> String {
 }
 
 /// `shape` turns the escaped text between the slots into what it matches.
-fn expression(before: &str, pattern: &str, after: &str, shape: impl Fn(String) -> String) -> String {
+fn expression(
+    before: &str,
+    pattern: &str,
+    after: &str,
+    shape: impl Fn(String) -> String,
+) -> String {
     let (texts, expressions) = pieces(pattern);
     let mut texts: Vec<_> = texts.iter().map(|text| shape(literally(text))).collect();
-    texts.first_mut().into_iter().for_each(|first| first.insert_str(0, before));
-    texts.last_mut().into_iter().for_each(|last| last.push_str(after));
+    texts
+        .first_mut()
+        .into_iter()
+        .for_each(|first| first.insert_str(0, before));
+    texts
+        .last_mut()
+        .into_iter()
+        .for_each(|last| last.push_str(after));
     match texts.as_slice() {
         [whole] if !whole.is_empty() => format!("/{whole}/i"),
         _ => {
-            let expressions = expressions.iter().map(|value| format!("literally({value})")).collect();
+            let expressions = expressions
+                .iter()
+                .map(|value| format!("literally({value})"))
+                .collect();
             format!("new RegExp({}, \"i\")", joined(texts, expressions))
         }
     }
@@ -75,20 +110,31 @@ fn expression(before: &str, pattern: &str, after: &str, shape: impl Fn(String) -
 /// For a learned message or heading, in which `#` is a number and a last `…` is whatever follows.
 pub fn wording(pattern: &str) -> String {
     let words = |text: String| {
-        text.split(' ').map(|word| if word == "#" { r"\S+" } else { word }).collect::<Vec<_>>().join(r"\s+")
+        text.split(' ')
+            .map(|word| if word == "#" { r"\S+" } else { word })
+            .collect::<Vec<_>>()
+            .join(r"\s+")
     };
     expression("", pattern.trim_end_matches('…'), "", words)
 }
 
 /// For an author's own words, which have to stand whole: `5 items` is not in `15 items`.
 pub fn whole_words(text: &str) -> String {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || !slots(text).is_empty() && "{}".contains(c);
+    let is_word =
+        |c: char| c.is_ascii_alphanumeric() || !slots(text).is_empty() && "{}".contains(c);
     let edge = |is_word: bool| if is_word { r"\b" } else { "" };
-    expression(edge(text.starts_with(is_word)), text, edge(text.ends_with(is_word)), |text| text.replace(' ', r"\s+"))
+    expression(
+        edge(text.starts_with(is_word)),
+        text,
+        edge(text.ends_with(is_word)),
+        |text| text.replace(' ', r"\s+"),
+    )
 }
 
 /// For the path of a learned address, in which `*` is a part that varies.
 pub fn path(pattern: &str) -> String {
     let path = &pattern[pattern.find('/').unwrap_or(pattern.len())..];
-    expression("^", path.trim_end_matches('/'), r"\/?$", |text| text.replace(r"\*", "[^/]*"))
+    expression("^", path.trim_end_matches('/'), r"\/?$", |text| {
+        text.replace(r"\*", "[^/]*")
+    })
 }

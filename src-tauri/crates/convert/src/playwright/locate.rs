@@ -33,11 +33,16 @@ fn exactly(method: &str, words: &str) -> String {
 /// The smallest box that holds both, as the last of nested matches is the innermost.
 fn beside(root: &str, words: &str, inner: &str) -> String {
     let words = exactly("getByText", words);
-    format!("{root}.locator(\"*\").filter({{ has: {root}.{words} }}).filter({{ has: {root}.{inner} }}).last().{inner}")
+    format!(
+        "{root}.locator(\"*\").filter({{ has: {root}.{words} }}).filter({{ has: {root}.{inner} }}).last().{inner}"
+    )
 }
 
 fn written(query: &Query) -> Option<String> {
-    let root = query.within.as_deref().map_or(Some("page".into()), written)?;
+    let root = query
+        .within
+        .as_deref()
+        .map_or(Some("page".into()), written)?;
     let own = match &query.pick {
         Pick::Css(css) => format!("locator({})", text(css)),
         Pick::Text(words) => format!("getByText({0}).or({root}.getByLabel({0}))", text(words)),
@@ -59,11 +64,18 @@ fn learned(target: &Target, print: &Fingerprint, is_value: bool) -> Option<Strin
         let frame = quote(frame);
         format!(
             "{root}.frameLocator({})",
-            quote(&format!("iframe[title={frame}], iframe[name={frame}], iframe[src*={frame}]"))
+            quote(&format!(
+                "iframe[title={frame}], iframe[name={frame}], iframe[src*={frame}]"
+            ))
         )
     });
-    let stored =
-        |kind| target.locators.iter().find(|locator| locator.kind == kind).map(|locator| locator.value.as_str());
+    let stored = |kind| {
+        target
+            .locators
+            .iter()
+            .find(|locator| locator.kind == kind)
+            .map(|locator| locator.value.as_str())
+    };
     let css = stored(LocatorKind::Css);
     let has_role = !NO_ARIA_ROLE.contains(&print.role.as_str());
     let is_named = !is_value || print.is_field();
@@ -81,21 +93,42 @@ fn learned(target: &Target, print: &Fingerprint, is_value: bool) -> Option<Strin
         _ => stored(LocatorKind::Text).map(|words| exactly("getByText", words)),
     };
     let is_alone = print.twins == 0;
-    let keys: Vec<_> = print.records.first().map(|record| record.keys()).unwrap_or_default();
+    let keys: Vec<_> = print
+        .records
+        .first()
+        .map(|record| record.keys())
+        .unwrap_or_default();
     if keys.is_empty() || is_alone && by_words.is_some() && !print.is_bound_to_record() {
         let by_test_id = stored(LocatorKind::TestId).filter(|_| is_alone).map(|id| {
-            let names = ["testid", "test-id", "test", "cy", "qa"].map(|name| format!("[data-{name}={}]", quote(id)));
+            let names = ["testid", "test-id", "test", "cy", "qa"]
+                .map(|name| format!("[data-{name}={}]", quote(id)));
             format!("locator({})", text(&names.join(", ")))
         });
-        let own = by_words.filter(|_| is_alone).or(by_test_id).or(css.map(|css| format!("locator({})", text(css))))?;
+        let own = by_words
+            .filter(|_| is_alone)
+            .or(by_test_id)
+            .or(css.map(|css| format!("locator({})", text(css))))?;
         return Some(format!("{root}.{own}"));
     }
     // Its place in the row stays when the rows are shuffled, and its place on the page does not.
-    let in_row = css.and_then(|css| css.rsplit('>').next()).map(|last| format!("locator({})", text(last)));
-    let own = by_words.or((has_role && is_named).then(|| role(&print.role, ""))).or(in_row)?;
+    let in_row = css
+        .and_then(|css| css.rsplit('>').next())
+        .map(|last| format!("locator({})", text(last)));
+    let own = by_words
+        .or((has_role && is_named).then(|| role(&print.role, "")))
+        .or(in_row)?;
     if !print.path.contains("/tr") && print.column.is_empty() {
         return Some(beside(&root, &keys[0].text, &own));
     }
-    let filters = keys.iter().map(|key| format!(".filter({{ has: {root}.{} }})", exactly("getByText", &key.text)));
-    Some(format!("{root}.locator({}){}.{own}", quote(ROWS), filters.collect::<String>()))
+    let filters = keys.iter().map(|key| {
+        format!(
+            ".filter({{ has: {root}.{} }})",
+            exactly("getByText", &key.text)
+        )
+    });
+    Some(format!(
+        "{root}.locator({}){}.{own}",
+        quote(ROWS),
+        filters.collect::<String>()
+    ))
 }

@@ -26,23 +26,46 @@ pub struct Script {
 
 pub fn to_playwright(file: &RouteFile) -> Script {
     let (route, mut notes, mut body) = (&file.route, Vec::new(), Vec::new());
-    for Input { name, kind, default } in route.typed_inputs() {
+    for Input {
+        name,
+        kind,
+        default,
+    } in route.typed_inputs()
+    {
         // Waymark works out a date such as "last month", and writes it as the site does.
         let is_date = matches!(kind, InputKind::Date { .. });
-        let usual = file.with.get(&name).or(default.as_ref()).filter(|_| !is_date);
-        let (variable, usual) = (js::variable("INPUT", &name), usual.map(|value| format!(", {}", quote(value))));
-        body.push(format!("{} = fromEnv({}{});", js::value(&name), quote(&variable), usual.unwrap_or_default()));
-        notes.extend(
-            is_date.then(|| format!("The input {name} is a date. Set {variable} to it as the site writes it.")),
+        let usual = file
+            .with
+            .get(&name)
+            .or(default.as_ref())
+            .filter(|_| !is_date);
+        let (variable, usual) = (
+            js::variable("INPUT", &name),
+            usual.map(|value| format!(", {}", quote(value))),
         );
+        body.push(format!(
+            "{} = fromEnv({}{});",
+            js::value(&name),
+            quote(&variable),
+            usual.unwrap_or_default()
+        ));
+        notes.extend(is_date.then(|| {
+            format!("The input {name} is a date. Set {variable} to it as the site writes it.")
+        }));
     }
     body.push(format!("await page.goto({});", js::address(&route.url)));
     let mut depth = 0usize;
     for (number, step) in (1..).zip(&route.steps) {
-        let mut note = |what: String| notes.push(format!("Step {number} ({}): {what}.", step.intent));
+        let mut note =
+            |what: String| notes.push(format!("Step {number} ({}): {what}.", step.intent));
         let lines = lines_of(step, &mut note).map_err(|why| {
-            note(format!("it is not exported, as {why}. The test fails there until it is written by hand"));
-            format!("throw new Error({});", quote(&format!("Write this step by hand: {}", step.line())))
+            note(format!(
+                "it is not exported, as {why}. The test fails there until it is written by hand"
+            ));
+            format!(
+                "throw new Error({});",
+                quote(&format!("Write this step by hand: {}", step.line()))
+            )
         });
         let lines = match lines {
             _ if step.action == Action::End => vec!["}".into()],
@@ -50,11 +73,17 @@ pub fn to_playwright(file: &RouteFile) -> Script {
             Err(failure) if step.action.opens_block() => vec!["{".into(), format!("  {failure}")],
             lines => {
                 let opening = format!("await test.step({}, async () => {{", quote(&step.intent));
-                block(opening, lines.unwrap_or_else(|failure| vec![failure]), "});")
+                block(
+                    opening,
+                    lines.unwrap_or_else(|failure| vec![failure]),
+                    "});",
+                )
             }
         };
         let is_end = step.action == Action::End;
-        body.extend((!is_end && body.last().is_some_and(|last| !last.ends_with('{'))).then(String::new));
+        body.extend(
+            (!is_end && body.last().is_some_and(|last| !last.ends_with('{'))).then(String::new),
+        );
         depth = depth.saturating_sub(is_end.into());
         body.extend(lines.iter().map(|line| "  ".repeat(depth) + line));
         depth += usize::from(step.action.opens_block());
@@ -62,55 +91,107 @@ pub fn to_playwright(file: &RouteFile) -> Script {
     if body.iter().any(|line| line.contains("values")) {
         body.insert(0, "const values: Record<string, string> = {};".into());
     }
-    let test = block(format!("test({}, async ({{ page }}) => {{", quote(&file.task)), body, "});").join("\n");
+    let test = block(
+        format!("test({}, async ({{ page }}) => {{", quote(&file.task)),
+        body,
+        "});",
+    )
+    .join("\n");
     let is_called = |helper: &&str| {
-        let name = helper.split('(').next().and_then(|start| start.rsplit(' ').next());
+        let name = helper
+            .split('(')
+            .next()
+            .and_then(|start| start.rsplit(' ').next());
         name.is_some_and(|name| test.contains(&format!("{name}(")))
     };
-    let helpers: Vec<_> = HELPERS.split("\n\n").map(str::trim).filter(is_called).collect();
-    let types = ["Locator", "Page", "Response"]
-        .into_iter()
-        .filter(|name| helpers.iter().any(|helper| helper.contains(&format!(": {name}"))));
+    let helpers: Vec<_> = HELPERS
+        .split("\n\n")
+        .map(str::trim)
+        .filter(is_called)
+        .collect();
+    let types = ["Locator", "Page", "Response"].into_iter().filter(|name| {
+        helpers
+            .iter()
+            .any(|helper| helper.contains(&format!(": {name}")))
+    });
     let types: String = types.map(|name| format!(", type {name}")).collect();
     let import = format!("import {{ expect, test{types} }} from \"@playwright/test\";");
-    let parts: Vec<_> = [import.as_str(), &test].into_iter().chain(helpers).collect();
-    Script { text: parts.join("\n\n") + "\n", notes }
+    let parts: Vec<_> = [import.as_str(), &test]
+        .into_iter()
+        .chain(helpers)
+        .collect();
+    Script {
+        text: parts.join("\n\n") + "\n",
+        notes,
+    }
 }
 
 fn block(opening: String, lines: Vec<String>, closing: &str) -> Vec<String> {
-    let inner = lines.into_iter().map(|line| if line.is_empty() { line } else { format!("  {line}") });
-    [opening].into_iter().chain(inner).chain([closing.into()]).collect()
+    let inner = lines.into_iter().map(|line| {
+        if line.is_empty() {
+            line
+        } else {
+            format!("  {line}")
+        }
+    });
+    [opening]
+        .into_iter()
+        .chain(inner)
+        .chain([closing.into()])
+        .collect()
 }
 
 fn lines_of(step: &Step, note: &mut impl FnMut(String)) -> Result<Vec<String>, &'static str> {
-    let is_value = matches!(step.action, Action::Read { .. } | Action::Expect { text: Some(_) });
+    let is_value = matches!(
+        step.action,
+        Action::Read { .. } | Action::Expect { text: Some(_) }
+    );
     if step.fingerprint().is_some_and(|print| print.closed_root) {
         return Err("Playwright cannot look into a closed shadow root");
     }
-    if step.slots().iter().any(|slot| matches!(slot, Slot::Totp(_))) {
+    if step
+        .slots()
+        .iter()
+        .any(|slot| matches!(slot, Slot::Totp(_)))
+    {
         return Err("Playwright makes no one-time codes");
     }
-    if let Action::Read { form: Some(Form::Number | Form::Date { .. }), .. } = step.action {
+    if let Action::Read {
+        form: Some(Form::Number | Form::Date { .. }),
+        ..
+    } = step.action
+    {
         note("the test reads the text as it stands, and not as a number or a date".into());
     }
-    let found = |target| locator(target, is_value).ok_or("Playwright has no locator for its target");
+    let found =
+        |target| locator(target, is_value).ok_or("Playwright has no locator for its target");
     let it = match (&step.action, &step.target) {
         (Action::Press { .. }, Some(target)) if target.fingerprint.is_none() => String::new(),
         (Action::Each { .. } | Action::ReadRows { .. }, _) | (_, None) => String::new(),
         (_, Some(target)) => found(target)?,
     };
-    let destination = step.destination.as_ref().map(found).transpose()?.unwrap_or_default();
+    let destination = step
+        .destination
+        .as_ref()
+        .map(found)
+        .transpose()?
+        .unwrap_or_default();
     let write = |it: &str| -> Result<_, &'static str> {
         let checks = checks(step, it);
-        Ok(([checks.before, action(step, it, &destination)?, checks.after].concat(), checks.lost))
+        Ok((
+            [checks.before, action(step, it, &destination)?, checks.after].concat(),
+            checks.lost,
+        ))
     };
     let (mut lines, lost) = write(&it)?;
-    lost.iter().for_each(|effect| note(format!("the test does not check that {effect}")));
+    lost.iter()
+        .for_each(|effect| note(format!("the test does not check that {effect}")));
     if step.sketch.is_some() {
         note("it has never been run, so it has no check and goes by its words".into());
     }
     let is_optional = (step.optional || step.answers_notice()) && !it.is_empty();
-    if !it.is_empty() && (is_optional || lines.iter().filter(|line| line.contains(&it)).count() > 1) {
+    if !it.is_empty() && (is_optional || lines.iter().filter(|line| line.contains(&it)).count() > 1)
+    {
         lines = write("control")?.0;
         if is_optional {
             lines.insert(0, "if (!(await isThere(control))) return;".into());
@@ -130,19 +211,34 @@ fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'sta
         Action::Go { url } => format!("page.goto({})", js::address(url)),
         Action::Back => "page.goBack()".into(),
         Action::Reload => "page.reload()".into(),
-        Action::Tab { words } => return Ok(vec![format!("page = await tabWith(page, {});", js::text(words))]),
+        Action::Tab { words } => {
+            return Ok(vec![format!(
+                "page = await tabWith(page, {});",
+                js::text(words)
+            )]);
+        }
         Action::Click => format!("{it}.click()"),
         Action::DoubleClick => format!("{it}.dblclick()"),
         Action::RightClick => format!("{it}.click({{ button: \"right\" }})"),
         Action::Hover => format!("{it}.hover()"),
         Action::Drag => format!("{it}.dragTo({destination})"),
         Action::Press { key } => {
-            format!("{}.press({})", if it.is_empty() { "page.keyboard" } else { it }, quote(&chord(key)))
+            format!(
+                "{}.press({})",
+                if it.is_empty() { "page.keyboard" } else { it },
+                quote(&chord(key))
+            )
         }
         Action::Fill { text } => format!("{it}.fill({})", js::text(text)),
         Action::Select { label } if tag.is_some_and(|tag| tag != "select") => {
-            let option = format!("page.getByRole(\"option\", {{ name: {}, exact: true }})", js::text(label));
-            return Ok(vec![format!("await {it}.click();"), format!("await {option}.click();")]);
+            let option = format!(
+                "page.getByRole(\"option\", {{ name: {}, exact: true }})",
+                js::text(label)
+            );
+            return Ok(vec![
+                format!("await {it}.click();"),
+                format!("await {option}.click();"),
+            ]);
         }
         Action::Select { label } => format!("{it}.selectOption({{ label: {} }})", js::text(label)),
         Action::Check => format!("{it}.check()"),
@@ -156,7 +252,12 @@ fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'sta
             ]);
         }
         Action::Upload { path } => format!("{it}.setInputFiles({})", js::text(path)),
-        Action::If { gone } => return Ok(vec![format!("if ({}await isThere({it})) {{", if *gone { "!" } else { "" })]),
+        Action::If { gone } => {
+            return Ok(vec![format!(
+                "if ({}await isThere({it})) {{",
+                if *gone { "!" } else { "" }
+            )]);
+        }
         Action::End => return Ok(Vec::new()),
         Action::Each { .. } | Action::ReadRows { .. } => {
             return Err("Playwright does not go through a list by its rows' keys");
@@ -168,17 +269,33 @@ fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'sta
                 match form {
                     // The property has the address in full.
                     Some(Form::Attribute { name }) if name == "href" || name == "src" => {
-                        format!("evaluate((element) => String(Reflect.get(element, {})))", quote(name))
+                        format!(
+                            "evaluate((element) => String(Reflect.get(element, {})))",
+                            quote(name)
+                        )
                     }
                     Some(Form::Attribute { name }) => {
-                        format!("evaluate((element) => element.getAttribute({}) ?? \"\")", quote(name))
+                        format!(
+                            "evaluate((element) => element.getAttribute({}) ?? \"\")",
+                            quote(name)
+                        )
                     }
-                    _ => if is_field { "inputValue()" } else { "innerText()" }.into(),
+                    _ => if is_field {
+                        "inputValue()"
+                    } else {
+                        "innerText()"
+                    }
+                    .into(),
                 },
             );
-            let annotation =
-                format!("test.info().annotations.push({{ type: {}, description: {value} }});", quote(name));
-            return Ok(vec![format!("{value} = (await {it}.{read}).trim();"), annotation]);
+            let annotation = format!(
+                "test.info().annotations.push({{ type: {}, description: {value} }});",
+                quote(name)
+            );
+            return Ok(vec![
+                format!("{value} = (await {it}.{read}).trim();"),
+                annotation,
+            ]);
         }
         Action::Expect { text: Some(text) } => match (is_field, text.is_empty()) {
             (_, true) => format!("expect({it}).toBeEmpty()"),
@@ -215,5 +332,9 @@ fn chord(written: &str) -> String {
 }
 
 fn capital(word: &str) -> String {
-    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+    word.chars()
+        .take(1)
+        .flat_map(char::to_uppercase)
+        .chain(word.chars().skip(1))
+        .collect()
 }

@@ -63,10 +63,20 @@ pub fn read(json: &str, task: &str) -> Result<Source, String> {
     let (mut reader, mut left_out) = (Reader::default(), Vec::new());
     for (number, recorded) in (1..).zip(&steps) {
         if let Err(why) = reader.take(recorded) {
-            left_out.push(format!("Step {number} ({}) is left out: {why}.", clip(&recorded.r#type, 40)));
+            left_out.push(format!(
+                "Step {number} ({}) is left out: {why}.",
+                clip(&recorded.r#type, 40)
+            ));
         }
-        let arrived = recorded.asserted_events.iter().find_map(|event| event.url.clone());
-        if let Some(((_, address), arrived)) = reader.tabs.last_mut().zip(arrived.filter(|url| is_web(url))) {
+        let arrived = recorded
+            .asserted_events
+            .iter()
+            .find_map(|event| event.url.clone());
+        if let Some(((_, address), arrived)) = reader
+            .tabs
+            .last_mut()
+            .zip(arrived.filter(|url| is_web(url)))
+        {
             *address = arrived;
         }
     }
@@ -75,10 +85,28 @@ pub fn read(json: &str, task: &str) -> Result<Source, String> {
         return Err("the recording opens no http or https address. Record it again, from the site's first page".into());
     }
     if route.steps.is_empty() {
-        return Err(format!("the recording has no step that a route can do. {}", left_out.join(" ")).trim().into());
+        return Err(format!(
+            "the recording has no step that a route can do. {}",
+            left_out.join(" ")
+        )
+        .trim()
+        .into());
     }
-    let task = if task_key(&title).is_empty() { task.into() } else { clip(title.trim(), 200) };
-    Ok(Source { file: RouteFile { name: name_for(&task), task, route, ..RouteFile::default() }, left_out, pages })
+    let task = if task_key(&title).is_empty() {
+        task.into()
+    } else {
+        clip(title.trim(), 200)
+    };
+    Ok(Source {
+        file: RouteFile {
+            name: name_for(&task),
+            task,
+            route,
+            ..RouteFile::default()
+        },
+        left_out,
+        pages,
+    })
 }
 
 fn is_web(url: &str) -> bool {
@@ -89,7 +117,9 @@ impl Reader {
     /// The error says why the step is left out.
     fn take(&mut self, recorded: &Recorded) -> Result<(), String> {
         let action = match recorded.r#type.as_str() {
-            "navigate" if !is_web(&recorded.url) => return Err("a route opens only http and https".into()),
+            "navigate" if !is_web(&recorded.url) => {
+                return Err("a route opens only http and https".into());
+            }
             "navigate" => return self.navigate(recorded),
             "setViewport" => return Err("routes run at 1280 × 800".into()),
             "scroll" => return Err("a step scrolls to its own control".into()),
@@ -99,7 +129,9 @@ impl Reader {
             }
             "keyDown" => return self.press(recorded),
             "waitForElement" => return self.wait(recorded),
-            "click" | "doubleClick" if !self.held.is_empty() => return Err("no step clicks with a key held".into()),
+            "click" | "doubleClick" if !self.held.is_empty() => {
+                return Err("no step clicks with a key held".into());
+            }
             "click" => match recorded.button.as_deref() {
                 None | Some("primary") => Action::Click,
                 Some("secondary") => Action::RightClick,
@@ -112,12 +144,16 @@ impl Reader {
                     return Err("a recording does not have the file. Add an upload step".into());
                 }
                 Some(text) if !waymark_route::template::slots(text).is_empty() => {
-                    return Err("its text has {{…}}, which a route takes for an input or a secret".into());
+                    return Err(
+                        "its text has {{…}}, which a route takes for an input or a secret".into(),
+                    );
                 }
                 Some(text) => Action::Fill { text: text.clone() },
                 None => return Err("it has no value".into()),
             },
-            "waitForExpression" => return Err("a route runs no script. Add an expect in its place".into()),
+            "waitForExpression" => {
+                return Err("a route runs no script. Add an expect in its place".into());
+            }
             "emulateNetworkConditions" => return Err("a route does not slow the network".into()),
             "close" => return Err("no step closes a tab".into()),
             _ => return Err("Waymark has no such step".into()),
@@ -132,13 +168,25 @@ impl Reader {
             self.tabs.push(("main".into(), recorded.url.clone()));
             return Ok(());
         }
-        self.add(recorded, Action::Go { url: recorded.url.clone() }, None)?;
-        self.tabs.last_mut().into_iter().for_each(|(_, address)| address.clone_from(&recorded.url));
+        self.add(
+            recorded,
+            Action::Go {
+                url: recorded.url.clone(),
+            },
+            None,
+        )?;
+        self.tabs
+            .last_mut()
+            .into_iter()
+            .for_each(|(_, address)| address.clone_from(&recorded.url));
         Ok(())
     }
 
     fn press(&mut self, recorded: &Recorded) -> Result<(), String> {
-        if let Some(modifier) = MODIFIERS.into_iter().find(|modifier| recorded.key.starts_with(modifier)) {
+        if let Some(modifier) = MODIFIERS
+            .into_iter()
+            .find(|modifier| recorded.key.starts_with(modifier))
+        {
             self.held.retain(|held| *held != modifier);
             self.held.push(modifier);
             return Ok(());
@@ -152,19 +200,34 @@ impl Reader {
                 None => key.into(),
             },
         };
-        let chord = self.held.iter().copied().chain([key.as_str()]).collect::<Vec<_>>().join("+");
+        let chord = self
+            .held
+            .iter()
+            .copied()
+            .chain([key.as_str()])
+            .collect::<Vec<_>>()
+            .join("+");
         self.add(recorded, Action::Press { key: chord }, None)
     }
 
     fn wait(&mut self, recorded: &Recorded) -> Result<(), String> {
         let texts = ["innerText", "textContent", "value"];
-        let text = texts.iter().find_map(|name| recorded.properties.get(*name)?.as_str());
-        if !recorded.attributes.is_empty() || recorded.properties.len() > usize::from(text.is_some()) {
+        let text = texts
+            .iter()
+            .find_map(|name| recorded.properties.get(*name)?.as_str());
+        if !recorded.attributes.is_empty()
+            || recorded.properties.len() > usize::from(text.is_some())
+        {
             return Err("an expect checks text, and no other property or attribute".into());
         }
-        let count = (recorded.operator.as_deref().unwrap_or(">="), recorded.count.unwrap_or(1));
+        let count = (
+            recorded.operator.as_deref().unwrap_or(">="),
+            recorded.count.unwrap_or(1),
+        );
         let action = match (count, recorded.visible.unwrap_or(true), text) {
-            ((">=" | "==", 1), true, Some(text)) => Action::Expect { text: Some(text.into()) },
+            ((">=" | "==", 1), true, Some(text)) => Action::Expect {
+                text: Some(text.into()),
+            },
             ((">=", 1), true, None) => Action::Wait,
             // Such a step goes by its one element, and fails where there are several.
             (("==", 1), true, None) => Action::Expect { text: None },
@@ -177,7 +240,12 @@ impl Reader {
         self.add(recorded, action, Some(targets))
     }
 
-    fn add(&mut self, recorded: &Recorded, action: Action, targets: Option<Vec<Query>>) -> Result<(), String> {
+    fn add(
+        &mut self,
+        recorded: &Recorded,
+        action: Action,
+        targets: Option<Vec<Query>>,
+    ) -> Result<(), String> {
         if self.route.url.is_empty() {
             return Err("it comes before the first address".into());
         }
@@ -197,7 +265,8 @@ impl Reader {
             same_control
                 && matches!(
                     (&earlier.action, &step.action),
-                    (Action::Click | Action::Fill { .. }, Action::Fill { .. }) | (Action::Click, Action::DoubleClick)
+                    (Action::Click | Action::Fill { .. }, Action::Fill { .. })
+                        | (Action::Click, Action::DoubleClick)
                 )
         };
         while self.route.steps.pop_if(is_part_of_it).is_some() {
@@ -209,11 +278,23 @@ impl Reader {
 
     /// A tab that is new has been opened by the step before, and is the current one already.
     fn switch_to(&mut self, name: &str) {
-        match self.tabs.iter().position(|(known, address)| known == name || address == name) {
+        match self
+            .tabs
+            .iter()
+            .position(|(known, address)| known == name || address == name)
+        {
             Some(at) if at + 1 == self.tabs.len() => {}
             Some(at) => {
                 let tab = self.tabs.remove(at);
-                self.push(Step::sketched(0, &Instruction::new(Action::Tab { words: tab.1.clone() }, None)));
+                self.push(Step::sketched(
+                    0,
+                    &Instruction::new(
+                        Action::Tab {
+                            words: tab.1.clone(),
+                        },
+                        None,
+                    ),
+                ));
                 self.tabs.push(tab);
             }
             None => self.tabs.push((name.into(), name.into())),
@@ -221,8 +302,15 @@ impl Reader {
     }
 
     fn push(&mut self, step: Step) {
-        let page = self.tabs.iter().map(|(_, address)| address).rfind(|address| is_web(address));
+        let page = self
+            .tabs
+            .iter()
+            .map(|(_, address)| address)
+            .rfind(|address| is_web(address));
         self.pages.push(page.cloned().unwrap_or_default());
-        self.route.steps.push(Step { id: self.pages.len() as u32, ..step });
+        self.route.steps.push(Step {
+            id: self.pages.len() as u32,
+            ..step
+        });
     }
 }

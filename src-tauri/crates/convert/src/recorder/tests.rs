@@ -7,7 +7,13 @@ use crate::{Source, to_playwright};
 
 fn read(steps: &[Value]) -> Result<Source, String> {
     let start = [json!({"type": "navigate", "url": "https://a.test/"})];
-    Source::read(&format!("\u{feff}{}", json!({"title": "Buy", "steps": ([&start, steps].concat())})), "unnamed")
+    Source::read(
+        &format!(
+            "\u{feff}{}",
+            json!({"title": "Buy", "steps": ([&start, steps].concat())})
+        ),
+        "unnamed",
+    )
 }
 
 fn examples() -> Vec<Value> {
@@ -60,9 +66,16 @@ expect gone css=.busy
 expect css=#sum "12"
 "##;
     assert_eq!(source.file.text(), expected);
-    let numbers: Vec<_> = source.left_out.iter().filter_map(|note| note.split(' ').nth(1)).collect();
+    let numbers: Vec<_> = source
+        .left_out
+        .iter()
+        .filter_map(|note| note.split(' ').nth(1))
+        .collect();
     assert_eq!(numbers, ["2", "9", "16", "17", "18"]);
-    let passwords: Vec<_> = source.passwords().map(|password| (password.site, password.text.clone())).collect();
+    let passwords: Vec<_> = source
+        .passwords()
+        .map(|password| (password.site, password.text.clone()))
+        .collect();
     assert_eq!(passwords, [("id.test".into(), "hunter22".into())]);
 }
 
@@ -70,28 +83,64 @@ expect css=#sum "12"
 fn what_is_no_recording_says_so() {
     let error = |text| Source::read(text, "t").unwrap_err();
     assert!(error("{\n\"steps\": 4}").contains("line 2 column"));
-    assert!(error(r#"{"steps": [{"type": "navigate", "url": "chrome://newtab"}]}"#).contains("opens no http"));
-    assert!(read(&[json!({"type": "close"})]).unwrap_err().contains("Step 2 (close)"));
+    assert!(
+        error(r#"{"steps": [{"type": "navigate", "url": "chrome://newtab"}]}"#)
+            .contains("opens no http")
+    );
+    assert!(
+        read(&[json!({"type": "close"})])
+            .unwrap_err()
+            .contains("Step 2 (close)")
+    );
 }
 
 #[test]
 fn any_recording_gives_an_error_or_a_file_that_reads_back() {
-    let odd =
-        ("(aria/|xpath/|text/|pierce/|)[/\\[\\]\"'@=*a1é \n]{0,10}", 0..4usize).prop_map(|(text, kind)| match kind {
+    let odd = (
+        "(aria/|xpath/|text/|pierce/|)[/\\[\\]\"'@=*a1é \n]{0,10}",
+        0..4usize,
+    )
+        .prop_map(|(text, kind)| match kind {
             0 => json!({"type": "click", "selectors": [text]}),
             1 => json!({"type": "keyDown", "key": text}),
             2 => json!({"type": "change", "selectors": [["a", text]], "value": text}),
-            _ => json!({"type": "navigate", "url": format!("http://a.test/{text}"), "target": text}),
+            _ => {
+                json!({"type": "navigate", "url": format!("http://a.test/{text}"), "target": text})
+            }
         });
-    let steps = proptest::collection::vec(prop_oneof![proptest::sample::select(examples()), odd], 0..8);
+    let steps =
+        proptest::collection::vec(prop_oneof![proptest::sample::select(examples()), odd], 0..8);
     let property = |steps: Vec<Value>| {
-        let Ok(Source { file, .. }) = read(&steps) else { return Ok(()) };
-        let again = RouteFile::read(&file.text(), "t")
-            .map(|again| again.route.steps.iter().map(|step| step.line()).collect::<Vec<_>>());
-        prop_assert_eq!(again, Ok(file.route.steps.iter().map(|step| step.line()).collect()));
-        prop_assert_eq!(to_playwright(&file).text.matches("await test.step(").count(), file.route.steps.len());
+        let Ok(Source { file, .. }) = read(&steps) else {
+            return Ok(());
+        };
+        let again = RouteFile::read(&file.text(), "t").map(|again| {
+            again
+                .route
+                .steps
+                .iter()
+                .map(|step| step.line())
+                .collect::<Vec<_>>()
+        });
+        prop_assert_eq!(
+            again,
+            Ok(file.route.steps.iter().map(|step| step.line()).collect())
+        );
+        prop_assert_eq!(
+            to_playwright(&file)
+                .text
+                .matches("await test.step(")
+                .count(),
+            file.route.steps.len()
+        );
         Ok(())
     };
-    let config = Config { cases: 500, failure_persistence: None, ..Config::default() };
-    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha)).run(&steps, property).unwrap();
+    let config = Config {
+        cases: 500,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+        .run(&steps, property)
+        .unwrap();
 }

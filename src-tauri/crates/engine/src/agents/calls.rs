@@ -15,7 +15,11 @@ pub struct RecentCalls(Mutex<VecDeque<AgentCall>>);
 impl RecentCalls {
     pub fn note(&self, task: &str, called_at: i64, reply: &Reply) {
         // A call for a run's result may come without a task.
-        let task = if task.is_empty() { reply.route.as_deref().unwrap_or_default() } else { task };
+        let task = if task.is_empty() {
+            reply.route.as_deref().unwrap_or_default()
+        } else {
+            task
+        };
         let mut calls = self.0.lock();
         let number = calls.front().map_or(1, |last| last.number + 1);
         calls.push_front(AgentCall {
@@ -38,9 +42,23 @@ impl RecentCalls {
 #[test]
 fn only_the_newest_calls_are_kept() {
     let (status, values) = (waymark_api::Status::Done, Default::default());
-    let reply = Reply { status, text: "done ✓".into(), values, route: Some("pay".into()), run: None };
+    let reply = Reply {
+        status,
+        text: "done ✓".into(),
+        values,
+        route: Some("pay".into()),
+        run: None,
+    };
     let calls = RecentCalls::default();
     (0..=MOST_KEPT).for_each(|_| calls.note("", now(), &reply));
     let calls = calls.list();
-    assert_eq!((calls.len(), calls[0].number, calls[0].characters, &*calls[0].task), (MOST_KEPT, 101, 6, "pay"));
+    assert_eq!(
+        (
+            calls.len(),
+            calls[0].number,
+            calls[0].characters,
+            &*calls[0].task
+        ),
+        (MOST_KEPT, 101, 6, "pay")
+    );
 }

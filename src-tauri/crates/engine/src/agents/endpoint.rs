@@ -5,7 +5,9 @@ use std::sync::Arc;
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use tokio::sync::Mutex;
-use waymark_api::{Access, ApiError, ClientSetup, Endpoint, Event, Result, SetEndpoint, replace_file};
+use waymark_api::{
+    Access, ApiError, ClientSetup, Endpoint, Event, Result, SetEndpoint, replace_file,
+};
 use waymark_mcp::HttpServer;
 use waymark_mcp::setup::{Connection, McpClient};
 
@@ -30,7 +32,10 @@ pub struct EndpointHost {
 
 impl EndpointHost {
     pub fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, state: Mutex::new(State::Off) }
+        Self {
+            shared,
+            state: Mutex::new(State::Off),
+        }
     }
 
     /// Listens again if it was on when the last engine ended.
@@ -47,11 +52,24 @@ impl EndpointHost {
 
     pub async fn describe(&self) -> Endpoint {
         let token_file = self.shared.home.token_file().display().to_string();
-        let on = Endpoint { on: true, url: None, token: None, token_file, problem: None };
+        let on = Endpoint {
+            on: true,
+            url: None,
+            token: None,
+            token_file,
+            problem: None,
+        };
         match &*self.state.lock().await {
             State::Off => Endpoint { on: false, ..on },
-            State::Listening(server) => Endpoint { url: Some(server.url()), token: Some(server.token().into()), ..on },
-            State::Failed(error) => Endpoint { problem: Some(error.message.clone()), ..on },
+            State::Listening(server) => Endpoint {
+                url: Some(server.url()),
+                token: Some(server.token().into()),
+                ..on
+            },
+            State::Failed(error) => Endpoint {
+                problem: Some(error.message.clone()),
+                ..on
+            },
         }
     }
 
@@ -63,7 +81,9 @@ impl EndpointHost {
             State::Listening(server) if port.is_none_or(|port| port == server.port()) => {}
             _ => change(&mut state, State::Listening(self.listen(port).await?)).await,
         }
-        self.shared.store.set_note(ON_NOTE, if on { "on" } else { "off" })?;
+        self.shared
+            .store
+            .set_note(ON_NOTE, if on { "on" } else { "off" })?;
         drop(state);
         self.changed().await
     }
@@ -85,7 +105,10 @@ impl EndpointHost {
     }
 
     pub async fn setups(&self) -> Result<Vec<ClientSetup>> {
-        let (stdio, http) = (Connection::stdio(&self.shared.home), Connection::http(&self.describe().await));
+        let (stdio, http) = (
+            Connection::stdio(&self.shared.home),
+            Connection::http(&self.describe().await),
+        );
         let setup = |client: McpClient| {
             Ok(ClientSetup {
                 client: client.word().into(),
@@ -105,13 +128,20 @@ impl EndpointHost {
 
     async fn restart(&self, state: &mut State) {
         change(state, State::Off).await;
-        let listening = self.listen(None).await.inspect_err(|error| tracing::warn!("{error}"));
+        let listening = self
+            .listen(None)
+            .await
+            .inspect_err(|error| tracing::warn!("{error}"));
         *state = listening.map_or_else(State::Failed, State::Listening);
     }
 
     /// It never moves to another port by itself, as the clients' files name this one.
     async fn listen(&self, port: Option<u16>) -> Result<HttpServer> {
-        let remembered = self.shared.store.note(PORT_NOTE)?.and_then(|port| port.parse().ok());
+        let remembered = self
+            .shared
+            .store
+            .note(PORT_NOTE)?
+            .and_then(|port| port.parse().ok());
         let port = port.or(remembered).unwrap_or(ANY_PORT);
         let server = HttpServer::start(self.shared.home.clone(), port, self.token()?).await.map_err(|error| {
             ApiError::conflict(format!(
@@ -119,7 +149,11 @@ impl EndpointHost {
                  `waymark endpoint on --port N`."
             ))
         })?;
-        if let Err(error) = self.shared.store.set_note(PORT_NOTE, &server.port().to_string()) {
+        if let Err(error) = self
+            .shared
+            .store
+            .set_note(PORT_NOTE, &server.port().to_string())
+        {
             server.close().await;
             return Err(error.into());
         }
@@ -137,11 +171,18 @@ impl EndpointHost {
 
     fn new_token(&self) -> Result<String> {
         let mut bytes = [0; TOKEN_BYTES];
-        getrandom::fill(&mut bytes)
-            .map_err(|error| ApiError::internal(format!("The system gives no random numbers: {error}.")))?;
-        let (token, file) = (BASE64_URL_SAFE_NO_PAD.encode(bytes), self.shared.home.token_file());
+        getrandom::fill(&mut bytes).map_err(|error| {
+            ApiError::internal(format!("The system gives no random numbers: {error}."))
+        })?;
+        let (token, file) = (
+            BASE64_URL_SAFE_NO_PAD.encode(bytes),
+            self.shared.home.token_file(),
+        );
         replace_file(&file, &token, Access::Owner).map_err(|error| {
-            ApiError::storage(format!("{} cannot be written: {error}. Delete it and try again.", file.display()))
+            ApiError::storage(format!(
+                "{} cannot be written: {error}. Delete it and try again.",
+                file.display()
+            ))
         })?;
         Ok(token)
     }

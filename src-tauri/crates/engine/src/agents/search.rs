@@ -18,13 +18,24 @@ const MOST_WORDS: usize = 30;
 pub fn search(store: &Store, words: &str) -> Result<Found> {
     let key = task_key(words);
     if key.is_empty() {
-        return Ok(Found { routes: store.most_used_routes(MOST_ROUTES as u32)?, sites: Vec::new() });
+        return Ok(Found {
+            routes: store.most_used_routes(MOST_ROUTES as u32)?,
+            sites: Vec::new(),
+        });
     }
     if let Some(named) = store.route_named(words)?.filter(|route| !route.retired) {
-        return Ok(Found { routes: vec![store.route_summary(named.id)?], sites: vec![knowledge(store, named.site)?] });
+        return Ok(Found {
+            routes: vec![store.route_summary(named.id)?],
+            sites: vec![knowledge(store, named.site)?],
+        });
     }
     // An address stands for its site.
-    let term = |word: &str| site_named(word).ok().filter(|_| word.contains("://")).unwrap_or_else(|| word.into());
+    let term = |word: &str| {
+        site_named(word)
+            .ok()
+            .filter(|_| word.contains("://"))
+            .unwrap_or_else(|| word.into())
+    };
     let terms: Vec<String> = key.split(' ').take(MOST_WORDS).map(term).collect();
 
     let mut routes = store.list_routes()?;
@@ -34,7 +45,11 @@ pub fn search(store: &Store, words: &str) -> Result<Found> {
     routes.retain(|route| seen.insert(route.id));
 
     let known = store.list_sites()?.into_iter().map(|site| site.site);
-    let is_meant = |site: &String| terms.iter().any(|term| site.split(['.', ':']).any(|label| label == term));
+    let is_meant = |site: &String| {
+        terms
+            .iter()
+            .any(|term| site.split(['.', ':']).any(|label| label == term))
+    };
     let mut sites = Vec::new();
     for site in terms.iter().cloned().chain(known.filter(is_meant)) {
         let site = knowledge(store, site)?;
@@ -47,12 +62,29 @@ pub fn search(store: &Store, words: &str) -> Result<Found> {
 }
 
 fn mentions(route: &RouteSummary, terms: &[String]) -> bool {
-    let text = format!("{} {} {} {}", route.name, route.site, route.task, route.aliases.join(" ")).to_lowercase();
+    let text = format!(
+        "{} {} {} {}",
+        route.name,
+        route.site,
+        route.task,
+        route.aliases.join(" ")
+    )
+    .to_lowercase();
     terms.iter().all(|term| text.contains(term))
 }
 
 fn knowledge(store: &Store, site: String) -> Result<SiteKnowledge> {
-    let listed = store.list_sites()?.into_iter().find(|listed| listed.site == site);
-    let (facts, secrets) = listed.map(|listed| (listed.facts, listed.secrets)).unwrap_or_default();
-    Ok(SiteKnowledge { pages: store.known_pages(&site, MOST_PAGES)?, site, facts, secrets })
+    let listed = store
+        .list_sites()?
+        .into_iter()
+        .find(|listed| listed.site == site);
+    let (facts, secrets) = listed
+        .map(|listed| (listed.facts, listed.secrets))
+        .unwrap_or_default();
+    Ok(SiteKnowledge {
+        pages: store.known_pages(&site, MOST_PAGES)?,
+        site,
+        facts,
+        secrets,
+    })
 }

@@ -13,9 +13,22 @@ const LONGEST_RESULTS: usize = 4000;
 impl Batches {
     pub async fn answer(&self, call: Call, each: String) -> Reply {
         self.try_answer(call, each).await.unwrap_or_else(|error| {
-            let is_wrong = matches!(error.code, ErrorCode::Invalid | ErrorCode::NotFound | ErrorCode::Conflict);
-            let status = if is_wrong { Status::Error } else { Status::Stopped };
-            Reply { status, text: format!("{}: {error}", status.word()), values: Values::new(), route: None, run: None }
+            let is_wrong = matches!(
+                error.code,
+                ErrorCode::Invalid | ErrorCode::NotFound | ErrorCode::Conflict
+            );
+            let status = if is_wrong {
+                Status::Error
+            } else {
+                Status::Stopped
+            };
+            Reply {
+                status,
+                text: format!("{}: {error}", status.word()),
+                values: Values::new(),
+                route: None,
+                run: None,
+            }
         })
     }
 
@@ -25,13 +38,35 @@ impl Batches {
             Some("resume") => EarlierRows::Keep,
             Some("restart") => EarlierRows::Repeat,
             Some(_) => {
-                return Err(ApiError::invalid("each replays a saved route. Learn it with one row's inputs first"));
+                return Err(ApiError::invalid(
+                    "each replays a saved route. Learn it with one row's inputs first",
+                ));
             }
         };
-        let route = self.desk.prospect(Call { steps: None, ..call.clone() })?.saved.name;
+        let route = self
+            .desk
+            .prospect(Call {
+                steps: None,
+                ..call.clone()
+            })?
+            .saved
+            .name;
         let is_text = each.trim_start().starts_with(['[', '{']);
-        let (file, text) = if is_text { ("each".into(), Some(each)) } else { (each, None) };
-        let Call { inputs, profile, dry_run, origin, folder, patience_ms, secrets, .. } = call;
+        let (file, text) = if is_text {
+            ("each".into(), Some(each))
+        } else {
+            (each, None)
+        };
+        let Call {
+            inputs,
+            profile,
+            dry_run,
+            origin,
+            folder,
+            patience_ms,
+            secrets,
+            ..
+        } = call;
         let start = StartBatch {
             route,
             file,
@@ -48,29 +83,49 @@ impl Batches {
         let StartedBatch { batch, remarks } = self.start(start).await?;
         let patience = patience_ms.map_or(Duration::MAX, Duration::from_millis);
         let detail = tokio::time::timeout(patience, self.wait(batch.id)).await;
-        let BatchDetail { summary, text, rows } = detail.unwrap_or_else(|_| self.detail(batch.id))?;
+        let BatchDetail {
+            summary,
+            text,
+            rows,
+        } = detail.unwrap_or_else(|_| self.detail(batch.id))?;
         let (mut lines, mut values) = ([vec![text], remarks].concat(), Values::new());
         if summary.state == BatchState::Running {
             lines.push("It is still going. Call again in the same way for its result; no row is done twice".into());
         } else if rows.iter().any(|row| !row.values.is_empty()) {
             let mut records = report::records(&rows);
-            records.iter_mut().for_each(|record| record.retain(|_, value| !value.is_null()));
+            records
+                .iter_mut()
+                .for_each(|record| record.retain(|_, value| !value.is_null()));
             let results = Value::from(records);
             lines.push(self.results_line(batch.id, &results)?);
             values.insert("rows".into(), results);
         }
-        Ok(Reply { status: summary.status(), text: lines.join("\n"), values, route: Some(summary.route), run: None })
+        Ok(Reply {
+            status: summary.status(),
+            text: lines.join("\n"),
+            values,
+            route: Some(summary.route),
+            run: None,
+        })
     }
 
     fn results_line(&self, id: i64, results: &Value) -> Result<String> {
         // JSON leaves these line ends as they are, and a page's words must not begin a line.
         let json = ['\u{85}', '\u{2028}', '\u{2029}']
             .into_iter()
-            .fold(results.to_string(), |json, end| json.replace(end, &format!("\\u{:04x}", end as u32)));
+            .fold(results.to_string(), |json, end| {
+                json.replace(end, &format!("\\u{:04x}", end as u32))
+            });
         if json.len() <= LONGEST_RESULTS {
             return Ok(format!("rows = {json}"));
         }
-        let path = self.desk.shared.home.root().join("results").join(format!("batch-{id}.csv"));
+        let path = self
+            .desk
+            .shared
+            .home
+            .root()
+            .join("results")
+            .join(format!("batch-{id}.csv"));
         save_csv(&path, &report::csv(self.store(), Results::Batch { id })?)?;
         Ok(format!("The results are in {}", path.display()))
     }

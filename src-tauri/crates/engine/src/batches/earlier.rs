@@ -13,7 +13,13 @@ pub enum Verdict {
 }
 
 /// `at_stake` counts the rows that were sent before.
-pub fn weigh(newest: &BatchSummary, is_same: bool, at_stake: usize, asked: EarlierRows, changes_data: bool) -> Verdict {
+pub fn weigh(
+    newest: &BatchSummary,
+    is_same: bool,
+    at_stake: usize,
+    asked: EarlierRows,
+    changes_data: bool,
+) -> Verdict {
     match asked {
         _ if newest.dry_run => Verdict::Anew,
         EarlierRows::Repeat => Verdict::Anew,
@@ -31,7 +37,12 @@ pub fn last_known<'a>(newest_first: impl Iterator<Item = &'a [BatchRow]>) -> Vec
     let mut known = Vec::new();
     for rows in newest_first {
         let is_new: Vec<_> = partners(&known, rows).iter().map(Option::is_none).collect();
-        known.extend(rows.iter().zip(is_new).filter(|(_, is_new)| *is_new).map(|(row, _)| row.clone()));
+        known.extend(
+            rows.iter()
+                .zip(is_new)
+                .filter(|(_, is_new)| *is_new)
+                .map(|(row, _)| row.clone()),
+        );
     }
     known
 }
@@ -43,13 +54,20 @@ pub fn are_same(old: &[BatchRow], new: &[BatchRow]) -> bool {
 
 /// How many of the new rows have an old one that `counts`.
 pub fn overlap(old: &[BatchRow], new: &[BatchRow], counts: impl Fn(&BatchRow) -> bool) -> usize {
-    partners(old, new).into_iter().flatten().filter(|row| counts(row)).count()
+    partners(old, new)
+        .into_iter()
+        .flatten()
+        .filter(|row| counts(row))
+        .count()
 }
 
 pub fn carry_over(old: &[BatchRow], new: &mut [BatchRow]) {
     for (partner, row) in partners(old, new).into_iter().zip(new) {
         if let Some(partner) = partner {
-            *row = BatchRow { row: row.row, ..partner.clone() };
+            *row = BatchRow {
+                row: row.row,
+                ..partner.clone()
+            };
         }
     }
 }
@@ -57,8 +75,11 @@ pub fn carry_over(old: &[BatchRow], new: &mut [BatchRow]) {
 /// For each new row the old one with its inputs. Of rows that are alike, the first goes with the first.
 fn partners<'a>(old: &'a [BatchRow], new: &[BatchRow]) -> Vec<Option<&'a BatchRow>> {
     let mut unpaired: BTreeMap<&Inputs, VecDeque<&BatchRow>> = BTreeMap::new();
-    old.iter().for_each(|row| unpaired.entry(&row.inputs).or_default().push_back(row));
-    new.iter().map(|row| unpaired.get_mut(&row.inputs)?.pop_front()).collect()
+    old.iter()
+        .for_each(|row| unpaired.entry(&row.inputs).or_default().push_back(row));
+    new.iter()
+        .map(|row| unpaired.get_mut(&row.inputs)?.pop_front())
+        .collect()
 }
 
 #[cfg(test)]
@@ -72,7 +93,11 @@ mod tests {
         let row = |(row, letter): (u32, char)| BatchRow {
             row,
             inputs: Inputs::from([("name".into(), letter.to_lowercase().collect())]),
-            state: if letter.is_uppercase() { RowState::Done } else { RowState::Pending },
+            state: if letter.is_uppercase() {
+                RowState::Done
+            } else {
+                RowState::Pending
+            },
             cause: None,
             run: None,
             values: Default::default(),
@@ -86,7 +111,10 @@ mod tests {
         carry_over(&rows("ABac"), &mut new);
         assert_eq!(new, rows("xBAac"));
         let mut new = rows("abc");
-        carry_over(&last_known([&rows("aB")[..], &rows("AbC")].into_iter()), &mut new);
+        carry_over(
+            &last_known([&rows("aB")[..], &rows("AbC")].into_iter()),
+            &mut new,
+        );
         assert_eq!(new, rows("aBC"));
         assert!(are_same(&rows("Aab"), &rows("baa")) && !are_same(&rows("Aab"), &rows("abb")));
     }

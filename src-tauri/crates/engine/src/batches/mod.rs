@@ -43,7 +43,11 @@ pub struct Batches {
 
 impl Batches {
     pub fn new(desk: Arc<Desk>, stopping: CancellationToken) -> Self {
-        Self { desk, books: Arc::default(), stopping }
+        Self {
+            desk,
+            books: Arc::default(),
+            stopping,
+        }
     }
 
     fn store(&self) -> &Store {
@@ -55,8 +59,17 @@ impl Batches {
     }
 
     pub async fn preview(&self, start: StartBatch) -> Result<BatchPreview> {
-        let Plan { rows, at_once, remarks, .. } = Plan::make(&self.desk, start).await?;
-        Ok(BatchPreview { rows, at_once, remarks })
+        let Plan {
+            rows,
+            at_once,
+            remarks,
+            ..
+        } = Plan::make(&self.desk, start).await?;
+        Ok(BatchPreview {
+            rows,
+            at_once,
+            remarks,
+        })
     }
 
     pub async fn start(&self, start: StartBatch) -> Result<StartedBatch> {
@@ -70,9 +83,16 @@ impl Batches {
                 "Batch {id} had rows or a password that are not kept. To resume it, start it as it was started."
             )));
         }
-        let plan =
-            Plan::make(&self.desk, StartBatch { route: batch.route, earlier: EarlierRows::Keep, secrets, ..options })
-                .await?;
+        let plan = Plan::make(
+            &self.desk,
+            StartBatch {
+                route: batch.route,
+                earlier: EarlierRows::Keep,
+                secrets,
+                ..options
+            },
+        )
+        .await?;
         if !earlier::are_same(&self.store().batch_rows(id)?, &plan.rows) {
             return Err(ApiError::conflict(format!(
                 "{} has changed since batch {id}. Start a batch with it, and leave out the rows that are done.",
@@ -89,14 +109,26 @@ impl Batches {
         let mut books = self.books.lock();
         let (history, mut resumed) = (self.history(&plan)?, None);
         if let Some((newest, rows)) = history.first() {
-            let (asked, origin, is_same) =
-                (plan.options.earlier, plan.options.origin, earlier::are_same(rows, &plan.rows));
-            let going = history.iter().map(|(batch, _)| batch.id).find(|id| books.going.contains_key(id));
-            let is_news = books.undelivered.remove(&newest.id).is_some_and(|at| at.elapsed() < KEPT_UNDELIVERED);
+            let (asked, origin, is_same) = (
+                plan.options.earlier,
+                plan.options.origin,
+                earlier::are_same(rows, &plan.rows),
+            );
+            let going = history
+                .iter()
+                .map(|(batch, _)| batch.id)
+                .find(|id| books.going.contains_key(id));
+            let is_news = books
+                .undelivered
+                .remove(&newest.id)
+                .is_some_and(|at| at.elapsed() < KEPT_UNDELIVERED);
             // An agent asks for a result by making its call again, whatever that call was.
             let may_join = is_same && (asked != EarlierRows::Repeat || origin == Origin::Agent);
             if may_join && (going == Some(newest.id) || is_news && origin != Origin::Studio) {
-                return Ok(StartedBatch { batch: newest.clone(), remarks });
+                return Ok(StartedBatch {
+                    batch: newest.clone(),
+                    remarks,
+                });
             }
             if let Some(id) = going {
                 return Err(ApiError::conflict(format!(
@@ -104,8 +136,9 @@ impl Batches {
                 )));
             }
             let known = earlier::last_known(history.iter().map(|(_, rows)| rows.as_slice()));
-            let at_stake =
-                earlier::overlap(&known, &plan.rows, |row| matches!(row.state, RowState::Done | RowState::Unknown));
+            let at_stake = earlier::overlap(&known, &plan.rows, |row| {
+                matches!(row.state, RowState::Done | RowState::Unknown)
+            });
             match earlier::weigh(newest, is_same, at_stake, asked, plan.prospect.changes > 0) {
                 Verdict::Anew => {}
                 Verdict::Resume => {
@@ -123,10 +156,21 @@ impl Batches {
             rows: &plan.rows,
         };
         let batch = self.store().begin_batch(resumed, new)?;
-        let going = Going { stop: self.stopping.child_token(), ..Going::default() };
+        let going = Going {
+            stop: self.stopping.child_token(),
+            ..Going::default()
+        };
         books.going.insert(batch.id, going.clone());
-        self.desk.shared.emit(Event::Batch { batch: batch.clone() });
-        tokio::spawn(see_through(self.desk.clone(), self.books.clone(), batch.clone(), plan, going));
+        self.desk.shared.emit(Event::Batch {
+            batch: batch.clone(),
+        });
+        tokio::spawn(see_through(
+            self.desk.clone(),
+            self.books.clone(),
+            batch.clone(),
+            plan,
+            going,
+        ));
         Ok(StartedBatch { batch, remarks })
     }
 
@@ -135,7 +179,11 @@ impl Batches {
         let is_its_file = |batch: &BatchSummary| batch.file == plan.options.file;
         let may_count = |batch: &BatchSummary| {
             (&batch.route, &batch.profile, batch.dry_run)
-                == (&plan.prospect.saved.name, &plan.prospect.profile, plan.options.dry_run)
+                == (
+                    &plan.prospect.saved.name,
+                    &plan.prospect.profile,
+                    plan.options.dry_run,
+                )
                 && (is_its_file(batch) || batch.total as usize == plan.rows.len())
         };
         let mut history = Vec::new();
@@ -160,7 +208,10 @@ impl Batches {
 
     pub fn stop(&self, id: i64) -> Result<()> {
         let going = self.books.lock().going.get(&id).cloned();
-        going.ok_or_else(|| ApiError::not_found(format!("Batch {id} is not running.")))?.stop.cancel();
+        going
+            .ok_or_else(|| ApiError::not_found(format!("Batch {id} is not running.")))?
+            .stop
+            .cancel();
         Ok(())
     }
 
@@ -168,13 +219,19 @@ impl Batches {
         let mut books = self.books.lock();
         let batch = self.store().settle_rows(settle)?;
         books.undelivered.remove(&batch.id);
-        self.desk.shared.emit(Event::Batch { batch: batch.clone() });
+        self.desk.shared.emit(Event::Batch {
+            batch: batch.clone(),
+        });
         Ok(batch)
     }
 
     pub fn detail(&self, id: i64) -> Result<BatchDetail> {
         let (summary, rows) = (self.store().batch(id)?, self.store().batch_rows(id)?);
-        Ok(BatchDetail { text: report::text(&summary, &rows), summary, rows })
+        Ok(BatchDetail {
+            text: report::text(&summary, &rows),
+            summary,
+            rows,
+        })
     }
 
     /// Once their runs have been cancelled, they only have to write down how far they came.
@@ -186,13 +243,31 @@ impl Batches {
     }
 }
 
-async fn see_through(desk: Arc<Desk>, books: Arc<Mutex<Books>>, batch: BatchSummary, plan: Plan, going: Going) {
+async fn see_through(
+    desk: Arc<Desk>,
+    books: Arc<Mutex<Books>>,
+    batch: BatchSummary,
+    plan: Plan,
+    going: Going,
+) {
     let (id, is_awaited) = (batch.id, plan.options.origin != Origin::Studio);
     // A task of its own, so that the batch is closed even if that one panics.
-    let halt = tokio::spawn(work::run_rows(desk.clone(), batch, plan, going.stop.clone())).await;
-    let halt = halt.unwrap_or_else(|_| Some(work::Halt::because("Waymark itself failed. Its log has the cause")));
+    let halt = tokio::spawn(work::run_rows(
+        desk.clone(),
+        batch,
+        plan,
+        going.stop.clone(),
+    ))
+    .await;
+    let halt = halt.unwrap_or_else(|_| {
+        Some(work::Halt::because(
+            "Waymark itself failed. Its log has the cause",
+        ))
+    });
     let mut books = books.lock();
-    let (waits, cause) = halt.as_ref().map_or((false, None), |halt| (halt.waits, Some(halt.cause.as_str())));
+    let (waits, cause) = halt.as_ref().map_or((false, None), |halt| {
+        (halt.waits, Some(halt.cause.as_str()))
+    });
     match desk.shared.store.end_batch(id, waits, cause) {
         Ok(batch) => desk.shared.emit(Event::Batch { batch }),
         Err(error) => tracing::error!(%error, "the batch's end could not be stored"),

@@ -38,9 +38,15 @@ impl Plan {
         let mut prospect = desk.prospect(call_of(&options))?;
         let route = &prospect.saved.route;
         // Between two changes the site keeps something for the session, such as a basket, that rows would share.
-        let at_once = options.at_once.unwrap_or(if prospect.changes > 1 { 1 } else { USUAL_AT_ONCE });
+        let at_once = options.at_once.unwrap_or(if prospect.changes > 1 {
+            1
+        } else {
+            USUAL_AT_ONCE
+        });
         if !(1..=MOST_AT_ONCE).contains(&at_once) {
-            return Err(ApiError::invalid(format!("From 1 to {MOST_AT_ONCE} rows can run at once.")));
+            return Err(ApiError::invalid(format!(
+                "From 1 to {MOST_AT_ONCE} rows can run at once."
+            )));
         }
         let column = |Input { name, default, .. }| Column {
             required: default.is_none() && !options.inputs.contains_key(&name),
@@ -59,7 +65,8 @@ impl Plan {
             )));
         }
         let named = options.file.clone();
-        let refuse = |problem: String| ApiError::invalid(format!("{named}: {problem}. Nothing was run."));
+        let refuse =
+            |problem: String| ApiError::invalid(format!("{named}: {problem}. Nothing was run."));
         let bytes = match &options.text {
             Some(text) => text.clone().into_bytes(),
             None => {
@@ -70,12 +77,25 @@ impl Plan {
         };
         let sheet = waymark_sheet::read(&bytes, &wanted).map_err(refuse)?;
         if sheet.rows.len() > MOST_ROWS {
-            return Err(refuse(format!("it has {} rows, and a batch takes {MOST_ROWS}. Split it", sheet.rows.len())));
+            return Err(refuse(format!(
+                "it has {} rows, and a batch takes {MOST_ROWS}. Split it",
+                sheet.rows.len()
+            )));
         }
         let (mut rows, mut inputs, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for row in sheet.rows {
-            let given: Inputs = options.inputs.clone().into_iter().chain(row.cells).collect();
-            problems.extend(prospect.check(desk, &given).err().map(|problem| format!("row {}: {problem}", row.number)));
+            let given: Inputs = options
+                .inputs
+                .clone()
+                .into_iter()
+                .chain(row.cells)
+                .collect();
+            problems.extend(
+                prospect
+                    .check(desk, &given)
+                    .err()
+                    .map(|problem| format!("row {}: {problem}", row.number)),
+            );
             rows.push(BatchRow {
                 row: row.number,
                 inputs: prospect.without_passwords(&given),
@@ -93,14 +113,26 @@ impl Plan {
         if !problems.is_empty() {
             return Err(refuse(problems.join("\n")));
         }
-        Ok(Self { prospect, options, rows, inputs, at_once, remarks: sheet.remarks })
+        Ok(Self {
+            prospect,
+            options,
+            rows,
+            inputs,
+            at_once,
+            remarks: sheet.remarks,
+        })
     }
 
     /// Rows that came as text may hold passwords, so only the fact is kept.
     pub fn stored_options(&self) -> StartBatch {
         let inputs = self.prospect.without_passwords(&self.options.inputs);
         let text = self.options.text.as_ref().map(|_| String::new());
-        StartBatch { inputs, text, secrets: Secrets::default(), ..self.options.clone() }
+        StartBatch {
+            inputs,
+            text,
+            secrets: Secrets::default(),
+            ..self.options.clone()
+        }
     }
 }
 
@@ -128,7 +160,11 @@ fn locate(desk: &Desk, options: &StartBatch) -> Result<PathBuf> {
     }
     // Its rows are typed into a site, which is as good as uploading it.
     if options.origin == Origin::Agent {
-        return desk.shared.settings.may_upload(&path).map_err(ApiError::invalid);
+        return desk
+            .shared
+            .settings
+            .may_upload(&path)
+            .map_err(ApiError::invalid);
     }
     Ok(path.components().collect())
 }

@@ -10,25 +10,64 @@ use waymark_store::Store;
 const MOST_ROWS_LISTED: usize = 20;
 
 pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
-    let BatchSummary { id, total, done, failed, unknown, kept, .. } = *batch;
-    let verb = if batch.dry_run { "passed the dry run" } else { "done" };
-    let others = [(failed, "failed"), (unknown, "unknown"), (total - done - failed - unknown, "to do")];
-    let others: String =
-        others.iter().filter(|(count, _)| *count > 0).map(|(n, what)| format!(", {n} {what}")).collect();
-    let mut lines = vec![format!("{}: batch {id}: {done} of {total} rows {verb}{others}", batch.status().word())];
-    lines.extend(batch.cause.as_ref().map(|cause| format!("It ended early: {cause}")));
+    let BatchSummary {
+        id,
+        total,
+        done,
+        failed,
+        unknown,
+        kept,
+        ..
+    } = *batch;
+    let verb = if batch.dry_run {
+        "passed the dry run"
+    } else {
+        "done"
+    };
+    let others = [
+        (failed, "failed"),
+        (unknown, "unknown"),
+        (total - done - failed - unknown, "to do"),
+    ];
+    let others: String = others
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(n, what)| format!(", {n} {what}"))
+        .collect();
+    let mut lines = vec![format!(
+        "{}: batch {id}: {done} of {total} rows {verb}{others}",
+        batch.status().word()
+    )];
+    lines.extend(
+        batch
+            .cause
+            .as_ref()
+            .map(|cause| format!("It ended early: {cause}")),
+    );
     if kept > 0 {
-        lines.push(format!("{kept} of them had been done before, and did not run again"));
+        lines.push(format!(
+            "{kept} of them had been done before, and did not run again"
+        ));
     }
-    for (state, word) in [(RowState::Unknown, "is unknown"), (RowState::Failed, "failed")] {
+    for (state, word) in [
+        (RowState::Unknown, "is unknown"),
+        (RowState::Failed, "failed"),
+    ] {
         let mut listed = rows.iter().filter(|row| row.state == state);
         lines.extend(listed.by_ref().take(MOST_ROWS_LISTED).map(|row| {
-            let inputs: Vec<_> = row.inputs.values().take(3).map(|value| quote(&clip(value, 40))).collect();
+            let inputs: Vec<_> = row
+                .inputs
+                .values()
+                .take(3)
+                .map(|value| quote(&clip(value, 40)))
+                .collect();
             let cause = clip(row.cause.as_deref().unwrap_or_default(), 300);
             format!("row {} ({}) {word}: {cause}", row.row, inputs.join(", "))
         }));
         lines.extend(
-            Some(listed.count()).filter(|more| *more > 0).map(|more| format!("+{more}: waymark batch show {id}")),
+            Some(listed.count())
+                .filter(|more| *more > 0)
+                .map(|more| format!("+{more}: waymark batch show {id}")),
         );
     }
     if unknown > 0 {
@@ -37,7 +76,8 @@ pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
         ));
     }
     if batch.state != BatchState::Running && done + unknown < total && !batch.dry_run {
-        lines.push("Start it again in the same way to run the rows that failed or are to do".into());
+        lines
+            .push("Start it again in the same way to run the rows that failed or are to do".into());
     }
     lines.join("\n")
 }
@@ -45,7 +85,9 @@ pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
 pub fn changed_file(batch: &BatchSummary, overlap: usize, origin: Origin) -> ApiError {
     let choice = match origin {
         Origin::Cli => "Add --resume to leave them out, or --restart to run them again",
-        Origin::Agent => "Send steps \"resume\" to leave them out, or \"restart\" to run them again",
+        Origin::Agent => {
+            "Send steps \"resume\" to leave them out, or \"restart\" to run them again"
+        }
         _ => "Leave them out, or run them again",
     };
     ApiError::conflict(format!(
@@ -62,7 +104,11 @@ pub fn records(rows: &[BatchRow]) -> Vec<Record> {
             ("status".into(), serde_json::json!(row.state)),
             ("cause".into(), row.cause.clone().into()),
         ]);
-        let inputs = row.inputs.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
+        let inputs = row
+            .inputs
+            .iter()
+            .map(|(name, value)| (name.clone(), value.as_str().into()))
+            .collect();
         records_of(&leading, &inputs)
             .into_iter()
             .flat_map(|leading| records_of(&leading, &row.values))

@@ -22,7 +22,10 @@ pub struct Halt {
 
 impl Halt {
     pub fn because(cause: impl Into<String>) -> Self {
-        Self { waits: false, cause: cause.into() }
+        Self {
+            waits: false,
+            cause: cause.into(),
+        }
     }
 }
 
@@ -42,17 +45,48 @@ struct Work {
     tally: Mutex<Tally>,
 }
 
-pub async fn run_rows(desk: Arc<Desk>, batch: BatchSummary, plan: Plan, stop: CancellationToken) -> Option<Halt> {
-    let places = |state| plan.rows.iter().enumerate().filter(move |(_, row)| row.state == state).map(|(at, _)| at);
-    let left = places(RowState::Pending).chain(places(RowState::Failed)).collect();
+pub async fn run_rows(
+    desk: Arc<Desk>,
+    batch: BatchSummary,
+    plan: Plan,
+    stop: CancellationToken,
+) -> Option<Halt> {
+    let places = |state| {
+        plan.rows
+            .iter()
+            .enumerate()
+            .filter(move |(_, row)| row.state == state)
+            .map(|(at, _)| at)
+    };
+    let left = places(RowState::Pending)
+        .chain(places(RowState::Failed))
+        .collect();
     let gate = Gate::default();
     let lanes: Vec<_> = (0..plan.at_once).map(|_| Lane::new(gate.clone())).collect();
-    let work = Work { desk, batch, plan, stop, tally: Mutex::new(Tally { left, ..Tally::default() }) };
+    let work = Work {
+        desk,
+        batch,
+        plan,
+        stop,
+        tally: Mutex::new(Tally {
+            left,
+            ..Tally::default()
+        }),
+    };
     // Rows go alone until one has passed: it signs in for all, and shows that the route still works.
     while work.run_next(&lanes[0]).await == Some(false) {}
-    join_all(lanes.iter().map(async |lane| while work.run_next(lane).await.is_some() {})).await;
+    join_all(
+        lanes
+            .iter()
+            .map(async |lane| while work.run_next(lane).await.is_some() {}),
+    )
+    .await;
     let halt = work.tally.lock().halt.take();
-    halt.or_else(|| work.stop.is_cancelled().then(|| Halt::because("it was asked to stop")))
+    halt.or_else(|| {
+        work.stop
+            .is_cancelled()
+            .then(|| Halt::because("it was asked to stop"))
+    })
 }
 
 impl Work {
@@ -80,27 +114,50 @@ impl Work {
         let passed = matches!(row.state, RowState::Done | RowState::Rehearsed);
         // Rows that failed before would otherwise keep those behind them from ever being tried again.
         let is_new_failure = row.state != self.plan.rows[at].state;
-        tally.failures = if passed { 0 } else { tally.failures + u32::from(is_new_failure) };
+        tally.failures = if passed {
+            0
+        } else {
+            tally.failures + u32::from(is_new_failure)
+        };
         if status == Status::Waiting {
-            let cause = format!("row {} needs a person: {}", row.row, row.cause.unwrap_or_default());
+            let cause = format!(
+                "row {} needs a person: {}",
+                row.row,
+                row.cause.unwrap_or_default()
+            );
             tally.halt = Some(Halt { waits: true, cause });
         } else if tally.failures >= MOST_FAILURES {
-            tally.halt.get_or_insert(Halt::because(format!("{MOST_FAILURES} rows in a row did not finish")));
+            tally.halt.get_or_insert(Halt::because(format!(
+                "{MOST_FAILURES} rows in a row did not finish"
+            )));
         }
         Some(passed)
     }
 
     async fn run_row(&self, lane: &Lane, at: usize) -> Result<(Status, BatchRow)> {
-        let (store, options, row) = (&self.desk.shared.store, &self.plan.options, self.plan.rows[at].row);
+        let (store, options, row) = (
+            &self.desk.shared.store,
+            &self.plan.options,
+            self.plan.rows[at].row,
+        );
         let call = Call {
             // By its id, as it may have been renamed.
             task: store.route(self.plan.prospect.saved.id)?.name,
             inputs: self.plan.inputs[at].clone(),
             ..call_of(options)
         };
-        let reply = lane.run(&self.desk, call, |run| Ok(store.begin_row(self.batch.id, row, run)?)).await?;
-        let is_untried = reply.status == Status::Waiting || reply.status == Status::Stopped && self.stop.is_cancelled();
-        let harmless = if is_untried { RowState::Pending } else { RowState::Failed };
+        let reply = lane
+            .run(&self.desk, call, |run| {
+                Ok(store.begin_row(self.batch.id, row, run)?)
+            })
+            .await?;
+        let is_untried = reply.status == Status::Waiting
+            || reply.status == Status::Stopped && self.stop.is_cancelled();
+        let harmless = if is_untried {
+            RowState::Pending
+        } else {
+            RowState::Failed
+        };
         Ok((reply.status, store.end_row(self.batch.id, row, harmless)?))
     }
 }

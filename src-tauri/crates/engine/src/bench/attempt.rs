@@ -23,12 +23,25 @@ impl Bench {
         let folder = tempfile::tempdir_in(&self.scratch).map_err(scratch_error)?;
         let home = Home::at(&folder)?;
         let store = Store::open_borrowing(&home, &self.home)?;
-        let saved = test.files.iter().map(|file| store.save_imported(file)).collect::<Result<Vec<_>, _>>()?;
+        let saved = test
+            .files
+            .iter()
+            .map(|file| store.save_imported(file))
+            .collect::<Result<Vec<_>, _>>()?;
         if let Some(twice) = saved.iter().find(|saved| saved.version > 1) {
-            return Err(ApiError::conflict(format!("two of its files have the task {:?}. Reword one", twice.task)));
+            return Err(ApiError::conflict(format!(
+                "two of its files have the task {:?}. Reword one",
+                twice.task
+            )));
         }
         let logins = self.logins.lock().clone();
-        let context = Arc::new(self.host().await?.context(&logins, test.traces).await.map_err(browser_error)?);
+        let context = Arc::new(
+            self.host()
+                .await?
+                .context(&logins, test.traces)
+                .await
+                .map_err(browser_error)?,
+        );
         let shared = Arc::new(Shared {
             events: broadcast::Sender::new(EVENT_BACKLOG),
             codes: self.shared.codes.clone(),
@@ -55,7 +68,9 @@ impl Bench {
         let (mut vault, mut page) = (Vault::new(shared.clone()), None);
         for job in jobs.desk.jobs() {
             let mut turn = job.take_turn().await;
-            let Some(driver) = turn.driver() else { continue };
+            let Some(driver) = turn.driver() else {
+                continue;
+            };
             let logins = context.logins(&driver.window).await;
             driver.vault.guard_keys(&logins);
             if reply.status != Status::Done {
@@ -66,30 +81,56 @@ impl Bench {
             witness.window = Some(driver.window.clone());
             std::mem::swap(&mut vault, &mut driver.vault);
         }
-        let mut proposed =
-            saved.iter().map(|saved| with_repairs(&shared.store, saved.id)).collect::<Result<Vec<_>>>()?;
+        let mut proposed = saved
+            .iter()
+            .map(|saved| with_repairs(&shared.store, saved.id))
+            .collect::<Result<Vec<_>>>()?;
         let passwords = self.name_passwords(&shared.store, &known_sites, &mut proposed)?;
         vault.guard_keys(first_logins);
         let redactor = Redactor { vault };
-        let (trace, images) = witness.trace(&shared.store, test, &proposed, &reply, page, &redactor);
+        let (trace, images) =
+            witness.trace(&shared.store, test, &proposed, &reply, page, &redactor);
         // A download's folder ends with the suite.
         let mut values = reply.values;
-        let downloads = reply.run.map(|run| shared.store.run(run)).transpose()?.map(|run| run.downloads);
+        let downloads = reply
+            .run
+            .map(|run| shared.store.run(run))
+            .transpose()?
+            .map(|run| run.downloads);
         values.retain(|name, _| !downloads.iter().flatten().any(|download| download == name));
         let healed = !shared.store.list_repairs(&Default::default())?.is_empty();
-        Ok(Attempt { trace, images, values: redactor.values(values), proposed, healed, passwords, redactor })
+        Ok(Attempt {
+            trace,
+            images,
+            values: redactor.values(values),
+            proposed,
+            healed,
+            passwords,
+            redactor,
+        })
     }
 
-    async fn run(&self, jobs: &Jobs, saved: &[SavedRoute], test: &Test<'_>, witness: &mut Witness) -> Reply {
+    async fn run(
+        &self,
+        jobs: &Jobs,
+        saved: &[SavedRoute],
+        test: &Test<'_>,
+        witness: &mut Witness,
+    ) -> Reply {
         let mut events = jobs.desk.shared.events.subscribe();
-        let mut call = std::pin::pin!(jobs.call(Call {
-            task: saved.first().map(|own| own.name.clone()).unwrap_or_default(),
-            inputs: test.inputs.clone(),
-            folder: Some(test.folder.display().to_string()),
-            origin: Origin::Cli,
-            purpose: Purpose::Replay,
-            ..Call::default()
-        }));
+        let mut call = std::pin::pin!(
+            jobs.call(Call {
+                task: saved
+                    .first()
+                    .map(|own| own.name.clone())
+                    .unwrap_or_default(),
+                inputs: test.inputs.clone(),
+                folder: Some(test.folder.display().to_string()),
+                origin: Origin::Cli,
+                purpose: Purpose::Replay,
+                ..Call::default()
+            })
+        );
         loop {
             tokio::select! {
                 biased;

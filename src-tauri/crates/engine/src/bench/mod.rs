@@ -12,7 +12,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
-use waymark_api::{ApiError, DEFAULT_PROFILE, ErrorCode, Home, Inputs, Result, SetSecret, Trace, Values};
+use waymark_api::{
+    ApiError, DEFAULT_PROFILE, ErrorCode, Home, Inputs, Result, SetSecret, Trace, Values,
+};
 use waymark_browser::{BrowserError, Host, Launch, Logins, find_browser};
 use waymark_route::Route;
 use waymark_route::file::RouteFile;
@@ -64,17 +66,25 @@ pub struct Attempt {
 
 fn browser_error(error: BrowserError) -> ApiError {
     let text = error.to_string();
-    ApiError::new(ErrorCode::Browser, format!("{}.", text.trim_end_matches('.')))
+    ApiError::new(
+        ErrorCode::Browser,
+        format!("{}.", text.trim_end_matches('.')),
+    )
 }
 
 fn scratch_error(error: std::io::Error) -> ApiError {
-    ApiError::storage(format!("No temporary folder can be made: {error}. Set TMPDIR to a folder with room."))
+    ApiError::storage(format!(
+        "No temporary folder can be made: {error}. Set TMPDIR to a folder with room."
+    ))
 }
 
 impl Bench {
     /// It has the settings and secrets of `home`. It fails if there is no browser.
     pub async fn open(home: Home, remote: Option<String>) -> Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("waymark-test-").tempdir().map_err(scratch_error)?;
+        let scratch = tempfile::Builder::new()
+            .prefix("waymark-test-")
+            .tempdir()
+            .map_err(scratch_error)?;
         let (host, logins, passwords, stopping) = Default::default();
         let own = Home::at(scratch.path().join("browser"))?;
         let store = Store::open_borrowing(&own, &home)?;
@@ -103,9 +113,17 @@ impl Bench {
         let launch = launch.map_err(|failure| ApiError::storage(failure.cause))?;
         let opened = match &self.remote {
             Some(address) => Host::connect(address, launch).await,
-            None => Host::launch(Launch { program: find_browser().map_err(browser_error)?, ..launch }).await,
+            None => {
+                Host::launch(Launch {
+                    program: find_browser().map_err(browser_error)?,
+                    ..launch
+                })
+                .await
+            }
         };
-        Ok(host.insert(Arc::new(opened.map_err(browser_error)?)).clone())
+        Ok(host
+            .insert(Arc::new(opened.map_err(browser_error)?))
+            .clone())
     }
 
     /// Cancels the attempts that are going.

@@ -20,7 +20,10 @@ static KEYS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         r"(https?://)[^/@ \x22]+:[^/@ \x22]+@",
         r"([?&#;](?i-u:[a-z_.-]*(?:token|secret|password|api_?key|signature|session_?(?:id)?)|key|code|sig|auth|sid|jwt)=)[^&# \x22\n]{8,}",
     ];
-    patterns.iter().filter_map(|pattern| Regex::new(pattern).ok()).collect()
+    patterns
+        .iter()
+        .filter_map(|pattern| Regex::new(pattern).ok())
+        .collect()
 });
 
 impl Vault {
@@ -37,8 +40,15 @@ impl Vault {
 
 /// Sites also store words, dates and addresses, which their pages show anyway.
 fn may_be_key(value: &str) -> bool {
-    let is_mixed = value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
-    !value.contains([' ', '@']) && value.len() >= if is_mixed { SHORTEST_KEY } else { 2 * SHORTEST_KEY }
+    let is_mixed =
+        value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
+    !value.contains([' ', '@'])
+        && value.len()
+            >= if is_mixed {
+                SHORTEST_KEY
+            } else {
+                2 * SHORTEST_KEY
+            }
 }
 
 pub struct Redactor {
@@ -51,7 +61,10 @@ impl Redactor {
     }
 
     pub(super) fn values(&self, values: Values) -> Values {
-        values.into_iter().map(|(name, value)| (name, self.value(value))).collect()
+        values
+            .into_iter()
+            .map(|(name, value)| (name, self.value(value)))
+            .collect()
     }
 
     fn value(&self, value: Value) -> Value {
@@ -65,13 +78,18 @@ impl Redactor {
 }
 
 fn without_keys(text: String) -> String {
-    KEYS.iter().fold(text, |text, key| key.replace_all(&text, "${1}•••").into_owned())
+    KEYS.iter().fold(text, |text, key| {
+        key.replace_all(&text, "${1}•••").into_owned()
+    })
 }
 
 #[test]
 fn what_looks_like_a_key_is_masked() {
     for (text, masked) in [
-        (r#"{"Authorization":"Basic YTpi","a":1}"#, r#"{"Authorization":"•••","a":1}"#),
+        (
+            r#"{"Authorization":"Basic YTpi","a":1}"#,
+            r#"{"Authorization":"•••","a":1}"#,
+        ),
         ("sent Bearer eyJhbGciOi.JIUzI1", "sent Bearer •••"),
         (
             "https://me:pw@a.test/?q=teapots-2&access_token=abcd1234#top",
@@ -81,5 +99,8 @@ fn what_looks_like_a_key_is_masked() {
     ] {
         assert_eq!(without_keys(text.into()), masked);
     }
-    assert_eq!(["k3j9x0qa", "collapsed", "2026-11-30", "ada1@a.test"].map(may_be_key), [true, false, false, false]);
+    assert_eq!(
+        ["k3j9x0qa", "collapsed", "2026-11-30", "ada1@a.test"].map(may_be_key),
+        [true, false, false, false]
+    );
 }

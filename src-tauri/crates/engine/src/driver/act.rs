@@ -32,18 +32,25 @@ impl Driver {
                 Aim::Disabled => ("its control is enabled", "it stays disabled".into()),
                 Aim::Moving => ("its control is still", "it keeps moving".into()),
                 Aim::Covered { by }
-                    if closed < MOST_NOTICES && self.close_notice(&by, progress).await.unwrap_or(false) =>
+                    if closed < MOST_NOTICES
+                        && self.close_notice(&by, progress).await.unwrap_or(false) =>
                 {
                     closed += 1;
                     continue;
                 }
                 // A calendar or a list of hints goes away when its field is left.
-                Aim::Covered { .. } if !self.typed.is_empty() && !std::mem::replace(&mut has_left_field, true) => {
+                Aim::Covered { .. }
+                    if !self.typed.is_empty() && !std::mem::replace(&mut has_left_field, true) =>
+                {
                     element.focus().await?;
                     continue;
                 }
                 Aim::Covered { by } => {
-                    let text = by.overlay().await.map(|overlay| overlay.text).unwrap_or_default();
+                    let text = by
+                        .overlay()
+                        .await
+                        .map(|overlay| overlay.text)
+                        .unwrap_or_default();
                     (
                         "its control is on top",
                         if text.is_empty() {
@@ -56,7 +63,9 @@ impl Driver {
             };
             let calm = self.calm().await?;
             if calm.for_ms.min(now() - began) >= PATIENCE_MS || progress.is_nearly_over() {
-                return Err(calm.blocker().unwrap_or_else(|| Failure::new(Trouble::Unmet, problem).expecting(until)));
+                return Err(calm
+                    .blocker()
+                    .unwrap_or_else(|| Failure::new(Trouble::Unmet, problem).expecting(until)));
             }
             progress.wait(&self.window, until).await;
         }
@@ -81,13 +90,19 @@ impl Driver {
             progress.expect("the page answers the click");
             match self.window.press(element, point, press).await? {
                 Landing::Delivered => return Ok(armed),
-                Landing::Missed => progress.log("the page shifted under the pointer, so the press was held back"),
+                Landing::Missed => {
+                    progress.log("the page shifted under the pointer, so the press was held back")
+                }
                 // The page may have acted on the press alone, and then it must not get another.
                 Landing::Redrawn
                     if press == Press::Left
-                        && self.traffic().caused(&self.window.observe(&armed).await?).is_empty() =>
+                        && self
+                            .traffic()
+                            .caused(&self.window.observe(&armed).await?)
+                            .is_empty() =>
                 {
-                    progress.log("the control was redrawn under the pointer, so there was no click");
+                    progress
+                        .log("the control was redrawn under the pointer, so there was no click");
                 }
                 Landing::Redrawn => return Ok(armed),
             }
@@ -104,7 +119,11 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<Armed> {
         self.just_set = None;
-        let target = || elements.first().ok_or_else(|| Failure::new(Trouble::Usage, "the step has no control"));
+        let target = || {
+            elements
+                .first()
+                .ok_or_else(|| Failure::new(Trouble::Usage, "the step has no control"))
+        };
         match action {
             Action::Click => self.click(target()?, Press::Left, before, progress).await,
             Action::DoubleClick => self.click(target()?, Press::Double, before, progress).await,
@@ -115,9 +134,18 @@ impl Driver {
                 self.window.point_at(point).await?;
                 Ok(armed)
             }
-            Action::Drag => self.drag(target()?, elements.last().unwrap_or(target()?), before, progress).await,
+            Action::Drag => {
+                self.drag(
+                    target()?,
+                    elements.last().unwrap_or(target()?),
+                    before,
+                    progress,
+                )
+                .await
+            }
             Action::Press { key } => {
-                let chord = Chord::parse(key).map_err(|problem| Failure::new(Trouble::Usage, problem))?;
+                let chord =
+                    Chord::parse(key).map_err(|problem| Failure::new(Trouble::Usage, problem))?;
                 let armed = self.window.arm(elements.first()).await?;
                 before()?;
                 self.sending(&armed, progress);
@@ -148,7 +176,15 @@ impl Driver {
         // What is dragged may lie over the place to drop it, so that place is not asked to be on top.
         self.window.aim(to, AimFor::Look).await?;
         let place = self.window.bounds_of(to).await?;
-        self.window.put_down(start, Point { x: place.x + place.width / 2.0, y: place.y + place.height / 2.0 }).await?;
+        self.window
+            .put_down(
+                start,
+                Point {
+                    x: place.x + place.width / 2.0,
+                    y: place.y + place.height / 2.0,
+                },
+            )
+            .await?;
         Ok(armed)
     }
 
@@ -159,8 +195,12 @@ impl Driver {
         self.sending(&armed, progress);
         match action {
             Action::Go { url } => {
-                let here = url::Url::parse(&self.window.address()).ok().filter(|_| url.starts_with(['/', '?', '#']));
-                let absolute = here.and_then(|here| here.join(url).ok()).map_or_else(|| url.clone(), String::from);
+                let here = url::Url::parse(&self.window.address())
+                    .ok()
+                    .filter(|_| url.starts_with(['/', '?', '#']));
+                let absolute = here
+                    .and_then(|here| here.join(url).ok())
+                    .map_or_else(|| url.clone(), String::from);
                 let url = self
                     .shared
                     .settings
@@ -171,7 +211,10 @@ impl Driver {
                 }
             }
             Action::Back if !self.window.go_by(-1).await? => {
-                return Err(Failure::new(Trouble::Unmet, "there is no page to go back to"));
+                return Err(Failure::new(
+                    Trouble::Unmet,
+                    "there is no page to go back to",
+                ));
             }
             Action::Back => {}
             _ => self.window.reload().await?,
@@ -181,7 +224,9 @@ impl Driver {
 
     /// Opens the page that a job starts on.
     pub async fn open_page(&mut self, url: &str, progress: &Progress) -> Outcome<Armed> {
-        self.vault.open(&waymark_route::site_of(url).unwrap_or_default()).await?;
+        self.vault
+            .open(&waymark_route::site_of(url).unwrap_or_default())
+            .await?;
         // An address that differs only after its # would leave the old page in place.
         if url.contains('#') && self.window.address().starts_with("http") {
             self.window.navigate("about:blank").await?;
@@ -196,9 +241,20 @@ impl Driver {
                 .into_iter()
                 .rfind(|exchange| exchange.kind == ExchangeKind::Page);
             // A sign-in form may well come with 401 or 403.
-            if let Some(status) = page.as_ref().and_then(|page| page.status).filter(|status| *status >= 404) {
-                let advice = if status < 500 && status != 429 { "Check the address" } else { "Try again later" };
-                return Err(Failure::new(Trouble::Site, format!("{url} was answered with {status}. {advice}")));
+            if let Some(status) = page
+                .as_ref()
+                .and_then(|page| page.status)
+                .filter(|status| *status >= 404)
+            {
+                let advice = if status < 500 && status != 429 {
+                    "Check the address"
+                } else {
+                    "Try again later"
+                };
+                return Err(Failure::new(
+                    Trouble::Site,
+                    format!("{url} was answered with {status}. {advice}"),
+                ));
             }
             if page.is_some_and(|page| page.abandoned) || self.window.top().await?.id() != old {
                 return Ok(armed);
@@ -209,15 +265,26 @@ impl Driver {
 
     async fn switch_tab(&mut self, words: &str, progress: &Progress) -> Outcome<Armed> {
         let tabs = self.window.tabs().await?;
-        let fitting: Vec<_> =
-            tabs.iter().filter(|tab| holds_text(&tab.title, words) || holds_text(&tab.url, words)).collect();
-        let other: Vec<_> = fitting.iter().filter(|tab| !tab.is_current || fitting.len() == 1).collect();
+        let fitting: Vec<_> = tabs
+            .iter()
+            .filter(|tab| holds_text(&tab.title, words) || holds_text(&tab.url, words))
+            .collect();
+        let other: Vec<_> = fitting
+            .iter()
+            .filter(|tab| !tab.is_current || fitting.len() == 1)
+            .collect();
         let [tab] = other.as_slice() else {
-            let listed: Vec<_> =
-                tabs.iter().map(|tab| format!("{} {}", quote(&clip(&tab.title, 50)), clip(&tab.url, 80))).collect();
+            let listed: Vec<_> = tabs
+                .iter()
+                .map(|tab| format!("{} {}", quote(&clip(&tab.title, 50)), clip(&tab.url, 80)))
+                .collect();
             return Err(Failure::new(
                 Trouble::Unmet,
-                format!("{} tabs have those words. Open are: {}", other.len(), listed.join(", ")),
+                format!(
+                    "{} tabs have those words. Open are: {}",
+                    other.len(),
+                    listed.join(", ")
+                ),
             ));
         };
         self.window.switch_to(&tab.id);

@@ -3,7 +3,8 @@
 use waymark_browser::{Armed, now};
 use waymark_route::check::pattern::fits;
 use waymark_route::check::{
-    Download, Exchange, ExchangeKind, Observation, PageReport, Traffic, blocked, is_write, same_owner,
+    Download, Exchange, ExchangeKind, Observation, PageReport, Traffic, blocked, is_write,
+    same_owner,
 };
 use waymark_route::words::clip;
 use waymark_route::{Action, Effect, Step};
@@ -37,7 +38,12 @@ impl Calm {
     /// Why this is no page to judge a route by.
     pub fn blocker(&self) -> Option<Failure> {
         let by_status = || {
-            self.error_status.map(|status| Failure::new(Trouble::Site, format!("the page was answered with {status}")))
+            self.error_status.map(|status| {
+                Failure::new(
+                    Trouble::Site,
+                    format!("the page was answered with {status}"),
+                )
+            })
         };
         blocked(&self.page)
             .map(|(fault, cause)| Failure::new(fault.into(), cause))
@@ -51,7 +57,9 @@ impl Driver {
     pub(super) fn exchanges_of_page(&self) -> Vec<Exchange> {
         let mut exchanges = self.window.exchanges_since(0.0);
         let start = exchanges.iter().rposition(|exchange| {
-            exchange.kind == ExchangeKind::Page && exchange.answered_at.is_some() && !exchange.abandoned
+            exchange.kind == ExchangeKind::Page
+                && exchange.answered_at.is_some()
+                && !exchange.abandoned
         });
         exchanges.split_off(start.unwrap_or(0))
     }
@@ -60,18 +68,33 @@ impl Driver {
         let (exchanges, looked_at) = (self.exchanges_of_page(), now());
         let page = self.window.report().await?;
         let traffic = self.traffic();
-        let own = || exchanges.iter().filter(|exchange| !traffic.is_background(exchange));
-        let is_awaited = |exchange: &Exchange| {
-            traffic.holds_up(exchange, &page.address) && looked_at - exchange.started_at < CHANNEL_MS
+        let own = || {
+            exchanges
+                .iter()
+                .filter(|exchange| !traffic.is_background(exchange))
         };
-        let first_activity = own().next().map_or(0.0, Exchange::last_activity).max(self.acted_at());
+        let is_awaited = |exchange: &Exchange| {
+            traffic.holds_up(exchange, &page.address)
+                && looked_at - exchange.started_at < CHANNEL_MS
+        };
+        let first_activity = own()
+            .next()
+            .map_or(0.0, Exchange::last_activity)
+            .max(self.acted_at());
         let network = own()
             .map(Exchange::last_activity)
             .fold(first_activity, f64::max)
             .min(first_activity + CHANNEL_MS + RESTLESS_MS);
-        let drawn = if page.busy { looked_at } else { page.changed_at };
+        let drawn = if page.busy {
+            looked_at
+        } else {
+            page.changed_at
+        };
         // A page may finish loading, and ask for something, while its report is on the way.
-        let for_ms = if !page.parsed || own().any(is_awaited) || self.exchanges_of_page().iter().any(is_awaited) {
+        let for_ms = if !page.parsed
+            || own().any(is_awaited)
+            || self.exchanges_of_page().iter().any(is_awaited)
+        {
             0.0
         } else {
             looked_at - network.max(drawn.min(network + RESTLESS_MS))
@@ -80,16 +103,28 @@ impl Driver {
             .first()
             .filter(|exchange| exchange.kind == ExchangeKind::Page)
             .and_then(|exchange| exchange.status);
-        let failed_request = own().filter(|exchange| same_owner(&exchange.url, &page.address)).find_map(|exchange| {
-            let status = exchange.status.filter(|status| *status >= 500)?;
-            Some(Failure::new(Trouble::Site, format!("{} was answered with {status}", clip(&exchange.url, 120))))
-        });
-        let own_request =
-            exchanges.first().filter(|exchange| exchange.kind == ExchangeKind::Page && !exchange.abandoned);
+        let failed_request = own()
+            .filter(|exchange| same_owner(&exchange.url, &page.address))
+            .find_map(|exchange| {
+                let status = exchange.status.filter(|status| *status >= 500)?;
+                Some(Failure::new(
+                    Trouble::Site,
+                    format!("{} was answered with {status}", clip(&exchange.url, 120)),
+                ))
+            });
+        let own_request = exchanges
+            .first()
+            .filter(|exchange| exchange.kind == ExchangeKind::Page && !exchange.abandoned);
         let broke_off = own_request
             .and_then(|exchange| exchange.failure.as_ref())
             .map(|error| Failure::new(Trouble::Site, format!("the page broke off with {error}")));
-        Ok(Calm { for_ms, page, failed_request, broke_off, error_status: error_status.filter(|status| *status >= 400) })
+        Ok(Calm {
+            for_ms,
+            page,
+            failed_request,
+            broke_off,
+            error_status: error_status.filter(|status| *status >= 400),
+        })
     }
 
     /// An answer that is still on its way could undo the fields that a step submits, or overtake the one it asks for.
@@ -101,8 +136,11 @@ impl Driver {
                 .any(|effect| matches!(effect, Effect::Request { pattern, .. } if fits(pattern, &exchange.url)))
         };
         let is_awaited = |exchange: &Exchange| {
-            let is_fresh =
-                exchange.ended_at.map_or(now() - exchange.started_at < LOADING_CHANNEL_MS, |at| now() - at < DRAW_MS);
+            let is_fresh = exchange
+                .ended_at
+                .map_or(now() - exchange.started_at < LOADING_CHANNEL_MS, |at| {
+                    now() - at < DRAW_MS
+                });
             let is_a_question = exchange.kind == ExchangeKind::Data && !is_write(&exchange.method);
             is_a_question
                 && is_fresh
@@ -118,17 +156,29 @@ impl Driver {
         {
             progress.wait(&self.window, "the page has loaded").await;
         }
-        while now() - began < LOADING_CHANNEL_MS && self.exchanges_of_page().iter().any(is_awaited) {
-            progress.wait(&self.window, "the page's earlier requests are answered").await;
+        while now() - began < LOADING_CHANNEL_MS && self.exchanges_of_page().iter().any(is_awaited)
+        {
+            progress
+                .wait(&self.window, "the page's earlier requests are answered")
+                .await;
         }
     }
 
     /// While learning: watches until the page has been quiet for `quiet_ms`, and notes what it does by itself.
-    pub async fn settle(&mut self, armed: &Armed, quiet_ms: f64, progress: &Progress) -> Outcome<Observation> {
+    pub async fn settle(
+        &mut self,
+        armed: &Armed,
+        quiet_ms: f64,
+        progress: &Progress,
+    ) -> Outcome<Observation> {
         loop {
             let seen = self.window.observe(armed).await?;
             let open_for = |exchange: &Exchange| seen.now - exchange.started_at;
-            let limit = if seen.new_document || seen.new_tab { LOADING_CHANNEL_MS } else { ACTION_CHANNEL_MS };
+            let limit = if seen.new_document || seen.new_tab {
+                LOADING_CHANNEL_MS
+            } else {
+                ACTION_CHANNEL_MS
+            };
             let is_channel = |e: &&Exchange| {
                 e.kind != ExchangeKind::Page
                     && e.is_open()
@@ -136,22 +186,41 @@ impl Driver {
                     && (seen.new_document || !is_write(&e.method))
             };
             let mut noticed = Traffic::polls(&self.exchanges_of_page(), &self.action_times);
-            noticed.extend(seen.exchanges.iter().filter(is_channel).map(Traffic::signature));
-            noticed.extend(seen.exchanges.iter().filter(|exchange| exchange.from_timer_loop).map(Traffic::signature));
+            noticed.extend(
+                seen.exchanges
+                    .iter()
+                    .filter(is_channel)
+                    .map(Traffic::signature),
+            );
+            noticed.extend(
+                seen.exchanges
+                    .iter()
+                    .filter(|exchange| exchange.from_timer_loop)
+                    .map(Traffic::signature),
+            );
             for signature in noticed {
                 if !self.background.contains(&signature) && self.background.len() < 100 {
                     self.background.push(signature);
                 }
             }
             let caused = self.traffic().caused(&seen);
-            let network = caused.iter().map(|exchange| exchange.last_activity()).fold(seen.acted_at, f64::max);
-            let drawn = if seen.page.busy { seen.now } else { seen.page.changed_at };
+            let network = caused
+                .iter()
+                .map(|exchange| exchange.last_activity())
+                .fold(seen.acted_at, f64::max);
+            let drawn = if seen.page.busy {
+                seen.now
+            } else {
+                seen.page.changed_at
+            };
             let quiet_for = seen.now - network.max(drawn.min(network + RESTLESS_LEARNING_MS));
             let downloading = seen.download == Some(Download::Running);
             progress.set_downloading(downloading);
             let is_waiting = downloading
                 || !seen.page.parsed
-                || caused.iter().any(|exchange| self.traffic().holds_up(exchange, &seen.page.address));
+                || caused
+                    .iter()
+                    .any(|exchange| self.traffic().holds_up(exchange, &seen.page.address));
             if !is_waiting && (quiet_for >= quiet_ms || progress.is_nearly_over()) {
                 return Ok(seen);
             }

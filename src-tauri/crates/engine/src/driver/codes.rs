@@ -15,9 +15,13 @@ fn generator(seed: &str) -> Option<Totp> {
         Totp::from_url_unchecked(seed.trim()).ok()?
     } else {
         let plain = seed.replace([' ', '-', '='], "").trim().to_uppercase();
-        Builder::new().with_secret(Secret::try_from_base32(plain).ok()?).build_noncompliant()
+        Builder::new()
+            .with_secret(Secret::try_from_base32(plain).ok()?)
+            .build_noncompliant()
     };
-    ((1..=3600).contains(&totp.step()) && (6..=8).contains(&totp.digits()) && totp.secret().as_bytes().len() >= 10)
+    ((1..=3600).contains(&totp.step())
+        && (6..=8).contains(&totp.digits())
+        && totp.secret().as_bytes().len() >= 10)
         .then_some(totp)
 }
 
@@ -33,22 +37,42 @@ impl UsedCodes {
     /// The code at `now`, or how long it is until there is a fresh one.
     pub fn take(&self, seed: &str, now: Duration) -> Option<Result<String, Duration>> {
         let (totp, now_ms) = (generator(seed)?, now.as_millis() as u64);
-        let (period, left_ms) = (now.as_secs() / totp.step(), totp.step() * 1000 - now_ms % (totp.step() * 1000));
+        let (period, left_ms) = (
+            now.as_secs() / totp.step(),
+            totp.step() * 1000 - now_ms % (totp.step() * 1000),
+        );
         let is_late = left_ms < SHORTEST_LIFE_MS.min(totp.step() * 500);
-        Some(if is_late || self.0.lock().insert(seed.into(), period) == Some(period) {
-            Err(Duration::from_millis(left_ms))
-        } else {
-            Ok(totp.generate(now.as_secs()).to_string())
-        })
+        Some(
+            if is_late || self.0.lock().insert(seed.into(), period) == Some(period) {
+                Err(Duration::from_millis(left_ms))
+            } else {
+                Ok(totp.generate(now.as_secs()).to_string())
+            },
+        )
     }
 }
 
 #[test]
 fn a_code_is_that_of_the_standard_and_is_given_once() {
     // The first test vector of RFC 6238.
-    let (codes, seed) = (UsedCodes::default(), "gezd gnbv gy3t qojq gezd gnbv gy3t qojq");
-    assert_eq!(codes.take(seed, Duration::from_secs(59)), Some(Err(Duration::from_secs(1))));
-    assert_eq!(codes.take(seed, Duration::from_secs(40)), Some(Ok("287082".into())));
-    assert_eq!(codes.take(seed, Duration::from_secs(50)), Some(Err(Duration::from_secs(10))));
-    assert!(check_seed("123456").is_err() && check_seed("otpauth://totp/a?secret=GEZDGNBVGY3TQOJQ&period=0").is_err());
+    let (codes, seed) = (
+        UsedCodes::default(),
+        "gezd gnbv gy3t qojq gezd gnbv gy3t qojq",
+    );
+    assert_eq!(
+        codes.take(seed, Duration::from_secs(59)),
+        Some(Err(Duration::from_secs(1)))
+    );
+    assert_eq!(
+        codes.take(seed, Duration::from_secs(40)),
+        Some(Ok("287082".into()))
+    );
+    assert_eq!(
+        codes.take(seed, Duration::from_secs(50)),
+        Some(Err(Duration::from_secs(10)))
+    );
+    assert!(
+        check_seed("123456").is_err()
+            && check_seed("otpauth://totp/a?secret=GEZDGNBVGY3TQOJQ&period=0").is_err()
+    );
 }

@@ -11,14 +11,32 @@ pub struct Environment {
 }
 
 pub fn variable_part(text: &str) -> String {
-    text.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' }).collect()
+    text.chars()
+        .map(|c| {
+            if c.is_ascii_alphanumeric() {
+                c.to_ascii_uppercase()
+            } else {
+                '_'
+            }
+        })
+        .collect()
 }
 
 impl Environment {
     /// An agent chooses the site of its call, so there a variable has to name the site itself.
     pub fn new(lent: Secrets, origin: Origin, site: &str, profile: &str) -> Self {
-        let variables = Secrets(Secrets::of_this_process().0.into_iter().chain(lent.0).collect());
-        Self { variables, profile: profile.into(), own_site: (origin == Origin::Cli).then(|| site.into()) }
+        let variables = Secrets(
+            Secrets::of_this_process()
+                .0
+                .into_iter()
+                .chain(lent.0)
+                .collect(),
+        );
+        Self {
+            variables,
+            profile: profile.into(),
+            own_site: (origin == Origin::Cli).then(|| site.into()),
+        }
     }
 
     pub fn profile(&self) -> &str {
@@ -33,13 +51,19 @@ impl Environment {
     pub fn secrets(&self, site: &str) -> Vec<(String, String)> {
         let at_site = format!("_AT_{}", variable_part(site));
         let for_profile = format!("{at_site}_AS_{}", variable_part(&self.profile));
-        let endings =
-            [for_profile, at_site].into_iter().chain((self.own_site.as_deref() == Some(site)).then(String::new));
+        let endings = [for_profile, at_site]
+            .into_iter()
+            .chain((self.own_site.as_deref() == Some(site)).then(String::new));
         let with_ending = |ending: String| {
-            self.variables.0.iter().filter_map(move |(variable, value)| {
-                let name = variable.strip_prefix(SECRET_PREFIX)?.strip_suffix(&ending)?;
-                (!name.contains("_AT_")).then(|| (name.to_lowercase(), value.clone()))
-            })
+            self.variables
+                .0
+                .iter()
+                .filter_map(move |(variable, value)| {
+                    let name = variable
+                        .strip_prefix(SECRET_PREFIX)?
+                        .strip_suffix(&ending)?;
+                    (!name.contains("_AT_")).then(|| (name.to_lowercase(), value.clone()))
+                })
         };
         endings.flat_map(with_ending).collect()
     }
@@ -47,13 +71,24 @@ impl Environment {
 
 #[test]
 fn a_variable_is_for_one_site() {
-    let variables =
-        [("PIN", "1"), ("PIN_AT_A_EXAMPLE", "2"), ("PIN_AT_A_EXAMPLE_AS_WORK", "3"), ("PIN_AT_B_EXAMPLE", "4")];
-    let lent =
-        Secrets(variables.iter().map(|(name, value)| (format!("{SECRET_PREFIX}{name}"), value.to_string())).collect());
+    let variables = [
+        ("PIN", "1"),
+        ("PIN_AT_A_EXAMPLE", "2"),
+        ("PIN_AT_A_EXAMPLE_AS_WORK", "3"),
+        ("PIN_AT_B_EXAMPLE", "4"),
+    ];
+    let lent = Secrets(
+        variables
+            .iter()
+            .map(|(name, value)| (format!("{SECRET_PREFIX}{name}"), value.to_string()))
+            .collect(),
+    );
     let pin = |origin, profile, site| {
         let secrets = Environment::new(lent.clone(), origin, "c.example", profile).secrets(site);
-        secrets.into_iter().find(|(name, _)| name == "pin").map(|(_, value)| value)
+        secrets
+            .into_iter()
+            .find(|(name, _)| name == "pin")
+            .map(|(_, value)| value)
     };
     assert_eq!(pin(Origin::Cli, "work", "a.example").as_deref(), Some("3"));
     assert_eq!(pin(Origin::Cli, "home", "a.example").as_deref(), Some("2"));

@@ -40,15 +40,26 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(trouble: Trouble, cause: impl Into<String>) -> Self {
-        Self { trouble, cause: cause.into(), expected: None, nearest: Vec::new() }
+        Self {
+            trouble,
+            cause: cause.into(),
+            expected: None,
+            nearest: Vec::new(),
+        }
     }
 
     pub fn of_check(fault: Fault, expected: String, seen: String) -> Self {
-        Self { expected: Some(expected), ..Self::new(fault.into(), seen) }
+        Self {
+            expected: Some(expected),
+            ..Self::new(fault.into(), seen)
+        }
     }
 
     pub fn expecting(self, expected: impl Into<String>) -> Self {
-        Self { expected: Some(expected.into()), ..self }
+        Self {
+            expected: Some(expected.into()),
+            ..self
+        }
     }
 
     pub fn wants_a_person(&self) -> bool {
@@ -80,7 +91,9 @@ impl From<BrowserError> for Failure {
             BrowserError::Script(message) if message.contains("not a valid selector") => {
                 Self::new(Trouble::Usage, "that is not a valid CSS selector")
             }
-            BrowserError::Script(message) if message.starts_with("Error: the page has more than") => {
+            BrowserError::Script(message)
+                if message.starts_with("Error: the page has more than") =>
+            {
                 Self::new(Trouble::Site, message.trim_start_matches("Error: "))
             }
             _ => Self::new(Trouble::Site, error.to_string()),
@@ -112,12 +125,17 @@ pub fn unreachable(url: &str, error: &str) -> Failure {
             "no secure connection could be made. Check whether the address should start with http://"
         }
         "NAME_NOT_RESOLVED" => "no such host was found. Check the address and the network",
-        "CONNECTION_REFUSED" => "nothing is listening there. Check the address, and that the site is running",
+        "CONNECTION_REFUSED" => {
+            "nothing is listening there. Check the address, and that the site is running"
+        }
         "UNSAFE_PORT" => "browsers refuse that port. Serve the site on another",
         "TOO_MANY_REDIRECTS" => "it redirects in a circle. Try another profile",
         _ => "it did not answer. Check the address and the network, then try again",
     };
-    Failure::new(Trouble::Site, format!("{site} could not be reached ({error}): {advice}"))
+    Failure::new(
+        Trouble::Site,
+        format!("{site} could not be reached ({error}): {advice}"),
+    )
 }
 
 #[cfg(test)]
@@ -126,8 +144,15 @@ mod tests {
 
     #[test]
     fn a_cause_is_a_bare_clause() {
-        assert_eq!(Failure::from(ApiError::conflict("It is taken. Wait.")).sentence(), "It is taken. Wait");
-        let too_large = BrowserError::Script("Error: the page has more than 500000 elements".into());
-        assert_eq!(Failure::from(too_large).sentence(), "the page has more than 500000 elements");
+        assert_eq!(
+            Failure::from(ApiError::conflict("It is taken. Wait.")).sentence(),
+            "It is taken. Wait"
+        );
+        let too_large =
+            BrowserError::Script("Error: the page has more than 500000 elements".into());
+        assert_eq!(
+            Failure::from(too_large).sentence(),
+            "the page has more than 500000 elements"
+        );
     }
 }

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use waymark_browser::{AimFor, Armed, BrowserError, Chord, Contents, Element, Glance, Press, Readiness};
+use waymark_browser::{
+    AimFor, Armed, BrowserError, Chord, Contents, Element, Glance, Press, Readiness,
+};
 use waymark_route::Action;
 use waymark_route::check::holds;
 use waymark_route::syntax::{Pick, Query, quote};
@@ -21,14 +23,22 @@ const MOST_LISTED: usize = 12;
 
 /// The one option that has this label. A label that merely starts so is another option.
 fn option_named(options: &[String], label: &str) -> Option<usize> {
-    let tests: [&dyn Fn(&str) -> bool; 3] =
-        [&|option| option == label, &|option| same_key(option, label) && !option.is_empty(), &|option| {
+    let tests: [&dyn Fn(&str) -> bool; 3] = [
+        &|option| option == label,
+        &|option| same_key(option, label) && !option.is_empty(),
+        &|option| {
             compare(option, label, true) == Wording::Same
-                || counted(option).is_some_and(|name| same_key(name, counted(label).unwrap_or(label)))
-        }];
+                || counted(option)
+                    .is_some_and(|name| same_key(name, counted(label).unwrap_or(label)))
+        },
+    ];
     let fitting = tests
         .iter()
-        .map(|test| (0..options.len()).filter(|at| test(&options[*at])).collect::<Vec<_>>())
+        .map(|test| {
+            (0..options.len())
+                .filter(|at| test(&options[*at]))
+                .collect::<Vec<_>>()
+        })
         .find(|found| !found.is_empty())?;
     (fitting.len() == 1).then(|| fitting[0])
 }
@@ -57,17 +67,26 @@ impl Driver {
         match action {
             Action::Fill { text } => {
                 let site = self.site_of(element);
-                let text = self.vault.fill_in(text, &self.inputs, &site, progress).await?;
+                let text = self
+                    .vault
+                    .fill_in(text, &self.inputs, &site, progress)
+                    .await?;
                 self.fill(element, &text, before, progress).await
             }
             Action::Select { label } => self.select(element, label, before, progress).await,
             Action::Upload { path } => self.upload(element, path, before, progress).await,
-            _ => self.tick(element, *action == Action::Check, before, progress).await,
+            _ => {
+                self.tick(element, *action == Action::Check, before, progress)
+                    .await
+            }
         }
     }
 
     fn take_glance(&mut self, element: &Element) -> Glance {
-        let fresh = self.just_found.take().filter(|(id, at, _)| *id == element.id() && at.elapsed() < FRESH);
+        let fresh = self
+            .just_found
+            .take()
+            .filter(|(id, at, _)| *id == element.id() && at.elapsed() < FRESH);
         fresh.map(|(.., glance)| glance).unwrap_or_default()
     }
 
@@ -85,7 +104,11 @@ impl Driver {
                     self.just_set = Some((element.id(), contents));
                     return Ok(None);
                 }
-                Some(_) if progress.elapsed() < until => progress.wait(&self.window, "the field holds the value").await,
+                Some(_) if progress.elapsed() < until => {
+                    progress
+                        .wait(&self.window, "the field holds the value")
+                        .await
+                }
                 wrong => return Ok(wrong),
             }
         }
@@ -109,7 +132,8 @@ impl Driver {
             };
             if matches!(readiness, Readiness::NotAField | Readiness::ReadOnly) {
                 // Editors and drop-downs give the focus to a field of their own when they are clicked.
-                self.click(element, Press::Left, &|| Ok(()), progress).await?;
+                self.click(element, Press::Left, &|| Ok(()), progress)
+                    .await?;
                 field = self
                     .window
                     .focused()
@@ -132,7 +156,9 @@ impl Driver {
                         "the field is read-only. Click it, and pick from what opens",
                     ));
                 }
-                Readiness::Picker { keys: Some(keys) } if pause.is_none() => self.window.type_text(&keys, None).await?,
+                Readiness::Picker { keys: Some(keys) } if pause.is_none() => {
+                    self.window.type_text(&keys, None).await?
+                }
                 Readiness::Picker { .. } => field.set_value(text).await?,
                 Readiness::Ready { empty } => {
                     if !empty && (text.is_empty() || pause.is_some()) {
@@ -141,27 +167,44 @@ impl Driver {
                     self.window.type_text(text, pause).await?;
                 }
             }
-            let shown_in =
-                if field.handle == element.handle || field.contents().await.is_ok_and(|inner| !inner.text.is_empty()) {
-                    &field
-                } else {
-                    element
-                };
-            match self.await_contents(shown_in, |contents| holds(text, &contents.text), progress).await? {
+            let shown_in = if field.handle == element.handle
+                || field
+                    .contents()
+                    .await
+                    .is_ok_and(|inner| !inner.text.is_empty())
+            {
+                &field
+            } else {
+                element
+            };
+            match self
+                .await_contents(shown_in, |contents| holds(text, &contents.text), progress)
+                .await?
+            {
                 None => return Ok(armed),
                 Some(contents) => seen = contents.text,
             }
             progress.log("the field did not hold the text, so it was typed again, slowly");
         }
         let is_secret = self.vault.mask(text) != text;
-        let seen =
-            if is_secret { "it holds another text".into() } else { format!("it holds {}", quote(&clip(&seen, 80))) };
-        Err(Failure::new(Trouble::Unmet, seen)
-            .expecting(format!("the field holds {}", quote(&clip(&self.vault.mask(text), 80)))))
+        let seen = if is_secret {
+            "it holds another text".into()
+        } else {
+            format!("it holds {}", quote(&clip(&seen, 80)))
+        };
+        Err(Failure::new(Trouble::Unmet, seen).expecting(format!(
+            "the field holds {}",
+            quote(&clip(&self.vault.mask(text), 80))
+        )))
     }
 
     async fn press_key(&self, name: &str) -> Outcome<()> {
-        Ok(self.window.press_key(&Chord::parse(name).map_err(|problem| Failure::new(Trouble::Usage, problem))?).await?)
+        Ok(self
+            .window
+            .press_key(
+                &Chord::parse(name).map_err(|problem| Failure::new(Trouble::Usage, problem))?,
+            )
+            .await?)
     }
 
     async fn select(
@@ -189,8 +232,10 @@ impl Driver {
                     .take(MOST_LISTED)
                     .map(|option| quote(&clip(option, 40)))
                     .collect();
-                return Err(Failure::new(Trouble::Absent, format!("it has {}", listed.join(", ")))
-                    .expecting(format!("it has one option {}", quote(label))));
+                return Err(
+                    Failure::new(Trouble::Absent, format!("it has {}", listed.join(", ")))
+                        .expecting(format!("it has one option {}", quote(label))),
+                );
             }
             progress.wait(&self.window, "the option is there").await;
         };
@@ -205,7 +250,13 @@ impl Driver {
             match self
                 .await_contents(
                     element,
-                    |contents| contents.choices.iter().flatten().any(|choice| *choice == name),
+                    |contents| {
+                        contents
+                            .choices
+                            .iter()
+                            .flatten()
+                            .any(|choice| *choice == name)
+                    },
                     progress,
                 )
                 .await?
@@ -231,7 +282,10 @@ impl Driver {
             let calm = self.calm().await?;
             let outline = self.window.outline(&[]).await?;
             let with_role = |role: &str| {
-                let query = Query::from(Pick::Role { role: role.into(), name: Some(label.into()) });
+                let query = Query::from(Pick::Role {
+                    role: role.into(),
+                    name: Some(label.into()),
+                });
                 waymark_route::view::resolve(&outline.root, &query, &self.viewer.refs, true)
             };
             let options = ["option", "treeitem", "menuitemradio", "menuitem"]
@@ -239,21 +293,43 @@ impl Driver {
                 .map(with_role)
                 .find(|found| !found.is_empty());
             if let Some([option]) = options.as_deref() {
-                self.click(&self.window.element(*option)?, Press::Left, &|| Ok(()), progress).await?;
+                self.click(
+                    &self.window.element(*option)?,
+                    Press::Left,
+                    &|| Ok(()),
+                    progress,
+                )
+                .await?;
                 let shows_another = |contents: &Contents| {
-                    !contents.text.is_empty() && !waymark_route::words::holds_words(&contents.text, label)
+                    !contents.text.is_empty()
+                        && !waymark_route::words::holds_words(&contents.text, label)
                 };
-                return match self.await_contents(element, |contents| !shows_another(contents), progress).await? {
-                    Some(contents) if self.window.describe(element, false).await?.fingerprint.is_field() => {
-                        Err(Failure::new(Trouble::Unmet, format!("it shows {}", quote(&clip(&contents.text, 80))))
-                            .expecting(format!("{} is chosen", quote(label))))
+                return match self
+                    .await_contents(element, |contents| !shows_another(contents), progress)
+                    .await?
+                {
+                    Some(contents)
+                        if self
+                            .window
+                            .describe(element, false)
+                            .await?
+                            .fingerprint
+                            .is_field() =>
+                    {
+                        Err(Failure::new(
+                            Trouble::Unmet,
+                            format!("it shows {}", quote(&clip(&contents.text, 80))),
+                        )
+                        .expecting(format!("{} is chosen", quote(label))))
                     }
                     _ => Ok(armed),
                 };
             }
             if calm.for_ms > 1000.0 || progress.is_nearly_over() {
-                return Err(Failure::new(Trouble::Absent, "none appeared when it was clicked")
-                    .expecting(format!("it has one option {}", quote(label))));
+                return Err(
+                    Failure::new(Trouble::Absent, "none appeared when it was clicked")
+                        .expecting(format!("it has one option {}", quote(label))),
+                );
             }
             progress.wait(&self.window, "the option is there").await;
         }
@@ -266,13 +342,20 @@ impl Driver {
         before: BeforeSending<'_>,
         progress: &Progress,
     ) -> Outcome<Armed> {
-        let expected = if on { "it is ticked" } else { "it is not ticked" };
+        let expected = if on {
+            "it is ticked"
+        } else {
+            "it is not ticked"
+        };
         let state = match self.take_glance(element).checked {
             None => element.contents().await?.checked,
             seen => seen,
         };
         match state {
-            None => Err(Failure::new(Trouble::Unmet, "it is no checkbox, radio button or switch. Use click")),
+            None => Err(Failure::new(
+                Trouble::Unmet,
+                "it is no checkbox, radio button or switch. Use click",
+            )),
             Some(state) if state == on => {
                 progress.log(format!("{expected} already"));
                 Ok(self.window.arm(Some(element)).await?)
@@ -280,9 +363,14 @@ impl Driver {
             Some(_) => {
                 let armed = self.click(element, Press::Left, before, progress).await?;
                 // A switch may wait for its server before it moves.
-                while self.await_contents(element, |contents| contents.checked == Some(on), progress).await?.is_some() {
+                while self
+                    .await_contents(element, |contents| contents.checked == Some(on), progress)
+                    .await?
+                    .is_some()
+                {
                     if self.calm().await?.for_ms > 500.0 {
-                        return Err(Failure::new(Trouble::Unmet, "the click did not change it").expecting(expected));
+                        return Err(Failure::new(Trouble::Unmet, "the click did not change it")
+                            .expecting(expected));
                     }
                 }
                 Ok(armed)
@@ -292,7 +380,9 @@ impl Driver {
 
     /// The file that a path means, if it may be uploaded.
     pub fn file_to_upload(&self, path: &str) -> Outcome<String> {
-        self.uploads.file(&self.shared.settings, path).map_err(|problem| Failure::new(Trouble::Usage, problem))
+        self.uploads
+            .file(&self.shared.settings, path)
+            .map_err(|problem| Failure::new(Trouble::Usage, problem))
     }
 
     async fn upload(
@@ -312,7 +402,9 @@ impl Driver {
         let armed = self.click(element, Press::Left, before, progress).await?;
         while !self.window.choose_file(&path).await? {
             if self.calm().await?.for_ms > 1500.0 {
-                return Err(Failure::new(Trouble::Unmet, "none did").expecting("a file chooser opens"));
+                return Err(
+                    Failure::new(Trouble::Unmet, "none did").expecting("a file chooser opens")
+                );
             }
             progress.wait(&self.window, "a file chooser opens").await;
         }
@@ -322,7 +414,18 @@ impl Driver {
 
 #[test]
 fn an_option_is_chosen_by_its_whole_label() {
-    let options = ["Lundby", "Lund", "Open (12)", "Savings (4411)", "Twin", "Twin"].map(String::from);
+    let options = [
+        "Lundby",
+        "Lund",
+        "Open (12)",
+        "Savings (4411)",
+        "Twin",
+        "Twin",
+    ]
+    .map(String::from);
     let labels = ["lund", "Lun", "Open (9)", "Savings (4412)", "Twin"];
-    assert_eq!(labels.map(|label| option_named(&options, label)), [Some(1), None, Some(2), None, None]);
+    assert_eq!(
+        labels.map(|label| option_named(&options, label)),
+        [Some(1), None, Some(2), None, None]
+    );
 }

@@ -10,37 +10,60 @@ use super::{Failure, Outcome, Trouble};
 
 fn head_of(path: &str) -> Vec<u8> {
     let mut head = Vec::new();
-    let _ = std::fs::File::open(path).and_then(|file| file.take(FILE_HEAD_BYTES).read_to_end(&mut head));
+    let _ = std::fs::File::open(path)
+        .and_then(|file| file.take(FILE_HEAD_BYTES).read_to_end(&mut head));
     head
 }
 
 /// Office files are archives, and how much of that shows in their first bytes varies from one to the next.
 fn format_of(head: &[u8]) -> Option<&'static str> {
     let kind = infer::get(head).filter(|kind| kind.matcher_type() != infer::MatcherType::Text)?;
-    Some(if head.starts_with(b"PK") { "zip" } else { kind.extension() })
+    Some(if head.starts_with(b"PK") {
+        "zip"
+    } else {
+        kind.extension()
+    })
 }
 
 /// What later downloads are checked for.
 pub fn content_of(path: &str) -> Option<Effect> {
-    format_of(&head_of(path)).map(|format| Effect::Content { format: format.into() })
+    format_of(&head_of(path)).map(|format| Effect::Content {
+        format: format.into(),
+    })
 }
 
 /// A wrong file is renamed, so that nobody takes it for the right one.
 pub fn check_file(step: &Step, path: &str) -> Outcome<()> {
-    let (head, extension) =
-        (head_of(path), Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase());
-    let learned = step
-        .check
-        .iter()
-        .find_map(|effect| if let Effect::Content { format } = effect { Some(format.as_str()) } else { None });
+    let (head, extension) = (
+        head_of(path),
+        Path::new(path)
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase(),
+    );
+    let learned = step.check.iter().find_map(|effect| {
+        if let Effect::Content { format } = effect {
+            Some(format.as_str())
+        } else {
+            None
+        }
+    });
     let other_format = || {
         learned
             .filter(|_| format_of(&head) != learned)
             .map(|format| format!("the file holds no {}", format.to_uppercase()))
     };
-    let Some(fault) = file_fault(&extension, &head).or_else(other_format) else { return Ok(()) };
+    let Some(fault) = file_fault(&extension, &head).or_else(other_format) else {
+        return Ok(());
+    };
     let mut names = (1..).map(|copy| format!("{path}.{copy}.rejected"));
-    let aside = names.find(|name| !Path::new(name).exists()).filter(|name| std::fs::rename(path, name).is_ok());
-    let cause = format!("{fault}. It is kept as {}", aside.as_deref().unwrap_or(path));
+    let aside = names
+        .find(|name| !Path::new(name).exists())
+        .filter(|name| std::fs::rename(path, name).is_ok());
+    let cause = format!(
+        "{fault}. It is kept as {}",
+        aside.as_deref().unwrap_or(path)
+    );
     Err(Failure::new(Trouble::Site, cause).expecting(Effect::Download { extension }.to_string()))
 }

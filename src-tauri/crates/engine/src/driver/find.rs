@@ -70,7 +70,11 @@ impl<'a> Wanted<'a> {
     fn search(&self, whole: bool) -> Search {
         let print = self.print;
         let as_value = self.purpose == Purpose::Read;
-        let mut own = if as_value { Vec::new() } else { words(print.words()) };
+        let mut own = if as_value {
+            Vec::new()
+        } else {
+            words(print.words())
+        };
         own.extend(
             [&print.id, &print.field_name, &print.test_id, &print.href]
                 .into_iter()
@@ -89,7 +93,10 @@ impl<'a> Wanted<'a> {
             as_value,
             field: print.is_field(),
             words: own.into_iter().filter(|word| !word.is_empty()).collect(),
-            context: around.filter(|text| !text.is_empty()).map(String::from).collect(),
+            context: around
+                .filter(|text| !text.is_empty())
+                .map(String::from)
+                .collect(),
             in_frames: whole || !print.frames.is_empty(),
             in_closed_roots: whole || print.closed_root,
         }
@@ -97,15 +104,26 @@ impl<'a> Wanted<'a> {
 
     /// A place on the page may now be another's, and says nothing of rivals. Any other locator does.
     fn is_named_by(&self, candidate: &Candidate) -> bool {
-        let names = |locator: &Locator| locator.kind != LocatorKind::Css || !locator.value.contains(['>', ':']);
-        candidate.nominated_by.iter().filter_map(|at| self.locators.get(*at)).any(names)
+        let names = |locator: &Locator| {
+            locator.kind != LocatorKind::Css || !locator.value.contains(['>', ':'])
+        };
+        candidate
+            .nominated_by
+            .iter()
+            .filter_map(|at| self.locators.get(*at))
+            .any(names)
     }
 }
 
 impl Match {
     /// It has the right name under another heading and beside other controls, as "Continue" on a sign-in page has.
     fn is_among_strangers(&self, wanted: &Wanted) -> bool {
-        let has_old_company = self.candidate.fingerprint.peers.iter().any(|peer| wanted.print.peers.contains(peer));
+        let has_old_company = self
+            .candidate
+            .fingerprint
+            .peers
+            .iter()
+            .any(|peer| wanted.print.peers.contains(peer));
         self.judgement.differs.contains(&"section") && !has_old_company
     }
 }
@@ -113,8 +131,15 @@ impl Match {
 impl Sighting {
     /// The trusted candidate, if its grade is `least` or better.
     pub fn take(&self, least: Grade) -> Option<Match> {
-        let best = self.choice.sure().filter(|best| best.judgement.grade <= least)?;
-        Some(Match { candidate: self.shown[best.index].clone(), judgement: best.judgement.clone(), opened: Vec::new() })
+        let best = self
+            .choice
+            .sure()
+            .filter(|best| best.judgement.grade <= least)?;
+        Some(Match {
+            candidate: self.shown[best.index].clone(),
+            judgement: best.judgement.clone(),
+            opened: Vec::new(),
+        })
     }
 
     /// The element itself, where it is in the page but not in sight.
@@ -125,31 +150,48 @@ impl Sighting {
             twins: wanted.print.twins,
             ..candidate.fingerprint.clone()
         };
-        let choice = choose(wanted.print, &self.hidden.iter().map(as_if_shown).collect::<Vec<_>>(), wanted.purpose);
-        choice.sure().map(|best| self.hidden[best.index].element.clone())
+        let choice = choose(
+            wanted.print,
+            &self.hidden.iter().map(as_if_shown).collect::<Vec<_>>(),
+            wanted.purpose,
+        );
+        choice
+            .sure()
+            .map(|best| self.hidden[best.index].element.clone())
     }
 
     fn is_ambiguous(&self) -> bool {
         self.choice.doubt.is_some()
-            && self.choice.ranked.first().is_some_and(|best| best.judgement.grade <= Grade::Similar)
+            && self
+                .choice
+                .ranked
+                .first()
+                .is_some_and(|best| best.judgement.grade <= Grade::Similar)
     }
 
     /// The page has such controls, but not for this row.
     fn lacks_only_the_row(&self, wanted: &Wanted) -> bool {
         let has = |aspects: &[&str], aspect| aspects.contains(&aspect);
-        let in_a_list =
-            wanted.print.records.first().is_some_and(|record| record.siblings > 0) && !wanted.keys().is_empty();
-        let row_is_there = self.choice.ranked.iter().any(|ranked| has(&ranked.judgement.agrees, "row"));
-        let in_other_rows = self
+        let in_a_list = wanted
+            .print
+            .records
+            .first()
+            .is_some_and(|record| record.siblings > 0)
+            && !wanted.keys().is_empty();
+        let row_is_there = self
             .choice
             .ranked
             .iter()
-            .any(|ranked| has(&ranked.judgement.differs, "row") && has(&ranked.judgement.agrees, "name"));
+            .any(|ranked| has(&ranked.judgement.agrees, "row"));
+        let in_other_rows = self.choice.ranked.iter().any(|ranked| {
+            has(&ranked.judgement.differs, "row") && has(&ranked.judgement.agrees, "name")
+        });
         // A value has no name to agree, and may have been the list's only row when it was learned.
         let is_listed_now = wanted.purpose == Purpose::Read
             && self.choice.ranked.first().is_some_and(|nearest| {
                 let records = &self.shown[nearest.index].fingerprint.records;
-                has(&nearest.judgement.differs, "row") && records.first().is_some_and(|record| record.siblings > 0)
+                has(&nearest.judgement.differs, "row")
+                    && records.first().is_some_and(|record| record.siblings > 0)
             });
         !row_is_there && (in_a_list || in_other_rows || is_listed_now)
             || wanted.print.numbered && wanted.print.twins == 0
@@ -157,8 +199,13 @@ impl Sighting {
     }
 
     fn failure(&self, wanted: &Wanted) -> Failure {
-        let nearest =
-            self.choice.ranked.iter().take(MOST_NEAREST).map(|ranked| self.shown[ranked.index].element.id()).collect();
+        let nearest = self
+            .choice
+            .ranked
+            .iter()
+            .take(MOST_NEAREST)
+            .map(|ranked| self.shown[ranked.index].element.id())
+            .collect();
         let doubt = self
             .choice
             .doubt
@@ -169,8 +216,15 @@ impl Sighting {
         } else {
             Trouble::Missing
         };
-        let what = if wanted.purpose == Purpose::Read { "value" } else { "control" };
-        Failure { nearest, ..Failure::new(trouble, format!("its {what} was not found; {doubt}")) }
+        let what = if wanted.purpose == Purpose::Read {
+            "value"
+        } else {
+            "control"
+        };
+        Failure {
+            nearest,
+            ..Failure::new(trouble, format!("its {what} was not found; {doubt}"))
+        }
     }
 }
 
@@ -178,9 +232,18 @@ impl Driver {
     pub(super) async fn sight(&self, wanted: &Wanted<'_>, whole: bool) -> Outcome<Sighting> {
         let mut candidates = self.window.search(&wanted.search(whole)).await?;
         candidates.retain(|candidate| !wanted.in_notice || candidate.fingerprint.answers_notice());
-        let (shown, hidden): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|candidate| candidate.shown);
-        let prints: Vec<_> = shown.iter().map(|candidate| candidate.fingerprint.clone()).collect();
-        Ok(Sighting { choice: choose(wanted.print, &prints, wanted.purpose), shown, hidden })
+        let (shown, hidden): (Vec<_>, Vec<_>) = candidates
+            .into_iter()
+            .partition(|candidate| candidate.shown);
+        let prints: Vec<_> = shown
+            .iter()
+            .map(|candidate| candidate.fingerprint.clone())
+            .collect();
+        Ok(Sighting {
+            choice: choose(wanted.print, &prints, wanted.purpose),
+            shown,
+            hidden,
+        })
     }
 
     /// The same element as was learned, if it is there now.
@@ -192,12 +255,23 @@ impl Driver {
     }
 
     /// `None` is an optional step's control that is not there.
-    pub(super) async fn find(&mut self, wanted: &Wanted<'_>, progress: &Progress) -> Outcome<Option<Match>> {
-        let least = if wanted.strict { Grade::Same } else { Grade::Similar };
+    pub(super) async fn find(
+        &mut self,
+        wanted: &Wanted<'_>,
+        progress: &Progress,
+    ) -> Outcome<Option<Match>> {
+        let least = if wanted.strict {
+            Grade::Same
+        } else {
+            Grade::Similar
+        };
         let mut has_searched_behind = false;
         loop {
-            if let Some(found) =
-                self.sight(wanted, false).await?.take(Grade::Same).filter(|found| wanted.is_named_by(&found.candidate))
+            if let Some(found) = self
+                .sight(wanted, false)
+                .await?
+                .take(Grade::Same)
+                .filter(|found| wanted.is_named_by(&found.candidate))
                 && !found.is_among_strangers(wanted)
             {
                 return Ok(Some(found));
@@ -206,13 +280,24 @@ impl Driver {
             let sighting = self.sight(wanted, true).await?;
             let is_complete = calm.for_ms >= COMPLETE_MS || progress.is_nearly_over();
             // A sign-in page has fields and buttons too, and none of them stands in for another page's.
-            let blocker =
-                calm.blocker().filter(|blocker| !blocker.wants_a_person() || !signs_in(wanted.print, &calm.page));
-            let found = sighting.take(if is_complete && blocker.is_none() { least } else { Grade::Same });
-            if let Some(found) = found.filter(|found| blocker.is_none() || !found.is_among_strangers(wanted)) {
+            let blocker = calm
+                .blocker()
+                .filter(|blocker| !blocker.wants_a_person() || !signs_in(wanted.print, &calm.page));
+            let found = sighting.take(if is_complete && blocker.is_none() {
+                least
+            } else {
+                Grade::Same
+            });
+            if let Some(found) =
+                found.filter(|found| blocker.is_none() || !found.is_among_strangers(wanted))
+            {
                 return Ok(Some(found));
             }
-            let patience = if wanted.optional { OPTIONAL_MS } else { ABSENT_MS } + wanted.lull_ms.min(4000.0);
+            let patience = if wanted.optional {
+                OPTIONAL_MS
+            } else {
+                ABSENT_MS
+            } + wanted.lull_ms.min(4000.0);
             let gives_up = calm.for_ms >= patience || progress.is_nearly_over();
             if wanted.optional
                 && gives_up
@@ -224,16 +309,27 @@ impl Driver {
             if let Some(blocker) = blocker.clone().filter(|_| gives_up) {
                 return Err(blocker);
             }
-            if is_complete && blocker.is_none() && !has_searched_behind && !wanted.optional && !sighting.is_ambiguous()
+            if is_complete
+                && blocker.is_none()
+                && !has_searched_behind
+                && !wanted.optional
+                && !sighting.is_ambiguous()
             {
                 has_searched_behind = true;
-                if let Some(found) = self.search_behind(wanted, &sighting, least, progress).await? {
+                if let Some(found) = self
+                    .search_behind(wanted, &sighting, least, progress)
+                    .await?
+                {
                     return Ok(Some(found));
                 }
             } else if gives_up {
-                return Err(calm.failed_request.unwrap_or_else(|| sighting.failure(wanted)));
+                return Err(calm
+                    .failed_request
+                    .unwrap_or_else(|| sighting.failure(wanted)));
             }
-            progress.wait(&self.window, "its control is on the page").await;
+            progress
+                .wait(&self.window, "its control is on the page")
+                .await;
         }
     }
 }
@@ -245,5 +341,6 @@ fn signs_in(print: &Fingerprint, page: &waymark_route::check::PageReport) -> boo
         let holds = |word| waymark_route::words::holds_words(text, word);
         holds("password") && !holds("change") || holds("code") && page.asks_for_code
     };
-    !page.shows_captcha && (print.input_type == "password" || print.peers.iter().chain([&print.name]).any(mentions))
+    !page.shows_captcha
+        && (print.input_type == "password" || print.peers.iter().chain([&print.name]).any(mentions))
 }

@@ -40,7 +40,14 @@ pub struct Learned {
 
 impl Learned {
     pub fn of(step: Step) -> Self {
-        Self { step, value: None, remarks: Vec::new(), doubt: None, changed_fields_of: Vec::new(), picture: None }
+        Self {
+            step,
+            value: None,
+            remarks: Vec::new(),
+            doubt: None,
+            changed_fields_of: Vec::new(),
+            picture: None,
+        }
     }
 }
 
@@ -53,36 +60,58 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<Learned> {
         let mut unseen = Step::unseen(lesson.id, instruction);
-        let used: Vec<_> =
-            unseen.input_names().filter_map(|name| Some((name.to_owned(), self.inputs.get(name)?.clone()))).collect();
+        let used: Vec<_> = unseen
+            .input_names()
+            .filter_map(|name| Some((name.to_owned(), self.inputs.get(name)?.clone())))
+            .collect();
         self.followed.extend(used);
-        for text in unseen.action.texts_mut().into_iter().filter(|_| !matches!(instruction.action, Action::Fill { .. }))
+        for text in unseen
+            .action
+            .texts_mut()
+            .into_iter()
+            .filter(|_| !matches!(instruction.action, Action::Fill { .. }))
         {
             *text = waymark_route::template::generalize(text, &self.followed);
         }
         let mut learned = loop {
             let mut learned = Learned::of(unseen.clone());
-            match self.attempt(&mut learned, instruction, &lesson, before, progress).await {
+            match self
+                .attempt(&mut learned, instruction, &lesson, before, progress)
+                .await
+            {
                 Ok(()) => break learned,
                 Err(failure) if failure.trouble != Trouble::Gone => return Err(failure),
                 Err(_) if progress.was_sent() => {
-                    return Err(Failure::new(Trouble::Unmet, "its control left the page while it was worked"));
+                    return Err(Failure::new(
+                        Trouble::Unmet,
+                        "its control left the page while it was worked",
+                    ));
                 }
-                Err(failure) => match instruction.target.iter().chain(&instruction.destination).find_map(ref_of) {
+                Err(failure) => match instruction
+                    .target
+                    .iter()
+                    .chain(&instruction.destination)
+                    .find_map(ref_of)
+                {
                     Some(number) if !instruction.optional => return Err(stale(number)),
                     _ if lesson.element.is_some()
                         || progress.is_nearly_over()
                         || instruction.target.as_ref().and_then(ref_of).is_some() =>
                     {
-                        return Err(Failure { trouble: Trouble::Usage, ..failure });
+                        return Err(Failure {
+                            trouble: Trouble::Usage,
+                            ..failure
+                        });
                     }
                     _ => {}
                 },
             }
         };
         self.make_lasting(&mut learned.step);
-        learned.step.intent =
-            instruction.intent.clone().map_or_else(|| learned.step.default_intent(), |intent| self.vault.mask(&intent));
+        learned.step.intent = instruction.intent.clone().map_or_else(
+            || learned.step.default_intent(),
+            |intent| self.vault.mask(&intent),
+        );
         Ok(learned)
     }
 
@@ -95,8 +124,16 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<()> {
         if instruction.action.listing().is_some() {
-            self.learn_list(&mut learned.step, instruction.target.as_ref(), lesson.element.clone(), progress).await?;
-            learned.remarks.extend(self.lists_left_out(&learned.step).await?);
+            self.learn_list(
+                &mut learned.step,
+                instruction.target.as_ref(),
+                lesson.element.clone(),
+                progress,
+            )
+            .await?;
+            learned
+                .remarks
+                .extend(self.lists_left_out(&learned.step).await?);
             if matches!(instruction.action, Action::ReadRows { .. }) {
                 let (records, remark) = self.read_rows(&learned.step, true, progress).await?;
                 learned.value = Some(records);
@@ -107,8 +144,13 @@ impl Driver {
         if lesson.element.is_none() && goes_by_words(instruction) {
             return self.learn_written(learned, instruction, progress).await;
         }
-        let Some(found) = self.find_written(instruction, lesson, wants_value(&learned.step), progress).await? else {
-            learned.remarks.push("skipped, as its control is not there".into());
+        let Some(found) = self
+            .find_written(instruction, lesson, wants_value(&learned.step), progress)
+            .await?
+        else {
+            learned
+                .remarks
+                .push("skipped, as its control is not there".into());
             return Ok(());
         };
         let as_value = wants_value(&learned.step);
@@ -123,14 +165,18 @@ impl Driver {
         }
         let elements: Vec<_> = found.into_iter().map(|found| found.element).collect();
         match (&learned.step.action, elements.first()) {
-            (Action::Read { .. }, Some(element)) => self.learn_read(learned, element, progress).await,
+            (Action::Read { .. }, Some(element)) => {
+                self.learn_read(learned, element, progress).await
+            }
             (Action::Expect { text: Some(text) }, Some(element)) => {
-                self.expect_text(element, &with_inputs(text, &self.inputs), progress).await
+                self.expect_text(element, &with_inputs(text, &self.inputs), progress)
+                    .await
             }
             (action, _) if action.observes() => Ok(()),
             _ => {
                 let step = learned.step.clone();
-                self.learn_action(learned, &elements, lesson, &|| before(&step), progress).await
+                self.learn_action(learned, &elements, lesson, &|| before(&step), progress)
+                    .await
             }
         }
     }
@@ -147,11 +193,21 @@ impl Driver {
         if matches!(instruction.action, Action::Press { .. }) && elements.is_empty() {
             elements.extend(self.window.focused().await?);
         }
-        for query in instruction.target.iter().skip(elements.len()).chain(&instruction.destination) {
+        for query in instruction
+            .target
+            .iter()
+            .skip(elements.len())
+            .chain(&instruction.destination)
+        {
             match self.point(query, progress).await? {
                 Some(element) => elements.push(element),
                 None if instruction.optional => return Ok(None),
-                None => return Err(Failure::new(Trouble::Missing, format!("nothing on the page fits {query}"))),
+                None => {
+                    return Err(Failure::new(
+                        Trouble::Missing,
+                        format!("nothing on the page fits {query}"),
+                    ));
+                }
             }
         }
         let mut found = Vec::new();
@@ -162,29 +218,45 @@ impl Driver {
     }
 
     /// Learns what can be known of a control before it is worked.
-    pub async fn study(&mut self, learned: &mut Learned, found: &Found, progress: &Progress) -> Outcome<()> {
+    pub async fn study(
+        &mut self,
+        learned: &mut Learned,
+        found: &Found,
+        progress: &Progress,
+    ) -> Outcome<()> {
         let step = &mut learned.step;
         if let (Action::Fill { text }, true) = (&mut step.action, found.takes_password) {
             if slots(text).is_empty() && !text.is_empty() {
                 *text = self.vault.keep(&self.site_of(&found.element), text).await?;
-                learned.remarks.push(format!("the password is kept as {text}"));
+                learned
+                    .remarks
+                    .push(format!("the password is kept as {text}"));
             } else if slots(text).iter().all(|slot| slot.secret().is_none()) {
                 self.vault.guard(&with_inputs(text, &self.inputs));
             }
         }
         if !step.risky && step.sounds_risky(&found.submits) {
             step.risky = true;
-            learned.remarks.push("marked risky, as its control says so".into());
+            learned
+                .remarks
+                .push("marked risky, as its control says so".into());
         }
         if let Some(events) = events_of(&step.action) {
             step.pace.wiring = found.element.listening(events).await?.wiring;
         }
         if let (Some(target), false) = (&step.target, matches!(step.action, Action::Press { .. })) {
-            let sighting = self.sight(&Wanted::of(step, &found.fingerprint, &target.locators), true).await?;
-            learned.doubt = sighting
-                .choice
-                .doubt
-                .filter(|_| sighting.shown.iter().any(|candidate| candidate.element.id() == found.element.id()));
+            let sighting = self
+                .sight(
+                    &Wanted::of(step, &found.fingerprint, &target.locators),
+                    true,
+                )
+                .await?;
+            learned.doubt = sighting.choice.doubt.filter(|_| {
+                sighting
+                    .shown
+                    .iter()
+                    .any(|candidate| candidate.element.id() == found.element.id())
+            });
             if !progress.was_sent() {
                 self.window.aim(&found.element, AimFor::Look).await?;
                 learned.picture = Shot::take(&self.window, &self.vault, Some(&found.element)).await;
@@ -203,11 +275,21 @@ impl Driver {
             return Ok(());
         }
         // What is gone can no longer be described.
-        let query = instruction.target.as_ref().map(|query| self.without_ref(query));
+        let query = instruction
+            .target
+            .as_ref()
+            .map(|query| self.without_ref(query));
         if let (Some(target), Some(query)) = (&mut learned.step.target, &query) {
             target.query = query.to_string();
         }
-        match self.expect_written(&self.make_concrete(&learned.step).action, query.as_ref(), progress).await {
+        match self
+            .expect_written(
+                &self.make_concrete(&learned.step).action,
+                query.as_ref(),
+                progress,
+            )
+            .await
+        {
             Err(failure) if instruction.optional && failure.trouble == Trouble::Absent => Ok(()),
             outcome => outcome,
         }
@@ -216,10 +298,18 @@ impl Driver {
     /// The query with the words that its ref stood for.
     fn without_ref(&self, query: &Query) -> Query {
         let pick = ref_of(query).and_then(|number| self.viewer.refs.pick(number));
-        Query { pick: pick.unwrap_or(&query.pick).clone(), ..query.clone() }
+        Query {
+            pick: pick.unwrap_or(&query.pick).clone(),
+            ..query.clone()
+        }
     }
 
-    async fn learn_read(&mut self, learned: &mut Learned, element: &Element, progress: &Progress) -> Outcome<()> {
+    async fn learn_read(
+        &mut self,
+        learned: &mut Learned,
+        element: &Element,
+        progress: &Progress,
+    ) -> Outcome<()> {
         self.await_aftermath(progress).await?;
         let arrival = self.await_value(&learned.step, element, progress).await?;
         let value = value_of(&learned.step, element, arrival.text.clone()).await?;
@@ -235,13 +325,20 @@ impl Driver {
         if let Some(target) = &mut learned.step.target {
             target.fingerprint = Some(found.fingerprint);
         }
-        (learned.step.check, learned.step.pace.lull_ms, learned.value) = (check, lull_ms, Some(value));
+        (learned.step.check, learned.step.pace.lull_ms, learned.value) =
+            (check, lull_ms, Some(value));
         Ok(())
     }
 }
 
 fn ref_of(query: &Query) -> Option<u32> {
-    query.picks().find_map(|pick| if let Pick::Ref(number) = pick { Some(*number) } else { None })
+    query.picks().find_map(|pick| {
+        if let Pick::Ref(number) = pick {
+            Some(*number)
+        } else {
+            None
+        }
+    })
 }
 
 /// A check for words on the page means those words, wherever they stand.

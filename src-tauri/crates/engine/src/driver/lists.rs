@@ -36,19 +36,33 @@ impl Driver {
     /// A list that has never been seen is learned first.
     pub async fn seek(&mut self, saved: &Step, progress: &Progress) -> Outcome<Sought> {
         let mut step = self.make_concrete(saved);
-        if step.action.listing().is_some_and(|listing| listing.shape.is_none()) {
+        if step
+            .action
+            .listing()
+            .is_some_and(|listing| listing.shape.is_none())
+        {
             let as_missing = |failure: Failure| match failure.trouble {
-                Trouble::Usage => Failure { trouble: Trouble::Missing, ..failure },
+                Trouble::Usage => Failure {
+                    trouble: Trouble::Missing,
+                    ..failure
+                },
                 _ => failure,
             };
-            self.learn_list(&mut step, None, None, progress).await.map_err(as_missing)?;
+            self.learn_list(&mut step, None, None, progress)
+                .await
+                .map_err(as_missing)?;
         }
         let listing = step.action.listing().cloned().unwrap_or_default();
-        Ok(Sought { shape: listing.shape.clone().unwrap_or_default(), listing, step })
+        Ok(Sought {
+            shape: listing.shape.clone().unwrap_or_default(),
+            listing,
+            step,
+        })
     }
 
     async fn look_at(&self, sought: &Sought) -> Outcome<Result<Shown, Lack>> {
-        let (elements, shapes): (Vec<_>, Vec<_>) = self.window.lists(&sought.shape).await?.into_iter().unzip();
+        let (elements, shapes): (Vec<_>, Vec<_>) =
+            self.window.lists(&sought.shape).await?.into_iter().unzip();
         let element = match choose_list(&sought.shape, &sought.listing, &shapes) {
             Ok(at) => elements[at].clone(),
             Err(lack) => return Ok(Err(lack)),
@@ -63,7 +77,12 @@ impl Driver {
     }
 
     /// The list once the page is at rest. With `is_first`, it also waits for the answer that brought it while learning.
-    pub async fn await_list(&self, sought: &Sought, is_first: bool, progress: &Progress) -> Outcome<Shown> {
+    pub async fn await_list(
+        &self,
+        sought: &Sought,
+        is_first: bool,
+        progress: &Progress,
+    ) -> Outcome<Shown> {
         loop {
             match self.list_at_rest(sought, is_first, progress).await {
                 Ok(Some(shown)) => return Ok(shown),
@@ -73,9 +92,15 @@ impl Driver {
         }
     }
 
-    async fn list_at_rest(&self, sought: &Sought, is_first: bool, progress: &Progress) -> Outcome<Option<Shown>> {
+    async fn list_at_rest(
+        &self,
+        sought: &Sought,
+        is_first: bool,
+        progress: &Progress,
+    ) -> Outcome<Option<Shown>> {
         let calm = self.calm().await?;
-        let has_rested = |ms: f64| calm.for_ms >= ms || progress.is_nearly_over() && !calm.page.busy;
+        let has_rested =
+            |ms: f64| calm.for_ms >= ms || progress.is_nearly_over() && !calm.page.busy;
         if !has_rested(DRAWN_MS) {
             return Ok(None);
         }
@@ -84,31 +109,51 @@ impl Driver {
         match self.look_at(sought).await? {
             Ok(shown) if shown.rows.is_empty() && !has_rested(EMPTY_MS + lull) => Ok(None),
             Ok(shown) => {
-                let error = calm
-                    .page
-                    .notes
-                    .iter()
-                    .find(|note| shown.rows.is_empty() && note.is_message() && says_not_loaded(&note.text));
-                if let Some(said) = excuse(&shown.rows, &shown.asides).or(error.map(|note| &note.text)) {
-                    let failure = Failure::new(Trouble::Site, format!("it says {}", quote(&clip(said, 120))))
-                        .expecting("the list shows its rows");
-                    return if says_working(said) && !progress.is_nearly_over() { Ok(None) } else { Err(failure) };
+                let error = calm.page.notes.iter().find(|note| {
+                    shown.rows.is_empty() && note.is_message() && says_not_loaded(&note.text)
+                });
+                if let Some(said) =
+                    excuse(&shown.rows, &shown.asides).or(error.map(|note| &note.text))
+                {
+                    let failure = Failure::new(
+                        Trouble::Site,
+                        format!("it says {}", quote(&clip(said, 120))),
+                    )
+                    .expecting("the list shows its rows");
+                    return if says_working(said) && !progress.is_nearly_over() {
+                        Ok(None)
+                    } else {
+                        Err(failure)
+                    };
                 }
-                if let Some(failure) = calm.blocker().or(calm.failed_request).filter(|_| shown.rows.is_empty()) {
+                if let Some(failure) = calm
+                    .blocker()
+                    .or(calm.failed_request)
+                    .filter(|_| shown.rows.is_empty())
+                {
                     return Err(failure);
                 }
-                let Some(element) = shown.element.as_ref().filter(|_| is_first && !sought.step.check.is_empty()) else {
+                let Some(element) = shown
+                    .element
+                    .as_ref()
+                    .filter(|_| is_first && !sought.step.check.is_empty())
+                else {
                     return Ok(Some(shown));
                 };
                 self.await_value(&sought.step, element, progress).await?;
-                Ok(self.look_at(sought).await?.ok().filter(|again| again.rows == shown.rows))
+                Ok(self
+                    .look_at(sought)
+                    .await?
+                    .ok()
+                    .filter(|again| again.rows == shown.rows))
             }
             Err(_) if !has_rested(ABSENT_MS + lull) => Ok(None),
             Err(lack) => match (calm.blocker().or(calm.failed_request), lack) {
                 (Some(failure), _) => Err(failure),
-                (None, Lack::Doubt(why)) => {
-                    Err(Failure::new(Trouble::Missing, format!("its list was not found; {why}")))
-                }
+                (None, Lack::Doubt(why)) => Err(Failure::new(
+                    Trouble::Missing,
+                    format!("its list was not found; {why}"),
+                )),
                 _ if self.window.says_empty(&sought.shape).await? => Ok(Some(Shown::default())),
                 _ => Err(Failure::new(
                     Trouble::Missing,
@@ -130,7 +175,8 @@ impl Driver {
         let began = now();
         let turn = match (self.more_control(sought, shown).await?, &shown.element) {
             (Some(control), _) => {
-                self.click(&control, Press::Left, &|| Ok(()), progress).await?;
+                self.click(&control, Press::Left, &|| Ok(()), progress)
+                    .await?;
                 progress.set_sent(false);
                 Turn::Click
             }
@@ -141,7 +187,11 @@ impl Driver {
             }
             _ => return Ok(None),
         };
-        let patience = if turn == Turn::Click { ABSENT_MS } else { EMPTY_MS };
+        let patience = if turn == Turn::Click {
+            ABSENT_MS
+        } else {
+            EMPTY_MS
+        };
         loop {
             let rested = self.calm().await?.for_ms;
             let next = self.await_list(sought, false, progress).await?;
@@ -151,32 +201,44 @@ impl Driver {
             }
             if rested >= patience {
                 // Scrolling may have brought a button for more.
-                let offers_more = turn == Turn::Scroll && self.more_control(sought, &next).await?.is_some();
+                let offers_more =
+                    turn == Turn::Scroll && self.more_control(sought, &next).await?.is_some();
                 return if offers_more {
                     Box::pin(self.turn_page(sought, &next, false, progress)).await
                 } else {
                     Ok(None)
                 };
             }
-            progress.wait(&self.window, "the list shows further rows").await;
+            progress
+                .wait(&self.window, "the list shows further rows")
+                .await;
         }
     }
 
     /// A page that failed to come is not the list's end.
     fn check_answers_since(&self, time: f64) -> Outcome<()> {
         let (address, traffic) = (self.window.address(), self.traffic());
-        let failed = self.window.exchanges_since(time).into_iter().find(|exchange| {
-            let is_data = matches!(exchange.kind, ExchangeKind::Data | ExchangeKind::Page);
-            is_data
-                && exchange.failed()
-                && !exchange.abandoned
-                && same_owner(&exchange.url, &address)
-                && !traffic.is_background(exchange)
-        });
+        let failed = self
+            .window
+            .exchanges_since(time)
+            .into_iter()
+            .find(|exchange| {
+                let is_data = matches!(exchange.kind, ExchangeKind::Data | ExchangeKind::Page);
+                is_data
+                    && exchange.failed()
+                    && !exchange.abandoned
+                    && same_owner(&exchange.url, &address)
+                    && !traffic.is_background(exchange)
+            });
         failed.map_or(Ok(()), |exchange| {
-            let outcome = exchange.status.map_or("failed".into(), |status| format!("was answered with {status}"));
-            Err(Failure::new(Trouble::Site, format!("{} {outcome}", clip(&exchange.url, 120)))
-                .expecting("the list shows further rows"))
+            let outcome = exchange.status.map_or("failed".into(), |status| {
+                format!("was answered with {status}")
+            });
+            Err(Failure::new(
+                Trouble::Site,
+                format!("{} {outcome}", clip(&exchange.url, 120)),
+            )
+            .expecting("the list shows further rows"))
         })
     }
 }

@@ -56,8 +56,15 @@ pub struct Uploads {
 
 impl Uploads {
     pub fn file(&self, settings: &crate::Settings, path: &str) -> Result<String, String> {
-        let path = self.folder.as_ref().map_or_else(|| path.into(), |folder| folder.join(path));
-        let path = if self.restricted { settings.may_upload(&path)? } else { path };
+        let path = self
+            .folder
+            .as_ref()
+            .map_or_else(|| path.into(), |folder| folder.join(path));
+        let path = if self.restricted {
+            settings.may_upload(&path)?
+        } else {
+            path
+        };
         let file = path.canonicalize().ok().filter(|file| file.is_file());
         file.map(|file| file.display().to_string())
             .ok_or_else(|| format!("there is no file {}. Check the path", path.display()))
@@ -117,7 +124,9 @@ impl Driver {
             self.bound.push(name.into());
         }
         if self.bound.iter().any(|bound| bound == name) {
-            self.followed.entry(name.into()).and_modify(|followed| followed.clone_from(&text));
+            self.followed
+                .entry(name.into())
+                .and_modify(|followed| followed.clone_from(&text));
             self.inputs.insert(name.into(), text);
         }
     }
@@ -131,7 +140,11 @@ impl Driver {
     /// Forgets all that steps have found since the inputs were these.
     pub fn return_to(&mut self, inputs: &Inputs) {
         self.inputs = inputs.clone();
-        self.followed = inputs.clone().into_iter().filter(|(name, _)| self.followed.contains_key(name)).collect();
+        self.followed = inputs
+            .clone()
+            .into_iter()
+            .filter(|(name, _)| self.followed.contains_key(name))
+            .collect();
     }
 
     pub fn unbind(&mut self, name: &str) {
@@ -150,12 +163,17 @@ impl Driver {
     pub fn write_file(&self, name: &str, extension: &str, bytes: &[u8]) -> std::io::Result<String> {
         let folder = self.shared.home.downloads().with_file_name("results");
         waymark_api::private_folder(&folder)?;
-        let path = folder.join(format!("{name}-{}.{extension}", waymark_browser::now() as u64));
+        let path = folder.join(format!(
+            "{name}-{}.{extension}",
+            waymark_browser::now() as u64
+        ));
         std::fs::write(&path, bytes).map(|()| path.display().to_string())
     }
 
     fn traffic(&self) -> Traffic<'_> {
-        Traffic { background: &self.background }
+        Traffic {
+            background: &self.background,
+        }
     }
 
     fn acted_at(&self) -> f64 {

@@ -5,7 +5,9 @@ use std::time::Duration;
 use waymark_browser::{Aim, AimFor, BrowserError, Element, Found, Opener, Press};
 use waymark_route::matching::Grade;
 use waymark_route::syntax::quote;
-use waymark_route::words::{clip, commitment, holds_words, is_deed, is_notice, is_risky, only_dismisses};
+use waymark_route::words::{
+    clip, commitment, holds_words, is_deed, is_notice, is_risky, only_dismisses,
+};
 
 use super::find::{Match, Sighting, Wanted};
 use super::{Driver, Outcome, Progress};
@@ -28,18 +30,29 @@ impl Driver {
         let cover = inside.as_ref().unwrap_or(cover);
         let overlay = cover.overlay().await?;
         // What appears after an action may be its answer, and is closed only if it is plainly a notice.
-        let came_by_itself = self.action_times.len() < 2 || self.acted_at() < cover.document.created_at();
+        let came_by_itself =
+            self.action_times.len() < 2 || self.acted_at() < cover.document.created_at();
         let may_press = |button: &&Opener| {
-            is_notice(&overlay.text) || came_by_itself && only_dismisses(&button.name, &overlay.text)
+            is_notice(&overlay.text)
+                || came_by_itself && only_dismisses(&button.name, &overlay.text)
         };
-        let ways_out =
-            overlay.buttons.iter().filter(may_press).filter_map(|button| Some((commitment(&button.name)?, button)));
+        let ways_out = overlay
+            .buttons
+            .iter()
+            .filter(may_press)
+            .filter_map(|button| Some((commitment(&button.name)?, button)));
         let Some((_, button)) = ways_out.min_by_key(|(commitment, _)| *commitment) else {
             return Ok(false);
         };
-        let closed = self.touch(&cover.document.element(button.handle), false).await?;
+        let closed = self
+            .touch(&cover.document.element(button.handle), false)
+            .await?;
         if closed {
-            progress.log(format!("closed {} with {}", quote(&clip(&overlay.text, 40)), quote(&button.name)));
+            progress.log(format!(
+                "closed {} with {}",
+                quote(&clip(&overlay.text, 40)),
+                quote(&button.name)
+            ));
         }
         Ok(closed)
     }
@@ -48,9 +61,13 @@ impl Driver {
     async fn touch(&self, element: &Element, hover: bool) -> Outcome<bool> {
         for _ in 0..20 {
             match BrowserError::unless_gone(
-                self.window.aim(element, if hover { AimFor::Hover } else { AimFor::Press }).await,
+                self.window
+                    .aim(element, if hover { AimFor::Hover } else { AimFor::Press })
+                    .await,
             )? {
-                Some(Aim::Ready { point, .. }) if hover => return Ok(self.window.point_at(point).await.is_ok()),
+                Some(Aim::Ready { point, .. }) if hover => {
+                    return Ok(self.window.point_at(point).await.is_ok());
+                }
                 Some(Aim::Ready { point, .. }) => {
                     return Ok(self.window.press(element, point, Press::Left).await.is_ok());
                 }
@@ -64,16 +81,26 @@ impl Driver {
     async fn let_appear(&self, progress: &Progress) -> Outcome<()> {
         tokio::time::sleep(Duration::from_millis(30)).await;
         while self.calm().await?.for_ms < APPEAR_MS && !progress.is_nearly_over() {
-            progress.wait(&self.window, "what was opened has appeared").await;
+            progress
+                .wait(&self.window, "what was opened has appeared")
+                .await;
         }
         Ok(())
     }
 
-    async fn open(&self, opener: &Opener, element: Element, progress: &Progress) -> Outcome<Option<Opened>> {
-        let Some(found) = BrowserError::unless_gone(self.window.describe(&element, false).await)? else {
+    async fn open(
+        &self,
+        opener: &Opener,
+        element: Element,
+        progress: &Progress,
+    ) -> Outcome<Option<Opened>> {
+        let Some(found) = BrowserError::unless_gone(self.window.describe(&element, false).await)?
+        else {
             return Ok(None);
         };
-        if !opener.hover && is_risky(&opener.name, false) || !self.touch(&element, opener.hover).await? {
+        if !opener.hover && is_risky(&opener.name, false)
+            || !self.touch(&element, opener.hover).await?
+        {
             return Ok(None);
         }
         progress.log(format!(
@@ -82,7 +109,10 @@ impl Driver {
             quote(&clip(&opener.name, 40))
         ));
         self.let_appear(progress).await?;
-        Ok(Some(Opened { found, hover: opener.hover }))
+        Ok(Some(Opened {
+            found,
+            hover: opener.hover,
+        }))
     }
 
     /// Looks where a control that is not in sight may be.
@@ -128,14 +158,19 @@ impl Driver {
         let (mut opened, mut tried) = (Vec::<Opened>::new(), Vec::new());
         while tried.len() < MOST_NESTED_MENUS * 2 {
             let openers = BrowserError::unless_gone(hidden.openers().await)?.unwrap_or_default();
-            let Some(opener) = openers.into_iter().find(|opener| !tried.contains(&(opener.handle, opener.hover)))
+            let Some(opener) = openers
+                .into_iter()
+                .find(|opener| !tried.contains(&(opener.handle, opener.hover)))
             else {
                 break;
             };
             tried.push((opener.handle, opener.hover));
             // Pointing at it did nothing, if it has to be clicked as well.
             opened.retain(|earlier| earlier.found.element.handle != opener.handle);
-            opened.extend(self.open(&opener, hidden.document.element(opener.handle), progress).await?);
+            opened.extend(
+                self.open(&opener, hidden.document.element(opener.handle), progress)
+                    .await?,
+            );
             if let Some(found) = self.sight(wanted, true).await?.take(least) {
                 return Ok(Some(Match { opened, ..found }));
             }
@@ -144,22 +179,42 @@ impl Driver {
     }
 
     /// Opens menus and tabs whose contents are not drawn until then. A row's control is looked for in its own row only.
-    async fn guess_at_menus(&self, wanted: &Wanted<'_>, least: Grade, progress: &Progress) -> Outcome<Option<Match>> {
+    async fn guess_at_menus(
+        &self,
+        wanted: &Wanted<'_>,
+        least: Grade,
+        progress: &Progress,
+    ) -> Outcome<Option<Match>> {
         let (top, keys) = (self.window.top().await?, wanted.keys());
-        let is_for_it = |opener: &Opener| match keys.is_empty() || wanted.print.twins == 0 && opener.row.is_empty() {
+        let is_for_it = |opener: &Opener| match keys.is_empty()
+            || wanted.print.twins == 0 && opener.row.is_empty()
+        {
             true => opener.row.len() <= opener.name.len() + 10,
             false => keys.iter().all(|key| holds_words(&opener.row, key)),
         };
-        let does_something =
-            |opener: &Opener| is_deed(&opener.name) && !holds_words(wanted.print.words(), &opener.name);
-        let closed =
-            top.closed_things().await?.into_iter().filter(|opener| is_for_it(opener) && !does_something(opener));
+        let does_something = |opener: &Opener| {
+            is_deed(&opener.name) && !holds_words(wanted.print.words(), &opener.name)
+        };
+        let closed = top
+            .closed_things()
+            .await?
+            .into_iter()
+            .filter(|opener| is_for_it(opener) && !does_something(opener));
         for opener in closed.take(MOST_GUESSES).collect::<Vec<_>>() {
-            let Some(opened) = self.open(&opener, top.element(opener.handle), progress).await? else { continue };
+            let Some(opened) = self
+                .open(&opener, top.element(opener.handle), progress)
+                .await?
+            else {
+                continue;
+            };
             if let Some(found) = self.sight(wanted, true).await?.take(least) {
                 // A tab is another place, and what is in it may be another thing of the same name.
-                let is_elsewhere = opened.found.fingerprint.role == "tab" && wanted.print.peers.contains(&opener.name);
-                return Ok((!is_elsewhere).then(|| Match { opened: vec![opened], ..found }));
+                let is_elsewhere = opened.found.fingerprint.role == "tab"
+                    && wanted.print.peers.contains(&opener.name);
+                return Ok((!is_elsewhere).then(|| Match {
+                    opened: vec![opened],
+                    ..found
+                }));
             }
             if opened.found.fingerprint.role != "tab" {
                 self.touch(&opened.found.element, false).await?;
@@ -169,7 +224,12 @@ impl Driver {
     }
 
     /// Pages through lists from the top, for as long as scrolling draws new rows.
-    async fn scroll_for(&self, wanted: &Wanted<'_>, least: Grade, progress: &Progress) -> Outcome<Option<Match>> {
+    async fn scroll_for(
+        &self,
+        wanted: &Wanted<'_>,
+        least: Grade,
+        progress: &Progress,
+    ) -> Outcome<Option<Match>> {
         let top = self.window.top().await?;
         let mut idle_screenfuls = 0;
         for screenful in 0..MOST_SCREENFULS {
@@ -185,8 +245,17 @@ impl Driver {
             if is_loading || moved && !redrew {
                 self.let_appear(progress).await?;
             }
-            idle_screenfuls = if redrew || is_loading { 0 } else { idle_screenfuls + 1 };
-            if let Some(found) = self.sight(wanted, true).await?.take(least).filter(|_| moved) {
+            idle_screenfuls = if redrew || is_loading {
+                0
+            } else {
+                idle_screenfuls + 1
+            };
+            if let Some(found) = self
+                .sight(wanted, true)
+                .await?
+                .take(least)
+                .filter(|_| moved)
+            {
                 progress.log("scrolled a list to it");
                 return Ok(Some(found));
             }

@@ -14,7 +14,10 @@ const PATIENCE_MS: f64 = 1500.0;
 const MOST_LISTED: usize = 8;
 
 pub fn stale(number: u32) -> Failure {
-    Failure::new(Trouble::Usage, format!("e{number} has left the page. Send look, and use a ref from that view"))
+    Failure::new(
+        Trouble::Usage,
+        format!("e{number} has left the page. Send look, and use a ref from that view"),
+    )
 }
 
 impl Driver {
@@ -29,19 +32,37 @@ impl Driver {
     }
 
     async fn resolve(&self, query: &Query, loosely: bool) -> Outcome<Vec<NodeId>> {
-        if let Query { pick: Pick::Ref(number), within: None, near: None } = query {
+        if let Query {
+            pick: Pick::Ref(number),
+            within: None,
+            near: None,
+        } = query
+        {
             return Ok(Vec::from_iter(self.viewer.refs.element(*number)));
         }
         let filled = query.map_text(&|text| with_inputs(text, &self.inputs));
         let selectors: Vec<_> = filled
             .picks()
-            .filter_map(|pick| if let Pick::Css(css) = pick { Some(css.clone()) } else { None })
+            .filter_map(|pick| {
+                if let Pick::Css(css) = pick {
+                    Some(css.clone())
+                } else {
+                    None
+                }
+            })
             .collect();
         let outline = self.window.outline(&selectors).await?;
-        let holds_input = |text: &str| self.inputs.values().any(|value| text.contains(value.as_str()));
-        Ok(resolve_with(&outline.root, &filled, &self.viewer.refs, &|text| {
-            filled != *query && (!loosely || holds_input(text))
-        }))
+        let holds_input = |text: &str| {
+            self.inputs
+                .values()
+                .any(|value| text.contains(value.as_str()))
+        };
+        Ok(resolve_with(
+            &outline.root,
+            &filled,
+            &self.viewer.refs,
+            &|text| filled != *query && (!loosely || holds_input(text)),
+        ))
     }
 
     /// Waits for the query to mean something, for as long as the page is at work and `patience_ms` more.
@@ -57,18 +78,30 @@ impl Driver {
             if !found.is_empty() || calm.for_ms >= patience_ms || progress.is_nearly_over() {
                 return Ok(found);
             }
-            progress.wait(&self.window, &format!("{query} is on the page")).await;
+            progress
+                .wait(&self.window, &format!("{query} is on the page"))
+                .await;
         }
     }
 
     /// The one element that the query means, or `None` if there is none.
-    pub(super) async fn point(&self, query: &Query, progress: &Progress) -> Outcome<Option<Element>> {
-        match self.await_matches(query, PATIENCE_MS, progress).await?.as_slice() {
+    pub(super) async fn point(
+        &self,
+        query: &Query,
+        progress: &Progress,
+    ) -> Outcome<Option<Element>> {
+        match self
+            .await_matches(query, PATIENCE_MS, progress)
+            .await?
+            .as_slice()
+        {
             [] => Ok(None),
             [one] => Ok(Some(self.window.element(*one)?)),
             many => {
-                let cause =
-                    format!("{query} fits {} elements. Use a ref, or add near \"words\" or in TARGET", many.len());
+                let cause = format!(
+                    "{query} fits {} elements. Use a ref, or add near \"words\" or in TARGET",
+                    many.len()
+                );
                 Err(Failure {
                     nearest: many.iter().take(MOST_LISTED).copied().collect(),
                     ..Failure::new(Trouble::Usage, cause)
@@ -81,7 +114,11 @@ impl Driver {
     pub fn target_of(found: &Found, written: Option<&Query>, as_value: bool) -> Target {
         let css = found.css();
         let lasting = written.filter(|query| !query.has_ref()).cloned();
-        let query = lasting.unwrap_or_else(|| found.fingerprint.query(css, as_value && !found.fingerprint.is_field()));
+        let query = lasting.unwrap_or_else(|| {
+            found
+                .fingerprint
+                .query(css, as_value && !found.fingerprint.is_field())
+        });
         Target {
             query: query.to_string(),
             locators: found.locators.clone(),

@@ -48,7 +48,9 @@ impl Progress {
             while let Some(left) = self.limit.checked_sub(self.spent()) {
                 tokio::time::sleep(left).await;
             }
-            while self.downloading.load(Ordering::Relaxed) && self.elapsed() < self.limit * DOWNLOAD_FACTOR {
+            while self.downloading.load(Ordering::Relaxed)
+                && self.elapsed() < self.limit * DOWNLOAD_FACTOR
+            {
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }
         };
@@ -99,7 +101,9 @@ impl Progress {
         if self.elapsed() > Duration::from_millis(300) {
             self.log(format!("waited until {until}"));
         }
-        window.news((self.spent() / 8).clamp(Duration::from_millis(4), Duration::from_millis(60))).await;
+        window
+            .news((self.spent() / 8).clamp(Duration::from_millis(4), Duration::from_millis(60)))
+            .await;
     }
 
     pub fn expect(&self, what: &str) {

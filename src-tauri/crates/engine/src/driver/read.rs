@@ -21,9 +21,10 @@ fn says(text: &str, expected: &str) -> bool {
     if expected.is_empty() {
         return text.is_empty();
     }
-    let is_spaced = words(expected)
-        .iter()
-        .all(|word| word.chars().all(|c| c < '\u{2e80}' && (c.is_alphanumeric() || ".,".contains(c))));
+    let is_spaced = words(expected).iter().all(|word| {
+        word.chars()
+            .all(|c| c < '\u{2e80}' && (c.is_alphanumeric() || ".,".contains(c)))
+    });
     holds_text(text, expected) && (!is_spaced || affirms(text, expected))
 }
 
@@ -31,13 +32,23 @@ fn says(text: &str, expected: &str) -> bool {
 pub(super) async fn value_of(step: &Step, element: &Element, text: String) -> Outcome<Value> {
     let unmet = |problem: String| Failure::new(Trouble::Unmet, problem);
     match &step.action {
-        Action::Read { form: Some(Form::Attribute { name }), .. } => {
+        Action::Read {
+            form: Some(Form::Attribute { name }),
+            ..
+        } => {
             let value = element.attribute(name).await?;
-            value.map(Value::from).ok_or_else(|| unmet(format!("it has no attribute {}", quote(name))))
+            value
+                .map(Value::from)
+                .ok_or_else(|| unmet(format!("it has no attribute {}", quote(name))))
         }
-        Action::Read { form: Some(form), .. } => {
-            form.value_of(&element.with_cents(&text).await?, &element.language().await?).map_err(unmet)
-        }
+        Action::Read {
+            form: Some(form), ..
+        } => form
+            .value_of(
+                &element.with_cents(&text).await?,
+                &element.language().await?,
+            )
+            .map_err(unmet),
         _ => Ok(text.into()),
     }
 }
@@ -46,7 +57,9 @@ impl Driver {
     /// Whether the steps of an `if` are to run. On a page that is not the right one, neither answer would be true.
     pub async fn meets(&mut self, saved: &Step, progress: &Progress) -> Outcome<bool> {
         let step = self.make_concrete(saved);
-        let Some(target) = &step.target else { return Err(Failure::new(Trouble::Usage, "the step has no target")) };
+        let Some(target) = &step.target else {
+            return Err(Failure::new(Trouble::Usage, "the step has no target"));
+        };
         // What an earlier action is about to remove must not count as there.
         while self.calm().await?.for_ms < 150.0 && !progress.is_nearly_over() {
             progress.wait(&self.window, "the page comes to rest").await;
@@ -59,8 +72,12 @@ impl Driver {
             }
             None => {
                 let written = saved.target.as_ref().map_or("", |target| &target.query);
-                let query = parse_query(written).map_err(|problem| Failure::new(Trouble::Usage, problem))?;
-                !self.await_matches(&query, CONDITION_MS, progress).await?.is_empty()
+                let query = parse_query(written)
+                    .map_err(|problem| Failure::new(Trouble::Usage, problem))?;
+                !self
+                    .await_matches(&query, CONDITION_MS, progress)
+                    .await?
+                    .is_empty()
                     || !self.matches_loosely(&query).await?.is_empty()
             }
         };
@@ -68,21 +85,36 @@ impl Driver {
             let calm = self.calm().await?;
             calm.blocker().or(calm.failed_request).map_or(Ok(()), Err)?;
         }
-        progress.log(if is_there { "it is there" } else { "it is not there" });
+        progress.log(if is_there {
+            "it is there"
+        } else {
+            "it is not there"
+        });
         Ok(is_there != (step.action == Action::If { gone: true }))
     }
     /// When the last action was sent, or the page was opened if that came later.
     pub(super) fn baseline(&self, element: &Element) -> f64 {
-        let opened = self.exchanges_of_page().first().map_or(element.document.created_at(), |page| page.started_at);
-        self.acted_at().max(opened.min(element.document.created_at()))
+        let opened = self
+            .exchanges_of_page()
+            .first()
+            .map_or(element.document.created_at(), |page| page.started_at);
+        self.acted_at()
+            .max(opened.min(element.document.created_at()))
     }
 
-    pub(super) async fn await_value(&self, step: &Step, element: &Element, progress: &Progress) -> Outcome<Arrival> {
+    pub(super) async fn await_value(
+        &self,
+        step: &Step,
+        element: &Element,
+        progress: &Progress,
+    ) -> Outcome<Arrival> {
         loop {
             let exchanges = self.exchanges_of_page();
             let arrival = element.arrival().await?;
             // A request that began while the page was asked has not been judged yet.
-            let verdict = match exchanges.len() == self.exchanges_of_page().len() || progress.elapsed().as_secs() > 2 {
+            let verdict = match exchanges.len() == self.exchanges_of_page().len()
+                || progress.elapsed().as_secs() > 2
+            {
                 true => value_is_ready(
                     step,
                     &arrival,
@@ -95,7 +127,11 @@ impl Driver {
             };
             match verdict {
                 Verdict::Pending(until) => progress.wait(&self.window, &until).await,
-                Verdict::Fails { fault, expected, seen } => return Err(Failure::of_check(fault, expected, seen)),
+                Verdict::Fails {
+                    fault,
+                    expected,
+                    seen,
+                } => return Err(Failure::of_check(fault, expected, seen)),
                 _ => return Ok(arrival),
             }
         }
@@ -111,23 +147,33 @@ impl Driver {
         let began = now();
         loop {
             let calm = self.calm().await?;
-            let Some(instead) = seen().await? else { return Ok(()) };
+            let Some(instead) = seen().await? else {
+                return Ok(());
+            };
             if calm.for_ms.min(now() - began + 500.0) >= PATIENCE_MS || progress.is_nearly_over() {
                 return Err(calm
                     .blocker()
                     .filter(|blocker| blocker.trouble == Trouble::Site)
-                    .unwrap_or_else(|| Failure::new(Trouble::Absent, instead).expecting(expected)));
+                    .unwrap_or_else(|| {
+                        Failure::new(Trouble::Absent, instead).expecting(expected)
+                    }));
             }
             progress.wait(&self.window, expected).await;
         }
     }
 
-    pub(super) async fn expect_text(&self, element: &Element, text: &str, progress: &Progress) -> Outcome<()> {
+    pub(super) async fn expect_text(
+        &self,
+        element: &Element,
+        text: &str,
+        progress: &Progress,
+    ) -> Outcome<()> {
         let seen = || async {
             let shown = element.arrival().await?.text;
             Ok((!says(&shown, text)).then(|| format!("it says {}", quote(&clip(&shown, 200)))))
         };
-        self.await_truth(&format!("it says {}", quote(text)), seen, progress).await
+        self.await_truth(&format!("it says {}", quote(text)), seen, progress)
+            .await
     }
 
     /// The checks that go by what their author wrote, and need no fingerprint.
@@ -141,13 +187,17 @@ impl Driver {
             (Action::ExpectUrl { part }, _) => {
                 let seen = || async {
                     let address = self.window.address();
-                    let readable = url::form_urlencoded::parse(address.replace(['=', '&'], "\0").as_bytes())
-                        .map(|(text, _)| text.replace('\0', "="))
-                        .collect::<String>();
-                    Ok((!address.contains(part) && !readable.contains(&part.replace('&', "=")))
-                        .then(|| format!("it is {}", clip(&address, 200))))
+                    let readable =
+                        url::form_urlencoded::parse(address.replace(['=', '&'], "\0").as_bytes())
+                            .map(|(text, _)| text.replace('\0', "="))
+                            .collect::<String>();
+                    Ok(
+                        (!address.contains(part) && !readable.contains(&part.replace('&', "=")))
+                            .then(|| format!("it is {}", clip(&address, 200))),
+                    )
                 };
-                self.await_truth(&format!("the address has {}", quote(part)), seen, progress).await
+                self.await_truth(&format!("the address has {}", quote(part)), seen, progress)
+                    .await
             }
             (Action::ExpectGone, Some(query)) => {
                 // A page that is still loading, or is not the right one, lacks everything.
@@ -156,21 +206,34 @@ impl Driver {
                     if !self.matches(query).await?.is_empty() {
                         return Ok(Some("it is still there".into()));
                     }
-                    let is_on_sign_in = |blocker: &Failure| blocker.wants_a_person() && self.action_times.len() > 1;
+                    let is_on_sign_in =
+                        |blocker: &Failure| blocker.wants_a_person() && self.action_times.len() > 1;
                     match calm.blocker().filter(|blocker| !is_on_sign_in(blocker)) {
                         Some(blocker) => Err(blocker),
-                        None => Ok((calm.for_ms < 150.0).then(|| "the page has not come to rest".into())),
+                        None => {
+                            Ok((calm.for_ms < 150.0)
+                                .then(|| "the page has not come to rest".into()))
+                        }
                     }
                 };
-                self.await_truth(&format!("{query} is gone"), seen, progress).await
+                self.await_truth(&format!("{query} is gone"), seen, progress)
+                    .await
             }
             (_, Some(query)) => {
-                let patience = if *action == Action::Wait { f64::MAX } else { PATIENCE_MS };
-                if !self.await_matches(query, patience, progress).await?.is_empty() {
+                let patience = if *action == Action::Wait {
+                    f64::MAX
+                } else {
+                    PATIENCE_MS
+                };
+                if !self
+                    .await_matches(query, patience, progress)
+                    .await?
+                    .is_empty()
+                {
                     return Ok(());
                 }
-                let failure =
-                    Failure::new(Trouble::Absent, "it is not there").expecting(format!("{query} is on the page"));
+                let failure = Failure::new(Trouble::Absent, "it is not there")
+                    .expecting(format!("{query} is on the page"));
                 Err(self.calm().await?.blocker().unwrap_or(failure))
             }
             (_, None) => Err(Failure::new(Trouble::Usage, "the step has no target")),
@@ -180,6 +243,15 @@ impl Driver {
 
 #[test]
 fn an_expected_text_stands_whole() {
-    assert!(says("Order SAVED!", "order saved") && says("Total: $1,200", "$1,200") && says("已保存成功", "保存"));
-    assert!(!says("15 items", "5 items") && !says("Unsaved", "saved") && !says("1,200.50", "1,200") && !says("x", ""));
+    assert!(
+        says("Order SAVED!", "order saved")
+            && says("Total: $1,200", "$1,200")
+            && says("已保存成功", "保存")
+    );
+    assert!(
+        !says("15 items", "5 items")
+            && !says("Unsaved", "saved")
+            && !says("1,200.50", "1,200")
+            && !says("x", "")
+    );
 }

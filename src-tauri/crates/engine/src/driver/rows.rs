@@ -37,13 +37,24 @@ impl Pages {
             return Ok(None);
         }
         if self.seen.len() >= MOST_PAGES {
-            let cause =
-                format!("the list has more than {MOST_PAGES} pages. Filter it on the site, or set a lower limit");
+            let cause = format!(
+                "the list has more than {MOST_PAGES} pages. Filter it on the site, or set a lower limit"
+            );
             return Err(Failure::new(Trouble::Unmet, cause));
         }
         // Its two ends tell a page from others, and a growing list from itself.
-        let ends = |shown: &Shown| shown.rows.first().into_iter().chain(shown.rows.last()).cloned().collect::<Vec<_>>();
-        let next = driver.turn_page(sought, shown, !self.has_pager, progress).await?;
+        let ends = |shown: &Shown| {
+            shown
+                .rows
+                .first()
+                .into_iter()
+                .chain(shown.rows.last())
+                .cloned()
+                .collect::<Vec<_>>()
+        };
+        let next = driver
+            .turn_page(sought, shown, !self.has_pager, progress)
+            .await?;
         if let (None, Some(words)) = (&next, driver.rest_of(sought, shown).await?) {
             let cause = format!(
                 "the list says {}, but no way to its further rows was found. Name the control, with more T",
@@ -54,7 +65,9 @@ impl Pages {
         self.seen.insert(ends(shown));
         self.turned += usize::from(next.is_some());
         self.has_pager |= next.as_ref().is_some_and(|(_, turn)| *turn == Turn::Click);
-        Ok(next.filter(|(next, _)| next.rows.len() > shown.rows.len() || !self.seen.contains(&ends(next))))
+        Ok(next.filter(|(next, _)| {
+            next.rows.len() > shown.rows.len() || !self.seen.contains(&ends(next))
+        }))
     }
 }
 
@@ -68,32 +81,41 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<()> {
         let misuse = |problem: String| Failure::new(Trouble::Usage, problem);
-        let query = written.cloned().or_else(|| parse_query(&step.target.as_ref()?.query).ok());
+        let query = written
+            .cloned()
+            .or_else(|| parse_query(&step.target.as_ref()?.query).ok());
         self.await_aftermath(progress).await?;
         let element = match (pointed.clone(), &query) {
             (None, Some(query)) => self.point(query, progress).await?,
             (pointed, _) => pointed,
         };
         let Some(element) = element else {
-            return Err(self
-                .calm()
-                .await?
-                .blocker()
-                .unwrap_or_else(|| Failure::new(Trouble::Missing, "nothing on the page fits its list")));
+            return Err(self.calm().await?.blocker().unwrap_or_else(|| {
+                Failure::new(Trouble::Missing, "nothing on the page fits its list")
+            }));
         };
-        let element = element
-            .list_around()
-            .await?
-            .ok_or_else(|| misuse("that is not one table or list. Name something in one of its rows".into()))?;
+        let element = element.list_around().await?.ok_or_else(|| {
+            misuse("that is not one table or list. Name something in one of its rows".into())
+        })?;
         progress.set_control(&element);
-        let (list, is_loop) = (element.list("").await?, matches!(step.action, Action::Each { .. }));
+        let (list, is_loop) = (
+            element.list("").await?,
+            matches!(step.action, Action::Each { .. }),
+        );
         let shape = list.learned_shape();
-        let Some(listing) = step.action.listing_mut() else { return Ok(()) };
-        listing.named_columns().try_for_each(|column| shape.place_of(column).map(drop)).map_err(misuse)?;
+        let Some(listing) = step.action.listing_mut() else {
+            return Ok(());
+        };
+        listing
+            .named_columns()
+            .try_for_each(|column| shape.place_of(column).map(drop))
+            .map_err(misuse)?;
         if is_loop && listing.key.is_none() {
             let key = choose_key(&shape, &list.rows_in(&shape));
             listing.key = Some(key.ok_or_else(|| {
-                misuse("no column tells the list's rows apart, and a loop needs one that does".into())
+                misuse(
+                    "no column tells the list's rows apart, and a loop needs one that does".into(),
+                )
             })?);
         }
         if let Some(control) = &mut step.destination {
@@ -102,12 +124,23 @@ impl Driver {
         listing.shape = Some(shape);
         if pointed.is_some() || query.is_none_or(|query| query.has_ref()) {
             let found = self.window.describe(&element, true).await?;
-            let query = found.css().map_or("table".into(), |css| Query::from(Pick::Css(css.into())).to_string());
-            step.target = Some(Target { query, locators: Vec::new(), fingerprint: None });
+            let query = found.css().map_or("table".into(), |css| {
+                Query::from(Pick::Css(css.into())).to_string()
+            });
+            step.target = Some(Target {
+                query,
+                locators: Vec::new(),
+                fingerprint: None,
+            });
         }
         let (exchanges, address) = (self.exchanges_of_page(), self.window.address());
-        (step.check, step.pace.lull_ms) =
-            infer_arrival(&element.arrival().await?, &exchanges, self.baseline(&element), &address, &self.followed);
+        (step.check, step.pace.lull_ms) = infer_arrival(
+            &element.arrival().await?,
+            &exchanges,
+            self.baseline(&element),
+            &address,
+            &self.followed,
+        );
         Ok(())
     }
 
@@ -120,14 +153,25 @@ impl Driver {
     ) -> Outcome<(Value, Option<String>)> {
         let sought = self.seek(saved, progress).await?;
         let Sought { listing, shape, .. } = &sought;
-        let key = listing.key.as_ref().and_then(|key| shape.place_of(key).ok());
+        let key = listing
+            .key
+            .as_ref()
+            .and_then(|key| shape.place_of(key).ok());
         let (mut records, mut keys, mut pages) = (Vec::new(), HashSet::new(), Pages::default());
         let mut shown = self.await_list(&sought, true, progress).await?;
         let (mut fresh, mut asides) = (shown.rows.clone(), BTreeSet::new());
         loop {
-            asides.extend(shown.asides.iter().filter(|_| !shown.rows.is_empty()).cloned());
+            asides.extend(
+                shown
+                    .asides
+                    .iter()
+                    .filter(|_| !shown.rows.is_empty())
+                    .cloned(),
+            );
             // A list that shifts between two pages shows a row again.
-            fresh.retain(|row| listing.wants(shape, row) && key.is_none_or(|key| !keys.contains(&row[key])));
+            fresh.retain(|row| {
+                listing.wants(shape, row) && key.is_none_or(|key| !keys.contains(&row[key]))
+            });
             keys.extend(fresh.iter().filter_map(|row| Some(row[key?].clone())));
             for row in &fresh {
                 if records.len() == listing.limit() {
@@ -135,17 +179,26 @@ impl Driver {
                 }
                 let record = listing.record(shape, row, &shown.language);
                 records.push(Value::from(record.map_err(|problem| {
-                    Failure::new(Trouble::Unmet, format!("in row {}, {problem}", records.len() + 1))
+                    Failure::new(
+                        Trouble::Unmet,
+                        format!("in row {}, {problem}", records.len() + 1),
+                    )
                 })?));
             }
-            let Some((next, turn)) = pages.next(self, &sought, &shown, progress).await? else { break };
+            let Some((next, turn)) = pages.next(self, &sought, &shown, progress).await? else {
+                break;
+            };
             fresh = added(&shown.rows, &next.rows, turn).to_vec();
             shown = next;
         }
         progress.log(format!("read {} rows", records.len()));
         let mut remarks = Vec::from_iter(self.pages_left_out(&sought, &shown).await?);
         remarks.extend(asides.first().map(|first| {
-            format!("captions and totals are left out: {} of them, such as {}", asides.len(), quote(&clip(first, 60)))
+            format!(
+                "captions and totals are left out: {} of them, such as {}",
+                asides.len(),
+                quote(&clip(first, 60))
+            )
         }));
         if is_learning {
             remarks.extend(
@@ -158,22 +211,39 @@ impl Driver {
                     .then(|| "the list has rows, but `where` lets none through".into()),
             );
         }
-        Ok((records.into(), Some(remarks.join("; ")).filter(|remarks| !remarks.is_empty())))
+        Ok((
+            records.into(),
+            Some(remarks.join("; ")).filter(|remarks| !remarks.is_empty()),
+        ))
     }
 
     async fn rest_of(&self, sought: &Sought, shown: &Shown) -> Outcome<Option<String>> {
-        let Some(list) = &shown.element else { return Ok(None) };
-        Ok(waymark_browser::BrowserError::unless_gone(list.rest(&sought.shape.item).await)?.flatten())
+        let Some(list) = &shown.element else {
+            return Ok(None);
+        };
+        Ok(
+            waymark_browser::BrowserError::unless_gone(list.rest(&sought.shape.item).await)?
+                .flatten(),
+        )
     }
 
     /// For its author: the lists that have its columns, and that the step leaves alone.
     pub(super) async fn lists_left_out(&self, step: &Step) -> Outcome<Option<String>> {
-        let Some(shape) = self.make_concrete(step).action.listing().and_then(|listing| listing.shape.clone()) else {
+        let Some(shape) = self
+            .make_concrete(step)
+            .action
+            .listing()
+            .and_then(|listing| listing.shape.clone())
+        else {
             return Ok(None);
         };
         let lists = self.window.lists(&shape).await?;
         let other = lists.iter().find(|(_, other)| {
-            other.heading != shape.heading && shape.columns.iter().all(|column| other.place_of(column).is_ok())
+            other.heading != shape.heading
+                && shape
+                    .columns
+                    .iter()
+                    .all(|column| other.place_of(column).is_ok())
         });
         Ok(other.map(|(_, other)| {
             format!(
@@ -186,8 +256,11 @@ impl Driver {
 
     pub async fn pages_left_out(&self, sought: &Sought, shown: &Shown) -> Outcome<Option<String>> {
         let has_more = !sought.listing.more
-            && (self.more_control(sought, shown).await?.is_some() || self.rest_of(sought, shown).await?.is_some());
-        Ok(has_more.then(|| "the list has further rows, which the step leaves out as it does not say `more`".into()))
+            && (self.more_control(sought, shown).await?.is_some()
+                || self.rest_of(sought, shown).await?.is_some());
+        Ok(has_more.then(|| {
+            "the list has further rows, which the step leaves out as it does not say `more`".into()
+        }))
     }
 }
 

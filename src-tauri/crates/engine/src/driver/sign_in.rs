@@ -19,7 +19,11 @@ impl Driver {
             Effect::Heading { text } => Some(text_fits(text, &page.heading)),
             _ => None,
         };
-        self.make_concrete(step).check.iter().filter_map(arrived).reduce(|all, fits| all && fits)
+        self.make_concrete(step)
+            .check
+            .iter()
+            .filter_map(arrived)
+            .reduce(|all, fits| all && fits)
     }
 
     /// Whether a person has brought the page to where a step that was sent should have led.
@@ -29,38 +33,68 @@ impl Driver {
     }
 
     pub async fn shows_control_of(&self, step: Option<&Step>) -> Outcome<bool> {
-        let Some(step) = step.map(|step| self.make_concrete(step)) else { return Ok(false) };
+        let Some(step) = step.map(|step| self.make_concrete(step)) else {
+            return Ok(false);
+        };
         if let Some(listing) = step.action.listing()
             && let Some(shape) = &listing.shape
         {
-            let shapes: Vec<_> = self.window.lists(shape).await?.into_iter().map(|(_, shape)| shape).collect();
+            let shapes: Vec<_> = self
+                .window
+                .lists(shape)
+                .await?
+                .into_iter()
+                .map(|(_, shape)| shape)
+                .collect();
             return Ok(waymark_route::rows::choose_list(shape, listing, &shapes).is_ok());
         }
-        let (Some(target), Some(print)) = (&step.target, step.fingerprint()) else { return Ok(false) };
-        Ok(self.find_at_once(&Wanted::of(&step, print, &target.locators)).await?.is_some())
+        let (Some(target), Some(print)) = (&step.target, step.fingerprint()) else {
+            return Ok(false);
+        };
+        Ok(self
+            .find_at_once(&Wanted::of(&step, print, &target.locators))
+            .await?
+            .is_some())
     }
 
     /// True only on evidence: the page that the sign-in led to, or the control that came after it.
-    pub async fn is_past(&self, sign_in: &[Step], rest: &[Step], progress: &Progress) -> Outcome<bool> {
-        let is_needed = |step: &&Step| !step.optional && !step.answers_notice() && step.target.is_some();
+    pub async fn is_past(
+        &self,
+        sign_in: &[Step],
+        rest: &[Step],
+        progress: &Progress,
+    ) -> Outcome<bool> {
+        let is_needed =
+            |step: &&Step| !step.optional && !step.answers_notice() && step.target.is_some();
         loop {
-            if self.shows_control_of(sign_in.iter().find(is_needed)).await? {
+            if self
+                .shows_control_of(sign_in.iter().find(is_needed))
+                .await?
+            {
                 return Ok(false);
             }
             let calm = self.calm().await?;
-            let is_where_it_led = sign_in.last().and_then(|step| self.is_where_it_led(step, &calm.page)) == Some(true);
+            let is_where_it_led = sign_in
+                .last()
+                .and_then(|step| self.is_where_it_led(step, &calm.page))
+                == Some(true);
             if calm.page.parsed && calm.blocker().is_none() {
                 let is_shown = calm.for_ms >= SHOWN_MS;
-                let goes_on =
-                    (is_where_it_led || is_shown) && self.shows_control_of(rest.iter().find(is_needed)).await?;
+                let goes_on = (is_where_it_led || is_shown)
+                    && self.shows_control_of(rest.iter().find(is_needed)).await?;
                 if goes_on || is_where_it_led && is_shown {
                     return Ok(true);
                 }
             }
-            if calm.page.asks_for_sign_in || calm.for_ms >= UNDECIDED_MS || progress.is_nearly_over() {
+            if calm.page.asks_for_sign_in
+                || calm.for_ms >= UNDECIDED_MS
+                || progress.is_nearly_over()
+            {
                 return Ok(false);
             }
-            progress.wait(&self.window, "the page shows whether it wants a sign-in").await;
+            progress
+                .wait(&self.window, "the page shows whether it wants a sign-in")
+                .await;
         }
     }
 }

@@ -13,7 +13,9 @@ const PATIENCE_MS: f64 = 1500.0;
 impl Driver {
     /// The line to learn: with a target that fits the page, and the verb that its control takes.
     pub async fn instruction_for(&self, step: &Step, progress: &Progress) -> Outcome<Instruction> {
-        let mut instruction = step.instruction().map_err(|problem| Failure::new(Trouble::Usage, problem))?;
+        let mut instruction = step
+            .instruction()
+            .map_err(|problem| Failure::new(Trouble::Usage, problem))?;
         let alternatives = step.sketch.iter().flat_map(|sketch| &sketch.alternatives);
         let queries: Vec<_> = instruction
             .target
@@ -30,9 +32,13 @@ impl Driver {
                     fit => break fit,
                 }
             }
-            progress.wait(&self.window, "its control is on the page").await;
+            progress
+                .wait(&self.window, "its control is on the page")
+                .await;
         };
-        let Some((query, element)) = fit else { return Ok(instruction) };
+        let Some((query, element)) = fit else {
+            return Ok(instruction);
+        };
         instruction.target = Some(query.clone());
         // A recording does not tell a list from a field, and has the option's value.
         if let Action::Fill { text } = &instruction.action
@@ -43,10 +49,19 @@ impl Driver {
         Ok(instruction)
     }
 
-    async fn first_to_fit<'q>(&self, queries: &'q [Query]) -> Outcome<Option<(&'q Query, Element)>> {
+    async fn first_to_fit<'q>(
+        &self,
+        queries: &'q [Query],
+    ) -> Outcome<Option<(&'q Query, Element)>> {
         for query in queries {
             match self.matches(query).await.as_deref() {
-                Ok([one]) => return Ok(self.window.element(*one).ok().map(|element| (query, element))),
+                Ok([one]) => {
+                    return Ok(self
+                        .window
+                        .element(*one)
+                        .ok()
+                        .map(|element| (query, element)));
+                }
                 Err(failure) if !matches!(failure.trouble, Trouble::Usage | Trouble::Gone) => {
                     return Err(failure.clone());
                 }

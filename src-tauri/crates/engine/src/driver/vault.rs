@@ -35,7 +35,12 @@ pub struct Vault {
 
 impl Vault {
     pub fn new(shared: Arc<Shared>) -> Self {
-        Self { shared, environment: Environment::default(), opened: Vec::new(), secrets: Vec::new() }
+        Self {
+            shared,
+            environment: Environment::default(),
+            opened: Vec::new(),
+            secrets: Vec::new(),
+        }
     }
 
     /// Tells it the profile and the variables of its call, before any site is opened.
@@ -47,25 +52,40 @@ impl Vault {
     /// Masks what another has met too.
     pub fn take_in(&mut self, other: &Self) {
         let known = self.values();
-        other.values().iter().filter(|value| !known.contains(value)).for_each(|value| self.guard(value));
+        other
+            .values()
+            .iter()
+            .filter(|value| !known.contains(value))
+            .for_each(|value| self.guard(value));
     }
 
     pub async fn open(&mut self, site: &str) -> Outcome<()> {
         if !self.opened.iter().any(|known| known == site) {
             let (owned, profile) = (site.to_owned(), self.environment.profile().to_owned());
-            let stored = self.shared.slowly(move |store| store.secrets_for(&owned, &profile)).await?;
-            self.secrets.extend(self.environment.secrets(site).into_iter().chain(stored).map(|(name, value)| Secret {
-                site: site.into(),
-                name,
-                value,
-            }));
+            let stored = self
+                .shared
+                .slowly(move |store| store.secrets_for(&owned, &profile))
+                .await?;
+            self.secrets.extend(
+                self.environment
+                    .secrets(site)
+                    .into_iter()
+                    .chain(stored)
+                    .map(|(name, value)| Secret {
+                        site: site.into(),
+                        name,
+                        value,
+                    }),
+            );
             self.opened.push(site.into());
         }
         Ok(())
     }
 
     fn find(&self, site: &str, name: &str) -> Option<&Secret> {
-        self.secrets.iter().find(|secret| secret.site == site && same_name(&secret.name, name))
+        self.secrets
+            .iter()
+            .find(|secret| secret.site == site && same_name(&secret.name, name))
     }
 
     pub async fn secret(&mut self, site: &str, name: &str) -> Outcome<Option<String>> {
@@ -106,7 +126,11 @@ impl Vault {
 
     async fn fresh_code(&self, seed: &Secret, progress: &Progress) -> Outcome<String> {
         loop {
-            match self.shared.codes.take(&seed.value, UNIX_EPOCH.elapsed().unwrap_or_default()) {
+            match self
+                .shared
+                .codes
+                .take(&seed.value, UNIX_EPOCH.elapsed().unwrap_or_default())
+            {
                 Some(Ok(code)) => return Ok(code),
                 Some(Err(wait)) => {
                     progress.log("waited for a fresh one-time code");
@@ -115,7 +139,10 @@ impl Vault {
                 }
                 None => {
                     let problem = check_seed(&seed.value).err().unwrap_or_default();
-                    return Err(Failure::new(Trouble::Setup, format!("the secret {} {problem}", seed.name)));
+                    return Err(Failure::new(
+                        Trouble::Setup,
+                        format!("the secret {} {problem}", seed.name),
+                    ));
                 }
             }
         }
@@ -129,12 +156,22 @@ impl Vault {
             .iter()
             .find(|secret| secret.site == site && secret.value == value)
             .map(|secret| secret.name.clone());
-        let mut names = std::iter::once("password".to_owned()).chain((2..).map(|number| format!("password_{number}")));
-        let name = known.clone().or_else(|| names.find(|name| self.find(site, name).is_none())).unwrap_or_default();
+        let mut names = std::iter::once("password".to_owned())
+            .chain((2..).map(|number| format!("password_{number}")));
+        let name = known
+            .clone()
+            .or_else(|| names.find(|name| self.find(site, name).is_none()))
+            .unwrap_or_default();
         if known.is_none() {
             let (site, name, value) = (site.to_owned(), name.clone(), value.to_owned());
-            self.secrets.push(Secret { site: site.clone(), name: name.clone(), value: value.clone() });
-            self.shared.slowly(move |store| store.set_secret(&site, &name, &value)).await?;
+            self.secrets.push(Secret {
+                site: site.clone(),
+                name: name.clone(),
+                value: value.clone(),
+            });
+            self.shared
+                .slowly(move |store| store.set_secret(&site, &name, &value))
+                .await?;
             self.shared.emit(Event::Sites);
         }
         Ok(format!("{{{{secret:{name}}}}}"))
@@ -142,12 +179,19 @@ impl Vault {
 
     /// Masks a value that is not stored.
     pub fn guard(&mut self, value: &str) {
-        self.secrets.push(Secret { site: String::new(), name: String::new(), value: value.into() });
+        self.secrets.push(Secret {
+            site: String::new(),
+            name: String::new(),
+            value: value.into(),
+        });
     }
 
     fn maskable(&self) -> impl Iterator<Item = &Secret> {
-        let mut secrets: Vec<_> =
-            self.secrets.iter().filter(|secret| secret.value.chars().count() >= SHORTEST_MASKED).collect();
+        let mut secrets: Vec<_> = self
+            .secrets
+            .iter()
+            .filter(|secret| secret.value.chars().count() >= SHORTEST_MASKED)
+            .collect();
         // One may be a part of another.
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.value.len()));
         secrets.into_iter()
@@ -156,11 +200,16 @@ impl Vault {
     pub fn mask_value(&self, value: &mut Value) {
         match value {
             Value::String(text) => *text = self.mask(text),
-            Value::Number(number) if self.mask(&number.to_string()).contains(MASK) => *value = MASK.into(),
+            Value::Number(number) if self.mask(&number.to_string()).contains(MASK) => {
+                *value = MASK.into()
+            }
             Value::Array(items) => items.iter_mut().for_each(|item| self.mask_value(item)),
             Value::Object(record) => {
                 record.values_mut().for_each(|item| self.mask_value(item));
-                *record = std::mem::take(record).into_iter().map(|(name, item)| (self.mask(&name), item)).collect();
+                *record = std::mem::take(record)
+                    .into_iter()
+                    .map(|(name, item)| (self.mask(&name), item))
+                    .collect();
             }
             _ => {}
         }
@@ -172,24 +221,47 @@ impl Vault {
 
     /// For what people and agents read. A page may echo a secret in quotes or in an address.
     pub fn mask(&self, text: &str) -> String {
-        self.maskable().fold(text.to_owned(), |text, Secret { value, .. }| {
-            let (quoted, in_address) =
-                (quote(value), url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>());
-            let forms = [value.as_str(), &quoted[1..quoted.len() - 1], &in_address, &in_address.replace('+', "%20")];
-            let text = forms.iter().fold(text, |text, form| text.replace(form, MASK));
-            // A long text may have been cut short in the middle of it.
-            let starts =
-                value.char_indices().skip(SHORTEST_MASKED).take(if text.contains('…') { LONGEST_CUT } else { 0 });
-            starts.fold(text, |text, (end, _)| text.replace(&format!("{}…", &value[..end]), &format!("{MASK}…")))
-        })
+        self.maskable()
+            .fold(text.to_owned(), |text, Secret { value, .. }| {
+                let (quoted, in_address) = (
+                    quote(value),
+                    url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>(),
+                );
+                let forms = [
+                    value.as_str(),
+                    &quoted[1..quoted.len() - 1],
+                    &in_address,
+                    &in_address.replace('+', "%20"),
+                ];
+                let text = forms
+                    .iter()
+                    .fold(text, |text, form| text.replace(form, MASK));
+                // A long text may have been cut short in the middle of it.
+                let starts = value
+                    .char_indices()
+                    .skip(SHORTEST_MASKED)
+                    .take(if text.contains('…') { LONGEST_CUT } else { 0 });
+                starts.fold(text, |text, (end, _)| {
+                    text.replace(&format!("{}…", &value[..end]), &format!("{MASK}…"))
+                })
+            })
     }
 
     /// For what a route keeps of the page, which `reveal` turns back for comparing.
     pub fn hide(&self, text: &str) -> String {
         let named = self.maskable().filter(|secret| !secret.name.is_empty());
-        named.fold(text.to_owned(), |text, secret| match text.contains("{{secret:") {
-            true => text.replace(&secret.value, if secret.name.contains(&secret.value) { &secret.value } else { MASK }),
-            false => text.replace(&secret.value, &format!("{{{{secret:{}}}}}", secret.name)),
+        named.fold(text.to_owned(), |text, secret| {
+            match text.contains("{{secret:") {
+                true => text.replace(
+                    &secret.value,
+                    if secret.name.contains(&secret.value) {
+                        &secret.value
+                    } else {
+                        MASK
+                    },
+                ),
+                false => text.replace(&secret.value, &format!("{{{{secret:{}}}}}", secret.name)),
+            }
         })
     }
 
@@ -199,9 +271,19 @@ impl Vault {
     }
 
     pub fn reveal(&self, text: &str) -> String {
-        let named =
-            |name| self.secrets.iter().find(|secret| same_name(&secret.name, name)).map(|secret| secret.value.clone());
-        expand(text, |slot| if let Slot::Secret(name) = slot { named(name) } else { None })
+        let named = |name| {
+            self.secrets
+                .iter()
+                .find(|secret| same_name(&secret.name, name))
+                .map(|secret| secret.value.clone())
+        };
+        expand(text, |slot| {
+            if let Slot::Secret(name) = slot {
+                named(name)
+            } else {
+                None
+            }
+        })
     }
 }
 

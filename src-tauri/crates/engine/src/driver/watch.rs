@@ -44,11 +44,14 @@ impl Driver {
         self.window.answer_questions(Questions::AcceptAll);
         let concrete = self.make_concrete(&learned.step);
         let watched = async {
-            let armed = self.act(&concrete.action, elements, before, progress).await?;
+            let armed = self
+                .act(&concrete.action, elements, before, progress)
+                .await?;
             if let Some(element) = elements.first() {
                 self.remember_typed(&concrete, element).await;
             }
-            self.watch(&armed, &concrete.action, lesson.is_last, progress).await
+            self.watch(&armed, &concrete.action, lesson.is_last, progress)
+                .await
         };
         let seen = watched.await;
         self.window.answer_questions(Questions::RefuseAll);
@@ -61,7 +64,9 @@ impl Driver {
         }
         self.conclude(learned, &seen).await;
         // Such a field turns its text into a chip or a tag.
-        learned.changed_fields_of.extend(emptied.iter().map(|step| step.id));
+        learned
+            .changed_fields_of
+            .extend(emptied.iter().map(|step| step.id));
         Ok(())
     }
 
@@ -73,7 +78,11 @@ impl Driver {
         is_last: bool,
         progress: &Progress,
     ) -> Outcome<Observation> {
-        let quiet_ms = if matches!(action, Action::Fill { .. }) { QUIET_AFTER_TYPING_MS } else { QUIET_MS };
+        let quiet_ms = if matches!(action, Action::Fill { .. }) {
+            QUIET_AFTER_TYPING_MS
+        } else {
+            QUIET_MS
+        };
         let seen = self.settle(armed, quiet_ms, progress).await?;
         let check = infer(action, &seen, self.traffic(), &self.followed).check;
         let is_silent = matches!(action, Action::Click | Action::DoubleClick)
@@ -89,7 +98,8 @@ impl Driver {
     pub async fn conclude(&mut self, learned: &mut Learned, seen: &Observation) {
         let step = &mut learned.step;
         let inferred = infer(&step.action, seen, self.traffic(), &self.followed);
-        (step.check, step.tolerated, step.pace.lull_ms) = (inferred.check, inferred.tolerated, inferred.lull_ms);
+        (step.check, step.tolerated, step.pace.lull_ms) =
+            (inferred.check, inferred.tolerated, inferred.lull_ms);
         for asked in &seen.asked {
             let said = quote(&clip(&asked.text, 200));
             learned.remarks.push(if asked.is_question {
@@ -98,11 +108,15 @@ impl Driver {
                 format!("the page alerted {said}")
             });
             if asked.is_question && !std::mem::replace(&mut step.risky, true) {
-                learned.remarks.push("marked risky, as it asks for a confirmation".into());
+                learned
+                    .remarks
+                    .push("marked risky, as it asks for a confirmation".into());
             }
         }
         if seen.new_tab {
-            learned.remarks.push("opened a tab, which is now the current one".into());
+            learned
+                .remarks
+                .push("opened a tab, which is now the current one".into());
         }
         if let Some(Download::Saved { path }) = &seen.download {
             step.check.extend(content_of(path));
@@ -124,7 +138,9 @@ impl Driver {
         let caused = self.traffic().caused(seen);
         let is_own = |kind, method: &str, url: &str| {
             kind == ExchangeKind::Page
-                || is_write(method) && !seen.new_document && waymark_route::check::same_owner(url, &seen.from)
+                || is_write(method)
+                    && !seen.new_document
+                    && waymark_route::check::same_owner(url, &seen.from)
         };
         let failed = caused
             .iter()
@@ -132,17 +148,28 @@ impl Driver {
             .filter(|exchange| exchange.failed());
         match failed.map(|exchange| (exchange, exchange.status.filter(|status| *status >= 400))) {
             Some((exchange, None)) => {
-                return Some(unreachable(&exchange.url, exchange.failure.as_deref().unwrap_or_default()));
+                return Some(unreachable(
+                    &exchange.url,
+                    exchange.failure.as_deref().unwrap_or_default(),
+                ));
             }
             Some((exchange, Some(status)))
                 if status >= 500
                     || !may_fail && !seen.page.asks_for_sign_in
                     || !may_fail && is_write(&exchange.method) =>
             {
-                let trouble = if status >= 500 { Trouble::Site } else { Trouble::Unmet };
+                let trouble = if status >= 500 {
+                    Trouble::Site
+                } else {
+                    Trouble::Unmet
+                };
                 return Some(Failure::new(
                     trouble,
-                    format!("{} {} was answered with {status}", exchange.method, clip(&exchange.url, 120)),
+                    format!(
+                        "{} {} was answered with {status}",
+                        exchange.method,
+                        clip(&exchange.url, 120)
+                    ),
                 ));
             }
             _ if seen.download == Some(Download::Failed) => {
@@ -153,15 +180,23 @@ impl Driver {
         }
         let notes = seen.notes();
         let commits = step.risky || caused.iter().any(|exchange| is_write(&exchange.method));
-        let stayed = !seen.address_changed() && !notes.iter().any(|note| note.is_message() && note.is_success());
+        let stayed = !seen.address_changed()
+            && !notes
+                .iter()
+                .any(|note| note.is_message() && note.is_success());
         let error = notes
             .iter()
             .find(|note| note.is_message() && note.is_error())
             .filter(|_| commits && stayed && step.may_submit());
         let said = error
             .map(|note| note.text.clone())
-            .or(Some(seen.page.invalid_field.clone()).filter(|text| !text.is_empty() && step.may_submit()))?;
-        let hint = "If that is what the route is to check, send the step again with an expect after it";
-        Some(Failure::new(Trouble::Unmet, format!("the page says {}. {hint}", quote(&clip(&said, 200)))))
+            .or(Some(seen.page.invalid_field.clone())
+                .filter(|text| !text.is_empty() && step.may_submit()))?;
+        let hint =
+            "If that is what the route is to check, send the step again with an expect after it";
+        Some(Failure::new(
+            Trouble::Unmet,
+            format!("the page says {}. {hint}", quote(&clip(&said, 200))),
+        ))
     }
 }

@@ -16,7 +16,12 @@ impl Driver {
         self.vault.keep(&self.site_of(field), password).await
     }
 
-    pub async fn conclude_witnessed(&mut self, learned: &mut Learned, element: Option<&Element>, seen: &Observation) {
+    pub async fn conclude_witnessed(
+        &mut self,
+        learned: &mut Learned,
+        element: Option<&Element>,
+        seen: &Observation,
+    ) {
         if let Some(element) = element {
             self.remember_typed(&learned.step, element).await;
         }

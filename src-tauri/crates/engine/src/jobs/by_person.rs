@@ -30,19 +30,41 @@ impl Job {
 impl Desk {
     pub fn persons_job(&self, profile: &str, site: &str, task: &str) -> Arc<Job> {
         let unique = format!("{PERSONS}{}", OPENED.fetch_add(1, Ordering::Relaxed));
-        self.job(&Key { profile: profile.into(), site: site.into(), task: unique, lane: 0 }, task)
+        self.job(
+            &Key {
+                profile: profile.into(),
+                site: site.into(),
+                task: unique,
+                lane: 0,
+            },
+            task,
+        )
     }
 
-    pub fn recording_job(&self, StartRecording { task, url, profile }: StartRecording) -> Result<(Arc<Job>, Request)> {
+    pub fn recording_job(
+        &self,
+        StartRecording { task, url, profile }: StartRecording,
+    ) -> Result<(Arc<Job>, Request)> {
         if task.trim().is_empty() || url.trim().is_empty() {
-            return Err(ApiError::invalid("A recording needs a task and a start address. Give both."));
+            return Err(ApiError::invalid(
+                "A recording needs a task and a start address. Give both.",
+            ));
         }
-        let call = Call { task, url: Some(url), profile, origin: Origin::Studio, ..Call::default() };
+        let call = Call {
+            task,
+            url: Some(url),
+            profile,
+            origin: Origin::Studio,
+            ..Call::default()
+        };
         let request = Request::read(self, call).map_err(ApiError::invalid)?;
         if let Some(saved) = &request.saved {
             return Err(ApiError::conflict(already_saved(&saved.name)));
         }
-        Ok((self.persons_job(&request.key.profile, &request.key.site, &request.task), request))
+        Ok((
+            self.persons_job(&request.key.profile, &request.key.site, &request.task),
+            request,
+        ))
     }
 
     pub async fn open_recording(&self, job: &Arc<Job>, request: &Request) -> Outcome<Learning> {
@@ -51,13 +73,19 @@ impl Desk {
 
     /// Returns the route's id.
     pub async fn save_recording(&self, job: &Job, learning: &mut Learning) -> Outcome<i64> {
-        if let Some(saved) = self.shared.store.route_for(&job.key.site, &learning.task)?.filter(|saved| !saved.retired)
+        if let Some(saved) = self
+            .shared
+            .store
+            .route_for(&job.key.site, &learning.task)?
+            .filter(|saved| !saved.retired)
         {
             return Err(Failure::new(Trouble::Usage, already_saved(&saved.name)));
         }
         let mut draft = Draft::new(Status::Ok, "");
         let saved = learning.save(self, Origin::Studio, &mut draft).await;
-        saved.map(|saved| saved.id).ok_or_else(|| Failure::new(Trouble::Usage, draft.headline))
+        saved
+            .map(|saved| saved.id)
+            .ok_or_else(|| Failure::new(Trouble::Usage, draft.headline))
     }
 
     /// Closes the window before the turn is given up, so that nobody finds it in between.
@@ -84,20 +112,35 @@ impl Desk {
 
     /// Sets a broken run going again, with the element as its broken step's control.
     pub fn repair_on(self: &Arc<Self>, job: &Arc<Job>, element: Element) -> Result<()> {
-        let not_broken = || ApiError::conflict("This run is not broken, so there is nothing to repair.");
+        let not_broken =
+            || ApiError::conflict("This run is not broken, so there is nothing to repair.");
         let mut turn = job.take_turn_now().ok_or_else(not_broken)?;
-        let Work::Run(run) = &mut *turn else { return Err(not_broken()) };
-        let step = run.route.steps.get(run.at).filter(|_| run.is_parked()).ok_or_else(not_broken)?;
+        let Work::Run(run) = &mut *turn else {
+            return Err(not_broken());
+        };
+        let step = run
+            .route
+            .steps
+            .get(run.at)
+            .filter(|_| run.is_parked())
+            .ok_or_else(not_broken)?;
         if step.target.is_none() || step.destination.is_some() {
-            return Err(ApiError::invalid("The broken step does not work one control. Edit it instead."));
+            return Err(ApiError::invalid(
+                "The broken step does not work one control. Edit it instead.",
+            ));
         }
-        let instruction = Instruction { optional: step.optional, ..Instruction::new(step.action.clone(), None) };
+        let instruction = Instruction {
+            optional: step.optional,
+            ..Instruction::new(step.action.clone(), None)
+        };
         run.announce(self, waymark_api::RunState::Running);
         job.steer(Steering::Go);
         let (desk, job) = (self.clone(), job.clone());
         tokio::spawn(async move {
             if let Work::Run(run) = &mut *turn {
-                desk.keep_for_caller(&job, run)(run.redo_on(&desk, &job, &instruction, element).await);
+                desk.keep_for_caller(&job, run)(
+                    run.redo_on(&desk, &job, &instruction, element).await,
+                );
             }
         });
         Ok(())
@@ -112,11 +155,28 @@ impl Run {
         instruction: &Instruction,
         element: Element,
     ) -> waymark_api::Reply {
-        match self.rewrite(desk, job, RepairKind::Replace, instruction, Some(element), Author::Person).await {
+        match self
+            .rewrite(
+                desk,
+                job,
+                RepairKind::Replace,
+                instruction,
+                Some(element),
+                Author::Person,
+            )
+            .await
+        {
             Ok(()) => self.go_on(desk, job).await,
             Err(failure) => {
-                let trouble = if failure.trouble == Trouble::Cancelled { failure.trouble } else { Trouble::Unmet };
-                let failure = Failure::new(trouble, format!("that control did not repair it: {}", failure.sentence()));
+                let trouble = if failure.trouble == Trouble::Cancelled {
+                    failure.trouble
+                } else {
+                    Trouble::Unmet
+                };
+                let failure = Failure::new(
+                    trouble,
+                    format!("that control did not repair it: {}", failure.sentence()),
+                );
                 let sent = self.halt.as_ref().is_some_and(|halt| halt.sent);
                 self.park(desk, Halt { failure, sent }).await
             }
@@ -125,5 +185,7 @@ impl Run {
 }
 
 fn already_saved(name: &str) -> String {
-    format!("This site has a route for that task already: {name}. Word the task differently, or delete that route.")
+    format!(
+        "This site has a route for that task already: {name}. Word the task differently, or delete that route."
+    )
 }

@@ -37,25 +37,47 @@ impl Calls {
         let flight = {
             let mut flights = self.flights.lock();
             flights.retain(|_, flight| {
-                flight.reply.borrow().as_ref().is_none_or(|(_, at)| at.elapsed() < KEPT_UNDELIVERED)
+                flight
+                    .reply
+                    .borrow()
+                    .as_ref()
+                    .is_none_or(|(_, at)| at.elapsed() < KEPT_UNDELIVERED)
             });
-            flights.entry(signature.clone()).or_insert_with(|| take_off(desk.clone(), request)).clone()
+            flights
+                .entry(signature.clone())
+                .or_insert_with(|| take_off(desk.clone(), request))
+                .clone()
         };
         self.await_flight(&signature, flight, patience_ms).await
     }
 
-    async fn await_flight(&self, signature: &str, mut flight: Flight, patience_ms: Option<u64>) -> Reply {
+    async fn await_flight(
+        &self,
+        signature: &str,
+        mut flight: Flight,
+        patience_ms: Option<u64>,
+    ) -> Reply {
         let patience = patience_ms.map_or(Duration::MAX, Duration::from_millis);
         let landed = tokio::time::timeout(patience, flight.reply.wait_for(Option::is_some))
             .await
             .map(|landed| landed.ok().and_then(|reply| reply.clone()));
-        let Ok(landed) = landed else { return reply::still_going(&flight.job.face.lock()) };
+        let Ok(landed) = landed else {
+            return reply::still_going(&flight.job.face.lock());
+        };
         let mut flights = self.flights.lock();
-        if flights.get(signature).is_some_and(|listed| listed.reply.same_channel(&flight.reply)) {
+        if flights
+            .get(signature)
+            .is_some_and(|listed| listed.reply.same_channel(&flight.reply))
+        {
             flights.remove(signature);
         }
         landed.map_or_else(
-            || reply::plain(Status::Stopped, "Waymark itself failed. Its log has the cause; please report it"),
+            || {
+                reply::plain(
+                    Status::Stopped,
+                    "Waymark itself failed. Its log has the cause; please report it",
+                )
+            },
             |(reply, _)| reply,
         )
     }
@@ -63,7 +85,13 @@ impl Calls {
     /// Lists work that no call has begun, so that a call with this signature joins it. The function takes its reply.
     pub fn adopt(&self, signature: &str, job: &Arc<Job>) -> impl FnOnce(Reply) + use<> {
         let (sender, reply) = watch::channel(None);
-        self.flights.lock().insert(signature.into(), Flight { job: job.clone(), reply });
+        self.flights.lock().insert(
+            signature.into(),
+            Flight {
+                job: job.clone(),
+                reply,
+            },
+        );
         move |reply| drop(sender.send_replace(Some((reply, Instant::now()))))
     }
 
@@ -83,12 +111,17 @@ impl Calls {
         }
         if let Some(job) = desk.job_of_run(run).filter(|job| job.face.lock().is_busy) {
             let patience = patience_ms.map_or(Duration::MAX, Duration::from_millis);
-            if tokio::time::timeout(patience, job.take_turn()).await.is_err() {
+            if tokio::time::timeout(patience, job.take_turn())
+                .await
+                .is_err()
+            {
                 return reply::still_going(&job.face.lock());
             }
         }
         let Ok(detail) = desk.shared.store.run(run) else {
-            return reply::error(&format!("there is no run {run}. Use the number that a waiting reply gave"));
+            return reply::error(&format!(
+                "there is no run {run}. Use the number that a waiting reply gave"
+            ));
         };
         let status = match detail.summary.state {
             RunState::Done => Status::Done,
@@ -97,19 +130,36 @@ impl Calls {
             RunState::Stopped => Status::Stopped,
             RunState::Running | RunState::Paused | RunState::Waiting => Status::Waiting,
         };
-        let text =
-            detail.reply.unwrap_or_else(|| format!("{}: {}", status.word(), detail.summary.cause.unwrap_or_default()));
+        let text = detail.reply.unwrap_or_else(|| {
+            format!(
+                "{}: {}",
+                status.word(),
+                detail.summary.cause.unwrap_or_default()
+            )
+        });
         // A retired route's run was answered with `new`, which is no result of the run.
-        let text =
-            if text.starts_with(status.word()) { text } else { format!("{}: the site was rebuilt", status.word()) };
-        Reply { status, text, values: detail.values, route: Some(detail.summary.route), run: Some(run) }
+        let text = if text.starts_with(status.word()) {
+            text
+        } else {
+            format!("{}: the site was rebuilt", status.word())
+        };
+        Reply {
+            status,
+            text,
+            values: detail.values,
+            route: Some(detail.summary.route),
+            run: Some(run),
+        }
     }
 }
 
 fn take_off(desk: Arc<Desk>, request: Request) -> Flight {
     let (sender, reply) = watch::channel(None);
     let job = desk.job(&request.key, &request.task);
-    let flight = Flight { job: job.clone(), reply };
+    let flight = Flight {
+        job: job.clone(),
+        reply,
+    };
     tokio::spawn(async move {
         let reply = {
             let mut work = job.take_turn().await;
@@ -122,15 +172,26 @@ fn take_off(desk: Arc<Desk>, request: Request) -> Flight {
 }
 
 /// What a call means depends on where its job stands.
-pub(super) async fn dispatch(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, mut request: Request) -> Reply {
+pub(super) async fn dispatch(
+    desk: &Arc<Desk>,
+    job: &Arc<Job>,
+    work: &mut Work,
+    mut request: Request,
+) -> Reply {
     let opening = request
         .lines
         .first()
         .map(|(_, line)| line.clone())
         .filter(|line| matches!(line, Line::Restart | Line::Relearn));
     request.lines.drain(..usize::from(opening.is_some()));
-    if let Some((number, _)) = request.lines.iter().find(|(_, line)| matches!(line, Line::Restart | Line::Relearn)) {
-        return reply::error(&format!("line {number}: restart and relearn come first in a call"));
+    if let Some((number, _)) = request
+        .lines
+        .iter()
+        .find(|(_, line)| matches!(line, Line::Restart | Line::Relearn))
+    {
+        return reply::error(&format!(
+            "line {number}: restart and relearn come first in a call"
+        ));
     }
     // The route may have changed while this call waited for its turn.
     if let Ok(Some(route)) = desk
@@ -153,15 +214,26 @@ async fn route_call(
     opening: Option<Line>,
 ) -> Reply {
     let has_lines = !request.lines.is_empty();
-    let only_looks = has_lines && request.lines.iter().all(|(_, line)| looking::only_looks(line));
-    let is_asked_again = matches!(work, Work::Learning(learning) if learning.is_asked_again(&request));
+    let only_looks = has_lines
+        && request
+            .lines
+            .iter()
+            .all(|(_, line)| looking::only_looks(line));
+    let is_asked_again =
+        matches!(work, Work::Learning(learning) if learning.is_asked_again(&request));
     match (opening, &request.saved, work) {
-        (_, _, work) if request.purpose == Purpose::SignIn => learning::sign_in(desk, job, work, request).await,
+        (_, _, work) if request.purpose == Purpose::SignIn => {
+            learning::sign_in(desk, job, work, request).await
+        }
         (Some(Line::Relearn), _, work) => learning::relearn(desk, job, work, request).await,
-        (Some(_), Some(_), _) if has_lines => reply::error("restart replays the saved route, and takes no other step"),
+        (Some(_), Some(_), _) if has_lines => {
+            reply::error("restart replays the saved route, and takes no other step")
+        }
         (Some(_), Some(_), work) => run_start::start(desk, job, work, request).await,
         (Some(_), None, work) => learning::begin(desk, job, work, request, "").await,
-        (None, _, work) if request.purpose == Purpose::Learn => learning::begin_whole(desk, job, work, request).await,
+        (None, _, work) if request.purpose == Purpose::Learn => {
+            learning::begin_whole(desk, job, work, request).await
+        }
         (None, None, work) if is_asked_again => learning::begin(desk, job, work, request, "").await,
         (None, saved, work @ Work::Learning(_)) if saved.is_none() || has_lines || request.save => {
             learning::go_on(desk, job, work, request).await
@@ -175,14 +247,18 @@ async fn route_call(
             "{} is saved, and no run of it is broken. Call without steps to replay it, or start the steps with relearn",
             saved.name
         )),
-        (None, Some(_), Work::Run(run)) if run.waits_to_go_on(&request) && !request.manner.dry_run => {
+        (None, Some(_), Work::Run(run))
+            if run.waits_to_go_on(&request) && !request.manner.dry_run =>
+        {
             run.resume(desk, job).await
         }
         (None, Some(_), work) => match run_start::doubt(&desk.shared, &request) {
             Ok(None) => run_start::start(desk, job, work, request).await,
             Ok(Some(doubt)) => reply::plain(
                 Status::Waiting,
-                &format!("{doubt} Nothing was done. Check the site, then send the step restart to run it again"),
+                &format!(
+                    "{doubt} Nothing was done. Check the site, then send the step restart to run it again"
+                ),
             ),
             Err(error) => reply::plain(Status::Stopped, &error.message),
         },

@@ -56,7 +56,11 @@ impl Desk {
 
     pub fn job(&self, key: &Key, task: &str) -> Arc<Job> {
         self.has_work.notify_one();
-        self.jobs.lock().entry(key.clone()).or_insert_with(|| Arc::new(Job::new(key.clone(), task))).clone()
+        self.jobs
+            .lock()
+            .entry(key.clone())
+            .or_insert_with(|| Arc::new(Job::new(key.clone(), task)))
+            .clone()
     }
 
     pub fn jobs(&self) -> Vec<Arc<Job>> {
@@ -64,15 +68,24 @@ impl Desk {
     }
 
     pub fn job_of_run(&self, run: i64) -> Option<Arc<Job>> {
-        self.jobs().into_iter().find(|job| job.face.lock().run == Some(run))
+        self.jobs()
+            .into_iter()
+            .find(|job| job.face.lock().run == Some(run))
     }
 
     pub(super) fn sign_in_lock(&self, profile: &str, site: &str) -> SignInLock {
-        self.sign_ins.lock().entry((profile.into(), site.into())).or_default().clone()
+        self.sign_ins
+            .lock()
+            .entry((profile.into(), site.into()))
+            .or_default()
+            .clone()
     }
 
     pub fn is_idle(&self) -> bool {
-        self.jobs().iter().map(|job| job.face.lock().clone()).all(|face| !face.is_busy && !face.is_unfinished)
+        self.jobs()
+            .iter()
+            .map(|job| job.face.lock().clone())
+            .all(|face| !face.is_busy && !face.is_unfinished)
     }
 
     /// A clean window for a job that begins anew. A warm one is much quicker than a new one.
@@ -83,34 +96,47 @@ impl Desk {
         };
         // It is closed last, as a browser with no window forgets its session cookies.
         let spoiled = own.clone().filter(|_| !is_reusable);
-        let window =
-            match own.filter(|window| is_reusable && window.is_alive()).or_else(|| self.take_spare(&job.key.profile)) {
-                Some(window) => Ok(window),
-                None => self.browsers.open_window(&job.key.profile).await,
-            };
+        let window = match own
+            .filter(|window| is_reusable && window.is_alive())
+            .or_else(|| self.take_spare(&job.key.profile))
+        {
+            Some(window) => Ok(window),
+            None => self.browsers.open_window(&job.key.profile).await,
+        };
         spoiled.inspect(Window::close);
         let window = window?;
         window.reset();
         let mut face = job.face.lock();
-        (face.window, face.screen) = (Some(window.clone()), self.last_screen.fetch_add(1, Ordering::Relaxed) + 1);
+        (face.window, face.screen) = (
+            Some(window.clone()),
+            self.last_screen.fetch_add(1, Ordering::Relaxed) + 1,
+        );
         self.shared.emit(Event::Screens);
         Ok(window)
     }
 
     fn take_spare(&self, profile: &str) -> Option<Window> {
-        self.jobs().iter().filter(|job| job.key.profile == profile).find_map(|job| {
-            let face = job.face.lock().clone();
-            let mut work = (face.is_reusable && !face.is_unfinished && !face.is_watched() && face.window.is_some())
+        self.jobs()
+            .iter()
+            .filter(|job| job.key.profile == profile)
+            .find_map(|job| {
+                let face = job.face.lock().clone();
+                let mut work = (face.is_reusable
+                    && !face.is_unfinished
+                    && !face.is_watched()
+                    && face.window.is_some())
                 .then(|| job.take_turn_now())
                 .flatten()?;
-            *work = Work::Nothing;
-            job.face.lock().window.take().filter(Window::is_alive)
-        })
+                *work = Work::Nothing;
+                job.face.lock().window.take().filter(Window::is_alive)
+            })
     }
 
     /// Closes a job's window, and forgets its work. False if it is busy.
     pub fn clear(&self, job: &Arc<Job>) -> bool {
-        let Some(mut work) = job.take_turn_now() else { return false };
+        let Some(mut work) = job.take_turn_now() else {
+            return false;
+        };
         *work = Work::Nothing;
         if let Some(window) = job.face.lock().window.take() {
             window.close();
@@ -120,11 +146,20 @@ impl Desk {
     }
 
     async fn sweep(&self) {
-        let mut resting: Vec<_> = self.jobs().into_iter().map(|job| (job.face.lock().clone(), job.clone())).collect();
+        let mut resting: Vec<_> = self
+            .jobs()
+            .into_iter()
+            .map(|job| (job.face.lock().clone(), job.clone()))
+            .collect();
         resting.retain(|(face, _)| !face.is_busy && !face.is_watched() && face.window.is_some());
         resting.sort_by_key(|(face, _)| std::cmp::Reverse(face.used_at));
-        let (unfinished, ended): (Vec<_>, Vec<_>) = resting.into_iter().partition(|(face, _)| face.is_unfinished);
-        for (jobs, most, kept) in [(unfinished, MOST_UNFINISHED, KEPT_UNFINISHED), (ended, MOST_SPARE, KEPT_ENDED)] {
+        let (unfinished, ended): (Vec<_>, Vec<_>) = resting
+            .into_iter()
+            .partition(|(face, _)| face.is_unfinished);
+        for (jobs, most, kept) in [
+            (unfinished, MOST_UNFINISHED, KEPT_UNFINISHED),
+            (ended, MOST_SPARE, KEPT_ENDED),
+        ] {
             for (newer, (face, job)) in jobs.into_iter().enumerate() {
                 if newer >= most || face.used_at.elapsed() > kept {
                     self.clear(&job);
@@ -132,8 +167,14 @@ impl Desk {
             }
         }
         // A job that somebody holds may be about to get a turn.
-        self.jobs.lock().retain(|_, job| Arc::strong_count(job) > 1 || job.face.lock().window.is_some());
-        let in_use: Vec<_> = self.jobs().iter().map(|job| job.key.profile.clone()).collect();
+        self.jobs
+            .lock()
+            .retain(|_, job| Arc::strong_count(job) > 1 || job.face.lock().window.is_some());
+        let in_use: Vec<_> = self
+            .jobs()
+            .iter()
+            .map(|job| job.key.profile.clone())
+            .collect();
         self.browsers
             .close_unused(
                 |profile| in_use.iter().any(|used| used == profile),

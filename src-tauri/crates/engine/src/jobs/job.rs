@@ -124,13 +124,21 @@ impl Job {
             watched_at: None,
             cancel: CancellationToken::new(),
         };
-        Self { key, face: Mutex::new(face), steering: watch::Sender::new(Steering::Go), work: Arc::default() }
+        Self {
+            key,
+            face: Mutex::new(face),
+            steering: watch::Sender::new(Steering::Go),
+            work: Arc::default(),
+        }
     }
 
     fn turn(self: &Arc<Self>, work: OwnedMutexGuard<Work>) -> Turn {
         let mut face = self.face.lock();
         (face.is_busy, face.cancel) = (true, CancellationToken::new());
-        Turn { job: self.clone(), work }
+        Turn {
+            job: self.clone(),
+            work,
+        }
     }
 
     pub async fn take_turn(self: &Arc<Self>) -> Turn {

@@ -13,8 +13,19 @@ const LONGEST: Duration = Duration::from_secs(60 * 60);
 
 impl Desk {
     /// Returns when the person has closed the window.
-    pub async fn login(self: &Arc<Self>, Login { url, profile, display }: Login) -> Result<()> {
-        let url = self.shared.settings.check_url(&with_scheme(url.trim())).map_err(ApiError::invalid)?;
+    pub async fn login(
+        self: &Arc<Self>,
+        Login {
+            url,
+            profile,
+            display,
+        }: Login,
+    ) -> Result<()> {
+        let url = self
+            .shared
+            .settings
+            .check_url(&with_scheme(url.trim()))
+            .map_err(ApiError::invalid)?;
         let profile = profile.unwrap_or_else(|| DEFAULT_PROFILE.into());
         self.shared.home.profile(&profile)?;
         let in_use = || {
@@ -22,10 +33,16 @@ impl Desk {
                 "The profile {profile} is in use. Wait for its run, or sign in through that run's live view in the studio."
             ))
         };
-        let jobs: Vec<_> = self.jobs().into_iter().filter(|job| job.key.profile == profile).collect();
-        let turns = jobs.iter().map(|job| job.take_turn_now().ok_or_else(in_use)).collect::<Result<Vec<_>>>()?;
-        let is_half_way =
-            |work: &Work| matches!(work, Work::Run(run) if run.is_parked() && run.chain().any(|run| run.has_committed));
+        let jobs: Vec<_> = self
+            .jobs()
+            .into_iter()
+            .filter(|job| job.key.profile == profile)
+            .collect();
+        let turns = jobs
+            .iter()
+            .map(|job| job.take_turn_now().ok_or_else(in_use))
+            .collect::<Result<Vec<_>>>()?;
+        let is_half_way = |work: &Work| matches!(work, Work::Run(run) if run.is_parked() && run.chain().any(|run| run.has_committed));
         if turns.iter().any(|turn| is_half_way(turn)) {
             return Err(in_use());
         }
@@ -33,12 +50,19 @@ impl Desk {
         // Its turn keeps the engine and the browser from being ended as idle.
         let own = self.persons_job(&profile, &site, "Sign in");
         let _turn = own.take_turn().await;
-        let opened = self.browsers.open_on_screen(&profile, display.into_iter().collect()).await;
+        let opened = self
+            .browsers
+            .open_on_screen(&profile, display.into_iter().collect())
+            .await;
         drop(turns);
-        let window = opened.map_err(|failure| ApiError::new(waymark_api::ErrorCode::Browser, failure.cause))?;
+        let window = opened
+            .map_err(|failure| ApiError::new(waymark_api::ErrorCode::Browser, failure.cause))?;
         let used = async {
             if let Ok(Some(error)) = window.navigate(url.as_str()).await {
-                return Err(ApiError::invalid(format!("{}.", crate::driver::unreachable(url.as_str(), &error).cause)));
+                return Err(ApiError::invalid(format!(
+                    "{}.",
+                    crate::driver::unreachable(url.as_str(), &error).cause
+                )));
             }
             window.answer_questions(waymark_browser::Questions::AcceptAll);
             while window.is_alive() {
@@ -47,10 +71,15 @@ impl Desk {
             }
             Ok(())
         };
-        let outcome = own.cancellation().run_until_cancelled(tokio::time::timeout(LONGEST, used)).await;
+        let outcome = own
+            .cancellation()
+            .run_until_cancelled(tokio::time::timeout(LONGEST, used))
+            .await;
         window.close();
-        let is_shared =
-            self.jobs().iter().any(|job| job.key.profile == profile && job.key != own.key && job.face.lock().is_busy);
+        let is_shared = self
+            .jobs()
+            .iter()
+            .any(|job| job.key.profile == profile && job.key != own.key && job.face.lock().is_busy);
         if !is_shared {
             self.browsers.close_profile(&profile).await;
         }

@@ -29,17 +29,23 @@ pub struct Reader<'a> {
 }
 
 fn not_there(what: &impl std::fmt::Display) -> Failure {
-    Failure::new(Trouble::Usage, format!("{what} is not on the page. Send look, and use a ref from that view"))
+    Failure::new(
+        Trouble::Usage,
+        format!("{what} is not on the page. Send look, and use a ref from that view"),
+    )
 }
 
 impl Reader<'_> {
     pub async fn do_line(&mut self, site: &str, line: &Line) -> Outcome<String> {
         match line {
-            Line::Note(note) => {
-                notes::write(self.shared, site, self.ledger, self.driver, note).await.map(|()| String::new())
-            }
+            Line::Note(note) => notes::write(self.shared, site, self.ledger, self.driver, note)
+                .await
+                .map(|()| String::new()),
             Line::Look(look) => self.look(look).await,
-            _ => Err(Failure::new(Trouble::Usage, "that step is only for learning")),
+            _ => Err(Failure::new(
+                Trouble::Usage,
+                "that step is only for learning",
+            )),
         }
     }
 
@@ -47,9 +53,10 @@ impl Reader<'_> {
         let window = self.driver.window.clone();
         match look {
             Look::Page => Ok(self.page(&window.outline(&[]).await?)),
-            Look::Words(words) => {
-                Ok(self.driver.viewer.search(&window.outline(&[]).await?, &with_inputs(words, &self.driver.inputs)))
-            }
+            Look::Words(words) => Ok(self.driver.viewer.search(
+                &window.outline(&[]).await?,
+                &with_inputs(words, &self.driver.inputs),
+            )),
             Look::From(number) => {
                 let (outline, viewer) = (window.outline(&[]).await?, &mut self.driver.viewer);
                 viewer
@@ -67,14 +74,28 @@ impl Reader<'_> {
     }
 
     async fn part(&mut self, query: &Query) -> Outcome<String> {
-        let selectors: Vec<_> =
-            query.picks().filter_map(|pick| if let Pick::Css(css) = pick { Some(css.clone()) } else { None }).collect();
-        let (outline, viewer) = (self.driver.window.outline(&selectors).await?, &mut self.driver.viewer);
+        let selectors: Vec<_> = query
+            .picks()
+            .filter_map(|pick| {
+                if let Pick::Css(css) = pick {
+                    Some(css.clone())
+                } else {
+                    None
+                }
+            })
+            .collect();
+        let (outline, viewer) = (
+            self.driver.window.outline(&selectors).await?,
+            &mut self.driver.viewer,
+        );
         match resolve(&outline.root, query, &viewer.refs, false).as_slice() {
             [] => Err(not_there(query)),
-            [one] => {
-                Ok(outline.root.walk().find(|node| node.id() == *one).map(|node| viewer.part(node)).unwrap_or_default())
-            }
+            [one] => Ok(outline
+                .root
+                .walk()
+                .find(|node| node.id() == *one)
+                .map(|node| viewer.part(node))
+                .unwrap_or_default()),
             many => Ok(format!(
                 "{} elements fit; the first:\n{}",
                 many.len(),
@@ -87,23 +108,45 @@ impl Reader<'_> {
         let element = match target {
             Some(query) => match self.driver.matches(query).await?[..] {
                 [] => return Err(not_there(query)),
-                [id] => Some(self.driver.window.element(id).map_err(|_| not_there(query))?),
-                _ => return Err(Failure::new(Trouble::Usage, format!("{query} fits several elements. Use a ref"))),
+                [id] => Some(
+                    self.driver
+                        .window
+                        .element(id)
+                        .map_err(|_| not_there(query))?,
+                ),
+                _ => {
+                    return Err(Failure::new(
+                        Trouble::Usage,
+                        format!("{query} fits several elements. Use a ref"),
+                    ));
+                }
             },
             None => None,
         };
-        let markdown = self.driver.vault.mask(&self.driver.window.markdown(element.as_ref()).await?);
+        let markdown = self
+            .driver
+            .vault
+            .mask(&self.driver.window.markdown(element.as_ref()).await?);
         let again = target.map_or("text".into(), |query| format!("text {query}"));
-        part_of(&markdown, part, &again)
-            .ok_or_else(|| Failure::new(Trouble::Usage, format!("the text has no part {part}. Begin with: {again}")))
+        part_of(&markdown, part, &again).ok_or_else(|| {
+            Failure::new(
+                Trouble::Usage,
+                format!("the text has no part {part}. Begin with: {again}"),
+            )
+        })
     }
 
     async fn screenshot(&self) -> Outcome<String> {
-        let failed = |cause: String| Failure::new(Trouble::Site, format!("no picture could be taken: {cause}"));
+        let failed = |cause: String| {
+            Failure::new(Trouble::Site, format!("no picture could be taken: {cause}"))
+        };
         let shot = Shot::take(&self.driver.window, &self.driver.vault, None)
             .await
             .ok_or_else(|| failed("the page did not answer".into()))?;
-        let jpeg = shot.develop(Cut::Whole).await.ok_or_else(|| failed("it could not be read".into()))?;
+        let jpeg = shot
+            .develop(Cut::Whole)
+            .await
+            .ok_or_else(|| failed("it could not be read".into()))?;
         self.driver
             .write_file("screenshot", "jpg", &jpeg)
             .map(|path| format!("screenshot: {path}"))
@@ -116,7 +159,11 @@ impl Reader<'_> {
             site::note_page(self.shared, self.driver, outline);
         }
         let parts = [notes::recall(self.ledger, self.driver, outline), view];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+        parts
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn page(&mut self, outline: &Outline) -> String {
@@ -125,19 +172,26 @@ impl Reader<'_> {
     }
 
     async fn glance(&self) -> Option<Outline> {
-        tokio::time::timeout(GLANCE, self.driver.window.outline(&[])).await.ok()?.ok()
+        tokio::time::timeout(GLANCE, self.driver.window.outline(&[]))
+            .await
+            .ok()?
+            .ok()
     }
 
     /// What has changed since the last view.
     pub async fn changes(&mut self) -> String {
-        let Some(outline) = self.glance().await else { return "(the page cannot be read just now; send look)".into() };
+        let Some(outline) = self.glance().await else {
+            return "(the page cannot be read just now; send look)".into();
+        };
         let view = self.driver.viewer.changes(&outline);
         self.with_recall(view, &outline)
     }
 
     /// These elements with their rows, or the whole page if there are none.
     pub async fn nearest(&mut self, ids: &[NodeId]) -> String {
-        let Some(outline) = self.glance().await else { return String::new() };
+        let Some(outline) = self.glance().await else {
+            return String::new();
+        };
         match self.driver.viewer.lines_of(&outline, ids) {
             lines if lines.is_empty() => self.page(&outline),
             lines => format!("nearest on {}:\n{lines}", clip(&outline.address, 200)),

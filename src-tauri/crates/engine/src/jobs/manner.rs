@@ -48,13 +48,25 @@ pub(super) fn changes_of(store: &Store, route: &Route, way: &[i64]) -> usize {
             Action::Call { route, .. } => find_called(store, route)
                 .ok()
                 .filter(|called| !way.contains(&called.id))
-                .map_or(1, |called| changes_of(store, &called.route, &[way, &[called.id]].concat())),
+                .map_or(1, |called| {
+                    changes_of(store, &called.route, &[way, &[called.id]].concat())
+                }),
             _ => usize::from(may_change_data(step)),
         };
         let is_loop = |start: &usize| matches!(route.steps[*start].action, Action::Each { .. });
-        if open_blocks(&route.steps[..at]).iter().any(is_loop) { 2 * once } else { once }
+        if open_blocks(&route.steps[..at]).iter().any(is_loop) {
+            2 * once
+        } else {
+            once
+        }
     };
-    route.steps.iter().enumerate().skip(route.sign_in_length().unwrap_or(0)).map(changes).sum()
+    route
+        .steps
+        .iter()
+        .enumerate()
+        .skip(route.sign_in_length().unwrap_or(0))
+        .map(changes)
+        .sum()
 }
 
 impl Run {
@@ -63,16 +75,26 @@ impl Run {
     }
 
     /// Waits until the other rows let this step be done, or the start page be opened.
-    pub(super) fn pass_gate(&self, step: Option<&Step>) -> impl Future<Output = Option<OwnedSemaphorePermit>> + use<> {
+    pub(super) fn pass_gate(
+        &self,
+        step: Option<&Step>,
+    ) -> impl Future<Output = Option<OwnedSemaphorePermit>> + use<> {
         let gate = self.request.manner.gate.clone();
-        let width = if step.is_some_and(|step| self.changes_data(step)) { MOST_AT_ONCE } else { 1 };
+        let width = if step.is_some_and(|step| self.changes_data(step)) {
+            MOST_AT_ONCE
+        } else {
+            1
+        };
         async move { gate?.0.acquire_many_owned(width).await.ok() }
     }
 
     /// A row must not be entered twice, so each of its changes is put on disk first, as a risky step is.
     pub(super) fn as_marked<'a>(&self, step: &'a Step) -> Cow<'a, Step> {
         if self.origin == Origin::Batch && self.changes_data(step) {
-            Cow::Owned(Step { risky: true, ..step.clone() })
+            Cow::Owned(Step {
+                risky: true,
+                ..step.clone()
+            })
         } else {
             Cow::Borrowed(step)
         }

@@ -41,7 +41,8 @@ pub use request::with_scheme;
 pub use run_call::check_calls;
 pub use unattended::{HIDDEN, Lane, Prospect};
 use waymark_api::{
-    ApiError, Call, ControlRun, ErrorCode, Origin, Purpose, Reply, Result, RunCommand, RunSummary, StartRun,
+    ApiError, Call, ControlRun, ErrorCode, Origin, Purpose, Reply, Result, RunCommand, RunSummary,
+    StartRun,
 };
 
 use crate::Shared;
@@ -52,12 +53,17 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn new(shared: Arc<Shared>) -> Self {
-        Self { desk: Desk::new(shared) }
+        Self {
+            desk: Desk::new(shared),
+        }
     }
 
     pub async fn call(&self, call: Call) -> Reply {
         let reply = self.answer(call).await;
-        if let Some(run) = reply.run.filter(|_| reply.status == waymark_api::Status::Done) {
+        if let Some(run) = reply
+            .run
+            .filter(|_| reply.status == waymark_api::Status::Done)
+        {
             let _ = self.desk.shared.store.release_result(run);
         }
         reply
@@ -65,12 +71,22 @@ impl Jobs {
 
     async fn answer(&self, mut call: Call) -> Reply {
         if let Some(run) = call.run {
-            if call.steps.as_deref().is_none_or(|steps| steps.trim().is_empty()) {
-                return self.desk.calls.result_of(&self.desk, run, call.patience_ms).await;
+            if call
+                .steps
+                .as_deref()
+                .is_none_or(|steps| steps.trim().is_empty())
+            {
+                return self
+                    .desk
+                    .calls
+                    .result_of(&self.desk, run, call.patience_ms)
+                    .await;
             }
             // With steps, it names the job that they are for.
             let Some(job) = self.desk.job_of_run(run) else {
-                return reply::error(&format!("run {run} is over, and takes no steps. Call again without run"));
+                return reply::error(&format!(
+                    "run {run} is over, and takes no steps. Call again without run"
+                ));
             };
             (call.task, call.url) = (job.face.lock().route.clone().unwrap_or_default(), None);
             call.profile = Some(job.key.profile.clone());
@@ -82,7 +98,14 @@ impl Jobs {
     }
 
     pub async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
-        let StartRun { route, inputs, profile, pause_before, restart, dry_run } = start;
+        let StartRun {
+            route,
+            inputs,
+            profile,
+            pause_before,
+            restart,
+            dry_run,
+        } = start;
         let call = Call {
             task: route,
             inputs,
@@ -95,14 +118,14 @@ impl Jobs {
         let request = Request::read(&self.desk, call).map_err(ApiError::invalid)?;
         let job = self.desk.job(&request.key, &request.task);
         let conflict = |message: String| ApiError::new(ErrorCode::Conflict, message);
-        let mut work = job
-            .take_turn_now()
-            .ok_or_else(|| conflict("This route is running in that profile. Wait for it, or stop it.".into()))?;
+        let mut work = job.take_turn_now().ok_or_else(|| {
+            conflict("This route is running in that profile. Wait for it, or stop it.".into())
+        })?;
         if let Some(doubt) = run_start::doubt(&self.desk.shared, &request)?.filter(|_| !restart) {
             return Err(conflict(doubt));
         }
-        let begun =
-            run_start::Begun::record(&self.desk, &job, &request).map_err(|failure| ApiError::invalid(failure.cause))?;
+        let begun = run_start::Begun::record(&self.desk, &job, &request)
+            .map_err(|failure| ApiError::invalid(failure.cause))?;
         job.steer(pause_before.map_or(Steering::Go, Steering::PauseBefore));
         let (desk, summary) = (self.desk.clone(), begun.summary.clone());
         tokio::spawn(async move { begun.start(&desk, &job, &mut work, request).await });
@@ -126,7 +149,9 @@ impl Jobs {
             let desk = self.desk.clone();
             tokio::spawn(async move {
                 match (&mut *work, command) {
-                    (Work::Run(run), RunCommand::Stop) if run.is_parked() => drop(run.abandon(&desk)),
+                    (Work::Run(run), RunCommand::Stop) if run.is_parked() => {
+                        drop(run.abandon(&desk))
+                    }
                     (Work::Run(run), _) if run.is_parked() => {
                         desk.keep_for_caller(&job, run)(run.resume(&desk, &job).await)
                     }

@@ -30,7 +30,11 @@ pub struct Stored {
 }
 
 fn stored_key(key: &Key) -> JobKey {
-    JobKey { profile: key.profile.clone(), site: key.site.clone(), task: key.task.clone() }
+    JobKey {
+        profile: key.profile.clone(),
+        site: key.site.clone(),
+        task: key.task.clone(),
+    }
 }
 
 pub fn load(shared: &Shared, key: &Key) -> Option<Stored> {
@@ -46,14 +50,29 @@ pub fn store(shared: &Shared, key: &Key, ledger: &Ledger, trail: Option<&Trail>,
 }
 
 pub fn put(shared: &Shared, key: &Key, stored: &Stored) -> waymark_store::Result<()> {
-    let is_in_doubt = stored.trail.as_ref().is_some_and(|trail| trail.in_doubt.is_some());
-    shared.store.save_job(&stored_key(key), &serde_json::to_string(stored).unwrap_or_default())?;
-    if is_in_doubt { shared.store.sync() } else { Ok(()) }
+    let is_in_doubt = stored
+        .trail
+        .as_ref()
+        .is_some_and(|trail| trail.in_doubt.is_some());
+    shared.store.save_job(
+        &stored_key(key),
+        &serde_json::to_string(stored).unwrap_or_default(),
+    )?;
+    if is_in_doubt {
+        shared.store.sync()
+    } else {
+        Ok(())
+    }
 }
 
 pub fn snapshot(ledger: &Ledger, trail: Option<&Trail>, driver: &Driver) -> Stored {
-    let without_passwords =
-        |inputs: &Inputs| inputs.clone().into_iter().filter(|(_, value)| driver.vault.mask(value) == *value).collect();
+    let without_passwords = |inputs: &Inputs| {
+        inputs
+            .clone()
+            .into_iter()
+            .filter(|(_, value)| driver.vault.mask(value) == *value)
+            .collect()
+    };
     Stored {
         ledger: ledger.clone(),
         trail: trail.cloned(),
@@ -86,51 +105,102 @@ pub fn summaries(shared: &Shared) -> Result<Vec<JobSummary>> {
 
 /// Tells the Ledger which page the job is on.
 pub fn arrive(ledger: &mut Ledger, driver: &Driver) {
-    let Ok(address) = url::Url::parse(&driver.window.address()) else { return };
+    let Ok(address) = url::Url::parse(&driver.window.address()) else {
+        return;
+    };
     // Many apps keep their page behind the #.
-    let inner = address.fragment().filter(|fragment| fragment.starts_with('/')).map(|fragment| format!("#{fragment}"));
-    ledger.arrive(&driver.vault.mask(&clip(&(address.path().to_owned() + &inner.unwrap_or_default()), 200)));
+    let inner = address
+        .fragment()
+        .filter(|fragment| fragment.starts_with('/'))
+        .map(|fragment| format!("#{fragment}"));
+    ledger.arrive(&driver.vault.mask(&clip(
+        &(address.path().to_owned() + &inner.unwrap_or_default()),
+        200,
+    )));
 }
 
 /// What the Ledger knows that matters on this page.
 pub fn recall(ledger: &mut Ledger, driver: &Driver, outline: &Outline) -> String {
     arrive(ledger, driver);
-    let controls: Vec<_> = outline.root.walk().filter(|node| node.kind == Kind::Control).collect();
+    let controls: Vec<_> = outline
+        .root
+        .walk()
+        .filter(|node| node.kind == Kind::Control)
+        .collect();
     let fields: Vec<_> = controls
         .iter()
         .filter(|node| FIELDS.contains(&node.role.as_str()))
         .take(100)
         .map(|node| node.name.as_str())
         .collect();
-    ledger.recall(&controls.iter().map(|node| node.name.as_str()).collect::<Vec<_>>(), &fields)
+    ledger.recall(
+        &controls
+            .iter()
+            .map(|node| node.name.as_str())
+            .collect::<Vec<_>>(),
+        &fields,
+    )
 }
 
 /// The name of the one control that a query means right now.
 pub async fn control_named(driver: &Driver, query: &Query) -> Outcome<Option<String>> {
-    let [id] = driver.matches(query).await?[..] else { return Ok(None) };
-    Ok(Some(driver.vault.mask(driver.window.describe(&driver.window.element(id)?, false).await?.fingerprint.words())))
+    let [id] = driver.matches(query).await?[..] else {
+        return Ok(None);
+    };
+    Ok(Some(
+        driver.vault.mask(
+            driver
+                .window
+                .describe(&driver.window.element(id)?, false)
+                .await?
+                .fingerprint
+                .words(),
+        ),
+    ))
 }
 
 /// Does a line that writes in the Ledger.
-pub async fn write(shared: &Shared, site: &str, ledger: &mut Ledger, driver: &Driver, note: &Note) -> Outcome<()> {
-    let tidy = |text: &str| driver.vault.mask(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+pub async fn write(
+    shared: &Shared,
+    site: &str,
+    ledger: &mut Ledger,
+    driver: &Driver,
+    note: &Note,
+) -> Outcome<()> {
+    let tidy = |text: &str| {
+        driver
+            .vault
+            .mask(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+    };
     arrive(ledger, driver);
     match note {
         Note::Plan(steps) => ledger.plan = steps.iter().map(|step| tidy(step)).collect(),
         Note::Now(subgoal) => ledger.subgoal = tidy(subgoal),
         Note::Checkpoint(name) => ledger.set_checkpoint(name),
         Note::Entry { .. } if ledger.is_full() => {
-            return Err(Failure::new(Trouble::Usage, format!("a ledger takes {MOST_ENTRIES} entries. Split the job")));
+            return Err(Failure::new(
+                Trouble::Usage,
+                format!("a ledger takes {MOST_ENTRIES} entries. Split the job"),
+            ));
         }
-        Note::Entry { category, confidence, about, text } => {
+        Note::Entry {
+            category,
+            confidence,
+            about,
+            text,
+        } => {
             let control = match about {
                 Some(query) => Some(control_named(driver, query).await?.ok_or_else(|| {
-                    Failure::new(Trouble::Usage, format!("{query} is not one element of this page. Use a ref"))
+                    Failure::new(
+                        Trouble::Usage,
+                        format!("{query} is not one element of this page. Use a ref"),
+                    )
                 })?),
                 None => None,
             };
-            ledger.add(*category, *confidence, &tidy(text), control.as_deref()).is_dead_end =
-                *category == Category::Warning && control.is_some();
+            ledger
+                .add(*category, *confidence, &tidy(text), control.as_deref())
+                .is_dead_end = *category == Category::Warning && control.is_some();
             if *category == Category::Site && shared.store.add_site_fact(site, &tidy(text))? {
                 shared.emit(Event::Sites);
             }
@@ -141,13 +211,30 @@ pub async fn write(shared: &Shared, site: &str, ledger: &mut Ledger, driver: &Dr
 
 pub fn passed(ledger: &mut Ledger, driver: &Driver, step: &Step, value: Option<&str>) {
     let telling = |effect: &&Effect| {
-        matches!(effect, Effect::Message { .. } | Effect::Address { .. } | Effect::Tab { .. } | Effect::Download { .. })
+        matches!(
+            effect,
+            Effect::Message { .. }
+                | Effect::Address { .. }
+                | Effect::Tab { .. }
+                | Effect::Download { .. }
+        )
     };
-    let effect = step.check.iter().rfind(telling).map_or("ok".into(), Effect::to_string);
-    ledger.add_outcome(&driver.vault.mask(&format!("{} {}: {effect}", ledger.step, clip(&step.intent, 60))));
+    let effect = step
+        .check
+        .iter()
+        .rfind(telling)
+        .map_or("ok".into(), Effect::to_string);
+    ledger.add_outcome(&driver.vault.mask(&format!(
+        "{} {}: {effect}",
+        ledger.step,
+        clip(&step.intent, 60)
+    )));
     if let Some(value) = value.filter(|_| !ledger.is_full()) {
-        let name =
-            if let Action::Read { name, .. } = &step.action { name.replace('_', " ") } else { "download".into() };
+        let name = if let Action::Read { name, .. } = &step.action {
+            name.replace('_', " ")
+        } else {
+            "download".into()
+        };
         ledger.add(
             Category::Value,
             Confidence::Seen,
@@ -160,9 +247,16 @@ pub fn passed(ledger: &mut Ledger, driver: &Driver, step: &Step, value: Option<&
 
 /// `tried` is the line as it can be shown, which is without any text that it would have typed.
 pub fn failed(ledger: &mut Ledger, driver: &Driver, tried: &str, failure: &Failure) {
-    let warning = driver.vault.mask(&format!("{} failed: {}", clip(tried, 70), clip(&failure.sentence(), 150)));
+    let warning = driver.vault.mask(&format!(
+        "{} failed: {}",
+        clip(tried, 70),
+        clip(&failure.sentence(), 150)
+    ));
     ledger.add_outcome(&warning);
-    if failure.trouble != Trouble::Usage && failure.trouble != Trouble::Cancelled && !ledger.is_full() {
+    if failure.trouble != Trouble::Usage
+        && failure.trouble != Trouble::Cancelled
+        && !ledger.is_full()
+    {
         ledger.add(Category::Warning, Confidence::Seen, &warning, None);
     }
 }

@@ -25,7 +25,9 @@ impl Run {
     }
 
     fn check_repair(&self, lines: &[(usize, Line)]) -> Option<String> {
-        let last = lines.iter().position(|(_, line)| matches!(line, Line::Do(_) | Line::Drop));
+        let last = lines
+            .iter()
+            .position(|(_, line)| matches!(line, Line::Do(_) | Line::Drop));
         if let Some((number, _)) = last.and_then(|at| lines.get(at + 1)) {
             return Some(format!(
                 "line {number}: one line replaces the broken step, and the route goes on by itself. Steps that it needs first are written insert STEP"
@@ -86,7 +88,8 @@ impl Run {
     }
 
     pub async fn repair(&mut self, desk: &Desk, job: &Job, request: &Request) -> Reply {
-        let is_drift = |halt: &Halt| !matches!(halt.failure.trouble, Trouble::Person(_) | Trouble::Setup);
+        let is_drift =
+            |halt: &Halt| !matches!(halt.failure.trouble, Trouble::Person(_) | Trouble::Setup);
         if !self.halt.as_ref().is_some_and(is_drift) {
             return reply::error(
                 "the run waits for a person, and the route is not at fault. Call again without steps once they are done, or send relearn",
@@ -96,33 +99,62 @@ impl Run {
             return reply::error(&problem);
         }
         self.driver.uploads = request.uploads.clone();
-        let author = if request.origin == Origin::Agent { Author::Agent } else { Author::Person };
+        let author = if request.origin == Origin::Agent {
+            Author::Agent
+        } else {
+            Author::Person
+        };
         for (at, (number, line)) in request.lines.iter().enumerate() {
             let outcome = match line {
                 Line::Insert(instruction) => {
-                    self.rewrite(desk, job, RepairKind::Insert, instruction, None, author).await
+                    self.rewrite(desk, job, RepairKind::Insert, instruction, None, author)
+                        .await
                 }
-                Line::Do(instruction) => self.rewrite(desk, job, RepairKind::Replace, instruction, None, author).await,
+                Line::Do(instruction) => {
+                    self.rewrite(desk, job, RepairKind::Replace, instruction, None, author)
+                        .await
+                }
                 Line::Drop => self.drop_step(desk, author).await,
                 _ => self
                     .reader(desk)
                     .do_line(&job.key.site, line)
                     .await
-                    .map(|shown| self.remarks.extend(Some(shown).filter(|text| !text.is_empty()))),
+                    .map(|shown| {
+                        self.remarks
+                            .extend(Some(shown).filter(|text| !text.is_empty()))
+                    }),
             };
             if let Err(failure) = outcome {
                 if let Line::Do(tried) | Line::Insert(tried) = line {
-                    notes::failed(&mut self.ledger, &self.driver, &self.driver.in_words(tried), &failure);
+                    notes::failed(
+                        &mut self.ledger,
+                        &self.driver,
+                        &self.driver.in_words(tried),
+                        &failure,
+                    );
                 }
                 return self.refuse(desk, failure, *number, at == 0).await;
             }
         }
-        if self.is_parked() { self.resume(desk, job).await } else { self.go_on(desk, job).await }
+        if self.is_parked() {
+            self.resume(desk, job).await
+        } else {
+            self.go_on(desk, job).await
+        }
     }
 
-    async fn refuse(&mut self, desk: &Desk, mut failure: Failure, number: usize, is_first: bool) -> Reply {
+    async fn refuse(
+        &mut self,
+        desk: &Desk,
+        mut failure: Failure,
+        number: usize,
+        is_first: bool,
+    ) -> Reply {
         if failure.trouble == Trouble::Usage && is_first {
-            let mut draft = Draft::new(Status::Error, &format!("line {number}: {}", failure.sentence()));
+            let mut draft = Draft::new(
+                Status::Error,
+                &format!("line {number}: {}", failure.sentence()),
+            );
             if !failure.nearest.is_empty() {
                 draft.say(self.reader(desk).nearest(&failure.nearest).await);
             }
@@ -153,8 +185,12 @@ impl Run {
         let confirms = replaces && !before.action.observes() && instruction.action.asserts();
         let keeps_its_part = replaces && !confirms;
         let instruction = Instruction {
-            risky: instruction.risky || keeps_its_part && before.risky && !instruction.action.observes(),
-            intent: instruction.intent.clone().or_else(|| keeps_its_part.then(|| before.intent.clone())),
+            risky: instruction.risky
+                || keeps_its_part && before.risky && !instruction.action.observes(),
+            intent: instruction
+                .intent
+                .clone()
+                .or_else(|| keeps_its_part.then(|| before.intent.clone())),
             ..instruction.clone()
         };
         let lesson = Lesson {
@@ -163,14 +199,32 @@ impl Run {
             is_last: self.at + 1 == self.route.steps.len(),
             may_fail: false,
         };
-        let (progress, places) = (job.begin_step(desk.shared.settings.step_timeout()), self.places());
+        let (progress, places) = (
+            job.begin_step(desk.shared.settings.step_timeout()),
+            self.places(),
+        );
         let inputs = self.driver.inputs.clone();
-        let keeps_inputs = |step: &Step| if keeps_its_part { lacks_input(&before, step, &inputs) } else { Ok(()) };
+        let keeps_inputs = |step: &Step| {
+            if keeps_its_part {
+                lacks_input(&before, step, &inputs)
+            } else {
+                Ok(())
+            }
+        };
         let mark = |step: &Step| {
             keeps_inputs(step)?;
-            Self::mark(&desk.shared, &places, &Step { intent: before.intent.clone(), ..step.clone() })
+            Self::mark(
+                &desk.shared,
+                &places,
+                &Step {
+                    intent: before.intent.clone(),
+                    ..step.clone()
+                },
+            )
         };
-        let learned = progress.bound(self.driver.learn(&instruction, lesson, &mark, &progress)).await;
+        let learned = progress
+            .bound(self.driver.learn(&instruction, lesson, &mark, &progress))
+            .await;
         if let Some(halt) = self.halt.as_mut().filter(|_| keeps_its_part) {
             halt.sent |= progress.was_sent();
         }
@@ -180,30 +234,59 @@ impl Run {
         if keeps_its_part {
             lacks_effect(&before, &after)?;
         }
-        let (agrees, differs) = match before.fingerprint().zip(after.fingerprint()).filter(|_| keeps_its_part) {
-            Some((old, new)) => judge(old, new, Purpose::of(&before.action, false, old)).explain(old, new),
+        let (agrees, differs) = match before
+            .fingerprint()
+            .zip(after.fingerprint())
+            .filter(|_| keeps_its_part)
+        {
+            Some((old, new)) => {
+                judge(old, new, Purpose::of(&before.action, false, old)).explain(old, new)
+            }
             None => Default::default(),
         };
-        let cause = self.halt.as_ref().map(|halt| halt.failure.sentence()).unwrap_or_default();
+        let cause = self
+            .halt
+            .as_ref()
+            .map(|halt| halt.failure.sentence())
+            .unwrap_or_default();
         let result = held(&after);
         if confirms {
-            after = Step { check: self.driver.check_confirmed_by(&before, &instruction), ..before.clone() };
+            after = Step {
+                check: self.driver.check_confirmed_by(&before, &instruction),
+                ..before.clone()
+            };
         }
         let change = Change {
             kind: if confirms { RepairKind::Check } else { kind },
             before: before.clone(),
             after: Some(after),
         };
-        let mend =
-            Mend { change, reason: format!("The step broke: {cause}."), agrees, differs, picture: learned.picture };
+        let mend = Mend {
+            change,
+            reason: format!("The step broke: {cause}."),
+            agrees,
+            differs,
+            picture: learned.picture,
+        };
         let change = self.propose(desk, mend, author, Some(result)).await?;
         self.count_help(desk, before.id);
         change.apply(&mut self.route);
         let step = self.broken_step().clone();
         if step.action.opens_block() {
-            self.loops.last_mut().into_iter().for_each(|open| open.sought = None);
+            self.loops
+                .last_mut()
+                .into_iter()
+                .for_each(|open| open.sought = None);
         } else {
-            self.advance(desk, job, &step, learned.value, StepState::Repaired, &progress).await;
+            self.advance(
+                desk,
+                job,
+                &step,
+                learned.value,
+                StepState::Repaired,
+                &progress,
+            )
+            .await;
         }
         if replaces {
             self.halt = None;
@@ -213,7 +296,11 @@ impl Run {
 
     async fn drop_step(&mut self, desk: &Desk, author: Author) -> Outcome<()> {
         self.announce(desk, RunState::Running);
-        let change = Change { kind: RepairKind::Drop, before: self.broken_step().clone(), after: None };
+        let change = Change {
+            kind: RepairKind::Drop,
+            before: self.broken_step().clone(),
+            after: None,
+        };
         let mend = Mend {
             change,
             reason: "The site no longer needs the step.".into(),
@@ -224,14 +311,19 @@ impl Run {
         let change = self.propose(desk, mend, author, None).await?;
         self.count_help(desk, change.before.id);
         change.apply(&mut self.route);
-        self.outcomes.retain(|outcome| outcome.step_id != change.before.id);
+        self.outcomes
+            .retain(|outcome| outcome.step_id != change.before.id);
         self.halt = None;
         Ok(())
     }
 
     fn count_help(&mut self, desk: &Desk, step_id: u32) {
         self.needed_help = true;
-        if self.halt.as_ref().is_some_and(|halt| halt.failure.trouble == Trouble::Unmet) {
+        if self
+            .halt
+            .as_ref()
+            .is_some_and(|halt| halt.failure.trouble == Trouble::Unmet)
+        {
             let _ = desk.shared.store.add_broken_step(self.saved.id, step_id);
         }
     }
@@ -241,7 +333,9 @@ impl Run {
 fn lacks_input(before: &Step, after: &Step, inputs: &Inputs) -> Outcome<()> {
     let mut after = after.clone();
     after.follow_inputs(inputs);
-    let lost = inputs.iter().find(|(name, _)| before.depends_on(name) && !after.depends_on(name));
+    let lost = inputs
+        .iter()
+        .find(|(name, _)| before.depends_on(name) && !after.depends_on(name));
     lost.map_or(Ok(()), |(name, value)| {
         let cause = format!("the step follows the input {name}, which is {}, and this line does not. Write {{{{{name}}}}} in it; if the input is wrong, call again with the right one and no steps", quote(value));
         Err(Failure::new(Trouble::Usage, cause))
@@ -250,10 +344,18 @@ fn lacks_input(before: &Step, after: &Step, inputs: &Inputs) -> Outcome<()> {
 
 /// A stand-in may work in another way than the old step did, but it has to work.
 fn lacks_effect(before: &Step, after: &Step) -> Outcome<()> {
-    let downloads = |step: &Step| step.check.iter().any(|effect| matches!(effect, Effect::Download { .. }));
+    let downloads = |step: &Step| {
+        step.check
+            .iter()
+            .any(|effect| matches!(effect, Effect::Download { .. }))
+    };
     let hint = "If it only opens the way to the step, send it as insert STEP";
     let problem = match () {
-        () if after.action.observes() || before.check.iter().all(|effect| *effect == Effect::Holds) => return Ok(()),
+        () if after.action.observes()
+            || before.check.iter().all(|effect| *effect == Effect::Holds) =>
+        {
+            return Ok(());
+        }
         () if after.check.is_empty() && after.action != Action::Hover => "nothing happened".into(),
         () if downloads(before) && !downloads(after) => format!("no file came down. {hint}"),
         () if before.writes() && !after.writes() && !before.action.sets_state() => {

@@ -28,22 +28,46 @@ pub fn still_going(face: &Face) -> Reply {
             "the steps are still going. Call again in the same way for their result; they are not done twice".into()
         }
     };
-    Reply { route: face.route.clone(), run: face.run, ..plain(Status::Waiting, &text) }
+    Reply {
+        route: face.route.clone(),
+        run: face.run,
+        ..plain(Status::Waiting, &text)
+    }
 }
 
 /// The saved routes that a task may have meant, on lines of their own.
 pub fn offers(shared: &Shared, task: &str, site: Option<&str>) -> String {
-    nearest_routes(shared, task, site, "If one of these is the job, call with route=NAME")
+    nearest_routes(
+        shared,
+        task,
+        site,
+        "If one of these is the job, call with route=NAME",
+    )
 }
 
 pub fn nearest_routes(shared: &Shared, task: &str, site: Option<&str>, heading: &str) -> String {
-    let nearest = shared.store.nearest_routes(task, site, 3).unwrap_or_default();
+    let nearest = shared
+        .store
+        .nearest_routes(task, site, 3)
+        .unwrap_or_default();
     let listed = nearest.iter().map(|route| {
-        let inputs =
-            if route.inputs.is_empty() { String::new() } else { format!(" (inputs: {})", route.inputs.join(", ")) };
-        format!("\n- {}{inputs}: {} on {}", route.name, quote(&clip(&route.task, 80)), route.site)
+        let inputs = if route.inputs.is_empty() {
+            String::new()
+        } else {
+            format!(" (inputs: {})", route.inputs.join(", "))
+        };
+        format!(
+            "\n- {}{inputs}: {} on {}",
+            route.name,
+            quote(&clip(&route.task, 80)),
+            route.site
+        )
     });
-    if nearest.is_empty() { String::new() } else { format!("\n{heading}:{}", listed.collect::<String>()) }
+    if nearest.is_empty() {
+        String::new()
+    } else {
+        format!("\n{heading}:{}", listed.collect::<String>())
+    }
 }
 
 impl From<Trouble> for Status {
@@ -67,30 +91,58 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(status: Status, headline: &str) -> Self {
-        Self { status, headline: headline.into(), values: Values::new(), lines: Vec::new() }
+        Self {
+            status,
+            headline: headline.into(),
+            values: Values::new(),
+            lines: Vec::new(),
+        }
     }
 
     pub fn say(&mut self, line: impl Into<String>) {
-        self.lines.extend(Some(line.into()).filter(|line| !line.is_empty()));
+        self.lines
+            .extend(Some(line.into()).filter(|line| !line.is_empty()));
     }
 
     pub fn finish(mut self, driver: Option<&Driver>) -> Reply {
-        let mask = |text: &str| driver.map_or_else(|| text.to_owned(), |driver| driver.vault.mask(text));
-        let headline = if self.headline.is_empty() { String::new() } else { format!(": {}", mask(&self.headline)) };
+        let mask =
+            |text: &str| driver.map_or_else(|| text.to_owned(), |driver| driver.vault.mask(text));
+        let headline = if self.headline.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", mask(&self.headline))
+        };
         let mut lines = vec![format!("{}{headline}", self.status.word())];
         for (name, value) in &mut self.values {
             driver.inspect(|driver| driver.vault.mask_value(value));
             let (text, rows) = (text_of(value), value.as_array().map(Vec::len));
-            let in_a_file = driver.filter(|_| text.chars().count() > LONGEST_VALUE).and_then(|driver| {
-                driver.write_file(name, if rows.is_some() { "json" } else { "txt" }, text.as_bytes()).ok()
-            });
+            let in_a_file = driver
+                .filter(|_| text.chars().count() > LONGEST_VALUE)
+                .and_then(|driver| {
+                    driver
+                        .write_file(
+                            name,
+                            if rows.is_some() { "json" } else { "txt" },
+                            text.as_bytes(),
+                        )
+                        .ok()
+                });
             lines.push(match (in_a_file, rows) {
                 (Some(path), Some(rows)) => format!("{name} has {rows} rows, and is in {path}"),
-                (Some(path), None) => format!("{name} has {} characters, and is in {path}", text.chars().count()),
+                (Some(path), None) => format!(
+                    "{name} has {} characters, and is in {path}",
+                    text.chars().count()
+                ),
                 (None, _) => format!("{name} = {}", json_line(value)),
             });
         }
         lines.extend(self.lines.iter().map(|line| mask(line)));
-        Reply { status: self.status, text: lines.join("\n"), values: self.values, route: None, run: None }
+        Reply {
+            status: self.status,
+            text: lines.join("\n"),
+            values: self.values,
+            route: None,
+            run: None,
+        }
     }
 }

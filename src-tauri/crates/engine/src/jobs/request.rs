@@ -49,41 +49,79 @@ impl Request {
         let shared = &desk.shared;
         let task = call.task.split_whitespace().collect::<Vec<_>>().join(" ");
         if task_key(&task).is_empty() || task.chars().count() > LONGEST_TASK {
-            return Err(format!("task must say the job in at most {LONGEST_TASK} characters, or name a route"));
+            return Err(format!(
+                "task must say the job in at most {LONGEST_TASK} characters, or name a route"
+            ));
         }
         if call.inputs.len() > MOST_INPUTS || call.inputs.keys().any(|name| !is_name(name)) {
-            return Err(format!("inputs takes at most {MOST_INPUTS} values, named with letters, digits and _"));
+            return Err(format!(
+                "inputs takes at most {MOST_INPUTS} values, named with letters, digits and _"
+            ));
         }
-        let profile = call.profile.filter(|name| !name.is_empty()).unwrap_or_else(|| DEFAULT_PROFILE.into());
-        shared.home.profile(&profile).map_err(|error| error.message)?;
-        let lines = parse_lines(call.steps.as_deref().unwrap_or_default()).map_err(|error| error.to_string())?;
+        let profile = call
+            .profile
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(|| DEFAULT_PROFILE.into());
+        shared
+            .home
+            .profile(&profile)
+            .map_err(|error| error.message)?;
+        let lines = parse_lines(call.steps.as_deref().unwrap_or_default())
+            .map_err(|error| error.to_string())?;
         for (number, line) in &lines {
             check_line(desk, line).map_err(|problem| format!("line {number}: {problem}"))?;
             // The start address may need it before the line has its turn.
             if let Line::Input(input) = line {
-                let value = input.value(call.inputs.get(&input.name).map(String::as_str), crate::today());
-                call.inputs.insert(input.name.clone(), value.map_err(|problem| format!("line {number}: {problem}"))?);
+                let value = input.value(
+                    call.inputs.get(&input.name).map(String::as_str),
+                    crate::today(),
+                );
+                call.inputs.insert(
+                    input.name.clone(),
+                    value.map_err(|problem| format!("line {number}: {problem}"))?,
+                );
             }
         }
 
-        let written = call.url.as_deref().map(str::trim).filter(|url| !url.is_empty()).map(with_scheme);
-        let parsed =
-            written.as_ref().map(|url| shared.settings.check_url(&url_with_inputs(url, &call.inputs))).transpose()?;
+        let written = call
+            .url
+            .as_deref()
+            .map(str::trim)
+            .filter(|url| !url.is_empty())
+            .map(with_scheme);
+        let parsed = written
+            .as_ref()
+            .map(|url| {
+                shared
+                    .settings
+                    .check_url(&url_with_inputs(url, &call.inputs))
+            })
+            .transpose()?;
         let site = parsed.as_ref().and_then(|url| site_of(url.as_str()));
         let route = match (&call.same_as, call.purpose) {
-            (_, Purpose::SignIn) if site.is_none() => return Err("give url: the page to sign in on".into()),
+            (_, Purpose::SignIn) if site.is_none() => {
+                return Err("give url: the page to sign in on".into());
+            }
             (_, Purpose::SignIn) => None,
-            (Some(name), _) if !name.is_empty() => Some(confirm_alias(desk, &task, name, site.as_deref())?),
+            (Some(name), _) if !name.is_empty() => {
+                Some(confirm_alias(desk, &task, name, site.as_deref())?)
+            }
             _ => find_route(desk, &task, site.as_deref())?,
         };
-        let (retired, saved) =
-            if route.as_ref().is_some_and(|route| route.retired) { (route, None) } else { (None, route) };
+        let (retired, saved) = if route.as_ref().is_some_and(|route| route.retired) {
+            (route, None)
+        } else {
+            (None, route)
+        };
         if call.dry_run && (call.purpose != Purpose::Replay || !lines.is_empty()) {
             return Err("a dry run replays a saved route, and takes no steps".into());
         }
         if saved.is_none() && call.purpose == Purpose::Replay {
             return Err(match &retired {
-                Some(route) => format!("{} is retired. Learn it anew with `waymark learn`", route.name),
+                Some(route) => format!(
+                    "{} is retired. Learn it anew with `waymark learn`",
+                    route.name
+                ),
                 None => format!(
                     "there is no route {}. See `waymark list`.{}",
                     quote(&task),
@@ -93,22 +131,39 @@ impl Request {
         }
         let known = saved.as_ref().or(retired.as_ref());
         let task = known.map_or(task, |route| route.task.clone());
-        let site =
-            site.or_else(|| Some(known?.site.clone())).map_or_else(|| site_being_learned(desk, &task, &profile), Ok)?;
-        let is_bare = parsed.is_some_and(|url| url.path() == "/" && url.query().is_none() && url.fragment().is_none());
+        let site = site
+            .or_else(|| Some(known?.site.clone()))
+            .map_or_else(|| site_being_learned(desk, &task, &profile), Ok)?;
+        let is_bare = parsed.is_some_and(|url| {
+            url.path() == "/" && url.query().is_none() && url.fragment().is_none()
+        });
 
         // No task's key ends in a full stop, so a sign-in is never taken for a task of that name.
         let key = Key {
             profile,
             site,
-            task: task_key(&task) + if call.purpose == Purpose::SignIn { "." } else { "" },
+            task: task_key(&task)
+                + if call.purpose == Purpose::SignIn {
+                    "."
+                } else {
+                    ""
+                },
             lane: 0,
         };
         let url = written.filter(|_| !is_bare || known.is_none() || call.purpose == Purpose::Learn);
         Ok(Self {
-            signature: format!("{key:?} {url:?} {:?} {:?} {} {}", call.inputs, call.steps, call.save, call.dry_run),
-            manner: Manner { dry_run: call.dry_run, gate: None },
-            uploads: Uploads { folder: call.folder.map(PathBuf::from), restricted: call.origin == Origin::Agent },
+            signature: format!(
+                "{key:?} {url:?} {:?} {:?} {} {}",
+                call.inputs, call.steps, call.save, call.dry_run
+            ),
+            manner: Manner {
+                dry_run: call.dry_run,
+                gate: None,
+            },
+            uploads: Uploads {
+                folder: call.folder.map(PathBuf::from),
+                restricted: call.origin == Origin::Agent,
+            },
             environment: Environment::new(call.secrets, call.origin, &key.site, &key.profile),
             is_inner: false,
             key,
@@ -127,20 +182,32 @@ impl Request {
 
     /// The signature in a form that can be stored.
     pub fn digest(&self) -> i64 {
-        std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default().hash_one(&self.signature) as i64
+        std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default()
+            .hash_one(&self.signature) as i64
     }
 
     pub fn start_url(&self) -> Option<String> {
-        self.url.clone().or_else(|| Some(self.saved.as_ref().or(self.retired.as_ref())?.route.url.clone()))
+        self.url.clone().or_else(|| {
+            Some(
+                self.saved
+                    .as_ref()
+                    .or(self.retired.as_ref())?
+                    .route
+                    .url
+                    .clone(),
+            )
+        })
     }
 }
 
 /// People leave the scheme out. This machine's own sites rarely have a certificate.
 pub fn with_scheme(url: &str) -> String {
-    let has_scheme = url
-        .split_once(':')
-        .is_some_and(|(scheme, rest)| !scheme.contains(['/', '[']) && !rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_local = ["localhost", "127.", "[::1]"].iter().any(|host| url.starts_with(host));
+    let has_scheme = url.split_once(':').is_some_and(|(scheme, rest)| {
+        !scheme.contains(['/', '[']) && !rest.starts_with(|c: char| c.is_ascii_digit())
+    });
+    let is_local = ["localhost", "127.", "[::1]"]
+        .iter()
+        .any(|host| url.starts_with(host));
     if has_scheme || url.starts_with("{{") {
         url.into()
     } else {
@@ -149,18 +216,25 @@ pub fn with_scheme(url: &str) -> String {
 }
 
 fn check_line(desk: &Desk, line: &Line) -> Result<(), String> {
-    let (Line::Do(instruction) | Line::Insert(instruction)) = line else { return Ok(()) };
+    let (Line::Do(instruction) | Line::Insert(instruction)) = line else {
+        return Ok(());
+    };
     match &instruction.action {
         Action::Press { key } => Chord::parse(key).map(drop),
         Action::Go { url }
-            if !url.starts_with(['/', '?', '#']) && !url.starts_with("{{") && !url.contains("secret:") =>
+            if !url.starts_with(['/', '?', '#'])
+                && !url.starts_with("{{")
+                && !url.contains("secret:") =>
         {
             desk.shared.settings.check_url(url).map(drop)
         }
         _ => {
             let mut step = Step::unseen(0, instruction);
             // Refs are in order here; they are turned into fingerprints.
-            step.target.iter_mut().chain(&mut step.destination).for_each(|target| target.query = "button".into());
+            step.target
+                .iter_mut()
+                .chain(&mut step.destination)
+                .for_each(|target| target.query = "button".into());
             step.validate()
         }
     }
@@ -169,7 +243,10 @@ fn check_line(desk: &Desk, line: &Line) -> Result<(), String> {
 fn find_route(desk: &Desk, task: &str, site: Option<&str>) -> Result<Option<SavedRoute>, String> {
     let store = &desk.shared.store;
     let failed = |error: waymark_store::StoreError| error.to_string();
-    let named = store.route_named(task).map_err(failed)?.filter(|route| site.is_none_or(|site| site == route.site));
+    let named = store
+        .route_named(task)
+        .map_err(failed)?
+        .filter(|route| site.is_none_or(|site| site == route.site));
     if let Some(site) = site {
         return Ok(store.route_for(site, task).map_err(failed)?.or(named));
     }
@@ -177,39 +254,78 @@ fn find_route(desk: &Desk, task: &str, site: Option<&str>) -> Result<Option<Save
     routes.sort_by_key(|route| route.retired);
     match routes.as_slice() {
         // A task of one word is also the name of its first route, and must not hide the others.
-        [_, second, ..] if !second.retired && named.as_ref().is_none_or(|route| route.name != task) => {
-            let listed: Vec<_> =
-                routes.iter().take(8).map(|route| format!("{} on {}", route.name, route.site)).collect();
-            Err(format!("several routes have that task. Give url, or one of these names: {}", listed.join(", ")))
+        [_, second, ..]
+            if !second.retired && named.as_ref().is_none_or(|route| route.name != task) =>
+        {
+            let listed: Vec<_> = routes
+                .iter()
+                .take(8)
+                .map(|route| format!("{} on {}", route.name, route.site))
+                .collect();
+            Err(format!(
+                "several routes have that task. Give url, or one of these names: {}",
+                listed.join(", ")
+            ))
         }
         _ => Ok(named.or(routes.into_iter().next())),
     }
 }
 
 /// The route that an agent says its wording means. From now on the wording names it.
-fn confirm_alias(desk: &Desk, task: &str, name: &str, site: Option<&str>) -> Result<SavedRoute, String> {
+fn confirm_alias(
+    desk: &Desk,
+    task: &str,
+    name: &str,
+    site: Option<&str>,
+) -> Result<SavedRoute, String> {
     let store = &desk.shared.store;
     let route = store.route_named(name).map_err(|error| error.to_string())?;
     let route = route.ok_or_else(|| {
-        format!("there is no route named {}.{}", quote(&clip(name, 80)), offers(&desk.shared, task, site))
+        format!(
+            "there is no route named {}.{}",
+            quote(&clip(name, 80)),
+            offers(&desk.shared, task, site)
+        )
     })?;
     if let Some(site) = site.filter(|site| *site != route.site) {
-        return Err(format!("{name} is a route of {}, not of {site}. Leave out url or route", route.site));
+        return Err(format!(
+            "{name} is a route of {}, not of {site}. Leave out url or route",
+            route.site
+        ));
     }
     if task != name {
-        store.add_alias(route.id, task).map_err(|error| error.to_string())?;
+        store
+            .add_alias(route.id, task)
+            .map_err(|error| error.to_string())?;
         desk.shared.emit(waymark_api::Event::Routes);
     }
     Ok(route)
 }
 
 fn site_being_learned(desk: &Desk, task: &str, profile: &str) -> Result<String, String> {
-    let open = desk.jobs().into_iter().filter(|job| job.face.lock().window.is_some()).map(|job| job.key.clone());
-    let stored = desk.shared.store.list_jobs().unwrap_or_default().into_iter();
-    let stored =
-        stored.map(|job| Key { profile: job.key.profile, site: job.key.site, task: task_key(&job.key.task), lane: 0 });
+    let open = desk
+        .jobs()
+        .into_iter()
+        .filter(|job| job.face.lock().window.is_some())
+        .map(|job| job.key.clone());
+    let stored = desk
+        .shared
+        .store
+        .list_jobs()
+        .unwrap_or_default()
+        .into_iter();
+    let stored = stored.map(|job| Key {
+        profile: job.key.profile,
+        site: job.key.site,
+        task: task_key(&job.key.task),
+        lane: 0,
+    });
     let is_it = |key: &Key| key.task == task_key(task) && key.profile == profile;
-    let mut sites: std::collections::BTreeSet<_> = open.chain(stored).filter(is_it).map(|key| key.site).collect();
+    let mut sites: std::collections::BTreeSet<_> = open
+        .chain(stored)
+        .filter(is_it)
+        .map(|key| key.site)
+        .collect();
     match (sites.pop_first(), sites.is_empty()) {
         (Some(site), true) => Ok(site),
         (Some(_), false) => Err("that task is being learned on several sites. Give url".into()),

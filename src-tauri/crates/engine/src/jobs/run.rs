@@ -78,8 +78,20 @@ impl Run {
     }
 
     pub fn take_rebuild(&mut self) -> Option<(Request, String)> {
-        let (why, retired) = (self.rebuilt.take().filter(|_| !self.request.is_inner)?, Some(self.saved.clone()));
-        Some((Request { retired, saved: None, lines: Vec::new(), save: false, ..self.request.clone() }, why))
+        let (why, retired) = (
+            self.rebuilt.take().filter(|_| !self.request.is_inner)?,
+            Some(self.saved.clone()),
+        );
+        Some((
+            Request {
+                retired,
+                saved: None,
+                lines: Vec::new(),
+                save: false,
+                ..self.request.clone()
+            },
+            why,
+        ))
     }
 
     pub(super) async fn start(&mut self, desk: &Desk, job: &Job) -> Reply {
@@ -92,11 +104,16 @@ impl Run {
     /// A warm window may have died a moment before the run, unnoticed. True if the run is at its start in another.
     async fn reopen(&mut self, desk: &Desk, job: &Job) -> bool {
         let may_try = |run: &Self| {
-            run.at == 0 && !run.request.is_inner && run.reopened <= MOST_SPARE && !run.driver.window.is_alive()
+            run.at == 0
+                && !run.request.is_inner
+                && run.reopened <= MOST_SPARE
+                && !run.driver.window.is_alive()
         };
         while may_try(self) && !job.cancellation().is_cancelled() {
             self.reopened += 1;
-            let Ok(window) = desk.window_for(&desk.job(&job.key, &self.saved.task)).await else { break };
+            let Ok(window) = desk.window_for(&desk.job(&job.key, &self.saved.task)).await else {
+                break;
+            };
             self.driver.window = window;
             if self.open(desk, job).await.is_ok() {
                 return true;
@@ -107,10 +124,15 @@ impl Run {
 
     pub(super) async fn open(&mut self, desk: &Desk, job: &Job) -> Outcome<()> {
         let _gate = self.pass_gate(None).await;
-        let url = url_with_inputs(&self.request.start_url().unwrap_or_default(), &self.driver.inputs);
+        let url = url_with_inputs(
+            &self.request.start_url().unwrap_or_default(),
+            &self.driver.inputs,
+        );
         let progress = job.begin_step(desk.shared.settings.step_timeout());
         self.opened_at = Instant::now();
-        progress.bound(self.driver.open_page(&url, &progress)).await?;
+        progress
+            .bound(self.driver.open_page(&url, &progress))
+            .await?;
         self.skip_sign_in(desk, job).await
     }
 
@@ -136,12 +158,17 @@ impl Run {
                 return reply;
             }
             // The steps of an inner run pass the gate one by one.
-            let gate =
-                if matches!(step.action, Action::Call { .. }) { None } else { self.pass_gate(Some(&step)).await };
+            let gate = if matches!(step.action, Action::Call { .. }) {
+                None
+            } else {
+                self.pass_gate(Some(&step)).await
+            };
             let progress = job.begin_step(desk.shared.settings.step_timeout());
             self.report(desk, StepState::Running, &progress, None);
             let span = tracing::info_span!("step", number = self.at + 1);
-            let unread = step.input_names().find(|name| !self.driver.inputs.contains_key(*name));
+            let unread = step
+                .input_names()
+                .find(|name| !self.driver.inputs.contains_key(*name));
             let unread = unread.map(|name| {
                 Failure::new(
                     Trouble::Absent,
@@ -150,12 +177,21 @@ impl Run {
             });
             let outcome = match (unread, step.action.steers()) {
                 (Some(failure), _) => Err(failure),
-                (_, true) => Box::pin(self.steer(desk, job, &step, &progress)).instrument(span).await,
-                (_, false) => self.do_step(desk, job, step, &progress).instrument(span).await,
+                (_, true) => {
+                    Box::pin(self.steer(desk, job, &step, &progress))
+                        .instrument(span)
+                        .await
+                }
+                (_, false) => {
+                    self.do_step(desk, job, step, &progress)
+                        .instrument(span)
+                        .await
+                }
             };
             drop(gate);
             if let Err(failure) = outcome
-                && let Err(failure) = Box::pin(self.sign_in_instead(desk, job, failure, &progress)).await
+                && let Err(failure) =
+                    Box::pin(self.sign_in_instead(desk, job, failure, &progress)).await
                 && (progress.was_sent() || !Box::pin(self.reopen(desk, job)).await)
             {
                 return self.fail(desk, failure, &progress).await;
@@ -163,13 +199,30 @@ impl Run {
         }
     }
 
-    async fn do_step(&mut self, desk: &Desk, job: &Job, mut step: Step, progress: &Progress) -> Outcome<()> {
+    async fn do_step(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        mut step: Step,
+        progress: &Progress,
+    ) -> Outcome<()> {
         let mut outcome = self.replay(desk, &step, progress).await;
         // The site may have taken its change back before the repair was decided on.
-        let is_missing = outcome.as_ref().is_err_and(|failure| failure.trouble == Trouble::Missing);
-        let original = self.saved.route.steps.iter().find(|old| old.id == step.id && old.target != step.target);
-        if let Some(original) = original.filter(|_| is_missing && !progress.was_sent()).cloned() {
-            progress.log("the pending repair's control is not there, so the saved one is looked for");
+        let is_missing = outcome
+            .as_ref()
+            .is_err_and(|failure| failure.trouble == Trouble::Missing);
+        let original = self
+            .saved
+            .route
+            .steps
+            .iter()
+            .find(|old| old.id == step.id && old.target != step.target);
+        if let Some(original) = original
+            .filter(|_| is_missing && !progress.was_sent())
+            .cloned()
+        {
+            progress
+                .log("the pending repair's control is not there, so the saved one is looked for");
             let second = self.replay(desk, &original, progress).await;
             if second.is_ok() || progress.was_sent() {
                 (outcome, step) = (second, original);
@@ -187,14 +240,17 @@ impl Run {
     /// That a risky step is about to be sent is on disk before it is sent.
     pub(super) fn mark(shared: &Shared, places: &[(i64, usize)], step: &Step) -> Outcome<()> {
         let mut places = places.iter().filter(|_| step.risky);
-        Ok(places.try_for_each(|(run, at)| shared.store.mark_risky(*run, *at as u32 + 1, &step.intent))?)
+        Ok(places.try_for_each(|(run, at)| {
+            shared.store.mark_risky(*run, *at as u32 + 1, &step.intent)
+        })?)
     }
 
     async fn replay(&mut self, desk: &Desk, step: &Step, progress: &Progress) -> Outcome<Passed> {
         if step.sketch.is_some() {
             return self.learn_sketch(desk, step, progress).await;
         }
-        let (store, route_id, places, at) = (&desk.shared.store, self.saved.id, self.places(), self.at);
+        let (store, route_id, places, at) =
+            (&desk.shared.store, self.saved.id, self.places(), self.at);
         let marked = self.as_marked(step);
         let terms = Terms {
             records: &self.records,
@@ -210,7 +266,9 @@ impl Run {
             may_try: self.saved.policy != Policy::Ask,
             before_sending: &|| Self::mark(&desk.shared, &places, &marked),
         };
-        progress.bound(self.driver.replay(step, &terms, progress)).await
+        progress
+            .bound(self.driver.replay(step, &terms, progress))
+            .await
     }
 
     /// Records a step that has passed, and moves on.
@@ -226,13 +284,18 @@ impl Run {
         let check_result = (!passed.withheld).then(|| held(step));
         let mended = !passed.mends.is_empty();
         for mend in passed.mends {
-            self.propose(desk, mend, Author::Waymark, check_result.clone()).await?;
+            self.propose(desk, mend, Author::Waymark, check_result.clone())
+                .await?;
         }
         if passed.withheld {
             return Err(Failure::new(Trouble::Missing, "its control has changed"));
         }
         self.trials.extend(passed.trials);
-        self.remarks.extend(passed.remark.map(|remark| format!("step {}: {remark}", self.at + 1)));
+        self.remarks.extend(
+            passed
+                .remark
+                .map(|remark| format!("step {}: {remark}", self.at + 1)),
+        );
         let state = if passed.skipped {
             StepState::Skipped
         } else if mended {
@@ -240,7 +303,8 @@ impl Run {
         } else {
             StepState::Passed
         };
-        self.advance(desk, job, step, passed.value, state, progress).await;
+        self.advance(desk, job, step, passed.value, state, progress)
+            .await;
         Ok(())
     }
 
@@ -253,8 +317,11 @@ impl Run {
         state: StepState,
         progress: &Progress,
     ) {
-        let download = value.and_then(|value| values::keep(&mut self.values, &mut self.driver, &step.action, value));
-        self.downloads.extend(download.filter(|_| self.loops.is_empty()));
+        let download = value.and_then(|value| {
+            values::keep(&mut self.values, &mut self.driver, &step.action, value)
+        });
+        self.downloads
+            .extend(download.filter(|_| self.loops.is_empty()));
         let signs_in = self.is_in_own_sign_in() || self.is_signing_in();
         if progress.was_sent() && (step.risky || step.writes() && !signs_in) {
             (self.has_committed, self.is_repeatable, self.way_back) = (true, false, None);
@@ -265,29 +332,62 @@ impl Run {
         let is_watched = self.origin == Origin::Studio || job.face.lock().is_watched();
         let at = self.report(desk, state, progress, None);
         // A loop would make a picture for each row, and keep only the last.
-        if (is_watched && self.rows_done() == 0 || desk.shared.traces) && state != StepState::Skipped {
-            self.add_picture(desk, at, if desk.shared.traces { Cut::Whole } else { Cut::Thumbnail }, progress).await;
+        if (is_watched && self.rows_done() == 0 || desk.shared.traces)
+            && state != StepState::Skipped
+        {
+            self.add_picture(
+                desk,
+                at,
+                if desk.shared.traces {
+                    Cut::Whole
+                } else {
+                    Cut::Thumbnail
+                },
+                progress,
+            )
+            .await;
         }
         self.at += 1;
     }
 
-    pub(super) async fn add_picture(&mut self, desk: &Desk, outcome: usize, cut: Cut, progress: &Progress) {
+    pub(super) async fn add_picture(
+        &mut self,
+        desk: &Desk,
+        outcome: usize,
+        cut: Cut,
+        progress: &Progress,
+    ) {
         // A test's pictures leave the machine.
         if let Some(context) = &desk.shared.context {
-            self.driver.vault.guard_keys(&context.logins(&self.driver.window).await);
+            self.driver
+                .vault
+                .guard_keys(&context.logins(&self.driver.window).await);
         }
-        let Some(shot) = Shot::take(&self.driver.window, &self.driver.vault, progress.control().as_ref()).await else {
+        let Some(shot) = Shot::take(
+            &self.driver.window,
+            &self.driver.vault,
+            progress.control().as_ref(),
+        )
+        .await
+        else {
             return;
         };
-        self.outcomes[outcome].picture =
-            shot.develop(cut).await.and_then(|jpeg| desk.shared.store.add_picture(&jpeg).ok());
+        self.outcomes[outcome].picture = shot
+            .develop(cut)
+            .await
+            .and_then(|jpeg| desk.shared.store.add_picture(&jpeg).ok());
         self.emit_step(desk, outcome);
     }
 }
 
 /// What a check that held has seen, in words.
 pub(super) fn held(step: &Step) -> String {
-    match step.check.iter().map(ToString::to_string).collect::<Vec<_>>() {
+    match step
+        .check
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+    {
         effects if effects.is_empty() => "It was done; the step has no check.".into(),
         effects => format!("It held: {}.", effects.join("; ")),
     }

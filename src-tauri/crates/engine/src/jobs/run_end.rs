@@ -65,8 +65,11 @@ impl Run {
             run: Some(self.outermost().id),
             ..draft.finish(Some(&self.driver))
         };
-        let (cause, values, trials) =
-            (cause.map(|cause| self.driver.vault.mask(&cause)), reply.values.clone(), std::mem::take(&mut self.trials));
+        let (cause, values, trials) = (
+            cause.map(|cause| self.driver.vault.mask(&cause)),
+            reply.values.clone(),
+            std::mem::take(&mut self.trials),
+        );
         tracing::info!(?state, cause);
         let end = RunEnd {
             state,
@@ -83,12 +86,27 @@ impl Run {
             // Other runs need not wait for a person.
             sign_in.iter_mut().for_each(|sign_in| sign_in.0 = None);
             let mut steps = run.outcomes.clone();
-            for step in steps.iter_mut().filter(|step| step.state == StepState::Running) {
+            for step in steps
+                .iter_mut()
+                .filter(|step| step.state == StepState::Running)
+            {
                 (step.state, step.seen) = (StepState::Failed, end.cause.clone());
             }
             let (downloads, trials) = (run.downloads.clone(), std::mem::take(&mut run.trials));
             let (cause, values, reply) = (end.cause.clone(), end.values.clone(), end.reply.clone());
-            store_end(&desk.shared, run.id, &RunEnd { state, cause, values, downloads, reply, steps, trials });
+            store_end(
+                &desk.shared,
+                run.id,
+                &RunEnd {
+                    state,
+                    cause,
+                    values,
+                    downloads,
+                    reply,
+                    steps,
+                    trials,
+                },
+            );
             caller = run.caller.as_deref_mut();
         }
         reply
@@ -100,18 +118,30 @@ impl Run {
             let _ = store.clear_broken_steps(self.saved.id);
         }
         if !self.needed_help && !self.used.is_empty() {
-            let approved = store.count_clean_run(self.saved.id, &self.used).unwrap_or_default();
+            let approved = store
+                .count_clean_run(self.saved.id, &self.used)
+                .unwrap_or_default();
             self.remarks.extend(
-                approved.iter().map(|repair| format!("repair {} is approved, after three clean runs", repair.id)),
+                approved.iter().map(|repair| {
+                    format!("repair {} is approved, after three clean runs", repair.id)
+                }),
             );
-            [Event::Repairs, Event::Routes].into_iter().for_each(|event| desk.shared.emit(event));
+            [Event::Repairs, Event::Routes]
+                .into_iter()
+                .for_each(|event| desk.shared.emit(event));
         }
         if self.needed_help || !self.used.is_empty() {
             notes::forget(&desk.shared, &job.key);
         }
         self.keep_learned(desk);
-        if self.has_committed && !self.request.is_inner && matches!(self.origin, Origin::Agent | Origin::Cli) {
-            let _ = desk.shared.store.hold_result(self.request.digest(), self.id);
+        if self.has_committed
+            && !self.request.is_inner
+            && matches!(self.origin, Origin::Agent | Origin::Cli)
+        {
+            let _ = desk
+                .shared
+                .store
+                .hold_result(self.request.digest(), self.id);
         }
         self.note_sign_in(desk, true);
         job.face.lock().is_reusable = !self.request.is_inner;
@@ -119,7 +149,11 @@ impl Run {
     }
 
     pub(super) fn stop(&mut self, desk: &Desk, failure: &Failure) -> Reply {
-        self.end(desk, Draft::new(Status::Stopped, &failure.sentence()), Some(failure.sentence()))
+        self.end(
+            desk,
+            Draft::new(Status::Stopped, &failure.sentence()),
+            Some(failure.sentence()),
+        )
     }
 
     /// Ends a parked run that nobody will take further.
@@ -128,7 +162,12 @@ impl Run {
         self.stop(desk, &Failure::new(Trouble::Cancelled, "it was cancelled"))
     }
 
-    pub(super) async fn fail(&mut self, desk: &Desk, mut failure: Failure, progress: &Progress) -> Reply {
+    pub(super) async fn fail(
+        &mut self,
+        desk: &Desk,
+        mut failure: Failure,
+        progress: &Progress,
+    ) -> Reply {
         let (store, step) = (&desk.shared.store, self.route.steps[self.at].clone());
         if step.risky && !progress.was_sent() && !self.is_repeating() {
             let _ = store.clear_risky(self.id, self.at as u32 + 1);
@@ -138,15 +177,26 @@ impl Run {
             self.add_picture(desk, outcome, Cut::Whole, progress).await;
         }
         let is_pending = |repair: &&waymark_api::Repair| {
-            store.repair(repair.id).is_ok_and(|now| now.state == waymark_api::RepairState::Pending)
+            store
+                .repair(repair.id)
+                .is_ok_and(|now| now.state == waymark_api::RepairState::Pending)
         };
-        let awaited = self.withheld.iter().filter(|repair| repair.change.before.id == step.id).rfind(is_pending);
+        let awaited = self
+            .withheld
+            .iter()
+            .filter(|repair| repair.change.before.id == step.id)
+            .rfind(is_pending);
         match (failure.trouble, awaited) {
-            (Trouble::Missing | Trouble::Absent | Trouble::Unmet, Some(repair)) if !progress.was_sent() => {
+            (Trouble::Missing | Trouble::Absent | Trouble::Unmet, Some(repair))
+                if !progress.was_sent() =>
+            {
                 self.remarks.clear();
                 failure = Failure::new(
                     Trouble::Approval,
-                    format!("it needs repair {0}, which a person has to approve: waymark approve {0}", repair.id),
+                    format!(
+                        "it needs repair {0}, which a person has to approve: waymark approve {0}",
+                        repair.id
+                    ),
                 );
             }
             (Trouble::Missing, _) => {
@@ -158,7 +208,14 @@ impl Run {
             (Trouble::Usage, _) => failure.trouble = Trouble::Unmet,
             _ => {}
         }
-        self.park(desk, Halt { failure, sent: progress.was_sent() }).await
+        self.park(
+            desk,
+            Halt {
+                failure,
+                sent: progress.was_sent(),
+            },
+        )
+        .await
     }
 
     fn note_site(&self, desk: &Desk, need: Need) {
@@ -168,7 +225,12 @@ impl Run {
             Need::Captcha => "may show a captcha",
             Need::ProxyLogin => return,
         };
-        if desk.shared.store.add_site_fact(&self.saved.site, fact).unwrap_or(false) {
+        if desk
+            .shared
+            .store
+            .add_site_fact(&self.saved.site, fact)
+            .unwrap_or(false)
+        {
             desk.shared.emit(Event::Sites);
         }
     }
@@ -178,14 +240,22 @@ impl Run {
         let store = &desk.shared.store;
         self.needed_help = true;
         store.add_broken_step(self.saved.id, step_id).ok()?;
-        let (broken, steps) = (store.broken_steps(self.saved.id).ok()?.len(), self.saved.route.steps.len());
+        let (broken, steps) = (
+            store.broken_steps(self.saved.id).ok()?.len(),
+            self.saved.route.steps.len(),
+        );
         if !is_rebuilt(steps, broken) {
             return None;
         }
         store.retire_route(self.saved.id).ok()?;
-        [Event::Routes, Event::Repairs].into_iter().for_each(|event| desk.shared.emit(event));
+        [Event::Routes, Event::Repairs]
+            .into_iter()
+            .for_each(|event| desk.shared.emit(event));
         let ran = if self.has_committed {
-            format!(" Steps 1-{} ran just now and changed data; do not repeat them blindly.", self.at)
+            format!(
+                " Steps 1-{} ran just now and changed data; do not repeat them blindly.",
+                self.at
+            )
         } else {
             String::new()
         };
@@ -199,20 +269,32 @@ impl Run {
     }
 
     pub(super) async fn park(&mut self, desk: &Desk, halt: Halt) -> Reply {
-        let Some(step) = self.route.steps.get(self.at).cloned() else { return reply::error("the run has ended") };
+        let Some(step) = self.route.steps.get(self.at).cloned() else {
+            return reply::error("the run has ended");
+        };
         let (status, sentence) = (Status::from(halt.failure.trouble), halt.failure.sentence());
         let intent = waymark_route::template::with_inputs(&step.intent, &self.driver.inputs);
-        let within = if self.request.is_inner { format!("in {}, ", self.saved.name) } else { String::new() };
+        let within = if self.request.is_inner {
+            format!("in {}, ", self.saved.name)
+        } else {
+            String::new()
+        };
         let (number, count, rows) = (self.at + 1, self.route.steps.len(), self.rows_in_words());
-        let cause = format!("{within}step {number} of {count} {}{rows}: {sentence}", quote(&clip(&intent, 120)));
+        let cause = format!(
+            "{within}step {number} of {count} {}{rows}: {sentence}",
+            quote(&clip(&intent, 120))
+        );
         let mut draft = Draft::new(status, &cause);
         let ran = match self.at {
             0 => "no step ran before it".into(),
             1 => "step 1 ran".into(),
             count => format!("steps 1-{count} ran"),
         };
-        let sent =
-            if halt.sent && (step.risky || step.writes()) { "; it was sent, and may have taken effect" } else { "" };
+        let sent = if halt.sent && (step.risky || step.writes()) {
+            "; it was sent, and may have taken effect"
+        } else {
+            ""
+        };
         draft.say(format!("run {}: {ran}{sent}", self.outermost().id));
         if status == Status::Broken {
             draft.say(format!("the step: {}", clip(&step.line(), 200)));

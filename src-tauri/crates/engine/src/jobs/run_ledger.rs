@@ -14,7 +14,11 @@ use crate::driver::Failure;
 
 impl Run {
     pub(super) fn reader<'a>(&'a mut self, desk: &'a Desk) -> Reader<'a> {
-        Reader { driver: &mut self.driver, ledger: &mut self.ledger, shared: &desk.shared }
+        Reader {
+            driver: &mut self.driver,
+            ledger: &mut self.ledger,
+            shared: &desk.shared,
+        }
     }
 
     /// Answers lines that only look or take notes.
@@ -22,10 +26,16 @@ impl Run {
         let mut draft = Draft::new(Status::Ok, "");
         for (number, line) in lines {
             let progress = job.begin_step(desk.shared.settings.step_timeout());
-            match progress.bound(self.reader(desk).do_line(&job.key.site, line)).await {
+            match progress
+                .bound(self.reader(desk).do_line(&job.key.site, line))
+                .await
+            {
                 Ok(shown) => draft.say(shown),
                 Err(failure) => {
-                    draft = Draft::new(failure.trouble.into(), &format!("line {number}: {}", failure.sentence()));
+                    draft = Draft::new(
+                        failure.trouble.into(),
+                        &format!("line {number}: {}", failure.sentence()),
+                    );
                     break;
                 }
             }
@@ -40,13 +50,19 @@ impl Run {
     pub(super) fn note_break(&mut self, desk: &Desk, failure: &Failure) -> String {
         let key = self.key.clone();
         if self.ledger.subgoal.is_empty()
-            && let Some(stored) = notes::load(&desk.shared, &key).filter(|stored| stored.trail.is_none())
+            && let Some(stored) =
+                notes::load(&desk.shared, &key).filter(|stored| stored.trail.is_none())
         {
             self.ledger = stored.ledger;
         }
         let step = &self.route.steps[self.at];
         self.ledger.set_step(self.at);
-        self.ledger.plan = self.route.steps.iter().map(|step| step.intent.clone()).collect();
+        self.ledger.plan = self
+            .route
+            .steps
+            .iter()
+            .map(|step| step.intent.clone())
+            .collect();
         self.ledger.subgoal = format!("repair step {}: {}", self.at + 1, step.intent);
         self.ledger.add_outcome(&self.driver.vault.mask(&format!(
             "{} broke: {}",
@@ -58,6 +74,10 @@ impl Run {
             return String::new();
         }
         notes::store(&desk.shared, &key, &self.ledger, None, &self.driver);
-        if self.ledger.has_entries() { self.ledger.print() } else { String::new() }
+        if self.ledger.has_entries() {
+            self.ledger.print()
+        } else {
+            String::new()
+        }
     }
 }

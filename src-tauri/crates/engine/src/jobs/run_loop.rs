@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde_json::Value;
 use waymark_api::{Inputs, StepState, Values};
 use waymark_route::flow::end_of;
-use waymark_route::rows::{Row, Turn, are_pages_of_one_list, is_reference, keeps_filter, version_of};
+use waymark_route::rows::{
+    Row, Turn, are_pages_of_one_list, is_reference, keeps_filter, version_of,
+};
 use waymark_route::syntax::quote;
 use waymark_route::words::clip;
 use waymark_route::{Action, Step};
@@ -15,7 +17,9 @@ use super::job::Job;
 use super::run::Run;
 use super::scope::scope_of;
 use super::trail::changes_data;
-use crate::driver::{Driver, Failure, Outcome, Pages, Progress, Sought, Trouble, Vault, limit_reached};
+use crate::driver::{
+    Driver, Failure, Outcome, Pages, Progress, Sought, Trouble, Vault, limit_reached,
+};
 
 #[derive(Default)]
 pub struct Loop {
@@ -57,8 +61,12 @@ impl Loop {
         vault: &Vault,
     ) -> Outcome<Option<&'a Row>> {
         let mut counts = HashMap::new();
-        rows.iter().for_each(|row| *counts.entry(key_of(&row[at])).or_insert(0) += 1);
-        for row in rows.iter().filter(|row| sought.listing.wants(&sought.shape, row)) {
+        rows.iter()
+            .for_each(|row| *counts.entry(key_of(&row[at])).or_insert(0) += 1);
+        for row in rows
+            .iter()
+            .filter(|row| sought.listing.wants(&sought.shape, row))
+        {
             let key = key_of(&row[at]);
             let is_shared = match self.done.get(&key) {
                 Some((was, page)) => !writes && was != row && page != address,
@@ -66,7 +74,11 @@ impl Loop {
             };
             if is_shared || key.is_empty() {
                 let (text, column) = (quote(&clip(&row[at], 60)), quote(&sought.shape.columns[at]));
-                let what = if is_shared { format!("two rows have {text}") } else { "a row has nothing".into() };
+                let what = if is_shared {
+                    format!("two rows have {text}")
+                } else {
+                    "a row has nothing".into()
+                };
                 return Err(Failure::new(
                     Trouble::Absent,
                     format!("{what} under {column}. Give the loop another key, with by \"Column\""),
@@ -74,7 +86,8 @@ impl Loop {
             }
             if self.earlier.contains(&key_of(&vault.disguise(&row[at]))) {
                 self.changed.extend(
-                    (!is_reference(&row[at]) && !self.earlier.contains(&version_of(row))).then(|| row[at].clone()),
+                    (!is_reference(&row[at]) && !self.earlier.contains(&version_of(row)))
+                        .then(|| row[at].clone()),
                 );
             } else if !self.done.contains_key(&key) {
                 return Ok(Some(row));
@@ -92,9 +105,17 @@ impl Loop {
         progress: &Progress,
     ) -> Outcome<Result<(usize, Row, String), Option<String>>> {
         let unmet = |problem: String| Failure::new(Trouble::Unmet, problem);
-        let key = sought.shape.place_of(sought.listing.key.as_deref().unwrap_or_default()).map_err(unmet)?;
-        let mut shown = driver.await_list(sought, self.first_address.is_none(), progress).await?;
-        let first = self.first_address.get_or_insert_with(|| driver.window.address()).clone();
+        let key = sought
+            .shape
+            .place_of(sought.listing.key.as_deref().unwrap_or_default())
+            .map_err(unmet)?;
+        let mut shown = driver
+            .await_list(sought, self.first_address.is_none(), progress)
+            .await?;
+        let first = self
+            .first_address
+            .get_or_insert_with(|| driver.window.address())
+            .clone();
         let mut pages = Pages::default();
         loop {
             let address = driver.window.address();
@@ -105,7 +126,9 @@ impl Loop {
                     clip(&address, 120)
                 )));
             }
-            if let Some(row) = self.pick(sought, &shown.rows, key, &address, writes, &driver.vault)? {
+            if let Some(row) =
+                self.pick(sought, &shown.rows, key, &address, writes, &driver.vault)?
+            {
                 let is_full = self.done.len() == sought.listing.limit();
                 return Ok(if is_full {
                     Err(Some(limit_reached(self.done.len())))
@@ -115,8 +138,8 @@ impl Loop {
             }
             shown = match pages.next(driver, sought, &shown, progress).await? {
                 Some((next, turn)) => {
-                    self.has_numbered_pages |=
-                        turn == Turn::Click && are_pages_of_one_list(&first, &driver.window.address());
+                    self.has_numbered_pages |= turn == Turn::Click
+                        && are_pages_of_one_list(&first, &driver.window.address());
                     next
                 }
                 // A row may have moved up into a page that had been read.
@@ -132,10 +155,18 @@ impl Loop {
 }
 
 impl Run {
-    pub(super) async fn steer(&mut self, desk: &Desk, job: &Job, step: &Step, progress: &Progress) -> Outcome<()> {
+    pub(super) async fn steer(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        step: &Step,
+        progress: &Progress,
+    ) -> Outcome<()> {
         match &step.action {
             // The run then comes to the same place again, and opens the loop.
-            Action::Each { .. } if step.sketch.is_some() => self.learn_sketch(desk, step, progress).await.map(drop),
+            Action::Each { .. } if step.sketch.is_some() => {
+                self.learn_sketch(desk, step, progress).await.map(drop)
+            }
             Action::Each { name, only_new, .. } => {
                 if self.loops.last().is_none_or(|open| open.step_id != step.id) {
                     self.open_loop(desk, step.id, name, *only_new)?;
@@ -145,9 +176,15 @@ impl Run {
             Action::If { .. } => {
                 let is_met = progress.bound(self.driver.meets(step, progress)).await?;
                 let end = end_of(&self.route.steps, self.at);
-                self.advance(desk, job, step, None, StepState::Passed, progress).await;
+                self.advance(desk, job, step, None, StepState::Passed, progress)
+                    .await;
                 while !is_met && self.at <= end {
-                    self.report(desk, StepState::Skipped, &job.begin_step(desk.shared.settings.step_timeout()), None);
+                    self.report(
+                        desk,
+                        StepState::Skipped,
+                        &job.begin_step(desk.shared.settings.step_timeout()),
+                        None,
+                    );
                     self.at += 1;
                 }
                 Ok(())
@@ -159,12 +196,25 @@ impl Run {
 
     fn open_loop(&mut self, desk: &Desk, step_id: u32, name: &str, only_new: bool) -> Outcome<()> {
         let mut open = match self.interrupted.take_if(|open| open.step_id == step_id) {
-            Some(open) => Loop { first_address: None, current: None, ..open },
+            Some(open) => Loop {
+                first_address: None,
+                current: None,
+                ..open
+            },
             None => {
-                let scope = only_new.then(|| scope_of(&self.route, self.at, &self.driver, &self.key.profile));
-                let earlier =
-                    scope.as_ref().map(|scope| desk.shared.store.done_rows(self.saved.id, scope)).transpose()?;
-                Loop { step_id, name: name.into(), scope, earlier: earlier.unwrap_or_default(), ..Loop::default() }
+                let scope = only_new
+                    .then(|| scope_of(&self.route, self.at, &self.driver, &self.key.profile));
+                let earlier = scope
+                    .as_ref()
+                    .map(|scope| desk.shared.store.done_rows(self.saved.id, scope))
+                    .transpose()?;
+                Loop {
+                    step_id,
+                    name: name.into(),
+                    scope,
+                    earlier: earlier.unwrap_or_default(),
+                    ..Loop::default()
+                }
             }
         };
         (open.outer, open.was_repeatable) = (std::mem::take(&mut self.values), self.is_repeatable);
@@ -173,33 +223,57 @@ impl Run {
         Ok(())
     }
 
-    async fn next_row(&mut self, desk: &Desk, job: &Job, step: &Step, progress: &Progress) -> Outcome<()> {
+    async fn next_row(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        step: &Step,
+        progress: &Progress,
+    ) -> Outcome<()> {
         let end = end_of(&self.route.steps, self.at);
         let writes = self.route.steps[self.at..=end]
             .iter()
             .any(|step| changes_data(step) || matches!(step.action, Action::Call { .. }));
-        let (Some(open), driver) = (self.loops.last_mut(), &mut self.driver) else { return Ok(()) };
+        let (Some(open), driver) = (self.loops.last_mut(), &mut self.driver) else {
+            return Ok(());
+        };
         // What was read for one row must not stand in for what another lacks.
         driver.return_to(&open.inputs);
         let sought = match open.sought.take() {
             Some(sought) => sought,
             None => progress.bound(driver.seek(step, progress)).await?,
         };
-        match progress.bound(open.seek(driver, &sought, writes, progress)).await? {
+        match progress
+            .bound(open.seek(driver, &sought, writes, progress))
+            .await?
+        {
             Ok((key, row, language)) => {
                 let record = sought.listing.record(&sought.shape, &row, &language);
                 self.values = record.map_err(|problem| Failure::new(Trouble::Unmet, problem))?;
-                progress.log(format!("row {}: {}", open.done.len() + 1, quote(&clip(&row[key], 80))));
+                progress.log(format!(
+                    "row {}: {}",
+                    open.done.len() + 1,
+                    quote(&clip(&row[key], 80))
+                ));
                 driver.enter_row(&open.name, &row[key]);
-                (open.current, open.sought) = (Some((row[key].clone(), row, driver.window.address())), Some(sought));
-                self.advance(desk, job, step, None, StepState::Passed, progress).await;
+                (open.current, open.sought) = (
+                    Some((row[key].clone(), row, driver.window.address())),
+                    Some(sought),
+                );
+                self.advance(desk, job, step, None, StepState::Passed, progress)
+                    .await;
             }
             Err(remark) => {
                 progress.log(format!("rows done: {}", open.done.len()));
                 let changed = open.changed.first().map(|key| {
                     format!("left out as done before, though they have changed since: {} rows, such as {}. If they are new, give the loop another key", open.changed.len(), quote(&clip(key, 60)))
                 });
-                self.remarks.extend(remark.into_iter().chain(changed).map(|remark| format!("{}: {remark}", open.name)));
+                self.remarks.extend(
+                    remark
+                        .into_iter()
+                        .chain(changed)
+                        .map(|remark| format!("{}: {remark}", open.name)),
+                );
                 // To begin again would lose their results, or do them twice.
                 self.is_repeatable &= open.done.is_empty();
                 self.report(desk, StepState::Passed, progress, None);
@@ -215,9 +289,12 @@ impl Run {
         self.report(desk, StepState::Passed, progress, None);
         let (steps, is_outermost) = (&self.route.steps, self.loops.len() == 1);
         let start = waymark_route::flow::open_blocks(&steps[..self.at]).pop();
-        let (Some(start), Some(open)) =
-            (start, self.loops.last_mut().filter(|open| start.is_some_and(|at| steps[at].id == open.step_id)))
-        else {
+        let (Some(start), Some(open)) = (
+            start,
+            self.loops
+                .last_mut()
+                .filter(|open| start.is_some_and(|at| steps[at].id == open.step_id)),
+        ) else {
             self.at += 1;
             return Ok(());
         };
@@ -226,7 +303,9 @@ impl Run {
             let version = version_of(&row);
             open.done.insert(key_of(&key), (row, address));
             if let Some(scope) = open.scope.as_ref().filter(|_| !self.request.manner.dry_run) {
-                desk.shared.store.add_done_row(self.saved.id, scope, &version, false)?;
+                desk.shared
+                    .store
+                    .add_done_row(self.saved.id, scope, &version, false)?;
                 let has_risk = steps[start..self.at].iter().any(|step| step.risky);
                 desk.shared.store.add_done_row(
                     self.saved.id,
@@ -235,7 +314,8 @@ impl Run {
                     has_risk,
                 )?;
                 // No later run does this row, so its steps are no longer in doubt.
-                for at in (start..self.at).filter(|at| is_outermost && (steps[*at].risky || steps[*at].action.steers()))
+                for at in (start..self.at)
+                    .filter(|at| is_outermost && (steps[*at].risky || steps[*at].action.steers()))
                 {
                     desk.shared.store.clear_risky(self.id, at as u32 + 1)?;
                 }
@@ -250,11 +330,18 @@ impl Run {
 
     /// Whether the current step has been done for an earlier row, which a later run would do again.
     pub(super) fn is_repeating(&self) -> bool {
-        self.loops.iter().enumerate().any(|(depth, open)| !open.done.is_empty() && (open.scope.is_none() || depth > 0))
+        self.loops
+            .iter()
+            .enumerate()
+            .any(|(depth, open)| !open.done.is_empty() && (open.scope.is_none() || depth > 0))
     }
 
     pub(super) fn rows_done(&self) -> usize {
-        self.loops.iter().chain(&self.interrupted).map(|open| open.done.len()).sum()
+        self.loops
+            .iter()
+            .chain(&self.interrupted)
+            .map(|open| open.done.len())
+            .sum()
     }
 
     /// With the rows that open loops have finished, which no later run may return.
@@ -268,15 +355,21 @@ impl Run {
         self.loops
             .first()
             .or(self.interrupted.as_ref())
-            .map_or_else(|| self.values.clone(), |open| with_results(open).into_values())
+            .map_or_else(
+                || self.values.clone(),
+                |open| with_results(open).into_values(),
+            )
     }
 
     /// The rows that it is at, for a reply.
     pub(super) fn rows_in_words(&self) -> String {
-        let rows = self
-            .loops
-            .iter()
-            .filter_map(|open| Some(format!(", at {} {}", open.name, quote(&clip(&open.current.as_ref()?.0, 60)))));
+        let rows = self.loops.iter().filter_map(|open| {
+            Some(format!(
+                ", at {} {}",
+                open.name,
+                quote(&clip(&open.current.as_ref()?.0, 60))
+            ))
+        });
         rows.collect()
     }
 

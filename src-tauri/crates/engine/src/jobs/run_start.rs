@@ -36,9 +36,15 @@ struct Plan {
 
 impl Plan {
     fn of(shared: &Shared, saved: &SavedRoute) -> Outcome<Self> {
-        let mut plan = Self { route: saved.route.clone(), used: Vec::new(), withheld: Vec::new() };
+        let mut plan = Self {
+            route: saved.route.clone(),
+            used: Vec::new(),
+            withheld: Vec::new(),
+        };
         for repair in shared.store.pending_repairs(saved.id)? {
-            if repair.change.usable_while_pending(saved.policy) && repair.change.apply(&mut plan.route) {
+            if repair.change.usable_while_pending(saved.policy)
+                && repair.change.apply(&mut plan.route)
+            {
                 plan.used.push(repair.id);
             } else {
                 plan.withheld.push(repair);
@@ -50,8 +56,12 @@ impl Plan {
 
 /// Why the route must not simply be run again.
 pub fn doubt(shared: &Shared, request: &Request) -> waymark_api::Result<Option<String>> {
-    let Some(saved) = &request.saved else { return Ok(None) };
-    let mark = shared.store.risky_in_doubt(saved.id, &request.key.profile)?;
+    let Some(saved) = &request.saved else {
+        return Ok(None);
+    };
+    let mark = shared
+        .store
+        .risky_in_doubt(saved.id, &request.key.profile)?;
     Ok(mark.map(|mark| {
         format!(
             "Run {} did not finish, and its step {} {} was sent and may have taken effect.",
@@ -70,22 +80,44 @@ pub async fn start(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
 }
 
 /// The run's inputs, once all that can be checked without a browser has been.
-pub(super) fn prepare(shared: &Shared, saved: &SavedRoute, route: &Route, request: &Request) -> Result<Inputs, String> {
-    route.check_blocks().map_err(|(number, problem)| format!("step {number}: {problem}"))?;
+pub(super) fn prepare(
+    shared: &Shared,
+    saved: &SavedRoute,
+    route: &Route,
+    request: &Request,
+) -> Result<Inputs, String> {
+    route
+        .check_blocks()
+        .map_err(|(number, problem)| format!("step {number}: {problem}"))?;
     check_calls(&shared.store, route, &[saved.id])?;
-    let route = Route { url: request.start_url().unwrap_or_default(), ..route.clone() };
+    let route = Route {
+        url: request.start_url().unwrap_or_default(),
+        ..route.clone()
+    };
     let inputs = route.resolve_inputs(&request.inputs, crate::today())?;
-    let is_file =
-        |name: &&String| route.declared.iter().any(|input| input.name == **name && input.kind == InputKind::File);
-    let uploaded = route
-        .steps
-        .iter()
-        .filter_map(|step| if let Action::Upload { path } = &step.action { Some(path) } else { None });
+    let is_file = |name: &&String| {
+        route
+            .declared
+            .iter()
+            .any(|input| input.name == **name && input.kind == InputKind::File)
+    };
+    let uploaded = route.steps.iter().filter_map(|step| {
+        if let Action::Upload { path } = &step.action {
+            Some(path)
+        } else {
+            None
+        }
+    });
     let paths = uploaded
         .filter(|path| path.contains("{{"))
         .map(|path| with_inputs(path, &inputs))
         .filter(|path| !path.contains("{{"));
-    for path in paths.chain(inputs.keys().filter(is_file).map(|name| inputs[name].clone())) {
+    for path in paths.chain(
+        inputs
+            .keys()
+            .filter(is_file)
+            .map(|name| inputs[name].clone()),
+    ) {
         request.uploads.file(&shared.settings, &path)?;
     }
     Ok(inputs)
@@ -93,16 +125,27 @@ pub(super) fn prepare(shared: &Shared, saved: &SavedRoute, route: &Route, reques
 
 /// The problem with the route's name for "it".
 fn said_of(route: &str, problem: &str) -> String {
-    problem.strip_prefix("it ").map_or_else(|| format!("{route}: {problem}"), |rest| format!("{route} {rest}"))
+    problem.strip_prefix("it ").map_or_else(
+        || format!("{route}: {problem}"),
+        |rest| format!("{route} {rest}"),
+    )
 }
 
 pub(super) fn password_inputs(route: &Route) -> Vec<&str> {
-    route.steps.iter().filter(|step| step.types_password()).flat_map(Step::input_names).collect()
+    route
+        .steps
+        .iter()
+        .filter(|step| step.types_password())
+        .flat_map(Step::input_names)
+        .collect()
 }
 
 impl Begun {
     pub fn record(desk: &Desk, job: &Job, request: &Request) -> Outcome<Self> {
-        let saved = request.saved.clone().ok_or_else(|| Failure::new(Trouble::Usage, "there is no route to run"))?;
+        let saved = request
+            .saved
+            .clone()
+            .ok_or_else(|| Failure::new(Trouble::Usage, "there is no route to run"))?;
         let plan = Plan::of(&desk.shared, &saved)?;
         let inputs = prepare(&desk.shared, &saved, &plan.route, request)
             .map_err(|problem| Failure::new(Trouble::Usage, said_of(&saved.name, &problem)))?;
@@ -121,19 +164,38 @@ impl Begun {
         let summary = desk.shared.store.begin_run(run)?;
         if !request.is_inner {
             let mut face = job.face.lock();
-            (face.run, face.route, face.task) = (Some(summary.id), Some(saved.name.clone()), saved.task.clone());
+            (face.run, face.route, face.task) = (
+                Some(summary.id),
+                Some(saved.name.clone()),
+                saved.task.clone(),
+            );
         }
-        desk.shared.emit(Event::Run { run: summary.clone() });
-        Ok(Self { summary, saved, inputs, plan })
+        desk.shared.emit(Event::Run {
+            run: summary.clone(),
+        });
+        Ok(Self {
+            summary,
+            saved,
+            inputs,
+            plan,
+        })
     }
 
-    pub async fn start(self, desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
+    pub async fn start(
+        self,
+        desk: &Arc<Desk>,
+        job: &Arc<Job>,
+        work: &mut Work,
+        request: Request,
+    ) -> Reply {
         // A ref from the last run must not come to mean an element of this one.
         let refs = work.driver().map_or(0, |driver| driver.viewer.refs.last());
         *work = Work::Nothing;
         let window = match desk.window_for(job).await {
             Ok(window) => window,
-            Err(failure) => return super::run_end::never_began(&desk.shared, &self.summary, &failure),
+            Err(failure) => {
+                return super::run_end::never_began(&desk.shared, &self.summary, &failure);
+            }
         };
         let span = tracing::info_span!("run", id = self.summary.id, route = self.summary.route);
         let mut run = Box::new(self.into_run(desk, job, window, refs, request));
@@ -145,19 +207,48 @@ impl Begun {
         reply
     }
 
-    pub(super) fn into_run(self, desk: &Desk, job: &Job, window: Window, last_ref: u32, request: Request) -> Run {
-        let Self { summary, saved, inputs, plan: Plan { route, used, withheld } } = self;
-        let mut driver = Driver::new(desk.shared.clone(), window, inputs.clone(), request.uploads.clone());
+    pub(super) fn into_run(
+        self,
+        desk: &Desk,
+        job: &Job,
+        window: Window,
+        last_ref: u32,
+        request: Request,
+    ) -> Run {
+        let Self {
+            summary,
+            saved,
+            inputs,
+            plan:
+                Plan {
+                    route,
+                    used,
+                    withheld,
+                },
+        } = self;
+        let mut driver = Driver::new(
+            desk.shared.clone(),
+            window,
+            inputs.clone(),
+            request.uploads.clone(),
+        );
         driver.vault.set_environment(&request.environment);
         driver.viewer.refs = waymark_route::view::Refs::after(last_ref);
-        password_inputs(&route).iter().filter_map(|name| inputs.get(*name)).for_each(|value| driver.vault.guard(value));
+        password_inputs(&route)
+            .iter()
+            .filter_map(|name| inputs.get(*name))
+            .for_each(|value| driver.vault.guard(value));
         (driver.followed, driver.background) = (inputs.clone(), route.background.clone());
         Run {
             id: summary.id,
             driver,
             ledger: Ledger::new(&saved.task),
             key: job.key.clone(),
-            records: desk.shared.store.locator_records(saved.id).unwrap_or_default(),
+            records: desk
+                .shared
+                .store
+                .locator_records(saved.id)
+                .unwrap_or_default(),
             saved,
             origin: request.origin,
             route,

@@ -39,7 +39,9 @@ pub struct LearnedRow {
 }
 
 pub fn opens_a_page(step: &Step) -> bool {
-    step.check.iter().any(|effect| matches!(effect, Effect::Address { .. } | Effect::Tab { .. }))
+    step.check
+        .iter()
+        .any(|effect| matches!(effect, Effect::Address { .. } | Effect::Tab { .. }))
         || matches!(step.action, Action::Tab { .. } | Action::Call { .. })
 }
 
@@ -52,38 +54,65 @@ impl Trail {
     pub fn doubt(&self) -> String {
         self.in_doubt
             .as_ref()
-            .map(|line| format!(" {} was sent, and may have taken effect.", quote(&clip(line, 100))))
+            .map(|line| {
+                format!(
+                    " {} was sent, and may have taken effect.",
+                    quote(&clip(line, 100))
+                )
+            })
             .unwrap_or_default()
     }
     pub fn route_with(&self, next: &Step) -> Route {
         let steps = self.steps.iter().chain([next]).cloned().collect();
-        Route { url: self.url.clone(), declared: self.declared.clone(), steps, ..Route::default() }
+        Route {
+            url: self.url.clone(),
+            declared: self.declared.clone(),
+            steps,
+            ..Route::default()
+        }
     }
     /// The way to where the draft ends: an address, and the steps to do there. None of them changes data.
     pub fn way_back(&self) -> (Option<&String>, Vec<&Step>) {
         let was_done = |step: &Step| self.addresses.contains_key(&step.id);
-        let last = self.steps.iter().rposition(|step| was_done(step) && (opens_a_page(step) || changes_data(step)));
-        let rest =
-            self.steps[last.map_or(0, |at| at + 1)..].iter().filter(|step| was_done(step) && !step.action.observes());
-        (last.and_then(|at| self.addresses.get(&self.steps[at].id)), rest.collect())
+        let last = self
+            .steps
+            .iter()
+            .rposition(|step| was_done(step) && (opens_a_page(step) || changes_data(step)));
+        let rest = self.steps[last.map_or(0, |at| at + 1)..]
+            .iter()
+            .filter(|step| was_done(step) && !step.action.observes());
+        (
+            last.and_then(|at| self.addresses.get(&self.steps[at].id)),
+            rest.collect(),
+        )
     }
 
     /// Takes out a link that was followed and left again at once, and returns its step.
     pub fn take_detour(&mut self) -> Option<Step> {
-        let [.., there, back] = self.steps.as_slice() else { return None };
+        let [.., there, back] = self.steps.as_slice() else {
+            return None;
+        };
         let only_opened = there.action == Action::Click
             && matches!(there.check.first(), Some(Effect::Address { .. }))
             && !changes_data(there);
         // Going back may empty a form, and a later step may count on that.
-        let follows_typing =
-            self.steps.iter().rev().skip(2).take_while(|step| !opens_a_page(step)).any(|step| !step.action.observes());
+        let follows_typing = self
+            .steps
+            .iter()
+            .rev()
+            .skip(2)
+            .take_while(|step| !opens_a_page(step))
+            .any(|step| !step.action.observes());
         (back.action == Action::Back && only_opened && !follows_typing)
             .then(|| self.steps.pop().and(self.steps.pop()))?
     }
 
     pub fn weaknesses(&self) -> Vec<String> {
         let weak = self.steps.iter().zip(1..).filter_map(|(step, number)| {
-            let doubt = self.doubts.get(&step.id).map(|doubt| format!("it may not be found again: {doubt}"));
+            let doubt = self
+                .doubts
+                .get(&step.id)
+                .map(|doubt| format!("it may not be found again: {doubt}"));
             Some(format!(
                 "weak: step {number} {}: {}",
                 quote(&clip(&step.intent, 60)),

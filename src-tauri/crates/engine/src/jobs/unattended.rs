@@ -41,21 +41,50 @@ impl Prospect {
 
     pub fn without_passwords(&self, inputs: &Inputs) -> Inputs {
         let passwords = run_start::password_inputs(&self.saved.route);
-        let shown =
-            |name: &String, value: &String| if passwords.contains(&&**name) { HIDDEN.into() } else { value.clone() };
-        inputs.iter().map(|(name, value)| (name.clone(), shown(name, value))).collect()
+        let shown = |name: &String, value: &String| {
+            if passwords.contains(&&**name) {
+                HIDDEN.into()
+            } else {
+                value.clone()
+            }
+        };
+        inputs
+            .iter()
+            .map(|(name, value)| (name.clone(), shown(name, value)))
+            .collect()
     }
 }
 
 impl Desk {
     pub fn prospect(&self, call: Call) -> Result<Prospect> {
-        let request = Request::read(self, Call { purpose: Purpose::Replay, ..call }).map_err(ApiError::invalid)?;
-        let saved = request.saved.clone().ok_or_else(|| ApiError::not_found("There is no such route."))?;
-        if request.url.as_ref().is_some_and(|url| *url != saved.route.url) {
-            return Err(ApiError::invalid("every row starts where the route does. Leave out url"));
+        let request = Request::read(
+            self,
+            Call {
+                purpose: Purpose::Replay,
+                ..call
+            },
+        )
+        .map_err(ApiError::invalid)?;
+        let saved = request
+            .saved
+            .clone()
+            .ok_or_else(|| ApiError::not_found("There is no such route."))?;
+        if request
+            .url
+            .as_ref()
+            .is_some_and(|url| *url != saved.route.url)
+        {
+            return Err(ApiError::invalid(
+                "every row starts where the route does. Leave out url",
+            ));
         }
         let changes = changes_of(&self.shared.store, &saved.route, &[saved.id]);
-        Ok(Prospect { saved, profile: request.key.profile.clone(), changes, request })
+        Ok(Prospect {
+            saved,
+            profile: request.key.profile.clone(),
+            changes,
+            request,
+        })
     }
 
     /// As a call, but it never joins another one: a schedule wants a run of its own time.
@@ -73,17 +102,27 @@ impl Desk {
 
 impl Lane {
     pub fn new(gate: Gate) -> Self {
-        Self { number: LANES.fetch_add(1, Ordering::Relaxed), gate }
+        Self {
+            number: LANES.fetch_add(1, Ordering::Relaxed),
+            gate,
+        }
     }
 
     /// `begun` hears the run's id before the browser moves. An error means that nothing was done.
-    pub async fn run(&self, desk: &Arc<Desk>, call: Call, begun: impl FnOnce(i64) -> Result<()>) -> Result<Reply> {
+    pub async fn run(
+        &self,
+        desk: &Arc<Desk>,
+        call: Call,
+        begun: impl FnOnce(i64) -> Result<()>,
+    ) -> Result<Reply> {
         let mut request = Request::read(desk, call).map_err(ApiError::invalid)?;
-        (request.key.lane, request.origin, request.manner.gate) = (self.number, Origin::Batch, Some(self.gate.clone()));
+        (request.key.lane, request.origin, request.manner.gate) =
+            (self.number, Origin::Batch, Some(self.gate.clone()));
         let job = desk.job(&request.key, &request.task);
         let mut work = job.take_turn().await;
         job.steer(Steering::Go);
-        let run = Begun::record(desk, &job, &request).map_err(|failure| ApiError::invalid(failure.cause))?;
+        let run = Begun::record(desk, &job, &request)
+            .map_err(|failure| ApiError::invalid(failure.cause))?;
         if let Err(error) = begun(run.summary.id) {
             super::run_end::never_began(&desk.shared, &run.summary, &error.clone().into());
             return Err(error);

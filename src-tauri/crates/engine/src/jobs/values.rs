@@ -8,7 +8,12 @@ use waymark_route::typed::text_of;
 use crate::driver::Driver;
 
 /// Keeps a step's value. For a download it returns the name that it got: `download`, `download_2`.
-pub fn keep(values: &mut Values, driver: &mut Driver, action: &Action, value: Value) -> Option<String> {
+pub fn keep(
+    values: &mut Values,
+    driver: &mut Driver,
+    action: &Action,
+    value: Value,
+) -> Option<String> {
     match action {
         Action::Read { name, .. } | Action::ReadRows { name, .. } => {
             put(values, driver, name, value);
@@ -19,7 +24,12 @@ pub fn keep(values: &mut Values, driver: &mut Driver, action: &Action, value: Va
 }
 
 /// Keeps the values of a route that was called, and returns the names that its downloads got.
-pub fn take_in(values: &mut Values, driver: &mut Driver, returned: &Values, downloads: &[String]) -> Vec<String> {
+pub fn take_in(
+    values: &mut Values,
+    driver: &mut Driver,
+    returned: &Values,
+    downloads: &[String],
+) -> Vec<String> {
     let mut names = Vec::new();
     for (name, value) in returned {
         if downloads.contains(name) {
@@ -45,8 +55,11 @@ fn put(values: &mut Values, driver: &mut Driver, name: &str, value: Value) {
 }
 
 fn free_name(values: &Values, name: &str) -> String {
-    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
-    names.find(|name| !values.contains_key(name)).unwrap_or_default()
+    let mut names =
+        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
+    names
+        .find(|name| !values.contains_key(name))
+        .unwrap_or_default()
 }
 
 fn add_download(values: &mut Values, path: Value) -> String {

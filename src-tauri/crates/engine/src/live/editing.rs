@@ -15,23 +15,38 @@ const KEPT_UNWATCHED: Duration = Duration::from_secs(120);
 const LOOK_EVERY: Duration = Duration::from_secs(5);
 
 impl Live {
-    pub async fn open_screen(&self, OpenScreen { route, profile, inputs }: OpenScreen) -> Result<Screen> {
+    pub async fn open_screen(
+        &self,
+        OpenScreen {
+            route,
+            profile,
+            inputs,
+        }: OpenScreen,
+    ) -> Result<Screen> {
         let (desk, shared) = (&self.desk, &self.desk.shared);
         let saved = shared.store.find_route(&route)?;
-        let profile = profile.filter(|name| !name.is_empty()).unwrap_or_else(|| DEFAULT_PROFILE.into());
+        let profile = profile
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(|| DEFAULT_PROFILE.into());
         shared.home.profile(&profile)?;
         let mut inputs = inputs;
         inputs.retain(|_, value| !value.is_empty());
         let url = url_with_inputs(&saved.route.url, &inputs);
         if let Some(Slot::Input(name)) = slots(&url).first() {
-            return Err(ApiError::invalid(format!("The start address needs the input {name}. Fill it in first.")));
+            return Err(ApiError::invalid(format!(
+                "The start address needs the input {name}. Fill it in first."
+            )));
         }
         let job = desk.persons_job(&profile, &saved.site, &saved.task);
         let turn = job.take_turn().await;
         job.face.lock().route = Some(saved.name);
         let opened = async {
-            let mut driver =
-                Driver::new(shared.clone(), desk.window_for(&job).await?, inputs.clone(), Uploads::default());
+            let mut driver = Driver::new(
+                shared.clone(),
+                desk.window_for(&job).await?,
+                inputs.clone(),
+                Uploads::default(),
+            );
             let progress = job.begin_step(shared.settings.step_timeout());
             progress.bound(driver.open_page(&url, &progress)).await
         };

@@ -32,7 +32,10 @@ pub struct Film {
 }
 
 impl Live {
-    pub async fn next_frame(&self, NextFrame { screen, after }: NextFrame) -> Result<Option<Frame>> {
+    pub async fn next_frame(
+        &self,
+        NextFrame { screen, after }: NextFrame,
+    ) -> Result<Option<Frame>> {
         let (seat, began) = (self.seat(screen)?, Instant::now());
         loop {
             seat.job()?.face.lock().watched_at = Some(Instant::now());
@@ -45,7 +48,11 @@ impl Live {
             if let Some(still) = &still {
                 film.advance(&seat, still).await;
             }
-            if let Some(frame) = film.frame.as_ref().filter(|frame| frame.sequence > after && still.is_some()) {
+            if let Some(frame) = film
+                .frame
+                .as_ref()
+                .filter(|frame| frame.sequence > after && still.is_some())
+            {
                 return Ok(Some(frame.clone()));
             }
             drop(film);
@@ -58,8 +65,15 @@ impl Live {
 }
 
 fn lost(seat: &Seat) -> ApiError {
-    let way_on = if seat.recorder().is_some() { "The steps so far can still be saved." } else { "Open it again." };
-    ApiError::new(ErrorCode::Browser, format!("The page was closed, or its browser has ended. {way_on}"))
+    let way_on = if seat.recorder().is_some() {
+        "The steps so far can still be saved."
+    } else {
+        "Open it again."
+    };
+    ApiError::new(
+        ErrorCode::Browser,
+        format!("The page was closed, or its browser has ended. {way_on}"),
+    )
 }
 
 /// Tells viewers of each change to the screen, and stops the filming when the last of them has gone.
@@ -88,21 +102,41 @@ impl Film {
                 None => return,
             },
         };
-        let (sequence, (width, height)) = (self.frame.as_ref().map_or(0, |frame| frame.sequence) + 1, VIEWPORT);
-        (self.still, self.frame) = (still.id, Some(Frame { sequence, jpeg, width, height, control }));
+        let (sequence, (width, height)) = (
+            self.frame.as_ref().map_or(0, |frame| frame.sequence) + 1,
+            VIEWPORT,
+        );
+        (self.still, self.frame) = (
+            still.id,
+            Some(Frame {
+                sequence,
+                jpeg,
+                width,
+                height,
+                control,
+            }),
+        );
     }
 
     /// Only a page that shows a secret pays for decoding its frames.
     async fn masked(&mut self, seat: &Seat, still: &Still) -> Option<String> {
-        if self.secrets_read_at.is_none_or(|at| at.elapsed() > SECRETS_KEPT) {
+        if self
+            .secrets_read_at
+            .is_none_or(|at| at.elapsed() > SECRETS_KEPT)
+        {
             let mut vault = Vault::new(seat.shared.clone());
-            for site in [seat.job().ok().map(|job| job.key.site.clone()), site_of(&seat.window.address())] {
+            for site in [
+                seat.job().ok().map(|job| job.key.site.clone()),
+                site_of(&seat.window.address()),
+            ] {
                 // Secrets that cannot be read have not been typed either.
                 let _ = vault.open(&site.unwrap_or_default()).await;
             }
             (self.secrets, self.secrets_read_at) = (vault.values(), Some(Instant::now()));
         }
-        if let Ok(Ok(masks)) = tokio::time::timeout(MEASURING_LIMIT, seat.window.boxes_showing(&self.secrets)).await {
+        if let Ok(Ok(masks)) =
+            tokio::time::timeout(MEASURING_LIMIT, seat.window.boxes_showing(&self.secrets)).await
+        {
             self.masks = masks;
         }
         if self.masks.is_empty() {
@@ -115,5 +149,8 @@ impl Film {
 
 async fn control_of(seat: &Seat) -> Option<Rect> {
     let element = seat.job().ok()?.face.lock().step.as_ref()?.control()?;
-    tokio::time::timeout(MEASURING_LIMIT, seat.window.bounds_of(&element)).await.ok()?.ok()
+    tokio::time::timeout(MEASURING_LIMIT, seat.window.bounds_of(&element))
+        .await
+        .ok()?
+        .ok()
 }

@@ -2,8 +2,8 @@
 
 use futures::future::join_all;
 use waymark_api::{
-    Aim, ApiError, Author, Event, FindLocator, Inspected, PickForStep, Pointing, RedirectRepair, Repair, RepairState,
-    Result,
+    Aim, ApiError, Author, Event, FindLocator, Inspected, PickForStep, Pointing, RedirectRepair,
+    Repair, RepairState, Result,
 };
 use waymark_browser::{BrowserError, Element, Point, Search};
 use waymark_route::flow::open_blocks;
@@ -22,19 +22,35 @@ use crate::pictures::{Cut, Shot};
 
 impl Seat {
     async fn meant_by(&self, Pointing { x, y, aim, .. }: Pointing) -> Outcome<Option<Element>> {
-        Ok(self.window.meant_at(Point { x, y }, aim == Aim::Value).await?)
+        Ok(self
+            .window
+            .meant_at(Point { x, y }, aim == Aim::Value)
+            .await?)
     }
 
     pub async fn picked_by(&self, at: Pointing) -> Outcome<Element> {
-        let nothing = || Failure::new(Trouble::Usage, "there is nothing to pick there. Point at a control or a text");
+        let nothing = || {
+            Failure::new(
+                Trouble::Usage,
+                "there is nothing to pick there. Point at a control or a text",
+            )
+        };
         self.meant_by(at).await?.ok_or_else(nothing)
     }
 
     /// A driver that only looks. The job's own may be at work.
     async fn onlooker(&self) -> Outcome<Driver> {
-        let mut driver = Driver::new(self.shared.clone(), self.window.clone(), self.inputs(), Uploads::default());
+        let mut driver = Driver::new(
+            self.shared.clone(),
+            self.window.clone(),
+            self.inputs(),
+            Uploads::default(),
+        );
         driver.followed = driver.inputs.clone();
-        driver.vault.open(&site_of(&self.window.address()).unwrap_or_default()).await?;
+        driver
+            .vault
+            .open(&site_of(&self.window.address()).unwrap_or_default())
+            .await?;
         Ok(driver)
     }
 }
@@ -45,22 +61,56 @@ async fn target_of(driver: &Driver, element: &Element, aim: Aim) -> Outcome<Targ
         Aim::Pager => Driver::pager_of(&found, None)?,
         _ => Driver::target_of(&found, None, aim == Aim::Value),
     };
-    let action = if aim == Aim::Value { Action::Read { name: "value".into(), form: None } } else { Action::Click };
-    let mut step = Step { target: Some(target.clone()), ..Step::unseen(0, &Instruction::new(action, None)) };
+    let action = if aim == Aim::Value {
+        Action::Read {
+            name: "value".into(),
+            form: None,
+        }
+    } else {
+        Action::Click
+    };
+    let mut step = Step {
+        target: Some(target.clone()),
+        ..Step::unseen(0, &Instruction::new(action, None))
+    };
     driver.make_lasting(&mut step);
     Ok(step.target.unwrap_or(target))
 }
 
 /// Nothing if the element lies in no row of that list.
-async fn key_of_row(driver: &Driver, element: &Element, listing: &Listing) -> Outcome<Option<String>> {
-    let Some(list) = element.list_around().await? else { return Ok(None) };
-    let (list, print) = (list.list("").await?, driver.window.describe(element, false).await?.fingerprint);
-    let Some(at) = listing.key.as_ref().and_then(|key| list.shape.place_of(key).ok()) else { return Ok(None) };
-    let cells = print.records.iter().flat_map(|record| &record.cells).map(|cell| &cell.text);
+async fn key_of_row(
+    driver: &Driver,
+    element: &Element,
+    listing: &Listing,
+) -> Outcome<Option<String>> {
+    let Some(list) = element.list_around().await? else {
+        return Ok(None);
+    };
+    let (list, print) = (
+        list.list("").await?,
+        driver.window.describe(element, false).await?.fingerprint,
+    );
+    let Some(at) = listing
+        .key
+        .as_ref()
+        .and_then(|key| list.shape.place_of(key).ok())
+    else {
+        return Ok(None);
+    };
+    let cells = print
+        .records
+        .iter()
+        .flat_map(|record| &record.cells)
+        .map(|cell| &cell.text);
     let texts: Vec<_> = cells.chain([&print.text]).collect();
     // Its own row has the most of those texts. Another may have one of them as its key.
     let likeness = |row: &&Vec<String>| row.iter().filter(|cell| texts.contains(cell)).count();
-    Ok(list.rows.iter().filter(|row| texts.contains(&&row[at])).max_by_key(likeness).map(|row| row[at].clone()))
+    Ok(list
+        .rows
+        .iter()
+        .filter(|row| texts.contains(&&row[at]))
+        .max_by_key(likeness)
+        .map(|row| row[at].clone()))
 }
 
 impl Live {
@@ -68,23 +118,48 @@ impl Live {
         let seat = self.seat(at.screen)?;
         in_time(async {
             let inspected = async {
-                let Some(element) = seat.meant_by(at).await? else { return Ok(None) };
+                let Some(element) = seat.meant_by(at).await? else {
+                    return Ok(None);
+                };
                 let (role, words) = element.role_and_words().await?;
                 let words = clip(&seat.onlooker().await?.vault.mask(&words), 60);
-                let words = if words.is_empty() { role } else { format!("{role} {}", quote(&words)) };
-                Outcome::Ok(Some(Inspected { bounds: seat.window.bounds_of(&element).await?, words }))
+                let words = if words.is_empty() {
+                    role
+                } else {
+                    format!("{role} {}", quote(&words))
+                };
+                Outcome::Ok(Some(Inspected {
+                    bounds: seat.window.bounds_of(&element).await?,
+                    words,
+                }))
             };
-            inspected.await.or_else(|failure| if failure.trouble == Trouble::Gone { Ok(None) } else { Err(failure) })
+            inspected.await.or_else(|failure| {
+                if failure.trouble == Trouble::Gone {
+                    Ok(None)
+                } else {
+                    Err(failure)
+                }
+            })
         })
         .await
     }
 
     pub async fn pick_target(&self, at: Pointing) -> Result<Target> {
         let seat = self.seat(at.screen)?;
-        in_time(async { target_of(&seat.onlooker().await?, &seat.picked_by(at).await?, at.aim).await }).await
+        in_time(async {
+            target_of(&seat.onlooker().await?, &seat.picked_by(at).await?, at.aim).await
+        })
+        .await
     }
 
-    pub async fn pick_for_step(&self, PickForStep { at, mut step, after }: PickForStep) -> Result<Step> {
+    pub async fn pick_for_step(
+        &self,
+        PickForStep {
+            at,
+            mut step,
+            after,
+        }: PickForStep,
+    ) -> Result<Step> {
         let seat = self.seat(at.screen)?;
         in_time(async {
             let (mut driver, element) = (seat.onlooker().await?, seat.picked_by(at).await?);
@@ -97,7 +172,9 @@ impl Live {
             }
             if step.action.listing().is_some() {
                 let progress = Progress::new(PAGE_LIMIT, Default::default());
-                driver.learn_list(&mut step, None, Some(element), &progress).await?;
+                driver
+                    .learn_list(&mut step, None, Some(element), &progress)
+                    .await?;
                 // Which answer brought the list depends on how the person came here, and not on the route.
                 step.check.clear();
                 driver.make_lasting(&mut step);
@@ -110,17 +187,33 @@ impl Live {
         .await
     }
 
-    pub async fn find_locator(&self, FindLocator { screen, locator }: FindLocator) -> Result<Vec<Rect>> {
+    pub async fn find_locator(
+        &self,
+        FindLocator { screen, locator }: FindLocator,
+    ) -> Result<Vec<Rect>> {
         let seat = self.seat(screen)?;
         in_time(async {
             let driver = seat.onlooker().await?;
             let value = with_inputs(&driver.vault.reveal(&locator.value), &driver.inputs);
             let locators = vec![Locator::new(locator.kind, value)];
-            let search = Search { locators, in_frames: true, in_closed_roots: true, ..Search::default() };
+            let search = Search {
+                locators,
+                in_frames: true,
+                in_closed_roots: true,
+                ..Search::default()
+            };
             let mut found = seat.window.search(&search).await?;
             found.retain(|candidate| candidate.shown);
-            let boxes = join_all(found.iter().map(|candidate| seat.window.bounds_of(&candidate.element))).await;
-            Ok(boxes.into_iter().filter_map(|bounds| BrowserError::unless_gone(bounds).ok()?).collect())
+            let boxes = join_all(
+                found
+                    .iter()
+                    .map(|candidate| seat.window.bounds_of(&candidate.element)),
+            )
+            .await;
+            Ok(boxes
+                .into_iter()
+                .filter_map(|bounds| BrowserError::unless_gone(bounds).ok()?)
+                .collect())
         })
         .await
     }
@@ -132,21 +225,35 @@ impl Live {
         self.desk.repair_on(&seat.job()?, element)
     }
 
-    pub async fn redirect_repair(&self, RedirectRepair { repair, at }: RedirectRepair) -> Result<Repair> {
+    pub async fn redirect_repair(
+        &self,
+        RedirectRepair { repair, at }: RedirectRepair,
+    ) -> Result<Repair> {
         let (seat, store) = (self.seat(at.screen)?, &self.desk.shared.store);
         let old = store.repair(repair)?;
         if old.state != RepairState::Pending {
-            return Err(ApiError::conflict(format!("Repair {repair} is no longer pending. Edit the step instead.")));
+            return Err(ApiError::conflict(format!(
+                "Repair {repair} is no longer pending. Edit the step instead."
+            )));
         }
-        let Change { kind, before, after } = old.change;
+        let Change {
+            kind,
+            before,
+            after,
+        } = old.change;
         let mut after = after.unwrap_or_else(|| before.clone());
         if after.target.is_none() {
-            return Err(ApiError::invalid("That step has no control. Approve the repair, or reject it."));
+            return Err(ApiError::invalid(
+                "That step has no control. Approve the repair, or reject it.",
+            ));
         }
         let (target, shot) = in_time(async {
             let (driver, element) = (seat.onlooker().await?, seat.picked_by(at).await?);
             let target = target_of(&driver, &element, at.aim).await?;
-            Ok((target, Shot::take(&seat.window, &driver.vault, Some(&element)).await))
+            Ok((
+                target,
+                Shot::take(&seat.window, &driver.vault, Some(&element)).await,
+            ))
         })
         .await?;
         after.target = Some(target);
@@ -158,15 +265,25 @@ impl Live {
             // What the other control was seen to do says nothing of this one.
             after.check.clone_from(&before.check);
         }
-        let (agrees, differs) = match before.fingerprint().zip(after.fingerprint()).filter(|_| !inserts) {
-            Some((was, is)) => judge(was, is, Purpose::of(&before.action, false, was)).explain(was, is),
+        let (agrees, differs) = match before
+            .fingerprint()
+            .zip(after.fingerprint())
+            .filter(|_| !inserts)
+        {
+            Some((was, is)) => {
+                judge(was, is, Purpose::of(&before.action, false, was)).explain(was, is)
+            }
             None => Default::default(),
         };
         let jpeg = match shot {
             Some(shot) => shot.develop(Cut::AroundControl).await,
             None => None,
         };
-        let change = Change { kind: if inserts { kind } else { RepairKind::Replace }, before, after: Some(after) };
+        let change = Change {
+            kind: if inserts { kind } else { RepairKind::Replace },
+            before,
+            after: Some(after),
+        };
         let redirected = store.add_repair(NewRepair {
             route_id: store.find_route(&old.route)?.id,
             change,
@@ -182,7 +299,9 @@ impl Live {
         if store.repair(repair)?.state == RepairState::Pending {
             store.reject_repair(repair)?;
         }
-        [Event::Repairs, Event::Routes].into_iter().for_each(|event| self.desk.shared.emit(event));
+        [Event::Repairs, Event::Routes]
+            .into_iter()
+            .for_each(|event| self.desk.shared.emit(event));
         Ok(store.repair(redirected.id)?)
     }
 }

@@ -4,7 +4,9 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use waymark_api::{Driver, Event, Inputs, Question, Result, RunState, Screen, ScreenJob, ScreenTab, SelectOption};
+use waymark_api::{
+    Driver, Event, Inputs, Question, Result, RunState, Screen, ScreenJob, ScreenTab, SelectOption,
+};
 use waymark_browser::{Element, Held, Window};
 
 use super::closed;
@@ -59,7 +61,15 @@ impl Seat {
         let face = job.face.lock();
         let (id, window, shared) = (face.screen, face.window.clone()?, desk.shared.clone());
         let (state, film) = Default::default();
-        Some(Arc::new(Self { id, shared, window, own, state, film, job: Arc::downgrade(job) }))
+        Some(Arc::new(Self {
+            id,
+            shared,
+            window,
+            own,
+            state,
+            film,
+            job: Arc::downgrade(job),
+        }))
     }
 
     /// Its job, for as long as that has not begun anew or given its window up.
@@ -68,19 +78,27 @@ impl Seat {
             let face = job.face.lock();
             face.screen == self.id && face.window.is_some()
         };
-        self.job.upgrade().filter(is_here).ok_or_else(|| closed(self.id))
+        self.job
+            .upgrade()
+            .filter(is_here)
+            .ok_or_else(|| closed(self.id))
     }
 
     pub fn is_open(&self) -> bool {
         let Ok(job) = self.job() else { return false };
         let face = job.face.lock().clone();
-        let is_of_use = face.run.is_some() || !face.is_reusable && (face.is_busy || face.is_unfinished);
+        let is_of_use =
+            face.run.is_some() || !face.is_reusable && (face.is_busy || face.is_unfinished);
         // A recording can still be saved when its browser has died.
         self.recorder().is_some() || is_of_use && self.window.is_alive()
     }
 
     pub fn recorder(&self) -> Option<&Recorder> {
-        if let Some(Own::Recording(recorder)) = &self.own { Some(recorder) } else { None }
+        if let Some(Own::Recording(recorder)) = &self.own {
+            Some(recorder)
+        } else {
+            None
+        }
     }
 
     pub fn run(&self) -> Option<waymark_api::RunSummary> {
@@ -92,7 +110,10 @@ impl Seat {
         let run = self.job().ok().and_then(|job| job.face.lock().run);
         match &self.own {
             Some(Own::Editing { inputs }) => inputs.clone(),
-            _ => run.and_then(|run| self.shared.store.run(run).ok()).map(|run| run.inputs).unwrap_or_default(),
+            _ => run
+                .and_then(|run| self.shared.store.run(run).ok())
+                .map(|run| run.inputs)
+                .unwrap_or_default(),
         }
     }
 
@@ -106,9 +127,12 @@ impl Seat {
 
     pub fn driver(&self) -> Driver {
         if self.own.is_some()
-            || self
-                .run()
-                .is_some_and(|run| matches!(run.state, RunState::Done | RunState::Rehearsed | RunState::Stopped))
+            || self.run().is_some_and(|run| {
+                matches!(
+                    run.state,
+                    RunState::Done | RunState::Rehearsed | RunState::Stopped
+                )
+            })
         {
             return Driver::Person;
         }
@@ -116,7 +140,11 @@ impl Seat {
         if self.state.lock().is_taken && self.is_at_work() {
             self.release();
         }
-        if self.state.lock().is_taken { Driver::Person } else { Driver::Job }
+        if self.state.lock().is_taken {
+            Driver::Person
+        } else {
+            Driver::Job
+        }
     }
 
     pub fn release(&self) {
@@ -126,27 +154,45 @@ impl Seat {
     }
 
     pub fn question(&self) -> Option<Question> {
-        let menu = || self.state.lock().menu.clone().map(|menu| Question::Select { options: menu.options });
+        let menu = || {
+            self.state.lock().menu.clone().map(|menu| Question::Select {
+                options: menu.options,
+            })
+        };
         let held = self.window.held().map(|held| match held {
             Held::Alert { message } => Question::Alert { message },
             Held::Confirm { message } => Question::Confirm { message },
-            Held::Leave => Question::Confirm { message: LEAVE.into() },
-            Held::Prompt { message, suggestion } => Question::Prompt { message, suggestion },
+            Held::Leave => Question::Confirm {
+                message: LEAVE.into(),
+            },
+            Held::Prompt {
+                message,
+                suggestion,
+            } => Question::Prompt {
+                message,
+                suggestion,
+            },
             // A step uploads one file.
-            Held::Files { multiple, .. } => Question::Files { multiple: multiple && self.recorder().is_none() },
+            Held::Files { multiple, .. } => Question::Files {
+                multiple: multiple && self.recorder().is_none(),
+            },
         });
         held.or_else(menu)
     }
 
     async fn tabs(&self) -> Vec<ScreenTab> {
-        let mut tabs = tokio::time::timeout(BROWSER_LIMIT, self.window.tabs()).await.ok().and_then(|tabs| tabs.ok());
+        let mut tabs = tokio::time::timeout(BROWSER_LIMIT, self.window.tabs())
+            .await
+            .ok()
+            .and_then(|tabs| tabs.ok());
         let order = &mut self.state.lock().tab_order;
         for tab in tabs.iter().flatten() {
             if !order.contains(&tab.id) {
                 order.push(tab.id.clone());
             }
         }
-        tabs.iter_mut().for_each(|tabs| tabs.sort_by_key(|tab| order.iter().position(|id| *id == tab.id)));
+        tabs.iter_mut()
+            .for_each(|tabs| tabs.sort_by_key(|tab| order.iter().position(|id| *id == tab.id)));
         let shown = |tab: waymark_browser::TabInfo| ScreenTab {
             id: tab.id,
             title: tab.title,
@@ -157,8 +203,14 @@ impl Seat {
     }
 
     pub async fn screen(&self) -> Result<Screen> {
-        let (tabs, history) = tokio::join!(self.tabs(), tokio::time::timeout(BROWSER_LIMIT, self.window.neighbours()));
-        let [back, forward] = history.ok().and_then(|history| history.ok()).unwrap_or_default();
+        let (tabs, history) = tokio::join!(
+            self.tabs(),
+            tokio::time::timeout(BROWSER_LIMIT, self.window.neighbours())
+        );
+        let [back, forward] = history
+            .ok()
+            .and_then(|history| history.ok())
+            .unwrap_or_default();
         let job = self.job()?;
         let face = job.face.lock().clone();
         Ok(Screen {

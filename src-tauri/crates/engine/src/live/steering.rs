@@ -10,7 +10,11 @@ use crate::jobs::Jobs;
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 impl Live {
-    pub async fn set_driver(&self, jobs: &Jobs, SetDriver { screen, driver }: SetDriver) -> Result<()> {
+    pub async fn set_driver(
+        &self,
+        jobs: &Jobs,
+        SetDriver { screen, driver }: SetDriver,
+    ) -> Result<()> {
         let seat = self.seat(screen)?;
         if seat.driver() == driver {
             return Ok(());
@@ -26,14 +30,17 @@ impl Live {
             while seat.is_at_work() {
                 tokio::time::sleep(LOOK_EVERY).await;
             }
-            let paused_run = running.is_some() && seat.run().is_some_and(|run| run.state == RunState::Paused);
+            let paused_run =
+                running.is_some() && seat.run().is_some_and(|run| run.state == RunState::Paused);
             let mut state = seat.state.lock();
             (state.is_taken, state.paused_run) = (true, paused_run);
         } else {
             let paused_run = seat.state.lock().paused_run;
             seat.release();
             if seat.driver() == Driver::Person {
-                return Err(ApiError::conflict("No job is waiting for this page, so it stays yours."));
+                return Err(ApiError::conflict(
+                    "No job is waiting for this page, so it stays yours.",
+                ));
             }
             if let Some(run) = run.filter(|run| paused_run || run.state == RunState::Waiting) {
                 control(run.id, RunCommand::Resume).await?;

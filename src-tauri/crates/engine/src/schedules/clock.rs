@@ -18,7 +18,9 @@ pub async fn keep_time(engine: Arc<Engine>) {
     loop {
         let sleep = match start_due(&engine) {
             Ok(None) => Duration::MAX,
-            Ok(Some(next_at)) => Duration::from_millis((next_at - now()).max(1).unsigned_abs()).min(LONGEST_SLEEP),
+            Ok(Some(next_at)) => {
+                Duration::from_millis((next_at - now()).max(1).unsigned_abs()).min(LONGEST_SLEEP)
+            }
             Err(error) => {
                 tracing::error!(%error, "the schedules could not be read");
                 LONGEST_SLEEP
@@ -30,15 +32,23 @@ pub async fn keep_time(engine: Arc<Engine>) {
 
 /// Returns when the next one is due.
 fn start_due(engine: &Arc<Engine>) -> Result<Option<i64>> {
-    let (schedules, shared, time) = (&engine.schedules, &engine.schedules.desk.shared, ZonedDateTime::now());
+    let (schedules, shared, time) = (
+        &engine.schedules,
+        &engine.schedules.desk.shared,
+        ZonedDateTime::now(),
+    );
     let at = time.timestamp().as_millisecond();
     for schedule in shared.store.list_schedules()? {
-        let Some(due_at) = schedule.next_at else { continue };
+        let Some(due_at) = schedule.next_at else {
+            continue;
+        };
         let pattern = Pattern::parse(&schedule.when)?;
         let next_at = pattern.first_after(&time).ok();
         // Also before it is due, as the computer may have come to another time zone. A clock that was set back
         // behind the last run must not bring that run's time again.
-        if next_at != Some(due_at) && (due_at <= at || schedule.last.as_ref().is_none_or(|last| last.at <= at)) {
+        if next_at != Some(due_at)
+            && (due_at <= at || schedule.last.as_ref().is_none_or(|last| last.at <= at))
+        {
             // On disk first, so that a crash cannot make it run twice.
             shared.store.set_next_time(schedule.id, next_at)?;
             shared.emit(Event::Schedules);
@@ -48,7 +58,15 @@ fn start_due(engine: &Arc<Engine>) -> Result<Option<i64>> {
         }
         if schedule.skip_missed && pattern.is_missed_at(&time) {
             let news = Some("Its time was missed, and is left out.".into());
-            shared.store.set_last_firing(schedule.id, &Firing { at, state: RunState::Stopped, run: None, news })?;
+            shared.store.set_last_firing(
+                schedule.id,
+                &Firing {
+                    at,
+                    state: RunState::Stopped,
+                    run: None,
+                    news,
+                },
+            )?;
         } else if schedules.running.lock().insert(schedule.id) {
             let (engine, id) = (engine.clone(), schedule.id);
             tokio::spawn(async move {
@@ -60,16 +78,40 @@ fn start_due(engine: &Arc<Engine>) -> Result<Option<i64>> {
                 engine.schedules.desk.shared.emit(Event::Schedules);
             });
         } else {
-            tracing::info!(schedule.id, "a time is left out, as the last run is still going");
+            tracing::info!(
+                schedule.id,
+                "a time is left out, as the last run is still going"
+            );
         }
     }
-    Ok(shared.store.list_schedules()?.iter().filter_map(|schedule| schedule.next_at).min())
+    Ok(shared
+        .store
+        .list_schedules()?
+        .iter()
+        .filter_map(|schedule| schedule.next_at)
+        .min())
 }
 
 async fn fire(engine: Arc<Engine>, schedule: Schedule, at: i64) -> Result<()> {
-    let Schedule { id, route, inputs, profile, folder, last, .. } = schedule;
+    let Schedule {
+        id,
+        route,
+        inputs,
+        profile,
+        folder,
+        last,
+        ..
+    } = schedule;
     let (desk, store) = (&engine.schedules.desk, &engine.schedules.desk.shared.store);
-    store.set_last_firing(id, &Firing { at, state: RunState::Running, run: None, news: None })?;
+    store.set_last_firing(
+        id,
+        &Firing {
+            at,
+            state: RunState::Running,
+            run: None,
+            news: None,
+        },
+    )?;
     desk.shared.emit(Event::Schedules);
     let call = Call {
         task: route.clone(),
@@ -91,18 +133,40 @@ async fn fire(engine: Arc<Engine>, schedule: Schedule, at: i64) -> Result<()> {
     };
     let news = match run.filter(|_| state == RunState::Done) {
         Some(run) => {
-            let repairs = store.list_repairs(&ListRepairs { route: Some(route.clone()), ..ListRepairs::default() })?;
-            let repairs: Vec<_> =
-                repairs.iter().filter(|repair| repair.run == reply.run).map(|repair| repair.id).collect();
+            let repairs = store.list_repairs(&ListRepairs {
+                route: Some(route.clone()),
+                ..ListRepairs::default()
+            })?;
+            let repairs: Vec<_> = repairs
+                .iter()
+                .filter(|repair| repair.run == reply.run)
+                .map(|repair| repair.id)
+                .collect();
             let values = news::comparable(&run);
-            news::of_success(&repairs, store.swap_scheduled_values(id, &values)?.as_ref(), &values)
+            news::of_success(
+                &repairs,
+                store.swap_scheduled_values(id, &values)?.as_ref(),
+                &values,
+            )
         }
         None => Some(news::of_failure(&reply)),
     };
     // One that keeps failing in the same way says so once.
-    let is_repeat = state != RunState::Done && last.is_some_and(|last| last.state == state && last.news == news);
-    if let Some(news) = news.as_ref().filter(|_| !is_repeat && desk.shared.settings.notifications) {
+    let is_repeat = state != RunState::Done
+        && last.is_some_and(|last| last.state == state && last.news == news);
+    if let Some(news) = news
+        .as_ref()
+        .filter(|_| !is_repeat && desk.shared.settings.notifications)
+    {
         notify::show(format!("{route}: {}", reply.status.word()), news);
     }
-    Ok(store.set_last_firing(id, &Firing { at, state, run: reply.run, news })?)
+    Ok(store.set_last_firing(
+        id,
+        &Firing {
+            at,
+            state,
+            run: reply.run,
+            news,
+        },
+    )?)
 }

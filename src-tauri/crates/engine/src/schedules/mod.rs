@@ -27,18 +27,39 @@ pub struct Schedules {
 
 impl Schedules {
     pub fn new(desk: Arc<Desk>) -> Self {
-        Self { desk, changed: Notify::new(), running: Mutex::default() }
+        Self {
+            desk,
+            changed: Notify::new(),
+            running: Mutex::default(),
+        }
     }
 
     /// The engine has to stay for them.
     pub fn are_waiting(&self) -> bool {
-        self.desk.shared.store.list_schedules().is_ok_and(|all| all.iter().any(|schedule| schedule.next_at.is_some()))
+        self.desk
+            .shared
+            .store
+            .list_schedules()
+            .is_ok_and(|all| all.iter().any(|schedule| schedule.next_at.is_some()))
     }
 
     pub fn save(&self, save: SaveSchedule) -> Result<Schedule> {
-        let SaveSchedule { id, route, when, inputs, profile, skip_missed, folder } = save;
-        let call =
-            Call { task: route.clone(), profile, folder: folder.clone(), origin: Origin::Schedule, ..Call::default() };
+        let SaveSchedule {
+            id,
+            route,
+            when,
+            inputs,
+            profile,
+            skip_missed,
+            folder,
+        } = save;
+        let call = Call {
+            task: route.clone(),
+            profile,
+            folder: folder.clone(),
+            origin: Origin::Schedule,
+            ..Call::default()
+        };
         let (store, mut prospect) = (&self.desk.shared.store, self.desk.prospect(call)?);
         let pattern = Pattern::parse(&when)?;
         let next_at = pattern.first_after(&ZonedDateTime::now())?;
@@ -50,7 +71,10 @@ impl Schedules {
                 "A schedule keeps its inputs as they are, and one of these is a password. Write {{secret:NAME}} in its step.",
             ));
         }
-        let is_paused = id.map(|id| store.schedule(id)).transpose()?.is_some_and(|old| old.next_at.is_none());
+        let is_paused = id
+            .map(|id| store.schedule(id))
+            .transpose()?
+            .is_some_and(|old| old.next_at.is_none());
         let schedule = Schedule {
             id: id.unwrap_or(0),
             route,
@@ -96,5 +120,8 @@ impl Schedules {
 pub fn explain(when: &str) -> Result<Times> {
     let (pattern, now) = (Pattern::parse(when)?, ZonedDateTime::now());
     pattern.first_after(&now)?;
-    Ok(Times { in_words: pattern.in_words(), next_at: pattern.times_after(&now).take(3).collect() })
+    Ok(Times {
+        in_words: pattern.in_words(),
+        next_at: pattern.times_after(&now).take(3).collect(),
+    })
 }

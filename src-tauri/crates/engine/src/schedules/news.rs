@@ -9,22 +9,40 @@ const MOST_CHANGES_TOLD: usize = 3;
 
 /// A download has another path each time, so it is no change.
 pub fn comparable(run: &RunDetail) -> Values {
-    run.values.clone().into_iter().filter(|(name, _)| !run.downloads.contains(name)).collect()
+    run.values
+        .clone()
+        .into_iter()
+        .filter(|(name, _)| !run.downloads.contains(name))
+        .collect()
 }
 
 pub fn of_failure(reply: &Reply) -> String {
     let headline = reply.text.lines().next().unwrap_or_default();
-    clip(headline.split_once(": ").map_or(headline, |(_status, cause)| cause), 300)
+    clip(
+        headline
+            .split_once(": ")
+            .map_or(headline, |(_status, cause)| cause),
+        300,
+    )
 }
 
 /// `before` is absent for a schedule's first run, which has nothing to differ from.
 pub fn of_success(repairs: &[i64], before: Option<&Values>, now: &Values) -> Option<String> {
-    let mut news: Vec<_> = repairs.iter().map(|id| format!("A step was healed: repair {id} awaits review.")).collect();
+    let mut news: Vec<_> = repairs
+        .iter()
+        .map(|id| format!("A step was healed: repair {id} awaits review."))
+        .collect();
     if let Some(before) = before {
-        let names = now.keys().chain(before.keys().filter(|name| !now.contains_key(*name)));
+        let names = now
+            .keys()
+            .chain(before.keys().filter(|name| !now.contains_key(*name)));
         let mut changes = names.filter_map(|name| change(name, before.get(name), now.get(name)));
         news.extend(changes.by_ref().take(MOST_CHANGES_TOLD));
-        news.extend(Some(changes.count()).filter(|more| *more > 0).map(|more| format!("{more} more changed.")));
+        news.extend(
+            Some(changes.count())
+                .filter(|more| *more > 0)
+                .map(|more| format!("{more} more changed.")),
+        );
     }
     (!news.is_empty()).then(|| news.join(" "))
 }
@@ -45,7 +63,13 @@ fn change(name: &str, before: Option<&Value>, now: Option<&Value>) -> Option<Str
 fn only_repairs_and_changes_are_news() {
     let values = |json: &str| serde_json::from_str::<Values>(json).unwrap();
     let before = values(r#"{"sum": "5", "rows": [1], "gone": 1}"#);
-    assert_eq!((of_success(&[], None, &before), of_success(&[], Some(&before), &before)), (None, None));
+    assert_eq!(
+        (
+            of_success(&[], None, &before),
+            of_success(&[], Some(&before), &before)
+        ),
+        (None, None)
+    );
     assert_eq!(
         of_success(&[4], Some(&before), &values(r#"{"sum": "6", "rows": [2]}"#)).unwrap(),
         r#"A step was healed: repair 4 awaits review. sum changed from "5" to "6". rows has changed. gone changed from 1 to nothing."#

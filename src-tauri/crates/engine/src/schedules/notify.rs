@@ -4,9 +4,18 @@
 pub fn show(title: String, news: &str) {
     // The freedesktop servers take the body for markup, and it holds a page's words.
     let is_markup = cfg!(all(unix, not(target_os = "macos")));
-    let body = if is_markup { super::service::escape_xml(news) } else { news.into() };
+    let body = if is_markup {
+        super::service::escape_xml(news)
+    } else {
+        news.into()
+    };
     std::thread::spawn(move || {
-        if let Err(error) = notify_rust::Notification::new().appname("Waymark").summary(&title).body(&body).show() {
+        if let Err(error) = notify_rust::Notification::new()
+            .appname("Waymark")
+            .summary(&title)
+            .body(&body)
+            .show()
+        {
             tracing::info!(%error, "no notification could be shown");
         }
     });

@@ -35,13 +35,22 @@ struct Entry {
 
 pub fn describe(home: &Home) -> Result<Service> {
     let Entry { file, .. } = entry(home)?;
-    Ok(Service { installed: file.exists(), file: file.display().to_string() })
+    Ok(Service {
+        installed: file.exists(),
+        file: file.display().to_string(),
+    })
 }
 
 /// It starts nothing now: the engine that does this is running already.
 pub async fn set(home: &Home, installed: bool) -> Result<Service> {
-    let Entry { file, text, enable, disable } = entry(home)?;
-    let unwritable = |error| ApiError::storage(format!("{} cannot be changed: {error}.", file.display()));
+    let Entry {
+        file,
+        text,
+        enable,
+        disable,
+    } = entry(home)?;
+    let unwritable =
+        |error| ApiError::storage(format!("{} cannot be changed: {error}.", file.display()));
     if installed {
         replace_file(&file, &text, Access::AsBefore).map_err(unwritable)?;
         if let Err(error) = run(&enable).await {
@@ -57,10 +66,20 @@ pub async fn set(home: &Home, installed: bool) -> Result<Service> {
 }
 
 async fn run(command: &[String]) -> Result<()> {
-    let Some((program, arguments)) = command.split_first() else { return Ok(()) };
-    let cause = match tokio::process::Command::new(program).args(arguments).stdin(Stdio::null()).output().await {
+    let Some((program, arguments)) = command.split_first() else {
+        return Ok(());
+    };
+    let cause = match tokio::process::Command::new(program)
+        .args(arguments)
+        .stdin(Stdio::null())
+        .output()
+        .await
+    {
         Ok(output) if output.status.success() => return Ok(()),
-        Ok(output) => String::from_utf8_lossy(&output.stderr).trim().trim_end_matches('.').to_owned(),
+        Ok(output) => String::from_utf8_lossy(&output.stderr)
+            .trim()
+            .trim_end_matches('.')
+            .to_owned(),
         Err(error) => error.to_string(),
     };
     Err(ApiError::storage(format!(
@@ -70,17 +89,31 @@ async fn run(command: &[String]) -> Result<()> {
 }
 
 fn entry(home: &Home) -> Result<Entry> {
-    let folders = directories::BaseDirs::new().ok_or_else(|| ApiError::storage("This user has no home folder."))?;
+    let folders = directories::BaseDirs::new()
+        .ok_or_else(|| ApiError::storage("This user has no home folder."))?;
     // An AppImage runs from a folder that is gone when it ends.
-    let program = std::env::var_os("APPIMAGE").map_or_else(waymark_api::own_program, |image| Ok(image.into()));
-    let program = program.map_err(|error| ApiError::internal(format!("Waymark cannot find itself: {error}.")))?;
+    let program = std::env::var_os("APPIMAGE")
+        .map_or_else(waymark_api::own_program, |image| Ok(image.into()));
+    let program = program
+        .map_err(|error| ApiError::internal(format!("Waymark cannot find itself: {error}.")))?;
     let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
     let start = Start {
-        name: if home.is_usual() { "waymark".into() } else { format!("waymark-{:08x}", checksum(home.root())) },
+        name: if home.is_usual() {
+            "waymark".into()
+        } else {
+            format!("waymark-{:08x}", checksum(home.root()))
+        },
         program: program.display().to_string(),
         home: home.root().display().to_string(),
-        variables: PASSED_ON.into_iter().filter_map(|name| Some((name, variable(name)?))).collect(),
-        user: ["USERDOMAIN", "USERNAME"].into_iter().filter_map(variable).collect::<Vec<_>>().join("\\"),
+        variables: PASSED_ON
+            .into_iter()
+            .filter_map(|name| Some((name, variable(name)?)))
+            .collect(),
+        user: ["USERDOMAIN", "USERNAME"]
+            .into_iter()
+            .filter_map(variable)
+            .collect::<Vec<_>>()
+            .join("\\"),
         user_folder: folders.home_dir().into(),
         config_folder: folders.config_dir().into(),
     };
@@ -93,11 +126,15 @@ fn entry(home: &Home) -> Result<Entry> {
 
 /// Gives each home a service of its own. The standard hasher may change from one release to the next.
 fn checksum(path: &Path) -> u32 {
-    path.to_string_lossy().bytes().fold(0, |sum: u32, byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
+    path.to_string_lossy().bytes().fold(0, |sum: u32, byte| {
+        sum.wrapping_mul(31).wrapping_add(byte.into())
+    })
 }
 
 pub fn escape_xml(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }
 
 fn words(command: &[&str]) -> Vec<String> {
@@ -114,12 +151,19 @@ impl Start {
     }
 
     fn environment(&self) -> impl Iterator<Item = (&str, &String)> {
-        std::iter::once(("WAYMARK_HOME", &self.home)).chain(self.variables.iter().map(|(name, value)| (*name, value)))
+        std::iter::once(("WAYMARK_HOME", &self.home))
+            .chain(self.variables.iter().map(|(name, value)| (*name, value)))
     }
 
     fn unit(&self) -> Entry {
         let quoted = |text: &str| {
-            format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('%', "%%"))
+            format!(
+                "\"{}\"",
+                text.replace('\\', "\\\\")
+                    .replace('"', "\\\"")
+                    .replace('\n', "\\n")
+                    .replace('%', "%%")
+            )
         };
         let environment: String = self
             .environment()
@@ -143,7 +187,9 @@ impl Start {
 
     /// launchd loads what is in the folder at each login, so there is nothing to enable.
     fn agent(&self) -> Entry {
-        let entry = |(name, value): (&str, &String)| format!("<key>{name}</key><string>{}</string>", escape_xml(value));
+        let entry = |(name, value): (&str, &String)| {
+            format!("<key>{name}</key><string>{}</string>", escape_xml(value))
+        };
         let text = format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>
 <plist version="1.0"><dict>
@@ -158,15 +204,28 @@ impl Start {
             escape_xml(&self.program),
             self.environment().map(entry).collect::<String>()
         );
-        let file = self.user_folder.join("Library/LaunchAgents").join(format!("{}.plist", self.name));
-        Entry { file, text, enable: Vec::new(), disable: Vec::new() }
+        let file = self
+            .user_folder
+            .join("Library/LaunchAgents")
+            .join(format!("{}.plist", self.name));
+        Entry {
+            file,
+            text,
+            enable: Vec::new(),
+            disable: Vec::new(),
+        }
     }
 
     /// A task has no environment of its own, so `cmd` sets it, and `conhost` keeps that from opening a window.
     fn task(&self) -> Entry {
         let settings = self.environment().filter(|(name, _)| *name != "PATH");
-        let settings: String = settings.map(|(name, value)| format!("set \"{name}={value}\" && ")).collect();
-        let arguments = escape_xml(&format!("--headless cmd.exe /d /s /c \"{settings}\"{}\" serve\"", self.program));
+        let settings: String = settings
+            .map(|(name, value)| format!("set \"{name}={value}\" && "))
+            .collect();
+        let arguments = escape_xml(&format!(
+            "--headless cmd.exe /d /s /c \"{settings}\"{}\" serve\"",
+            self.program
+        ));
         let text = format!(
             r#"<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
   <Triggers><LogonTrigger><UserId>{}</UserId></LogonTrigger></Triggers>
@@ -181,10 +240,27 @@ impl Start {
             escape_xml(&self.user)
         );
         // `schtasks` does not read UTF-8, and ASCII is the same in whatever it does read.
-        let text = text.chars().map(|c| if c.is_ascii() { c.into() } else { format!("&#{};", c as u32) }).collect();
+        let text = text
+            .chars()
+            .map(|c| {
+                if c.is_ascii() {
+                    c.into()
+                } else {
+                    format!("&#{};", c as u32)
+                }
+            })
+            .collect();
         let file = Path::new(&self.home).join("service.xml");
         Entry {
-            enable: words(&["schtasks", "/Create", "/F", "/TN", &self.name, "/XML", &file.display().to_string()]),
+            enable: words(&[
+                "schtasks",
+                "/Create",
+                "/F",
+                "/TN",
+                &self.name,
+                "/XML",
+                &file.display().to_string(),
+            ]),
             disable: words(&["schtasks", "/Delete", "/F", "/TN", &self.name]),
             file,
             text,
@@ -204,9 +280,24 @@ fn odd_paths_are_escaped_for_each_system() {
         config_folder: "/u/.config".into(),
     };
     for (system, file, program, home) in [
-        (System::Systemd, "user/waymark.service", "=\"/opt/R&D 100%%/waymark\" serve", "\"WAYMARK_HOME=/data/Åsa\""),
-        (System::Launchd, "LaunchAgents/waymark.plist", ">/opt/R&amp;D 100%/waymark<", ">/data/Åsa<"),
-        (System::Windows, "service.xml", "\"/opt/R&amp;D 100%/waymark\" serve", "WAYMARK_HOME=/data/&#197;sa"),
+        (
+            System::Systemd,
+            "user/waymark.service",
+            "=\"/opt/R&D 100%%/waymark\" serve",
+            "\"WAYMARK_HOME=/data/Åsa\"",
+        ),
+        (
+            System::Launchd,
+            "LaunchAgents/waymark.plist",
+            ">/opt/R&amp;D 100%/waymark<",
+            ">/data/Åsa<",
+        ),
+        (
+            System::Windows,
+            "service.xml",
+            "\"/opt/R&amp;D 100%/waymark\" serve",
+            "WAYMARK_HOME=/data/&#197;sa",
+        ),
     ] {
         let entry = start.entry(system);
         assert!(

@@ -16,7 +16,9 @@ pub fn merge(text: &str, entry: &Entry) -> Result<String, String> {
         ..ParseOptions::default()
     };
     let root = CstRootNode::parse(text, &options).map_err(|error| error.to_string())?;
-    let top = root.object_value_or_create().ok_or("it holds no JSON object")?;
+    let top = root
+        .object_value_or_create()
+        .ok_or("it holds no JSON object")?;
     let server = child(&child(&top, entry.servers)?, SERVER)?;
     for property in entry.stale.iter().filter_map(|key| server.get(key)) {
         property.remove();
@@ -26,7 +28,9 @@ pub fn merge(text: &str, entry: &Entry) -> Result<String, String> {
 }
 
 fn child(parent: &CstObject, key: &str) -> Result<CstObject, String> {
-    parent.object_value_or_create(key).ok_or_else(|| format!("its {key:?} is not an object"))
+    parent
+        .object_value_or_create(key)
+        .ok_or_else(|| format!("its {key:?} is not an object"))
 }
 
 fn fill(object: &CstObject, fields: &JsonObject) -> Result<(), String> {

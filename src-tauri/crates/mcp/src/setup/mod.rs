@@ -16,7 +16,14 @@ use waymark_api::{Access, ApiError, Endpoint, Home, Result, replace_file};
 
 const SERVER: &str = "waymark";
 const STDIO_KEYS: &[&str] = &["command", "args", "env", "env_vars", "envFile", "cwd"];
-const HTTP_KEYS: &[&str] = &["type", "url", "headers", "http_headers", "env_http_headers", "bearer_token_env_var"];
+const HTTP_KEYS: &[&str] = &[
+    "type",
+    "url",
+    "headers",
+    "http_headers",
+    "env_http_headers",
+    "bearer_token_env_var",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum McpClient {
@@ -28,21 +35,37 @@ pub enum McpClient {
 
 /// How a client reaches Waymark.
 pub enum Connection {
-    Stdio { program: PathBuf, home: Option<PathBuf> },
-    Http { url: String, token: String },
+    Stdio {
+        program: PathBuf,
+        home: Option<PathBuf>,
+    },
+    Http {
+        url: String,
+        token: String,
+    },
 }
 
 impl Connection {
     /// By the program's full path, as a client that a desktop started has another `PATH`.
     pub fn stdio(home: &Home) -> Self {
-        let beside = env::current_exe().map(|own| own.with_file_name(format!("waymark{}", env::consts::EXE_SUFFIX)));
-        let program = beside.ok().filter(|program| program.is_file()).unwrap_or_else(|| "waymark".into());
-        Self::Stdio { program, home: (!home.is_usual()).then(|| home.root().into()) }
+        let beside = env::current_exe()
+            .map(|own| own.with_file_name(format!("waymark{}", env::consts::EXE_SUFFIX)));
+        let program = beside
+            .ok()
+            .filter(|program| program.is_file())
+            .unwrap_or_else(|| "waymark".into());
+        Self::Stdio {
+            program,
+            home: (!home.is_usual()).then(|| home.root().into()),
+        }
     }
 
     /// Nothing unless the endpoint listens.
     pub fn http(endpoint: &Endpoint) -> Option<Self> {
-        Some(Self::Http { url: endpoint.url.clone()?, token: endpoint.token.clone()? })
+        Some(Self::Http {
+            url: endpoint.url.clone()?,
+            token: endpoint.token.clone()?,
+        })
     }
 }
 
@@ -78,11 +101,20 @@ impl McpClient {
 
     /// The file that holds the user's servers for every project.
     pub fn file(self) -> Result<PathBuf> {
-        let user = BaseDirs::new().ok_or_else(|| ApiError::storage("This user has no home folder. Set HOME."))?;
-        let moved = |variable| env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let user = BaseDirs::new()
+            .ok_or_else(|| ApiError::storage("This user has no home folder. Set HOME."))?;
+        let moved = |variable| {
+            env::var_os(variable)
+                .filter(|folder| !folder.is_empty())
+                .map(PathBuf::from)
+        };
         Ok(match self {
-            Self::Claude => moved("CLAUDE_CONFIG_DIR").unwrap_or(user.home_dir().into()).join(".claude.json"),
-            Self::Codex => moved("CODEX_HOME").unwrap_or(user.home_dir().join(".codex")).join("config.toml"),
+            Self::Claude => moved("CLAUDE_CONFIG_DIR")
+                .unwrap_or(user.home_dir().into())
+                .join(".claude.json"),
+            Self::Codex => moved("CODEX_HOME")
+                .unwrap_or(user.home_dir().join(".codex"))
+                .join("config.toml"),
             Self::Cursor => user.home_dir().join(".cursor").join("mcp.json"),
             Self::VsCode => user.config_dir().join("Code").join("User").join("mcp.json"),
         })
@@ -111,14 +143,22 @@ impl McpClient {
         if after == before {
             return Ok(false);
         }
-        let access = if matches!(connection, Connection::Http { .. }) { Access::Owner } else { Access::AsBefore };
+        let access = if matches!(connection, Connection::Http { .. }) {
+            Access::Owner
+        } else {
+            Access::AsBefore
+        };
         replace_file(file, &after, access).map_err(|error| refuse(error.to_string()))?;
         Ok(true)
     }
 
     fn merge(self, text: &str, connection: &Connection) -> Result<String, String> {
         let body = text.trim_start_matches('\u{feff}');
-        let merge = if self == Self::Codex { toml::merge } else { json::merge };
+        let merge = if self == Self::Codex {
+            toml::merge
+        } else {
+            json::merge
+        };
         Ok(text[..text.len() - body.len()].to_owned() + &merge(body, &self.entry(connection))?)
     }
 
@@ -143,8 +183,15 @@ impl McpClient {
                     set("type", json!("http"));
                 }
                 set("url", json!(url));
-                let headers = if self == Self::Codex { "http_headers" } else { "headers" };
-                set(headers, json!({ "Authorization": format!("Bearer {token}") }));
+                let headers = if self == Self::Codex {
+                    "http_headers"
+                } else {
+                    "headers"
+                };
+                set(
+                    headers,
+                    json!({ "Authorization": format!("Bearer {token}") }),
+                );
                 [STDIO_KEYS, &["type", "bearer_token_env_var"]].concat()
             }
         };
@@ -153,7 +200,14 @@ impl McpClient {
             Self::Codex => "mcp_servers",
             Self::VsCode => "servers",
         };
-        let stale = others.into_iter().filter(|key| !fields.contains_key(*key)).collect();
-        Entry { servers, fields, stale }
+        let stale = others
+            .into_iter()
+            .filter(|key| !fields.contains_key(*key))
+            .collect();
+        Entry {
+            servers,
+            fields,
+            stale,
+        }
     }
 }

@@ -7,7 +7,9 @@ use toml_edit::{DocumentMut, Item, Table, TableLike};
 use super::{Entry, SERVER};
 
 pub fn merge(text: &str, entry: &Entry) -> Result<String, String> {
-    let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| error.to_string())?;
+    let mut document: DocumentMut = text
+        .parse()
+        .map_err(|error: toml_edit::TomlError| error.to_string())?;
     let server = child(child(document.as_item_mut(), entry.servers)?, SERVER)?;
     for key in &entry.stale {
         table(server)?.remove(key);
@@ -15,11 +17,16 @@ pub fn merge(text: &str, entry: &Entry) -> Result<String, String> {
     fill(server, &entry.fields)?;
     let merged = document.to_string();
     // The parser forgets which line ends it read.
-    Ok(if text.contains("\r\n") { merged.replace("\r\n", "\n").replace('\n', "\r\n") } else { merged })
+    Ok(if text.contains("\r\n") {
+        merged.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        merged
+    })
 }
 
 fn table(item: &mut Item) -> Result<&mut dyn TableLike, String> {
-    item.as_table_like_mut().ok_or_else(|| "it holds no table".into())
+    item.as_table_like_mut()
+        .ok_or_else(|| "it holds no table".into())
 }
 
 fn child<'a>(parent: &'a mut Item, key: &str) -> Result<&'a mut Item, String> {
@@ -31,7 +38,11 @@ fn child<'a>(parent: &'a mut Item, key: &str) -> Result<&'a mut Item, String> {
         Item::Table(empty)
     };
     let child = table(parent)?.entry(key).or_insert(empty);
-    if child.is_table_like() { Ok(child) } else { Err(format!("its {key:?} is not a table")) }
+    if child.is_table_like() {
+        Ok(child)
+    } else {
+        Err(format!("its {key:?} is not a table"))
+    }
 }
 
 fn fill(item: &mut Item, fields: &JsonObject) -> Result<(), String> {

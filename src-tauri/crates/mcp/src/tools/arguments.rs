@@ -15,25 +15,40 @@ impl Arguments {
     pub fn new(mut given: JsonObject, known: &[&str]) -> Result<Self, String> {
         given.retain(|_, value| !value.is_null());
         match given.keys().find(|name| !known.contains(&name.as_str())) {
-            Some(name) => Err(format!("There is no argument {}, only {}.", quote(name), known.join(", "))),
+            Some(name) => Err(format!(
+                "There is no argument {}, only {}.",
+                quote(name),
+                known.join(", ")
+            )),
             None => Ok(Self(given)),
         }
     }
 
     /// A blank one counts as absent.
     pub fn text(&mut self, name: &str) -> Read<String> {
-        Ok(self.take(name, "a string", |value| value.as_str().map(str::to_owned))?.filter(is_filled))
+        Ok(self
+            .take(name, "a string", |value| value.as_str().map(str::to_owned))?
+            .filter(is_filled))
     }
 
     pub fn lines(&mut self, name: &str) -> Read<String> {
-        Ok(self.take(name, "a string with one step on each line", lines)?.filter(is_filled))
+        Ok(self
+            .take(name, "a string with one step on each line", lines)?
+            .filter(is_filled))
     }
 
     /// A file's path, or the rows themselves as JSON.
     pub fn rows(&mut self, name: &str) -> Read<String> {
-        let read =
-            |value: Value| if value.is_array() { Some(value.to_string()) } else { value.as_str().map(Into::into) };
-        Ok(self.take(name, "a file's path or an array of inputs", read)?.filter(is_filled))
+        let read = |value: Value| {
+            if value.is_array() {
+                Some(value.to_string())
+            } else {
+                value.as_str().map(Into::into)
+            }
+        };
+        Ok(self
+            .take(name, "a file's path or an array of inputs", read)?
+            .filter(is_filled))
     }
 
     pub fn flag(&mut self, name: &str) -> Read<bool> {
@@ -41,7 +56,9 @@ impl Arguments {
     }
 
     pub fn run_number(&mut self, name: &str) -> Read<i64> {
-        self.take(name, "the number that `waiting` gave", |value| unquoted(value).as_i64())
+        self.take(name, "the number that `waiting` gave", |value| {
+            unquoted(value).as_i64()
+        })
     }
 
     pub fn input(&mut self, name: &str) -> Read<String> {
@@ -49,14 +66,29 @@ impl Arguments {
     }
 
     pub fn inputs(&mut self, name: &str) -> Read<Inputs> {
-        self.take(name, "an object of strings or numbers", |value| match unquoted(value) {
-            Value::Object(inputs) => inputs.into_iter().map(|(name, value)| Some((name, input(value)?))).collect(),
-            _ => None,
-        })
+        self.take(
+            name,
+            "an object of strings or numbers",
+            |value| match unquoted(value) {
+                Value::Object(inputs) => inputs
+                    .into_iter()
+                    .map(|(name, value)| Some((name, input(value)?)))
+                    .collect(),
+                _ => None,
+            },
+        )
     }
 
-    fn take<T>(&mut self, name: &str, kind: &str, read: impl FnOnce(Value) -> Option<T>) -> Read<T> {
-        self.0.remove(name).map(|value| read(value).ok_or_else(|| format!("`{name}` has to be {kind}."))).transpose()
+    fn take<T>(
+        &mut self,
+        name: &str,
+        kind: &str,
+        read: impl FnOnce(Value) -> Option<T>,
+    ) -> Read<T> {
+        self.0
+            .remove(name)
+            .map(|value| read(value).ok_or_else(|| format!("`{name}` has to be {kind}.")))
+            .transpose()
     }
 }
 
@@ -75,12 +107,21 @@ fn is_filled(text: &impl AsRef<str>) -> bool {
 
 /// Some clients send every argument as a string of JSON.
 fn unquoted(value: Value) -> Value {
-    value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(value)
+    value
+        .as_str()
+        .and_then(|text| serde_json::from_str(text).ok())
+        .unwrap_or(value)
 }
 
 fn lines(value: Value) -> Option<String> {
     match value {
-        Value::Array(lines) => Some(lines.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join("\n")),
+        Value::Array(lines) => Some(
+            lines
+                .iter()
+                .map(Value::as_str)
+                .collect::<Option<Vec<_>>>()?
+                .join("\n"),
+        ),
         _ => value.as_str().map(str::to_owned),
     }
 }

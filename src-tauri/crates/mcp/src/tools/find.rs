@@ -2,24 +2,35 @@
 
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde_json::json;
-use waymark_api::{Api, Client, Found, GetRoute, Result, RouteDetail, RouteSummary, Search, SiteKnowledge};
+use waymark_api::{
+    Api, Client, Found, GetRoute, Result, RouteDetail, RouteSummary, Search, SiteKnowledge,
+};
 
 use super::arguments::{Arguments, teach};
 use super::{run, schema};
 
 pub const NAME: &str = "waymark_find";
 
-const DESCRIPTION: &str = "Search saved routes. A route's name shows its steps; a site, its facts and pages.";
+const DESCRIPTION: &str =
+    "Search saved routes. A route's name shows its steps; a site, its facts and pages.";
 const LONGEST_REPLY: usize = 4000;
 const LONGEST_LINE: usize = 300;
 
 pub fn definition() -> Tool {
-    Tool::new(NAME, DESCRIPTION, schema(json!({ "words": { "type": "string" } }), &[] as &[&str]))
-        .with_annotations(ToolAnnotations::new().read_only(true))
+    Tool::new(
+        NAME,
+        DESCRIPTION,
+        schema(json!({ "words": { "type": "string" } }), &[] as &[&str]),
+    )
+    .with_annotations(ToolAnnotations::new().read_only(true))
 }
 
 pub fn read(given: JsonObject) -> Result<String, String> {
-    teach(r#"{"words": "invoice"}"#, || Ok(Arguments::new(given, &["words"])?.text("words")?.unwrap_or_default()))
+    teach(r#"{"words": "invoice"}"#, || {
+        Ok(Arguments::new(given, &["words"])?
+            .text("words")?
+            .unwrap_or_default())
+    })
 }
 
 /// The reply to a search, as an agent reads it.
@@ -27,7 +38,14 @@ pub async fn find(client: &Client, words: String) -> Result<String> {
     let name = words.trim().to_lowercase();
     let found = client.search(Search { words }).await?;
     let named = match found.routes.first().filter(|route| route.name == name) {
-        Some(_) => Some(client.get_route(GetRoute { route: name, version: None }).await?),
+        Some(_) => Some(
+            client
+                .get_route(GetRoute {
+                    route: name,
+                    version: None,
+                })
+                .await?,
+        ),
         None => None,
     };
     Ok(describe(&found, named.as_ref()))
@@ -37,26 +55,38 @@ pub async fn find(client: &Client, words: String) -> Result<String> {
 pub fn describe(found: &Found, named: Option<&RouteDetail>) -> String {
     let mut lines = Vec::new();
     if let Some(route) = named {
-        lines.extend([route_line(&route.summary), format!("starts at {}", json!(route.url))]);
+        lines.extend([
+            route_line(&route.summary),
+            format!("starts at {}", json!(route.url)),
+        ]);
         lines.extend(route.details.iter().zip(1..).map(|(step, number)| {
-            let repair = step.pending_repair.map(|id| format!(" # repair {id} is pending, and may run in its place"));
+            let repair = step
+                .pending_repair
+                .map(|id| format!(" # repair {id} is pending, and may run in its place"));
             format!("step {number}: {}{}", step.line, repair.unwrap_or_default())
         }));
     }
     lines.extend(found.routes.iter().skip(named.iter().len()).map(route_line));
     lines.extend(found.sites.iter().flat_map(site_lines));
     if lines.is_empty() {
-        return format!("ok: nothing matches. {} with task and url learns a new route.", run::NAME);
+        return format!(
+            "ok: nothing matches. {} with task and url learns a new route.",
+            run::NAME
+        );
     }
     let mut reply = String::from("ok");
     for (shown, line) in lines.iter().enumerate() {
         if reply.len() >= LONGEST_REPLY {
-            let more = named.map_or("use more words".into(), |route| format!("`waymark show {}`", route.summary.name));
+            let more = named.map_or("use more words".into(), |route| {
+                format!("`waymark show {}`", route.summary.name)
+            });
             return format!("{reply}\n+{} lines: {more}", lines.len() - shown);
         }
         reply.push('\n');
         reply.extend(
-            line.chars().filter(|c| !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}')).take(LONGEST_LINE),
+            line.chars()
+                .filter(|c| !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}'))
+                .take(LONGEST_LINE),
         );
         reply.extend(line.chars().nth(LONGEST_LINE).map(|_| '…'));
     }
@@ -64,13 +94,33 @@ pub fn describe(found: &Found, named: Option<&RouteDetail>) -> String {
 }
 
 fn route_line(route: &RouteSummary) -> String {
-    format!("route {} on {}: {}", run::signature(route), route.site, json!(route.task))
+    format!(
+        "route {} on {}: {}",
+        run::signature(route),
+        route.site,
+        json!(route.task)
+    )
 }
 
-fn site_lines(SiteKnowledge { site, facts, secrets, pages }: &SiteKnowledge) -> Vec<String> {
+fn site_lines(
+    SiteKnowledge {
+        site,
+        facts,
+        secrets,
+        pages,
+    }: &SiteKnowledge,
+) -> Vec<String> {
     let mut lines = vec![format!("site {site}")];
     lines.extend(facts.iter().map(|fact| format!("fact {}", json!(fact))));
-    lines.extend(secrets.iter().map(|name| format!("secret {{{{secret:{name}}}}}")));
-    lines.extend(pages.iter().map(|page| format!("page {} {}", json!(page.title), page.path)));
+    lines.extend(
+        secrets
+            .iter()
+            .map(|name| format!("secret {{{{secret:{name}}}}}")),
+    );
+    lines.extend(
+        pages
+            .iter()
+            .map(|page| format!("page {} {}", json!(page.title), page.path)),
+    );
     lines
 }

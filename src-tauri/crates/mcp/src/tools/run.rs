@@ -50,7 +50,11 @@ pub fn definition(most_used: &[RouteSummary]) -> Tool {
         "run": { "type": "integer" },
         "each": { "type": "string", "description": "Replay per row: a CSV/xlsx path, or a JSON array of inputs" },
     });
-    Tool::new(NAME, format!("{DESCRIPTION}{}", route_list(most_used)), schema(properties, &["task"]))
+    Tool::new(
+        NAME,
+        format!("{DESCRIPTION}{}", route_list(most_used)),
+        schema(properties, &["task"]),
+    )
 }
 
 /// As many of the most used as fit. Their order is the alphabet's, so that a run seldom spoils a prompt cache.
@@ -62,7 +66,11 @@ pub fn route_list(most_used: &[RouteSummary]) -> String {
             chosen.pop();
         }
     }
-    if chosen.is_empty() { String::new() } else { by_site(&chosen) }
+    if chosen.is_empty() {
+        String::new()
+    } else {
+        by_site(&chosen)
+    }
 }
 
 fn by_site(routes: &[&RouteSummary]) -> String {
@@ -72,7 +80,11 @@ fn by_site(routes: &[&RouteSummary]) -> String {
         let signatures: Vec<_> = of_site.iter().map(|route| signature(route)).collect();
         format!("\n{}: {}", of_site[0].site, signatures.join(" "))
     };
-    ROUTES_HEADING.to_owned() + &routes.chunk_by(|a, b| a.site == b.site).map(line).collect::<String>()
+    ROUTES_HEADING.to_owned()
+        + &routes
+            .chunk_by(|a, b| a.site == b.site)
+            .map(line)
+            .collect::<String>()
 }
 
 /// Names hold only letters, digits, dashes and underscores, so no page can speak through them.
@@ -85,13 +97,27 @@ pub fn signature(route: &RouteSummary) -> String {
 
 pub fn read(given: JsonObject) -> Result<Call, String> {
     teach(EXAMPLE, || {
-        let mut given =
-            Arguments::new(given, &["task", "url", "steps", "save", "inputs", "profile", "route", "run", "each"])?;
-        let (task, route, run) = (given.text("task")?, given.text("route")?, given.run_number("run")?);
+        let mut given = Arguments::new(
+            given,
+            &[
+                "task", "url", "steps", "save", "inputs", "profile", "route", "run", "each",
+            ],
+        )?;
+        let (task, route, run) = (
+            given.text("task")?,
+            given.text("route")?,
+            given.run_number("run")?,
+        );
         // A route without a wording is asked for by its name.
-        let (task, same_as) = if task.is_some() { (task, route) } else { (route, None) };
+        let (task, same_as) = if task.is_some() {
+            (task, route)
+        } else {
+            (route, None)
+        };
         Ok(Call {
-            task: task.or(run.map(|_| String::new())).ok_or_else(|| missing("task"))?,
+            task: task
+                .or(run.map(|_| String::new()))
+                .ok_or_else(|| missing("task"))?,
             same_as,
             url: given.text("url")?,
             steps: given.lines("steps")?,

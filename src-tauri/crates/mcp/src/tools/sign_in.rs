@@ -19,6 +19,9 @@ pub fn definition() -> Tool {
 pub fn read(given: JsonObject) -> Result<Call, String> {
     teach(r#"{"url": "https://example.com/login"}"#, || {
         let mut given = Arguments::new(given, &["url", "profile"])?;
-        Ok(Call::sign_in(given.text("url")?.ok_or_else(|| missing("url"))?, given.text("profile")?))
+        Ok(Call::sign_in(
+            given.text("url")?.ok_or_else(|| missing("url"))?,
+            given.text("profile")?,
+        ))
     })
 }

@@ -31,17 +31,38 @@ pub fn blocked(page: &PageReport) -> Option<(Fault, String)> {
             "404 not found",
             "access denied",
         ];
-        phrases.iter().any(|phrase| crate::words::holds_words(text, phrase))
+        phrases
+            .iter()
+            .any(|phrase| crate::words::holds_words(text, phrase))
     };
-    let errors = page.notes.iter().filter(|note| note.is_error() && note.is_message()).map(|note| &note.text);
+    let errors = page
+        .notes
+        .iter()
+        .filter(|note| note.is_error() && note.is_message())
+        .map(|note| &note.text);
     if page.shows_captcha {
-        Some((Fault::Person(Need::Captcha), "the site shows a captcha".into()))
+        Some((
+            Fault::Person(Need::Captcha),
+            "the site shows a captcha".into(),
+        ))
     } else if page.asks_for_sign_in {
-        Some((Fault::Person(Need::SignIn), "the site asks for a sign-in".into()))
+        Some((
+            Fault::Person(Need::SignIn),
+            "the site asks for a sign-in".into(),
+        ))
     } else if page.asks_for_code {
-        Some((Fault::Person(Need::Code), "the site asks for a one-time code".into()))
+        Some((
+            Fault::Person(Need::Code),
+            "the site asks for a one-time code".into(),
+        ))
     } else {
-        let said = [&page.heading, &page.title].into_iter().chain(errors).find(|text| is_outage(text))?;
-        Some((Fault::Site, format!("the site says {}", quote(&clip(said, 120)))))
+        let said = [&page.heading, &page.title]
+            .into_iter()
+            .chain(errors)
+            .find(|text| is_outage(text))?;
+        Some((
+            Fault::Site,
+            format!("the site says {}", quote(&clip(said, 120))),
+        ))
     }
 }

@@ -21,20 +21,27 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
         check.push(Effect::Holds);
     }
     let questions = seen.asked.iter().filter(|asked| asked.is_question);
-    check.extend(questions.map(|asked| Effect::Confirmation { text: generalize(&asked.text, inputs) }));
+    check.extend(questions.map(|asked| Effect::Confirmation {
+        text: generalize(&asked.text, inputs),
+    }));
 
     let requests = own_requests(seen, traffic);
     for exchange in &requests {
         let pattern = request_pattern(&exchange.url, &seen.from, inputs);
-        let effect =
-            Effect::Request { method: exchange.method.clone(), pattern, page: exchange.kind != ExchangeKind::Data };
+        let effect = Effect::Request {
+            method: exchange.method.clone(),
+            pattern,
+            page: exchange.kind != ExchangeKind::Data,
+        };
         if !check.contains(&effect) {
             check.push(effect);
         }
     }
     if let Some(Download::Saved { path }) = &seen.download {
         let extension = std::path::Path::new(path).extension().unwrap_or_default();
-        check.push(Effect::Download { extension: extension.to_string_lossy().to_lowercase() });
+        check.push(Effect::Download {
+            extension: extension.to_string_lossy().to_lowercase(),
+        });
     }
     let moved = seen.new_document || seen.new_tab || seen.address_changed();
     let pattern = address_pattern(&seen.page.address, &seen.from, inputs);
@@ -44,39 +51,70 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
         check.push(Effect::Address { pattern });
     }
     if (seen.new_document || seen.new_tab) && !seen.page.heading.is_empty() {
-        check.push(Effect::Heading { text: text_pattern(&clip(&seen.page.heading, 200), inputs) });
+        check.push(Effect::Heading {
+            text: text_pattern(&clip(&seen.page.heading, 200), inputs),
+        });
     }
 
     let notes = seen.notes();
     let writes = requests.iter().any(|exchange| is_write(&exchange.method));
-    let message =
-        message_of(&notes, writes, seen.new_document || seen.new_tab).filter(|_| writes || !action.sets_state());
-    check.extend(message.map(|note| Effect::Message { text: text_pattern(&note.text, inputs) }));
+    let message = message_of(&notes, writes, seen.new_document || seen.new_tab)
+        .filter(|_| writes || !action.sets_state());
+    check.extend(message.map(|note| Effect::Message {
+        text: text_pattern(&note.text, inputs),
+    }));
 
     if !moved && !action.sets_state() {
-        let flipped = seen.page.states.iter().filter(|(name, on)| seen.states_before.get(*name) == Some(&!**on));
-        check.extend(flipped.take(1).map(|(name, on)| Effect::State { name: name.clone(), on: *on }));
+        let flipped = seen
+            .page
+            .states
+            .iter()
+            .filter(|(name, on)| seen.states_before.get(*name) == Some(&!**on));
+        check.extend(flipped.take(1).map(|(name, on)| Effect::State {
+            name: name.clone(),
+            on: *on,
+        }));
     }
-    let says_more = check
-        .iter()
-        .any(|effect| matches!(effect, Effect::Message { .. } | Effect::State { .. } | Effect::Download { .. }));
+    let says_more = check.iter().any(|effect| {
+        matches!(
+            effect,
+            Effect::Message { .. } | Effect::State { .. } | Effect::Download { .. }
+        )
+    });
     let redrew = seen.page.changed_at >= seen.acted_at;
     // A list that a field filters is redrawn late, after a debounce, and the next step must not see the old one.
     let redrew_late = !requests.is_empty() || seen.page.changed_at - seen.acted_at > 120.0;
-    if redrew && !moved && !says_more && *action != Action::Hover && (!action.sets_state() || redrew_late) {
+    if redrew
+        && !moved
+        && !says_more
+        && *action != Action::Hover
+        && (!action.sets_state() || redrew_late)
+    {
         check.push(Effect::Changed);
     }
 
     // With no message, a row that was to go and has stayed is the only sign of a refusal.
-    if writes && !moved && !says_more && *action == Action::Click && seen.page.states.contains_key(GONE) {
-        check.push(Effect::State { name: GONE.into(), on: true });
+    if writes
+        && !moved
+        && !says_more
+        && *action == Action::Click
+        && seen.page.states.contains_key(GONE)
+    {
+        check.push(Effect::State {
+            name: GONE.into(),
+            on: true,
+        });
     }
 
     let errors = notes.iter().filter(|note| note.is_error()).take(10);
-    let first_sign = requests.first().map_or(seen.page.changed_at, |exchange| exchange.started_at);
+    let first_sign = requests
+        .first()
+        .map_or(seen.page.changed_at, |exchange| exchange.started_at);
     Inferred {
         check,
-        tolerated: errors.map(|note| text_pattern(&note.text, inputs)).collect(),
+        tolerated: errors
+            .map(|note| text_pattern(&note.text, inputs))
+            .collect(),
         lull_ms: (first_sign - seen.acted_at).clamp(0.0, 5000.0) as u32,
     }
 }
@@ -84,13 +122,22 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
 /// The answered requests that belong to the action: not what the next page loads, and writes before reads.
 fn own_requests<'a>(seen: &'a Observation, traffic: Traffic) -> Vec<&'a Exchange> {
     let caused = traffic.caused(seen);
-    let next_page = caused.iter().find(|exchange| exchange.kind == ExchangeKind::Page && !exchange.abandoned);
+    let next_page = caused
+        .iter()
+        .find(|exchange| exchange.kind == ExchangeKind::Page && !exchange.abandoned);
     let is_own = |exchange: &&Exchange| match exchange.kind {
         ExchangeKind::Script => false,
         ExchangeKind::Page => is_write(&exchange.method),
-        _ => next_page.is_none_or(|page| exchange.started_at <= page.started_at && is_write(&exchange.method)),
+        _ => next_page.is_none_or(|page| {
+            exchange.started_at <= page.started_at && is_write(&exchange.method)
+        }),
     };
-    let mut own: Vec<_> = caused.iter().copied().filter(|exchange| exchange.succeeded()).filter(is_own).collect();
+    let mut own: Vec<_> = caused
+        .iter()
+        .copied()
+        .filter(|exchange| exchange.succeeded())
+        .filter(is_own)
+        .collect();
     own.sort_by_key(|exchange| !is_write(&exchange.method));
     own.truncate(MOST_REQUESTS);
     own
@@ -102,5 +149,6 @@ fn message_of(notes: &[Note], writes: bool, new_page: bool) -> Option<&Note> {
     let good = worded()
         .find(|note| note.is_message() && note.is_success())
         .or_else(|| worded().find(|note| writes && note.is_success()));
-    good.filter(|_| writes || !new_page).or_else(|| worded().find(|note| note.is_message() && !new_page))
+    good.filter(|_| writes || !new_page)
+        .or_else(|| worded().find(|note| note.is_message() && !new_page))
 }

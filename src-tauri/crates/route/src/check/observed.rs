@@ -53,7 +53,9 @@ impl Exchange {
     }
 
     pub fn last_activity(&self) -> f64 {
-        self.ended_at.or(self.answered_at).unwrap_or(self.started_at)
+        self.ended_at
+            .or(self.answered_at)
+            .unwrap_or(self.started_at)
     }
 }
 
@@ -161,7 +163,10 @@ impl Observation {
     /// The page's notes, and the browser's alerts.
     pub fn notes(&self) -> Vec<Note> {
         let alerts = self.asked.iter().filter(|asked| !asked.is_question);
-        let alerts = alerts.map(|asked| Note { text: asked.text.clone(), style: NoteStyle::Alert });
+        let alerts = alerts.map(|asked| Note {
+            text: asked.text.clone(),
+            style: NoteStyle::Alert,
+        });
         alerts.chain(self.page.notes.iter().cloned()).collect()
     }
 }

@@ -8,21 +8,39 @@ use crate::words::{is_figure, words};
 
 /// The path, behind the host if that is not the host of `from`.
 pub fn request_pattern(url: &str, from: &str, inputs: &Inputs) -> String {
-    let Ok(parsed) = Url::parse(url) else { return String::new() };
+    let Ok(parsed) = Url::parse(url) else {
+        return String::new();
+    };
     if parsed.cannot_be_a_base() {
         return format!("{}:*", parsed.scheme());
     }
-    let is_home = Url::parse(from).is_ok_and(|from| from.host() == parsed.host() || from.cannot_be_a_base());
-    let host = if is_home { "" } else { parsed.host_str().unwrap_or_default() };
+    let is_home =
+        Url::parse(from).is_ok_and(|from| from.host() == parsed.host() || from.cannot_be_a_base());
+    let host = if is_home {
+        ""
+    } else {
+        parsed.host_str().unwrap_or_default()
+    };
     format!("{host}{}", path_pattern(parsed.path(), inputs))
 }
 
 /// The same, with the query and the fragment.
 pub fn address_pattern(url: &str, from: &str, inputs: &Inputs) -> String {
     let mut pattern = request_pattern(url, from, inputs);
-    let Some(parsed) = Url::parse(url).ok().filter(|url| !url.cannot_be_a_base()) else { return pattern };
-    for (at, (name, value)) in parsed.query_pairs().filter(|(_, value)| !value.is_empty()).take(8).enumerate() {
-        let value = if value.contains(['&', '#', '/']) { "*".into() } else { part_pattern(&value, inputs) };
+    let Some(parsed) = Url::parse(url).ok().filter(|url| !url.cannot_be_a_base()) else {
+        return pattern;
+    };
+    for (at, (name, value)) in parsed
+        .query_pairs()
+        .filter(|(_, value)| !value.is_empty())
+        .take(8)
+        .enumerate()
+    {
+        let value = if value.contains(['&', '#', '/']) {
+            "*".into()
+        } else {
+            part_pattern(&value, inputs)
+        };
         pattern += &format!("{}{name}={value}", if at == 0 { '?' } else { '&' });
     }
     if let Some(fragment) = parsed.fragment().filter(|fragment| !fragment.is_empty()) {
@@ -42,16 +60,25 @@ fn part_pattern(part: &str, inputs: &Inputs) -> String {
     let general = generalize(part, inputs);
     let rest = crate::template::expand(&general, |_| Some(String::new()));
     let is_version = rest.len() <= 3 && rest.starts_with('v');
-    let is_token =
-        rest.len() > 24 || rest.len() >= 10 && rest.chars().skip(1).filter(char::is_ascii_uppercase).count() > 2;
-    let varies =
-        rest.contains(|c: char| c.is_ascii_digit()) && !is_version || is_token || rest.contains(['?', '#', '/']);
+    let is_token = rest.len() > 24
+        || rest.len() >= 10
+            && rest
+                .chars()
+                .skip(1)
+                .filter(char::is_ascii_uppercase)
+                .count()
+                > 2;
+    let varies = rest.contains(|c: char| c.is_ascii_digit()) && !is_version
+        || is_token
+        || rest.contains(['?', '#', '/']);
     if varies { "*".into() } else { general }
 }
 
 /// Whether an address fits a pattern. It may have more in its query than the pattern names.
 pub fn fits(pattern: &str, url: &str) -> bool {
-    let Ok(url) = Url::parse(url) else { return false };
+    let Ok(url) = Url::parse(url) else {
+        return false;
+    };
     if url.cannot_be_a_base() {
         return pattern == format!("{}:*", url.scheme());
     }
@@ -60,7 +87,8 @@ pub fn fits(pattern: &str, url: &str) -> bool {
     let (host, path) = pattern.split_at(pattern.find('/').unwrap_or(pattern.len()));
     let has_pair = |pair: &str| {
         let (name, value) = pair.split_once('=').unwrap_or((pair, "*"));
-        url.query_pairs().any(|(n, v)| n == name && part_fits(value, &v))
+        url.query_pairs()
+            .any(|(n, v)| n == name && part_fits(value, &v))
     };
     (host.is_empty() || Some(host) == url.host_str())
         && path_fits(path, url.path())
@@ -69,9 +97,14 @@ pub fn fits(pattern: &str, url: &str) -> bool {
 }
 
 fn path_fits(pattern: &str, path: &str) -> bool {
-    let (pattern, path) = (pattern.trim_end_matches('/').split('/'), path.trim_end_matches('/').split('/'));
+    let (pattern, path) = (
+        pattern.trim_end_matches('/').split('/'),
+        path.trim_end_matches('/').split('/'),
+    );
     pattern.clone().count() == path.clone().count()
-        && pattern.zip(path).all(|(p, part)| part_fits(p, &percent_decode_str(part).decode_utf8_lossy()))
+        && pattern
+            .zip(path)
+            .all(|(p, part)| part_fits(p, &percent_decode_str(part).decode_utf8_lossy()))
 }
 
 fn part_fits(pattern: &str, part: &str) -> bool {
@@ -81,19 +114,28 @@ fn part_fits(pattern: &str, part: &str) -> bool {
 /// A message with `#` for each number that is not an input.
 pub fn text_pattern(text: &str, inputs: &Inputs) -> String {
     let general = generalize(text, inputs);
-    let masked = general
-        .split(' ')
-        .map(|word| if word.contains(|c: char| c.is_ascii_digit()) && !word.contains("{{") { "#" } else { word });
+    let masked = general.split(' ').map(|word| {
+        if word.contains(|c: char| c.is_ascii_digit()) && !word.contains("{{") {
+            "#"
+        } else {
+            word
+        }
+    });
     masked.collect::<Vec<_>>().join(" ")
 }
 
 /// Whether a text says what a pattern does. Counts, dates and plurals may differ, but "0" is no count.
 pub fn text_fits(pattern: &str, text: &str) -> bool {
     let skeleton = |text: &str| -> Vec<String> {
-        let worded =
-            text.split_whitespace().filter(|word| *word != "#" && !word.contains(|c: char| c.is_ascii_digit()));
-        let words = words(&worded.collect::<Vec<_>>().join(" ")).into_iter().filter(|word| !is_figure(word));
-        words.map(|word| word.trim_end_matches('s').to_owned()).collect()
+        let worded = text
+            .split_whitespace()
+            .filter(|word| *word != "#" && !word.contains(|c: char| c.is_ascii_digit()));
+        let words = words(&worded.collect::<Vec<_>>().join(" "))
+            .into_iter()
+            .filter(|word| !is_figure(word));
+        words
+            .map(|word| word.trim_end_matches('s').to_owned())
+            .collect()
     };
     let (wanted, said) = (skeleton(pattern), skeleton(text));
     let has_inputs = words(pattern)
@@ -115,12 +157,24 @@ mod tests {
     #[test]
     fn ids_vary_and_inputs_follow() {
         let inputs = Inputs::from([("city".into(), "São Paulo".into())]);
-        let pattern =
-            address_pattern("http://a.test/v2/order/812/?q=S%C3%A3o+Paulo&t=99&e=#/x", "http://a.test/", &inputs);
+        let pattern = address_pattern(
+            "http://a.test/v2/order/812/?q=S%C3%A3o+Paulo&t=99&e=#/x",
+            "http://a.test/",
+            &inputs,
+        );
         assert_eq!(pattern, "/v2/order/*/?q={{city}}&t=*#/x");
-        assert!(fits("/v2/order/*/?q=Lund", "http://b.test/v2/order/9?more=1&q=lund"));
-        assert!(!fits("/v2/order/*/?q=Lund", "http://b.test/v2/order/9?q=Lundby"));
-        assert_eq!(request_pattern("http://api.test/save", "http://a.test/", &inputs), "api.test/save");
+        assert!(fits(
+            "/v2/order/*/?q=Lund",
+            "http://b.test/v2/order/9?more=1&q=lund"
+        ));
+        assert!(!fits(
+            "/v2/order/*/?q=Lund",
+            "http://b.test/v2/order/9?q=Lundby"
+        ));
+        assert_eq!(
+            request_pattern("http://api.test/save", "http://a.test/", &inputs),
+            "api.test/save"
+        );
     }
 
     #[test]

@@ -7,7 +7,9 @@ pub fn same_question(learned: &str, asked: &str) -> bool {
     let has_money = |text: &str| text.contains(['$', '€', '£', '¥']);
     let (old, new) = (words(learned), words(asked));
     let is_recount = |at: usize| {
-        let counts_things = old.get(at + 1).is_some_and(|noun| noun.ends_with('s') && noun.len() > 3);
+        let counts_things = old
+            .get(at + 1)
+            .is_some_and(|noun| noun.ends_with('s') && noun.len() > 3);
         let sizes = old[at].parse::<f64>().ok().zip(new[at].parse::<f64>().ok());
         counts_things && !has_money(learned) && sizes.is_some_and(|(was, is)| is < was * 10.0)
     };

@@ -53,19 +53,25 @@ pub fn infer_arrival(
         exchange.kind == ExchangeKind::Data
             && exchange.succeeded()
             && !exchange.from_timer_loop
-            && exchange.answered_at.is_some_and(|at| at <= written_at + CLOCK_SLACK_MS)
+            && exchange
+                .answered_at
+                .is_some_and(|at| at <= written_at + CLOCK_SLACK_MS)
             && written_at - exchange.last_activity() < FED_WITHIN_MS
     };
-    let source = exchanges
-        .iter()
-        .filter(fed)
-        .max_by(|a, b| a.last_activity().min(written_at).total_cmp(&b.last_activity().min(written_at)));
-    let mut check = Vec::from_iter(
-        source.map(|e| Effect::FedBy { method: e.method.clone(), pattern: request_pattern(&e.url, address, inputs) }),
-    );
+    let source = exchanges.iter().filter(fed).max_by(|a, b| {
+        a.last_activity()
+            .min(written_at)
+            .total_cmp(&b.last_activity().min(written_at))
+    });
+    let mut check = Vec::from_iter(source.map(|e| Effect::FedBy {
+        method: e.method.clone(),
+        pattern: request_pattern(&e.url, address, inputs),
+    }));
     let lull = source.map_or(written_at, |exchange| exchange.started_at) - acted_at;
     if written_at >= acted_at && (source.is_some() || lull > 30.0) {
-        check.push(Effect::Replaces { placeholder: clip(arrival.previous.as_deref().unwrap_or_default(), 100) });
+        check.push(Effect::Replaces {
+            placeholder: clip(arrival.previous.as_deref().unwrap_or_default(), 100),
+        });
     }
     (check, lull.clamp(0.0, 10_000.0) as u32)
 }
@@ -84,20 +90,35 @@ pub fn value_is_ready(
     }
     if stands_for_a_failure(step, &arrival.text) {
         let seen = format!("it says {}", crate::syntax::quote(&clip(&arrival.text, 80)));
-        return Verdict::Fails { fault: Fault::Site, expected: "the value arrives".into(), seen };
+        return Verdict::Fails {
+            fault: Fault::Site,
+            expected: "the value arrives".into(),
+            seen,
+        };
     }
     // The first beat of a figure that counts up looks like any other write.
-    let is_scripted = step.check.iter().any(|effect| matches!(effect, Effect::Replaces { .. }));
-    let is_a_figure = arrival.text.len() < 40 && arrival.text.contains(|c: char| c.is_ascii_digit());
+    let is_scripted = step
+        .check
+        .iter()
+        .any(|effect| matches!(effect, Effect::Replaces { .. }));
+    let is_a_figure =
+        arrival.text.len() < 40 && arrival.text.contains(|c: char| c.is_ascii_digit());
     let has_begun_lately = arrival.now - acted_at < f64::from(step.pace.lull_ms) + STRANGER_MS;
-    if is_scripted && is_a_figure && has_begun_lately && !arrival.restless && arrival.now - arrival.written_at < BEAT_MS
+    if is_scripted
+        && is_a_figure
+        && has_begun_lately
+        && !arrival.restless
+        && arrival.now - arrival.written_at < BEAT_MS
     {
         return pending("the value stands still");
     }
-    let replaces = step
-        .check
-        .iter()
-        .find_map(|effect| if let Effect::Replaces { placeholder } = effect { Some(placeholder) } else { None });
+    let replaces = step.check.iter().find_map(|effect| {
+        if let Effect::Replaces { placeholder } = effect {
+            Some(placeholder)
+        } else {
+            None
+        }
+    });
     let feed = step.check.iter().find_map(|effect| match effect {
         Effect::FedBy { method, pattern } => {
             let is_feed = |e: &&Exchange| {
@@ -111,32 +132,61 @@ pub fn value_is_ready(
             let first = feeds.next();
             Some((
                 effect,
-                if first.is_some_and(|e| traffic.is_background(e)) { first } else { feeds.next_back().or(first) },
+                if first.is_some_and(|e| traffic.is_background(e)) {
+                    first
+                } else {
+                    feeds.next_back().or(first)
+                },
             ))
         }
         _ => None,
     });
     let is_stranger = |e: &&Exchange| {
-        e.kind == ExchangeKind::Data && traffic.holds_up(e, address) && arrival.now - e.started_at < STRANGER_MS
+        e.kind == ExchangeKind::Data
+            && traffic.holds_up(e, address)
+            && arrival.now - e.started_at < STRANGER_MS
     };
-    let last_activity =
-        exchanges.iter().filter(|e| !traffic.is_background(e)).map(Exchange::last_activity).fold(acted_at, f64::max);
-    let silence = arrival.now - last_activity.max(arrival.written_at.min(last_activity + PATIENCE_MS));
+    let last_activity = exchanges
+        .iter()
+        .filter(|e| !traffic.is_background(e))
+        .map(Exchange::last_activity)
+        .fold(acted_at, f64::max);
+    let silence =
+        arrival.now - last_activity.max(arrival.written_at.min(last_activity + PATIENCE_MS));
     let patience = PATIENCE_MS + 2.0 * f64::from(step.pace.lull_ms);
 
     if let Some((effect, Some(exchange))) = feed {
         if exchange.failed() {
-            let outcome =
-                exchange.failure.clone().unwrap_or_else(|| format!("the status {}", exchange.status.unwrap_or(0)));
-            let fault = if exchange.status == Some(401) { Fault::Person(Need::SignIn) } else { Fault::Site };
-            return Verdict::Fails { fault, expected: effect.to_string(), seen: format!("it failed with {outcome}") };
+            let outcome = exchange
+                .failure
+                .clone()
+                .unwrap_or_else(|| format!("the status {}", exchange.status.unwrap_or(0)));
+            let fault = if exchange.status == Some(401) {
+                Fault::Person(Need::SignIn)
+            } else {
+                Fault::Site
+            };
+            return Verdict::Fails {
+                fault,
+                expected: effect.to_string(),
+                seen: format!("it failed with {outcome}"),
+            };
         }
-        let Some(answered_at) = exchange.answered_at else { return pending(&effect.to_string()) };
+        let Some(answered_at) = exchange.answered_at else {
+            return pending(&effect.to_string());
+        };
         let is_written = arrival.written_at + CLOCK_SLACK_MS >= answered_at;
         // An answer that changes nothing on the screen leaves the old value standing, and true.
-        let may_be_undrawn = replaces.is_some_and(|placeholder| clip(&arrival.text, 100) == *placeholder);
-        let draw_ms = if may_be_undrawn { PATIENCE_MS } else { 2.0 * FED_WITHIN_MS };
-        let stands = exchange.ended_at.is_some() && silence > draw_ms && !exchanges.iter().any(|e| is_stranger(&e));
+        let may_be_undrawn =
+            replaces.is_some_and(|placeholder| clip(&arrival.text, 100) == *placeholder);
+        let draw_ms = if may_be_undrawn {
+            PATIENCE_MS
+        } else {
+            2.0 * FED_WITHIN_MS
+        };
+        let stands = exchange.ended_at.is_some()
+            && silence > draw_ms
+            && !exchanges.iter().any(|e| is_stranger(&e));
         return if is_written && (!is_blank(&arrival.text) || silence > PATIENCE_MS) || stands {
             Verdict::Holds
         } else {
@@ -146,21 +196,31 @@ pub fn value_is_ready(
     if exchanges.iter().any(|e| is_stranger(&e)) {
         return pending("the page's requests are answered");
     }
-    let fresh = exchanges
-        .iter()
-        .filter(|e| e.kind == ExchangeKind::Data && e.started_at >= acted_at && !traffic.is_background(e));
-    let last_answer = fresh.clone().filter_map(|e| e.answered_at).fold(0.0, f64::max);
+    let fresh = exchanges.iter().filter(|e| {
+        e.kind == ExchangeKind::Data && e.started_at >= acted_at && !traffic.is_background(e)
+    });
+    let last_answer = fresh
+        .clone()
+        .filter_map(|e| e.answered_at)
+        .fold(0.0, f64::max);
     let is_written = arrival.written_at + CLOCK_SLACK_MS >= last_answer.max(acted_at);
     let Some(placeholder) = replaces else {
         let awaits_redraw = !is_written && arrival.now - last_answer < FED_WITHIN_MS / 4.0
             || is_blank(&arrival.text)
-                && step.fingerprint().is_some_and(|print| !is_blank(&print.text) && !print.is_field())
+                && step
+                    .fingerprint()
+                    .is_some_and(|print| !is_blank(&print.text) && !print.is_field())
                 && silence < PATIENCE_MS;
-        return if awaits_redraw { pending("the value is there") } else { Verdict::Holds };
+        return if awaits_redraw {
+            pending("the value is there")
+        } else {
+            Verdict::Holds
+        };
     };
     let is_placeholder = clip(&arrival.text, 100) == *placeholder || is_blank(&arrival.text);
     // What was written at once, where the value took its time, is the page clearing the way.
-    let came_late = arrival.written_at - acted_at >= f64::from(step.pace.lull_ms) / 2.0 || last_answer > 0.0;
+    let came_late =
+        arrival.written_at - acted_at >= f64::from(step.pace.lull_ms) / 2.0 || last_answer > 0.0;
     if is_written && !is_placeholder && came_late && (feed.is_none() || silence > FED_WITHIN_MS) {
         return Verdict::Holds;
     }
@@ -175,8 +235,15 @@ pub fn value_is_ready(
             seen: format!("a request for {} failed", clip(&exchange.url, 120)),
         },
         (false, true, None) if last_answer == 0.0 => {
-            let seen = format!("it still says {}", crate::syntax::quote(&clip(&arrival.text, 80)));
-            Verdict::Fails { fault: Fault::Drift, expected: "the value replaces what stood there first".into(), seen }
+            let seen = format!(
+                "it still says {}",
+                crate::syntax::quote(&clip(&arrival.text, 80))
+            );
+            Verdict::Fails {
+                fault: Fault::Drift,
+                expected: "the value replaces what stood there first".into(),
+                seen,
+            }
         }
         _ => Verdict::Holds,
     }
@@ -184,9 +251,12 @@ pub fn value_is_ready(
 
 /// An error message stands where the value stood.
 fn stands_for_a_failure(step: &Step, text: &str) -> bool {
-    let Some(learned) = step.fingerprint().map(|print| print.text.as_str()) else { return false };
+    let Some(learned) = step.fingerprint().map(|print| print.text.as_str()) else {
+        return false;
+    };
     let was_a_figure = !is_blank(learned) && wording(learned).is_empty();
-    let is_an_error = text.len() < 120 && says_not_loaded(text) || was_a_figure && says_failure(text);
+    let is_an_error =
+        text.len() < 120 && says_not_loaded(text) || was_a_figure && says_failure(text);
     is_an_error && !learned.is_empty() && !says_failure(learned)
 }
 
@@ -209,26 +279,43 @@ pub fn holds(typed: &str, value: &str) -> bool {
     {
         return a == b;
     }
-    let bare =
-        |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    let bare = |text: &str| {
+        text.chars()
+            .filter(|c| c.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
+    };
     // A mask adds marks of its own or swaps them, but a field that drops "@" has lost something.
-    let keeps_marks =
-        typed.chars().filter(|c| !c.is_alphanumeric() && !" -()/.+".contains(*c)).all(|c| value.contains(c));
+    let keeps_marks = typed
+        .chars()
+        .filter(|c| !c.is_alphanumeric() && !" -()/.+".contains(*c))
+        .all(|c| value.contains(c));
     let has_prefix = value.starts_with('+')
-        && bare(value).strip_suffix(&bare(typed)).is_some_and(|code| code.len() <= 3 && typed.len() > 6);
+        && bare(value)
+            .strip_suffix(&bare(typed))
+            .is_some_and(|code| code.len() <= 3 && typed.len() > 6);
     keeps_marks && (bare(typed) == bare(value) || has_prefix)
 }
 
 #[test]
 fn a_field_may_dress_a_value_but_not_change_it() {
-    for (typed, value) in
-        [("5551234567", "(555) 123-4567"), ("1200.5", "$1,200.50"), ("ab12", "AB12"), ("", "(___) ___")]
-    {
+    for (typed, value) in [
+        ("5551234567", "(555) 123-4567"),
+        ("1200.5", "$1,200.50"),
+        ("ab12", "AB12"),
+        ("", "(___) ___"),
+    ] {
         assert!(holds(typed, value), "{typed} / {value}");
     }
-    for (typed, value) in
-        [("1.50", "150"), ("150", "1.50"), ("-5", "5"), ("a@b.c", "ab.c"), ("Lundby", "Lund"), ("007", "7"), ("x", "")]
-    {
+    for (typed, value) in [
+        ("1.50", "150"),
+        ("150", "1.50"),
+        ("-5", "5"),
+        ("a@b.c", "ab.c"),
+        ("Lundby", "Lund"),
+        ("007", "7"),
+        ("x", ""),
+    ] {
         assert!(!holds(typed, value), "{typed} / {value}");
     }
 }

@@ -10,7 +10,11 @@ pub type Fields = Map<String, Value>;
 
 /// The line as it was before a word processor curled all of its quotes.
 pub fn straightened(line: &str) -> String {
-    if line.contains('"') { line.into() } else { line.replace(CURLY, "\"") }
+    if line.contains('"') {
+        line.into()
+    } else {
+        line.replace(CURLY, "\"")
+    }
 }
 
 pub struct Cursor {
@@ -23,11 +27,20 @@ pub struct Cursor {
 
 impl Cursor {
     pub fn new(number: usize, line: &str) -> Self {
-        Self { number, text: straightened(line), at: 0, mark: 0 }
+        Self {
+            number,
+            text: straightened(line),
+            at: 0,
+            mark: 0,
+        }
     }
 
     pub fn error(&self, problem: impl Into<String>) -> FileError {
-        FileError { line: self.number, column: self.text[..self.mark].chars().count() + 1, problem: problem.into() }
+        FileError {
+            line: self.number,
+            column: self.text[..self.mark].chars().count() + 1,
+            problem: problem.into(),
+        }
     }
 
     /// What is left, which also becomes the place of an error.
@@ -38,15 +51,27 @@ impl Cursor {
     }
 
     pub fn is_at_end(&mut self) -> bool {
-        self.rest().split_whitespace().next().is_none_or(|word| word == "#")
+        self.rest()
+            .split_whitespace()
+            .next()
+            .is_none_or(|word| word == "#")
     }
 
     pub fn end(&mut self) -> Result<(), FileError> {
-        if self.is_at_end() { Ok(()) } else { Err(self.error("there is more on the line than it takes")) }
+        if self.is_at_end() {
+            Ok(())
+        } else {
+            Err(self.error("there is more on the line than it takes"))
+        }
     }
 
     pub fn word(&mut self) -> String {
-        let word = self.rest().split_whitespace().next().unwrap_or_default().to_owned();
+        let word = self
+            .rest()
+            .split_whitespace()
+            .next()
+            .unwrap_or_default()
+            .to_owned();
         self.at += word.len();
         word
     }
@@ -67,7 +92,13 @@ impl Cursor {
         if self.is_at_end() || self.rest().starts_with('"') {
             return self.text(what);
         }
-        let phrase = self.rest().split(" # ").next().unwrap_or_default().trim_end().to_owned();
+        let phrase = self
+            .rest()
+            .split(" # ")
+            .next()
+            .unwrap_or_default()
+            .trim_end()
+            .to_owned();
         self.at += phrase.len();
         Ok(phrase)
     }
@@ -76,14 +107,20 @@ impl Cursor {
         let mut values = serde_json::Deserializer::from_str(self.rest()).into_iter::<Value>();
         let (value, length) = (values.next(), values.byte_offset());
         let Some(Ok(value)) = value else {
-            return Err(self.error(r#"a value is "text" with its closing quote, a number, true, false or a [list]"#));
+            return Err(self.error(
+                r#"a value is "text" with its closing quote, a number, true, false or a [list]"#,
+            ));
         };
         self.at += length;
         Ok(value)
     }
 
     /// A text for each of `leading`, then any of `known` as `name=value`, up to the end of the line.
-    pub fn fields(&mut self, leading: &[&str], known: impl Fn(&str) -> bool) -> Result<Fields, FileError> {
+    pub fn fields(
+        &mut self,
+        leading: &[&str],
+        known: impl Fn(&str) -> bool,
+    ) -> Result<Fields, FileError> {
         let (mut fields, start) = (Fields::new(), self.mark);
         for name in leading {
             fields.insert((*name).into(), self.text(&format!("its {name}"))?.into());
@@ -91,7 +128,9 @@ impl Cursor {
         while !self.is_at_end() {
             let name = self.rest().split_once('=').map(|(name, _)| name.to_owned());
             let Some(name) = name.filter(|name| known(&name.to_lowercase())) else {
-                return Err(self.error("this is no name=value that the line takes. Correct it, or leave it out"));
+                return Err(self.error(
+                    "this is no name=value that the line takes. Correct it, or leave it out",
+                ));
             };
             self.at += name.len() + 1;
             fields.insert(name.to_lowercase(), self.value()?);

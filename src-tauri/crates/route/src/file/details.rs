@@ -35,13 +35,31 @@ pub const KEYWORDS: [&str; 17] = [
 /// What changes together shares a line. A field that is not named here goes with `has`.
 const FINGERPRINT_LINES: [(&str, &[&str]); 4] = [
     ("is", &["tag", "role", "name", "text", "label"]),
-    ("in", &["column", "dialog", "landmark", "frames", "language", "closed_root"]),
+    (
+        "in",
+        &[
+            "column",
+            "dialog",
+            "landmark",
+            "frames",
+            "language",
+            "closed_root",
+        ],
+    ),
     ("near", &["nearby", "peers"]),
     ("at", &["path", "id_path", "bounds"]),
 ];
 
 /// The fields of a step that have lines of their own, or none.
-const WRITTEN_APART: [&str; 7] = ["id", "target", "destination", "check", "tolerated", "pace", "sketch"];
+const WRITTEN_APART: [&str; 7] = [
+    "id",
+    "target",
+    "destination",
+    "check",
+    "tolerated",
+    "pace",
+    "sketch",
+];
 
 /// The fields of an effect that are written without their names.
 fn leading(kind: &str) -> &'static [&'static str] {
@@ -58,18 +76,28 @@ fn leading(kind: &str) -> &'static [&'static str] {
 }
 
 fn fields_of(value: &impl Serialize) -> Fields {
-    if let Ok(Value::Object(fields)) = serde_json::to_value(value) { fields } else { Fields::new() }
+    if let Ok(Value::Object(fields)) = serde_json::to_value(value) {
+        fields
+    } else {
+        Fields::new()
+    }
 }
 
 fn unlike(value: &impl Serialize, usual: &impl Serialize) -> Fields {
     let usual = fields_of(usual);
-    fields_of(value).into_iter().filter(|(name, value)| usual.get(name) != Some(value)).collect()
+    fields_of(value)
+        .into_iter()
+        .filter(|(name, value)| usual.get(name) != Some(value))
+        .collect()
 }
 
 fn written(value: &Value) -> String {
     match value {
         Value::String(text) => quote(text),
-        Value::Array(items) => format!("[{}]", items.iter().map(written).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(written).collect::<Vec<_>>().join(", ")
+        ),
         Value::Number(number) => number.to_string().trim_end_matches(".0").into(),
         _ => value.to_string(),
     }
@@ -77,12 +105,24 @@ fn written(value: &Value) -> String {
 
 fn line(start: &str, leading: &[&str], mut fields: Fields) -> String {
     let mut parts = vec![start.to_owned()];
-    parts.extend(leading.iter().map(|name| written(&fields.shift_remove(*name).unwrap_or("".into()))));
-    parts.extend(fields.iter().map(|(name, value)| format!("{name}={}", written(value))));
+    parts.extend(
+        leading
+            .iter()
+            .map(|name| written(&fields.shift_remove(*name).unwrap_or("".into()))),
+    );
+    parts.extend(
+        fields
+            .iter()
+            .map(|(name, value)| format!("{name}={}", written(value))),
+    );
     parts.join(" ")
 }
 
-fn tagged_line(keyword: &str, mut fields: Fields, leading: fn(&str) -> &'static [&'static str]) -> String {
+fn tagged_line(
+    keyword: &str,
+    mut fields: Fields,
+    leading: fn(&str) -> &'static [&'static str],
+) -> String {
     let kind = fields.shift_remove("kind").unwrap_or_default();
     let kind = kind.as_str().unwrap_or_default();
     line(&format!("{keyword} {kind}"), leading(kind), fields)
@@ -90,22 +130,49 @@ fn tagged_line(keyword: &str, mut fields: Fields, leading: fn(&str) -> &'static 
 
 /// `from_line` is the step that its line alone gives.
 pub fn write(step: &Step, from_line: &Step) -> Vec<String> {
-    let mut lines: Vec<_> = step.check.iter().map(|effect| tagged_line("then", fields_of(effect), leading)).collect();
-    lines.extend(step.tolerated.iter().map(|text| format!("despite {}", quote(text))));
-    lines.extend((step.pace != Pace::default()).then(|| line("pace", &[], unlike(&step.pace, &Pace::default()))));
-    let has_shape = step.action.listing().is_some_and(|listing| listing.shape.is_some());
-    let sides =
-        [("target", &step.target, &from_line.target), ("destination", &step.destination, &from_line.destination)];
+    let mut lines: Vec<_> = step
+        .check
+        .iter()
+        .map(|effect| tagged_line("then", fields_of(effect), leading))
+        .collect();
+    lines.extend(
+        step.tolerated
+            .iter()
+            .map(|text| format!("despite {}", quote(text))),
+    );
+    lines.extend(
+        (step.pace != Pace::default())
+            .then(|| line("pace", &[], unlike(&step.pace, &Pace::default()))),
+    );
+    let has_shape = step
+        .action
+        .listing()
+        .is_some_and(|listing| listing.shape.is_some());
+    let sides = [
+        ("target", &step.target, &from_line.target),
+        ("destination", &step.destination, &from_line.destination),
+    ];
     for (keyword, target, in_line) in sides {
         lines.extend(
-            target.iter().filter(|_| target != in_line || has_shape).flat_map(|target| write_target(keyword, target)),
+            target
+                .iter()
+                .filter(|_| target != in_line || has_shape)
+                .flat_map(|target| write_target(keyword, target)),
         );
     }
     let mut rest = step.clone();
-    let shape = rest.action.listing_mut().and_then(|listing| listing.shape.take());
+    let shape = rest
+        .action
+        .listing_mut()
+        .and_then(|listing| listing.shape.take());
     lines.extend(shape.map(|shape| line("list", &[], unlike(&shape, &Shape::default()))));
     match &step.sketch {
-        Some(sketch) => lines.extend(sketch.alternatives.iter().map(|query| format!("or {query}"))),
+        Some(sketch) => lines.extend(
+            sketch
+                .alternatives
+                .iter()
+                .map(|query| format!("or {query}")),
+        ),
         None if lines.is_empty() && step.can_be_learned() => lines.push("then nothing".into()),
         None => {}
     }
@@ -122,22 +189,60 @@ fn write_target(keyword: &str, target: &Target) -> Vec<String> {
         fields.retain(|name, value| name != "state" || value != "ranked");
         lines.push(tagged_line("by", fields, |_| &["value"]));
     }
-    let Some(print) = &target.fingerprint else { return lines };
+    let Some(print) = &target.fingerprint else {
+        return lines;
+    };
     let mut rest = unlike(print, &Fingerprint::default());
     rest.retain(|name, _| name != "records" && name != "sections");
     if let Some(bounds) = rest.get_mut("bounds") {
-        *bounds = json!([print.bounds.x, print.bounds.y, print.bounds.width, print.bounds.height]);
+        *bounds = json!([
+            print.bounds.x,
+            print.bounds.y,
+            print.bounds.width,
+            print.bounds.height
+        ]);
     }
     let [is, within, near, at] = FINGERPRINT_LINES.map(|(keyword, names)| {
-        line(keyword, &[], names.iter().filter_map(|name| rest.shift_remove_entry(*name)).collect())
+        line(
+            keyword,
+            &[],
+            names
+                .iter()
+                .filter_map(|name| rest.shift_remove_entry(*name))
+                .collect(),
+        )
     });
     let says_something = |line: &String| line.contains('=');
     lines.push(is);
-    lines.extend([line("has", &[], rest), within].into_iter().filter(says_something));
-    lines.extend(print.sections.iter().map(|heading| line("under", &["text"], fields_of(heading))));
+    lines.extend(
+        [line("has", &[], rest), within]
+            .into_iter()
+            .filter(says_something),
+    );
+    lines.extend(
+        print
+            .sections
+            .iter()
+            .map(|heading| line("under", &["text"], fields_of(heading))),
+    );
     for record in &print.records {
-        lines.push(line("row", &[], unlike(&Record { cells: Vec::new(), ..record.clone() }, &Record::default())));
-        lines.extend(record.cells.iter().map(|cell| line("cell", &["text"], unlike(cell, &Cell::default()))));
+        lines.push(line(
+            "row",
+            &[],
+            unlike(
+                &Record {
+                    cells: Vec::new(),
+                    ..record.clone()
+                },
+                &Record::default(),
+            ),
+        ));
+        lines.extend(
+            record
+                .cells
+                .iter()
+                .map(|cell| line("cell", &["text"], unlike(cell, &Cell::default()))),
+        );
     }
     lines.extend([near, at].into_iter().filter(says_something));
     lines
@@ -166,19 +271,29 @@ fn typed<T: DeserializeOwned>(fields: Fields, cursor: &Cursor) -> Result<T, File
 }
 
 /// `base` with the line's fields laid over it.
-fn changed<T: Serialize + DeserializeOwned>(base: &T, leading: &[&str], cursor: &mut Cursor) -> Result<T, FileError> {
+fn changed<T: Serialize + DeserializeOwned>(
+    base: &T,
+    leading: &[&str],
+    cursor: &mut Cursor,
+) -> Result<T, FileError> {
     let mut fields = fields_of(base);
     let more = cursor.fields(leading, |name| fields.contains_key(name))?;
     fields.extend(more);
-    if let Some(Value::Array(sides)) =
-        fields.get("bounds").filter(|bounds| bounds.as_array().is_some_and(|b| b.len() == 4))
+    if let Some(Value::Array(sides)) = fields
+        .get("bounds")
+        .filter(|bounds| bounds.as_array().is_some_and(|b| b.len() == 4))
     {
-        fields["bounds"] = json!({"x": sides[0], "y": sides[1], "width": sides[2], "height": sides[3]});
+        fields["bounds"] =
+            json!({"x": sides[0], "y": sides[1], "width": sides[2], "height": sides[3]});
     }
     typed(fields, cursor)
 }
 
-fn tagged<T: DeserializeOwned>(kind: String, leading: &[&str], cursor: &mut Cursor) -> Result<T, FileError> {
+fn tagged<T: DeserializeOwned>(
+    kind: String,
+    leading: &[&str],
+    cursor: &mut Cursor,
+) -> Result<T, FileError> {
     let mut fields = cursor.fields(leading, crate::template::is_name)?;
     if kind == "request" {
         fields.entry("page").or_insert(false.into());
@@ -189,7 +304,13 @@ fn tagged<T: DeserializeOwned>(kind: String, leading: &[&str], cursor: &mut Curs
 
 impl Reading {
     pub fn new(from_line: Step, has_own_intent: bool) -> Self {
-        Self { step: from_line.clone(), from_line, has_own_intent, describes: None, is_edited: false }
+        Self {
+            step: from_line.clone(),
+            from_line,
+            has_own_intent,
+            describes: None,
+            is_edited: false,
+        }
     }
 
     pub fn finish(mut self) -> Step {
@@ -211,7 +332,9 @@ impl Reading {
                 kind if kind == "nothing" => {}
                 kind => {
                     let leading = leading(&kind);
-                    self.step.check.push(tagged::<Effect>(kind, leading, cursor)?);
+                    self.step
+                        .check
+                        .push(tagged::<Effect>(kind, leading, cursor)?);
                 }
             },
             "despite" => self.step.tolerated.push(cursor.text("the alert's text")?),
@@ -236,17 +359,27 @@ impl Reading {
 
     fn take_alternative(&mut self, cursor: &mut Cursor) -> Result<(), FileError> {
         let query = parse_query(cursor.rest()).map_err(|problem| cursor.error(problem))?;
-        let sketch = self.step.sketch.as_mut().filter(|_| self.from_line.target.is_some());
-        let sketch =
-            sketch.ok_or_else(|| cursor.error("`or` goes under a step that has a control and is not learned"))?;
+        let sketch = self
+            .step
+            .sketch
+            .as_mut()
+            .filter(|_| self.from_line.target.is_some());
+        let sketch = sketch.ok_or_else(|| {
+            cursor.error("`or` goes under a step that has a control and is not learned")
+        })?;
         sketch.alternatives.push(query.to_string());
         Ok(())
     }
 
     fn take_more(&mut self, cursor: &mut Cursor) -> Result<(), FileError> {
-        let more = cursor.fields(&[], |name| crate::template::is_name(name) && !WRITTEN_APART.contains(&name))?;
+        let more = cursor.fields(&[], |name| {
+            crate::template::is_name(name) && !WRITTEN_APART.contains(&name)
+        })?;
         self.has_own_intent |= more.contains_key("intent");
-        self.step = typed(fields_of(&self.step).into_iter().chain(more).collect(), cursor)?;
+        self.step = typed(
+            fields_of(&self.step).into_iter().chain(more).collect(),
+            cursor,
+        )?;
         let said = Step {
             target: self.from_line.target.clone(),
             destination: self.from_line.destination.clone(),
@@ -267,31 +400,52 @@ impl Reading {
     fn begin_target(&mut self, side: Side, cursor: &mut Cursor) -> Result<(), FileError> {
         let query = without_comment(cursor.rest()).to_owned();
         // A bare role is written with an empty name where a text follows it.
-        let meaning =
-            |query: &str| parse_query(query).map(|query| query.to_string().trim_end_matches(" \"\"").to_owned());
+        let meaning = |query: &str| {
+            parse_query(query).map(|query| query.to_string().trim_end_matches(" \"\"").to_owned())
+        };
         let learned = meaning(&query).map_err(|problem| cursor.error(problem))?;
         let is_press = matches!(self.step.action, crate::Action::Press { .. });
-        let in_line = self.side(side).replace(Target { query, locators: Vec::new(), fingerprint: None });
-        self.is_edited |= in_line.map_or(!is_press, |in_line| meaning(&in_line.query) != Ok(learned));
+        let in_line = self.side(side).replace(Target {
+            query,
+            locators: Vec::new(),
+            fingerprint: None,
+        });
+        self.is_edited |=
+            in_line.map_or(!is_press, |in_line| meaning(&in_line.query) != Ok(learned));
         (self.describes, self.step.sketch) = (Some(side), None);
         Ok(())
     }
 
     fn describe(&mut self, keyword: &str, cursor: &mut Cursor) -> Result<(), FileError> {
         let Some(target) = self.describes.and_then(|side| self.side(side).as_mut()) else {
-            return Err(cursor.error(format!("`{keyword}` describes a control, so it goes under a `target` line")));
+            return Err(cursor.error(format!(
+                "`{keyword}` describes a control, so it goes under a `target` line"
+            )));
         };
         if keyword == "by" {
-            target.locators.push(tagged::<Locator>(cursor.word().to_lowercase(), &["value"], cursor)?);
+            target.locators.push(tagged::<Locator>(
+                cursor.word().to_lowercase(),
+                &["value"],
+                cursor,
+            )?);
             return Ok(());
         }
         let print = target.fingerprint.get_or_insert_default();
         match keyword {
-            "under" => print.sections.push(changed(&Heading::default(), &["text"], cursor)?),
-            "row" => print.records.push(changed(&Record::default(), &[], cursor)?),
+            "under" => print
+                .sections
+                .push(changed(&Heading::default(), &["text"], cursor)?),
+            "row" => print
+                .records
+                .push(changed(&Record::default(), &[], cursor)?),
             "cell" => {
-                let record = print.records.last_mut().ok_or_else(|| cursor.error("`cell` goes under a `row` line"))?;
-                record.cells.push(changed(&Cell::default(), &["text"], cursor)?);
+                let record = print
+                    .records
+                    .last_mut()
+                    .ok_or_else(|| cursor.error("`cell` goes under a `row` line"))?;
+                record
+                    .cells
+                    .push(changed(&Cell::default(), &["text"], cursor)?);
             }
             _ => *print = changed(print, &[], cursor)?,
         }

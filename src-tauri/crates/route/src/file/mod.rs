@@ -48,7 +48,11 @@ fn lines_of(text: &str) -> Vec<(&str, &str)> {
     let (mut lines, mut rest) = (Vec::new(), text.trim_start_matches('\u{feff}'));
     while !rest.is_empty() {
         let (line, after) = rest.split_at(rest.find(['\r', '\n']).unwrap_or(rest.len()));
-        let (end, after) = after.split_at(if after.starts_with("\r\n") { 2 } else { after.len().min(1) });
+        let (end, after) = after.split_at(if after.starts_with("\r\n") {
+            2
+        } else {
+            after.len().min(1)
+        });
         lines.push((line, end));
         rest = after;
     }

@@ -44,8 +44,16 @@ pub(super) fn read(text: &str, task: &str) -> Result<(RouteFile, Layout), FileEr
         }
     }
     reader.finish_step();
-    let Reader { mut file, layout, .. } = reader;
-    let error = |line, problem: &str| Err(FileError { line, column: 1, problem: problem.into() });
+    let Reader {
+        mut file, layout, ..
+    } = reader;
+    let error = |line, problem: &str| {
+        Err(FileError {
+            line,
+            column: 1,
+            problem: problem.into(),
+        })
+    };
     if file.route.url.is_empty() {
         return error(
             file.lines.first().copied().unwrap_or(1),
@@ -53,7 +61,10 @@ pub(super) fn read(text: &str, task: &str) -> Result<(RouteFile, Layout), FileEr
         );
     }
     if file.route.steps.is_empty() {
-        return error(layout.heading_end + 1, r#"there are no steps. Write one on each line: click button "Save""#);
+        return error(
+            layout.heading_end + 1,
+            r#"there are no steps. Write one on each line: click button "Save""#,
+        );
     }
     for (step, line) in file.route.steps.iter().zip(&file.lines) {
         if let Err(problem) = step.validate() {
@@ -78,8 +89,15 @@ impl Reader {
         let first = cursor.word();
         let keyword = first.trim_end_matches(':').to_lowercase();
         if KEYWORDS.contains(&keyword.as_str()) {
-            let step = self.step.as_mut().ok_or_else(|| cursor.error(format!("`{keyword}` goes under a step")))?;
-            self.layout.details.last_mut().into_iter().for_each(|lines| lines.push(number));
+            let step = self
+                .step
+                .as_mut()
+                .ok_or_else(|| cursor.error(format!("`{keyword}` goes under a step")))?;
+            self.layout
+                .details
+                .last_mut()
+                .into_iter()
+                .for_each(|lines| lines.push(number));
             return step.take(&keyword, &mut cursor);
         }
         if keyword.starts_with("http://") || keyword.starts_with("https://") {
@@ -103,9 +121,15 @@ impl Reader {
             "task" | "alias" => {
                 let words = cursor.phrase("the task")?;
                 if task_key(&words).is_empty() || words.chars().count() > 300 {
-                    return Err(cursor.error("a task is the job in plain words, in at most 300 characters"));
+                    return Err(
+                        cursor.error("a task is the job in plain words, in at most 300 characters")
+                    );
                 }
-                if keyword == "task" { file.task = words } else { file.aliases.push(words) }
+                if keyword == "task" {
+                    file.task = words
+                } else {
+                    file.aliases.push(words)
+                }
             }
             "name" => file.name = cursor.text("the name")?,
             "policy" => {
@@ -114,13 +138,15 @@ impl Reader {
             }
             "tag" | "tags" => {
                 while !cursor.is_at_end() {
-                    file.tags.push(cursor.text("the tag")?.trim_end_matches(',').to_lowercase());
+                    file.tags
+                        .push(cursor.text("the tag")?.trim_end_matches(',').to_lowercase());
                 }
             }
             "with" => {
                 let name = cursor.word();
                 if !is_name(&name) {
-                    return Err(cursor.error(r#"write an input's name and its value: with month "2026-09""#));
+                    return Err(cursor
+                        .error(r#"write an input's name and its value: with month "2026-09""#));
                 }
                 file.with.insert(name, cursor.phrase("the input's value")?);
             }
@@ -134,7 +160,11 @@ impl Reader {
         if self.has_begun {
             return Err(cursor.error("the version is the first line, and a file holds one route"));
         }
-        let version = cursor.word().eq_ignore_ascii_case("route").then(|| cursor.word().parse::<u32>().ok()).flatten();
+        let version = cursor
+            .word()
+            .eq_ignore_ascii_case("route")
+            .then(|| cursor.word().parse::<u32>().ok())
+            .flatten();
         self.layout.has_version = true;
         match version {
             Some(1..=FORMAT) => Ok(()),
@@ -148,17 +178,24 @@ impl Reader {
 
     fn start_at(&mut self, url: String, cursor: &Cursor) -> Result<(), FileError> {
         if !self.file.route.url.is_empty() {
-            return Err(cursor.error("a route has one start. To open another page, write: go ADDRESS"));
+            return Err(
+                cursor.error("a route has one start. To open another page, write: go ADDRESS")
+            );
         }
-        if !(url.starts_with('/') || url.starts_with("{{") || url.contains("://") && url::Url::parse(&url).is_ok()) {
-            return Err(cursor.error("write the address in full, as in https://example.org/, or as a /path"));
+        if !(url.starts_with('/')
+            || url.starts_with("{{")
+            || url.contains("://") && url::Url::parse(&url).is_ok())
+        {
+            return Err(cursor
+                .error("write the address in full, as in https://example.org/, or as a /path"));
         }
         self.file.route.url = url;
         Ok(())
     }
 
     fn take_step(&mut self, number: usize, line: &str, start: &Cursor) -> Result<(), FileError> {
-        let parsed = parse_step(line).or_else(|error| parse_step(&straightened(line)).map_err(|_| error));
+        let parsed =
+            parse_step(line).or_else(|error| parse_step(&straightened(line)).map_err(|_| error));
         let instruction = match parsed.map_err(|problem| FileError {
             line: number,
             column: column_of(line, &problem),
@@ -167,13 +204,23 @@ impl Reader {
             Line::Do(instruction) => instruction,
             Line::Input(input) => {
                 input.validate().map_err(|problem| start.error(problem))?;
-                self.file.route.declared.retain(|known| known.name != input.name);
+                self.file
+                    .route
+                    .declared
+                    .retain(|known| known.name != input.name);
                 self.file.route.declared.push(input);
                 return Ok(());
             }
-            _ => return Err(start.error("that line is for learning and repairing, and no route keeps it. Delete it")),
+            _ => {
+                return Err(start.error(
+                    "that line is for learning and repairing, and no route keeps it. Delete it",
+                ));
+            }
         };
-        if let Instruction { action: Action::Go { url }, .. } = &instruction
+        if let Instruction {
+            action: Action::Go { url },
+            ..
+        } = &instruction
             && self.file.route.url.is_empty()
             && self.file.lines.is_empty()
         {
@@ -181,7 +228,9 @@ impl Reader {
             return self.start_at(url.clone(), start);
         }
         if self.file.lines.len() == MOST_STEPS {
-            return Err(start.error(format!("a route takes at most {MOST_STEPS} steps. Split the job")));
+            return Err(start.error(format!(
+                "a route takes at most {MOST_STEPS} steps. Split the job"
+            )));
         }
         self.finish_step();
         self.file.lines.push(number);
@@ -192,24 +241,39 @@ impl Reader {
     }
 
     fn finish_step(&mut self) {
-        self.file.route.steps.extend(self.step.take().map(Reading::finish));
+        self.file
+            .route
+            .steps
+            .extend(self.step.take().map(Reading::finish));
     }
 }
 
 pub(super) fn parse_step(line: &str) -> Result<Line, String> {
     let mut lines = parse_lines(line).map_err(|error| error.problem)?;
-    lines.pop().map(|(_, line)| line).ok_or_else(|| "the line is empty".into())
+    lines
+        .pop()
+        .map(|(_, line)| line)
+        .ok_or_else(|| "the line is empty".into())
 }
 
 /// The parser does not say where it stopped. That is at the first word with which the line has this problem.
 fn column_of(line: &str, problem: &str) -> usize {
     let next_word = |from: usize| line.len() - line[from..].trim_start().len();
-    let ends = line.split_whitespace().map(|word| word.as_ptr() as usize - line.as_ptr() as usize + word.len());
+    let ends = line
+        .split_whitespace()
+        .map(|word| word.as_ptr() as usize - line.as_ptr() as usize + word.len());
     let (mut start, mut found) = (next_word(0), next_word(0));
     for end in ends.take(MOST_WORDS_PROBED) {
         match parse_step(&line[..end]) {
-            Err(same) if same == problem && (!problem.contains("closing quote") || end == line.trim_end().len()) => {
-                found = if problem.contains("missing") { next_word(end) } else { start };
+            Err(same)
+                if same == problem
+                    && (!problem.contains("closing quote") || end == line.trim_end().len()) =>
+            {
+                found = if problem.contains("missing") {
+                    next_word(end)
+                } else {
+                    start
+                };
                 break;
             }
             Err(other) if other.contains("closing quote") => {}

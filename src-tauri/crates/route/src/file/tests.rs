@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 
 use super::{RouteFile, rewrite};
-use crate::{Cell, Effect, Fingerprint, Heading, Locator, LocatorKind, LocatorState, Record, Rect, Wiring};
+use crate::{
+    Cell, Effect, Fingerprint, Heading, Locator, LocatorKind, LocatorState, Record, Rect, Wiring,
+};
 
 const LEARNED: &str = r##"waymark route 1
 task "Delete a person"
@@ -51,7 +53,10 @@ end
 "##;
 
 fn read(text: &str) -> RouteFile {
-    RouteFile { lines: Vec::new(), ..RouteFile::read(text, "a task").unwrap() }
+    RouteFile {
+        lines: Vec::new(),
+        ..RouteFile::read(text, "a task").unwrap()
+    }
 }
 
 #[test]
@@ -59,8 +64,22 @@ fn a_file_is_written_as_it_was_read() {
     let file = read(LEARNED);
     assert_eq!(file.text(), LEARNED);
     let steps = &file.route.steps;
-    assert_eq!(steps[0].fingerprint().unwrap().bounds, Rect { x: 1.0, y: 2.5, width: 30.0, height: 10.0 });
-    assert_eq!(steps[..4].iter().map(|step| step.sketch.is_some()).collect::<Vec<_>>(), [false, false, true, false]);
+    assert_eq!(
+        steps[0].fingerprint().unwrap().bounds,
+        Rect {
+            x: 1.0,
+            y: 2.5,
+            width: 30.0,
+            height: 10.0
+        }
+    );
+    assert_eq!(
+        steps[..4]
+            .iter()
+            .map(|step| step.sketch.is_some())
+            .collect::<Vec<_>>(),
+        [false, false, true, false]
+    );
 }
 
 #[test]
@@ -79,7 +98,16 @@ fn the_way_it_was_typed_or_saved_does_not_matter() {
         format!("{}\t{rest} \n", verb.to_uppercase())
     };
     let remark = |comment: &str| {
-        let remarked = |line: &str| format!("{line}{}\n", if line.starts_with("    target") { comment } else { "" });
+        let remarked = |line: &str| {
+            format!(
+                "{line}{}\n",
+                if line.starts_with("    target") {
+                    comment
+                } else {
+                    ""
+                }
+            )
+        };
         LEARNED.lines().map(remarked).collect()
     };
     for text in [
@@ -96,10 +124,19 @@ fn the_way_it_was_typed_or_saved_does_not_matter() {
 
 #[test]
 fn an_address_and_steps_are_enough() {
-    for start in ["url https://a.test/", "https://a.test/", "go https://a.test/", "URL: https://a.test/  # home"] {
+    for start in [
+        "url https://a.test/",
+        "https://a.test/",
+        "go https://a.test/",
+        "URL: https://a.test/  # home",
+    ] {
         let file = read(&format!("# A comment\n{start}\nclick \"Go\""));
         assert_eq!(
-            (file.task.as_str(), file.route.url.as_str(), file.route.steps.len()),
+            (
+                file.task.as_str(),
+                file.route.url.as_str(),
+                file.route.steps.len()
+            ),
             ("a task", "https://a.test/", 1)
         );
     }
@@ -108,34 +145,66 @@ fn an_address_and_steps_are_enough() {
 #[test]
 fn a_mistake_has_its_line_and_column() {
     for (line, expected) in [
-        ("  clik \"Go\"", "line 3, column 3: there is no step \"clik\""),
+        (
+            "  clik \"Go\"",
+            "line 3, column 3: there is no step \"clik\"",
+        ),
         ("click buton \"Go\"", "line 3, column 7: the target must be"),
-        ("fill \"Größe é\" hunter2", "line 3, column 16: the text to type is missing"),
-        ("fill \"A b\" \"no end", "line 3, column 12: a quoted text has no closing quote"),
+        (
+            "fill \"Größe é\" hunter2",
+            "line 3, column 16: the text to type is missing",
+        ),
+        (
+            "fill \"A b\" \"no end",
+            "line 3, column 12: a quoted text has no closing quote",
+        ),
         ("click \"A b\" now", "line 3, column 13: there is more"),
         ("click e4", "line 3, column 1: a ref means nothing"),
         ("if \"A\"", "line 3, column 1: its block is not closed"),
         ("look", "line 3, column 1: that line is for learning"),
-        ("  then heding", "line 3, column 8: unknown variant `heding`"),
+        (
+            "  then heding",
+            "line 3, column 8: unknown variant `heding`",
+        ),
         ("  pace lul_ms=3", "line 3, column 8: this is no name=value"),
-        ("  by css \"a\"", "line 3, column 3: `by` describes a control"),
-        ("url https://b.test/", "line 3, column 5: a route has one start"),
+        (
+            "  by css \"a\"",
+            "line 3, column 3: `by` describes a control",
+        ),
+        (
+            "url https://b.test/",
+            "line 3, column 5: a route has one start",
+        ),
         ("approved yes", "line 3, column 1: that is not a step"),
     ] {
-        let error = RouteFile::read(&format!("url https://a.test/\nback\n{line}"), "t").unwrap_err().to_string();
-        assert!(error.starts_with(expected) && !error.contains("hunter2"), "{line}: {error}");
+        let error = RouteFile::read(&format!("url https://a.test/\nback\n{line}"), "t")
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.starts_with(expected) && !error.contains("hunter2"),
+            "{line}: {error}"
+        );
     }
     let newer = RouteFile::read("waymark route 7\nanything at all", "t").unwrap_err();
-    assert!(newer.problem.contains("version 7") && newer.problem.contains("Upgrade"), "{newer}");
+    assert!(
+        newer.problem.contains("version 7") && newer.problem.contains("Upgrade"),
+        "{newer}"
+    );
 }
 
 #[test]
 fn an_edited_line_outranks_what_was_learned_under_it() {
     let edited = LEARNED.replace("click! button \"Delete\"", "click button \"Edit\"");
-    let disguised = LEARNED.replace("then changed", r#"also action={"verb":"go","url":"https://b.test/"}"#);
+    let disguised = LEARNED.replace(
+        "then changed",
+        r#"also action={"verb":"go","url":"https://b.test/"}"#,
+    );
     for text in [edited, disguised] {
         let step = &read(&text).route.steps[0];
-        assert!(step.sketch.is_some() && step.check.is_empty() && step.fingerprint().is_none(), "{step:?}");
+        assert!(
+            step.sketch.is_some() && step.check.is_empty() && step.fingerprint().is_none(),
+            "{step:?}"
+        );
         assert_eq!(step.action, crate::Action::Click);
     }
 }
@@ -146,12 +215,18 @@ fn an_update_changes_only_the_lines_that_it_must() {
     let mut route = read(text).route;
     assert_eq!(rewrite(text, &route).unwrap(), text);
     (route.steps[0].sketch, route.steps[0].check) = (None, vec![Effect::Changed]);
-    let inserted = crate::Step { id: 9, ..read("url /\nmaybe hover \"Menu\"").route.steps.remove(0) };
+    let inserted = crate::Step {
+        id: 9,
+        ..read("url /\nmaybe hover \"Menu\"").route.steps.remove(0)
+    };
     route.steps.splice(1..3, [inserted, route.steps[1].clone()]);
     route.background.push("GET /poll".into());
     let expected = "waymark route 1\n# Why\nhttps://a.test/\nbackground \"GET /poll\"\n\n  CLICK “Go”\n      then changed\n  \
         # and then\nmaybe hover \"Menu\"\nback\n  then  nothing\n";
-    assert_eq!(rewrite(text, &route).unwrap(), expected.replace('\n', "\r\n"));
+    assert_eq!(
+        rewrite(text, &route).unwrap(),
+        expected.replace('\n', "\r\n")
+    );
 }
 
 #[test]
@@ -161,17 +236,35 @@ fn whatever_a_page_says_comes_back_the_same() {
         let [a, b, c, d] = <[String; 4]>::try_from(texts).unwrap();
         let mut file = read(LEARNED);
         let step = &mut file.route.steps[0];
-        step.check.extend([Effect::Message { text: a.clone() }, Effect::State { name: b.clone(), on: true }]);
-        (step.intent, step.tolerated, step.pace.wiring) = (c.clone(), vec![d.clone()], Wiring::Delegated);
+        step.check.extend([
+            Effect::Message { text: a.clone() },
+            Effect::State {
+                name: b.clone(),
+                on: true,
+            },
+        ]);
+        (step.intent, step.tolerated, step.pace.wiring) =
+            (c.clone(), vec![d.clone()], Wiring::Delegated);
         let target = step.target.as_mut().unwrap();
-        target.locators.push(Locator { kind: LocatorKind::TestId, value: d.clone(), state: LocatorState::Disabled });
+        target.locators.push(Locator {
+            kind: LocatorKind::TestId,
+            value: d.clone(),
+            state: LocatorState::Disabled,
+        });
         target.fingerprint = Some(Fingerprint {
             name: a.clone(),
             peers: vec![b.clone(), c.clone()],
             sections: vec![Heading { text: d, level: 2 }],
             records: vec![
                 Record::default(),
-                Record { cells: vec![Cell { text: a, slot: b, ..Cell::default() }], siblings: 1 },
+                Record {
+                    cells: vec![Cell {
+                        text: a,
+                        slot: b,
+                        ..Cell::default()
+                    }],
+                    siblings: 1,
+                },
             ],
             ..Fingerprint::default()
         });
@@ -184,11 +277,21 @@ fn whatever_a_page_says_comes_back_the_same() {
 
 #[test]
 fn no_damage_makes_it_panic() {
-    let damage = proptest::collection::vec((0..LEARNED.len(), 0..12usize, "[\"“=#\\[ \n\ré\\\\a1\u{a0}İ]{0,3}"), 1..4);
+    let damage = proptest::collection::vec(
+        (
+            0..LEARNED.len(),
+            0..12usize,
+            "[\"“=#\\[ \n\ré\\\\a1\u{a0}İ]{0,3}",
+        ),
+        1..4,
+    );
     let property = |cuts: Vec<(usize, usize, String)>| {
         let mut text: Vec<char> = LEARNED.chars().collect();
         for (at, length, put) in cuts {
-            text.splice(at.min(text.len())..(at + length).min(text.len()), put.chars());
+            text.splice(
+                at.min(text.len())..(at + length).min(text.len()),
+                put.chars(),
+            );
         }
         let text: String = text.into_iter().collect();
         match RouteFile::read(&text, "t") {

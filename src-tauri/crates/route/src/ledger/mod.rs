@@ -75,7 +75,10 @@ pub struct Checkpoint {
 
 impl Ledger {
     pub fn new(goal: &str) -> Self {
-        Self { goal: goal.into(), ..Self::default() }
+        Self {
+            goal: goal.into(),
+            ..Self::default()
+        }
     }
 
     /// It holds something that the page and the draft do not show.
@@ -85,12 +88,15 @@ impl Ledger {
 
     /// It holds a fact or a warning, and not only values that were read.
     pub fn has_entries(&self) -> bool {
-        self.entries.iter().any(|entry| entry.category != Category::Value)
+        self.entries
+            .iter()
+            .any(|entry| entry.category != Category::Value)
     }
 
     pub fn add_outcome(&mut self, outcome: &str) {
         self.outcomes.push(clip(outcome, 140));
-        self.outcomes.drain(..self.outcomes.len().saturating_sub(OUTCOMES_KEPT));
+        self.outcomes
+            .drain(..self.outcomes.len().saturating_sub(OUTCOMES_KEPT));
     }
 
     pub fn is_full(&self) -> bool {
@@ -98,14 +104,33 @@ impl Ledger {
     }
 
     /// Adds an entry about the current page and step. One that is there already is only brought to mind.
-    pub fn add(&mut self, category: Category, confidence: Confidence, text: &str, control: Option<&str>) -> &mut Entry {
-        let text = clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_ENTRY);
-        let (page, control) = (self.page.clone(), control.filter(|name| !name.is_empty()).map(String::from));
-        let entry = Entry { category, confidence, text, step: self.step, page, control, is_dead_end: false };
-        let known = self
-            .entries
-            .iter()
-            .position(|other| (&other.text, &other.page, &other.control) == (&entry.text, &entry.page, &entry.control));
+    pub fn add(
+        &mut self,
+        category: Category,
+        confidence: Confidence,
+        text: &str,
+        control: Option<&str>,
+    ) -> &mut Entry {
+        let text = clip(
+            &text.split_whitespace().collect::<Vec<_>>().join(" "),
+            LONGEST_ENTRY,
+        );
+        let (page, control) = (
+            self.page.clone(),
+            control.filter(|name| !name.is_empty()).map(String::from),
+        );
+        let entry = Entry {
+            category,
+            confidence,
+            text,
+            step: self.step,
+            page,
+            control,
+            is_dead_end: false,
+        };
+        let known = self.entries.iter().position(|other| {
+            (&other.text, &other.page, &other.control) == (&entry.text, &entry.page, &entry.control)
+        });
         let at = known.unwrap_or_else(|| {
             self.entries.push(entry);
             self.entries.len() - 1
@@ -115,14 +140,19 @@ impl Ledger {
     }
 
     pub fn set_checkpoint(&mut self, name: &str) {
-        self.checkpoints.retain(|checkpoint| checkpoint.name != name);
-        self.checkpoints.push(Checkpoint { name: name.into(), steps: self.step });
+        self.checkpoints
+            .retain(|checkpoint| checkpoint.name != name);
+        self.checkpoints.push(Checkpoint {
+            name: name.into(),
+            steps: self.step,
+        });
     }
 
     /// Notes that the draft now has this many steps, which ends the checkpoints beyond them.
     pub fn set_step(&mut self, step: usize) {
         self.step = step;
-        self.checkpoints.retain(|checkpoint| checkpoint.steps <= step);
+        self.checkpoints
+            .retain(|checkpoint| checkpoint.steps <= step);
     }
 
     pub fn arrive(&mut self, page: &str) {
@@ -133,13 +163,17 @@ impl Ledger {
     }
 
     pub fn has_dead_end_here(&self) -> bool {
-        self.entries.iter().any(|entry| entry.is_dead_end && entry.page == self.page)
+        self.entries
+            .iter()
+            .any(|entry| entry.is_dead_end && entry.page == self.page)
     }
 
     /// The warning against clicking this control here. It is given once: the same click again is meant.
     pub fn take_objection(&mut self, control: &str) -> Option<String> {
         let objects = |entry: &&mut Entry| {
-            entry.is_dead_end && entry.page == self.page && entry.control.as_deref() == Some(control)
+            entry.is_dead_end
+                && entry.page == self.page
+                && entry.control.as_deref() == Some(control)
         };
         let entry = self.entries.iter_mut().find(objects)?;
         entry.is_dead_end = false;
@@ -149,10 +183,14 @@ impl Ledger {
     /// Whether an entry matters on the current page, which has controls and fields with these names.
     fn matters(&self, entry: &Entry, controls: &[&str], fields: &[&str]) -> bool {
         let is_of_this_page = entry.page == self.page && entry.category != Category::Value;
-        let is_named = |field: &&str| words(field).concat().len() >= 4 && holds_words(&entry.text, field);
+        let is_named =
+            |field: &&str| words(field).concat().len() >= 4 && holds_words(&entry.text, field);
         // A warning that names a control in its own words is about that control.
-        let warns_of =
-            |name: &&str| entry.category == Category::Warning && entry.confidence != Confidence::Seen && is_named(name);
+        let warns_of = |name: &&str| {
+            entry.category == Category::Warning
+                && entry.confidence != Confidence::Seen
+                && is_named(name)
+        };
         is_of_this_page
             || controls.iter().take(300).any(warns_of)
             || entry

@@ -22,8 +22,15 @@ impl Entry {
             Confidence::Said => "said",
             Confidence::Guessed => "guess",
         };
-        let control = self.control.as_ref().map(|name| format!(" {}", quote(&clip(name, 40)))).unwrap_or_default();
-        format!("{category}{control} (step {}, {confidence}): {}", self.step, self.text)
+        let control = self
+            .control
+            .as_ref()
+            .map(|name| format!(" {}", quote(&clip(name, 40))))
+            .unwrap_or_default();
+        format!(
+            "{category}{control} (step {}, {confidence}): {}",
+            self.step, self.text
+        )
     }
 }
 
@@ -42,24 +49,49 @@ impl Ledger {
 
     fn printed(&self) -> (String, Vec<usize>) {
         let numbered = |(step, number): (&String, usize)| format!("{number} {step}");
-        let checkpoints: Vec<_> =
-            self.checkpoints.iter().rev().map(|point| format!("{} (step {})", point.name, point.steps)).collect();
+        let checkpoints: Vec<_> = self
+            .checkpoints
+            .iter()
+            .rev()
+            .map(|point| format!("{} (step {})", point.name, point.steps))
+            .collect();
         let parts = [
             ("goal", clip(&self.goal, 300)),
-            ("plan", clip(&self.plan.iter().zip(1..).map(numbered).collect::<Vec<_>>().join("; "), 330)),
+            (
+                "plan",
+                clip(
+                    &self
+                        .plan
+                        .iter()
+                        .zip(1..)
+                        .map(numbered)
+                        .collect::<Vec<_>>()
+                        .join("; "),
+                    330,
+                ),
+            ),
             ("now", clip(&self.subgoal, 120)),
-            ("at", format!("step {}, {}", self.step, clip(&self.page, 80))),
+            (
+                "at",
+                format!("step {}, {}", self.step, clip(&self.page, 80)),
+            ),
             ("last", self.outcomes.join(" | ")),
             ("checkpoints", clip(&checkpoints.join(", "), 120)),
         ];
         let mut lines = vec!["ledger".to_owned()];
         lines.extend(
-            parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!("{name}: {text}")),
+            parts
+                .into_iter()
+                .filter(|(_, text)| !text.is_empty())
+                .map(|(name, text)| format!("{name}: {text}")),
         );
         let used: usize = lines.iter().map(|line| line.chars().count() + 1).sum();
         let mut wanted: Vec<_> = (0..self.entries.len()).rev().collect();
         wanted.sort_by_key(|at| {
-            (!self.matters(&self.entries[*at], &[], &[]), self.entries[*at].category != Category::Warning)
+            (
+                !self.matters(&self.entries[*at], &[], &[]),
+                self.entries[*at].category != Category::Warning,
+            )
         });
         let (entries, shown) = self.fit(&wanted, MOST_CHARACTERS.saturating_sub(used));
         ([lines, entries].concat().join("\n"), shown)
@@ -67,21 +99,52 @@ impl Ledger {
 
     /// Entries whose text, page or control has the words; also the plan and the checkpoints, which `print` may cut.
     pub fn search(&self, words: &str) -> String {
-        let says = |entry: &Entry| [&entry.line(), &entry.page].iter().any(|text| holds_text(text, words));
-        let wanted: Vec<_> = (0..self.entries.len()).rev().filter(|at| says(&self.entries[*at])).collect();
-        let plan = self.plan.iter().zip(1..).map(|(step, number)| format!("plan {number}: {}", clip(step, 140)));
-        let checkpoints =
-            self.checkpoints.iter().map(|point| format!("checkpoint {} (step {})", point.name, point.steps));
-        let mut lines: Vec<_> = plan.chain(checkpoints).filter(|line| holds_text(line, words)).take(5).collect();
+        let says = |entry: &Entry| {
+            [&entry.line(), &entry.page]
+                .iter()
+                .any(|text| holds_text(text, words))
+        };
+        let wanted: Vec<_> = (0..self.entries.len())
+            .rev()
+            .filter(|at| says(&self.entries[*at]))
+            .collect();
+        let plan = self
+            .plan
+            .iter()
+            .zip(1..)
+            .map(|(step, number)| format!("plan {number}: {}", clip(step, 140)));
+        let checkpoints = self
+            .checkpoints
+            .iter()
+            .map(|point| format!("checkpoint {} (step {})", point.name, point.steps));
+        let mut lines: Vec<_> = plan
+            .chain(checkpoints)
+            .filter(|line| holds_text(line, words))
+            .take(5)
+            .collect();
         lines.extend(
-            self.fit(&wanted, MOST_CHARACTERS - lines.iter().map(|line| line.chars().count() + 1).sum::<usize>()).0,
+            self.fit(
+                &wanted,
+                MOST_CHARACTERS
+                    - lines
+                        .iter()
+                        .map(|line| line.chars().count() + 1)
+                        .sum::<usize>(),
+            )
+            .0,
         );
-        if lines.is_empty() { "(the ledger has nothing with those words)".into() } else { lines.join("\n") }
+        if lines.is_empty() {
+            "(the ledger has nothing with those words)".into()
+        } else {
+            lines.join("\n")
+        }
     }
 
     /// What matters on the current page, and has not been before the agent since it came here.
     pub fn recall(&mut self, controls: &[&str], fields: &[&str]) -> String {
-        let is_due = |at: &usize| !self.in_mind.contains(at) && self.matters(&self.entries[*at], controls, fields);
+        let is_due = |at: &usize| {
+            !self.in_mind.contains(at) && self.matters(&self.entries[*at], controls, fields)
+        };
         let mut due: Vec<_> = (0..self.entries.len()).rev().filter(is_due).collect();
         due.sort_by_key(|at| self.entries[*at].category != Category::Warning);
         let (lines, shown) = self.fit(&due, MOST_RECALLED);
@@ -93,13 +156,16 @@ impl Ledger {
     fn fit(&self, wanted: &[usize], room: usize) -> (Vec<String>, Vec<usize>) {
         let mut left = room.saturating_sub(RESERVE);
         let fits = |at: &&usize| {
-            left.checked_sub(self.entries[**at].line().chars().count() + 1).map(|rest| left = rest).is_some()
+            left.checked_sub(self.entries[**at].line().chars().count() + 1)
+                .map(|rest| left = rest)
+                .is_some()
         };
         let mut shown: Vec<_> = wanted.iter().filter(fits).copied().collect();
         shown.sort_by_key(|at| (self.entries[*at].category != Category::Warning, *at));
         let mut lines: Vec<_> = shown.iter().map(|at| self.entries[*at].line()).collect();
         lines.extend(
-            (shown.len() < wanted.len()).then(|| format!("+{} more: ledger \"words\"", wanted.len() - shown.len())),
+            (shown.len() < wanted.len())
+                .then(|| format!("+{} more: ledger \"words\"", wanted.len() - shown.len())),
         );
         (lines, shown)
     }

@@ -6,7 +6,11 @@ use super::*;
 fn it_always_fits_and_loses_nothing() {
     let texts = prop::collection::vec("[a-zé ]{1,500}", 1..40);
     let checked = crate::seeded().run(&texts, |texts| {
-        let mut ledger = Ledger { plan: texts.clone(), subgoal: texts[0].clone(), ..Ledger::new(&texts[0]) };
+        let mut ledger = Ledger {
+            plan: texts.clone(),
+            subgoal: texts[0].clone(),
+            ..Ledger::new(&texts[0])
+        };
         for (at, text) in texts.iter().enumerate() {
             ledger.set_step(at);
             ledger.arrive(text);
@@ -31,17 +35,39 @@ fn it_always_fits_and_loses_nothing() {
 fn an_entry_comes_back_once_when_its_page_or_field_is_reached() {
     let mut ledger = Ledger::new("order");
     ledger.arrive("/a");
-    ledger.add(Category::Job, Confidence::Said, "the customer number is 4411", None);
-    ledger.add(Category::Warning, Confidence::Said, "leads nowhere", Some("Export")).is_dead_end = true;
+    ledger.add(
+        Category::Job,
+        Confidence::Said,
+        "the customer number is 4411",
+        None,
+    );
+    ledger
+        .add(
+            Category::Warning,
+            Confidence::Said,
+            "leads nowhere",
+            Some("Export"),
+        )
+        .is_dead_end = true;
     assert_eq!(ledger.recall(&[], &[]), "");
     ledger.arrive("/b");
     assert_eq!(ledger.take_objection("Export"), None);
-    assert_eq!(ledger.recall(&["Export"], &["Customer number:"]), "fact (step 0, said): the customer number is 4411");
+    assert_eq!(
+        ledger.recall(&["Export"], &["Customer number:"]),
+        "fact (step 0, said): the customer number is 4411"
+    );
     assert_eq!(ledger.recall(&["Export"], &["Customer number:"]), "");
     ledger.arrive("/a");
-    assert!(ledger.recall(&[], &[]).starts_with("avoid \"Export\" (step 0, said): leads nowhere\nfact"));
+    assert!(
+        ledger
+            .recall(&[], &[])
+            .starts_with("avoid \"Export\" (step 0, said): leads nowhere\nfact")
+    );
     assert_eq!(
-        [ledger.take_objection("Export"), ledger.take_objection("Export")],
+        [
+            ledger.take_objection("Export"),
+            ledger.take_objection("Export")
+        ],
         [Some("leads nowhere".into()), None]
     );
 }

@@ -17,7 +17,13 @@ impl<'a> Case<'a> {
     pub fn new(old: &'a Fingerprint, new: &'a Fingerprint, purpose: Purpose) -> Self {
         let clues = Clues::gather(old, new, purpose);
         let scores = score(old, new, &clues, purpose);
-        Self { old, new, clues, scores, purpose }
+        Self {
+            old,
+            new,
+            clues,
+            scores,
+            purpose,
+        }
     }
 
     pub fn reads(&self) -> bool {
@@ -36,6 +42,7 @@ impl<'a> Case<'a> {
     /// Something other than its section says which of the twins this is. Twins may share a field name.
     pub fn told_from_twins(&self) -> bool {
         let c = &self.clues;
-        [c.record, c.dialog, c.frame].contains(&Fit::Agrees) || c.anchored() && c.field_name != Fit::Agrees
+        [c.record, c.dialog, c.frame].contains(&Fit::Agrees)
+            || c.anchored() && c.field_name != Fit::Agrees
     }
 }

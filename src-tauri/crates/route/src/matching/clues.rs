@@ -37,9 +37,12 @@ impl Fit {
 
     /// "Open orders" is the same button as "Orders", but another figure.
     fn captioned(old: &str, new: &str, keyed: bool) -> Self {
-        let narrows_alike =
-            ["open", "now", "changes"].iter().all(|word| holds_words(old, word) == holds_words(new, word));
-        Self::of(old, new, || narrows_alike && compare(old, new, keyed).means_the_same())
+        let narrows_alike = ["open", "now", "changes"]
+            .iter()
+            .all(|word| holds_words(old, word) == holds_words(new, word));
+        Self::of(old, new, || {
+            narrows_alike && compare(old, new, keyed).means_the_same()
+        })
     }
 }
 
@@ -68,9 +71,17 @@ impl Clues {
     pub fn gather(old: &Fingerprint, new: &Fingerprint, purpose: Purpose) -> Self {
         let keyed = old.numbered || new.numbered || old.exact;
         let reads = purpose == Purpose::Read;
-        let name = if reads { Wording::Missing } else { names(old, new, keyed) };
+        let name = if reads {
+            Wording::Missing
+        } else {
+            names(old, new, keyed)
+        };
         let own = |print: &Fingerprint| {
-            if reads && print.has_own_wording() { wording(&print.text).join(" ") } else { String::new() }
+            if reads && print.has_own_wording() {
+                wording(&print.text).join(" ")
+            } else {
+                String::new()
+            }
         };
         Self {
             name,
@@ -79,7 +90,11 @@ impl Clues {
             test_id: Fit::exact(&old.test_id, &new.test_id),
             field_name: Fit::exact(&old.field_name, &new.field_name),
             link: Fit::of(link(old), link(new), || link(old) == link(new)),
-            record: if reads || old.is_bound_to_record() { records(&old.records, &new.records) } else { Fit::Unknown },
+            record: if reads || old.is_bound_to_record() {
+                records(&old.records, &new.records)
+            } else {
+                Fit::Unknown
+            },
             column: Fit::captioned(&old.column, &new.column, true),
             section: sections(old, new),
             dialog: Fit::worded(&old.dialog, &new.dialog, false),
@@ -89,7 +104,10 @@ impl Clues {
             translated: name != Wording::Same && translated(old, new),
             was_a_peer: !reads
                 && name != Wording::Same
-                && old.peers.iter().any(|peer| compare(peer, new.words(), keyed) <= Wording::Recounted),
+                && old
+                    .peers
+                    .iter()
+                    .any(|peer| compare(peer, new.words(), keyed) <= Wording::Recounted),
         }
     }
 
@@ -110,9 +128,20 @@ impl Clues {
 
 /// A link's target without its scheme, `www.`, `.html` or closing slash.
 pub fn link(print: &Fingerprint) -> &str {
-    let href = if print.is_plain_link() { print.href.as_str() } else { "" };
-    let bare = href.split_once("://").map_or(href, |(_, rest)| rest).trim_start_matches("www.");
-    if bare.len() > 1 { bare.trim_end_matches('/').trim_end_matches(".html") } else { bare }
+    let href = if print.is_plain_link() {
+        print.href.as_str()
+    } else {
+        ""
+    };
+    let bare = href
+        .split_once("://")
+        .map_or(href, |(_, rest)| rest)
+        .trim_start_matches("www.");
+    if bare.len() > 1 {
+        bare.trim_end_matches('/').trim_end_matches(".html")
+    } else {
+        bare
+    }
 }
 
 fn same_kind(old: &Fingerprint, new: &Fingerprint) -> bool {
@@ -123,9 +152,9 @@ fn same_kind(old: &Fingerprint, new: &Fingerprint) -> bool {
                 && (old.input_type == "file") == (new.input_type == "file")
         }
         (Toggle, Toggle) => true,
-        (Field, Button) | (Button, Field) => {
-            [old, new].iter().any(|print| print.role == "combobox" && print.tag != "input")
-        }
+        (Field, Button) | (Button, Field) => [old, new]
+            .iter()
+            .any(|print| print.role == "combobox" && print.tag != "input"),
         (Field | Toggle, _) | (_, Field | Toggle) => false,
         _ => true,
     }

@@ -22,7 +22,10 @@ impl Case<'_> {
             ("frame", Self::is_in_another_frame),
             ("field name", Self::is_a_twin_field),
         ];
-        rules.into_iter().find(|(_, holds)| holds(self)).map(|(aspect, _)| aspect)
+        rules
+            .into_iter()
+            .find(|(_, holds)| holds(self))
+            .map(|(aspect, _)| aspect)
     }
 
     /// Translation changes headings and labels, but not the data in a row.
@@ -36,12 +39,24 @@ impl Case<'_> {
     }
 
     fn is_in_another_row(&self) -> bool {
-        let Self { old, new, clues: c, .. } = self;
-        let known_by_label = self.reads() && c.label == Fit::Agrees && old.records.len() < 2 && old.column.is_empty();
-        let was_in_a_list = old.records.first().is_some_and(|record| record.siblings > 0);
+        let Self {
+            old, new, clues: c, ..
+        } = self;
+        let known_by_label = self.reads()
+            && c.label == Fit::Agrees
+            && old.records.len() < 2
+            && old.column.is_empty();
+        let was_in_a_list = old
+            .records
+            .first()
+            .is_some_and(|record| record.siblings > 0);
         let needs_its_row = self.had_twins() || was_in_a_list && self.purpose != Purpose::Act;
-        let keys_are_nearby =
-            || old.records.iter().flat_map(Record::keys).all(|key| holds_words(&new.nearby, &key.text));
+        let keys_are_nearby = || {
+            old.records
+                .iter()
+                .flat_map(Record::keys)
+                .all(|key| holds_words(&new.nearby, &key.text))
+        };
         match c.record {
             _ if known_by_label => false,
             Fit::Differs => true,
@@ -52,9 +67,13 @@ impl Case<'_> {
 
     fn is_in_another_column(&self) -> bool {
         let old = self.old;
-        let twins_share_its_row =
-            || old.records.first().is_some_and(|row| row.cells.iter().any(|cell| cell.text == old.name));
-        self.differs_untranslated(self.clues.column) && (self.reads() || old.is_field() || twins_share_its_row())
+        let twins_share_its_row = || {
+            old.records
+                .first()
+                .is_some_and(|row| row.cells.iter().any(|cell| cell.text == old.name))
+        };
+        self.differs_untranslated(self.clues.column)
+            && (self.reads() || old.is_field() || twins_share_its_row())
     }
 
     fn has_another_label(&self) -> bool {
@@ -63,7 +82,9 @@ impl Case<'_> {
     }
 
     fn says_another_thing(&self) -> bool {
-        let Self { old, new, clues: c, .. } = self;
+        let Self {
+            old, new, clues: c, ..
+        } = self;
         let captioned_alike = [c.label, c.column].contains(&Fit::Agrees);
         // "3 days ago" may become "2 weeks ago" in an element that has a name of its own.
         let only_its_unit_changed = || {
@@ -75,16 +96,22 @@ impl Case<'_> {
     }
 
     fn has_another_name(&self) -> bool {
-        let misses_the_input = self.old.exact && !self.reads() && self.clues.name > Wording::Recounted;
+        let misses_the_input =
+            self.old.exact && !self.reads() && self.clues.name > Wording::Recounted;
         self.clues.name == Wording::Opposed && !self.is_named_in_an_unknown_language()
             || self.clues.was_a_peer
             || misses_the_input
-            || self.is_risky() && amount(self.old).zip(amount(self.new)).is_some_and(|(was, is)| is >= was * 10.0)
+            || self.is_risky()
+                && amount(self.old)
+                    .zip(amount(self.new))
+                    .is_some_and(|(was, is)| is >= was * 10.0)
     }
 
     /// Its verb seems to be gone only because no word of the new name is known.
     fn is_named_in_an_unknown_language(&self) -> bool {
-        let Self { old, new, clues: c, .. } = self;
+        let Self {
+            old, new, clues: c, ..
+        } = self;
         let has_figures = old.words().contains(|c: char| c.is_ascii_digit());
         c.translated && c.same_id() && !has_figures && !is_understood(new.words())
     }
@@ -98,8 +125,12 @@ impl Case<'_> {
 
     /// A page's own heading may be rewritten freely. That of a part of the page says whose the control is.
     fn section_binds(&self) -> bool {
-        let Self { old, new, clues: c, .. } = self;
-        let (Some(was), Some(is)) = (old.sections.first(), new.sections.first()) else { return false };
+        let Self {
+            old, new, clues: c, ..
+        } = self;
+        let (Some(was), Some(is)) = (old.sections.first(), new.sections.first()) else {
+            return false;
+        };
         let change = compare(&was.text, &is.text, false);
         let of_a_part = was.level > 1 && is.level > 1;
         let in_its_row = c.record == Fit::Agrees;
@@ -124,7 +155,8 @@ impl Case<'_> {
     }
 
     fn is_in_another_frame(&self) -> bool {
-        self.differs_untranslated(self.clues.frame) && (self.had_twins() || self.purpose != Purpose::Act)
+        self.differs_untranslated(self.clues.frame)
+            && (self.had_twins() || self.purpose != Purpose::Act)
     }
 
     fn is_a_twin_field(&self) -> bool {
@@ -138,8 +170,16 @@ impl Case<'_> {
 fn amount(print: &Fingerprint) -> Option<f64> {
     let name = Some(&print.name).filter(|name| name.contains(['$', '€', '£', '¥']))?;
     // Pages differ in which mark is the decimal one, so cents are told by their two digits.
-    let figure = words(name).into_iter().find(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
-    let whole =
-        figure.rsplit_once(['.', ',']).filter(|(_, cents)| cents.len() < 3).map_or(&*figure, |(whole, _)| whole);
-    whole.replace(['.', ','], "").parse().ok().filter(|sum| *sum > 0.0)
+    let figure = words(name)
+        .into_iter()
+        .find(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
+    let whole = figure
+        .rsplit_once(['.', ','])
+        .filter(|(_, cents)| cents.len() < 3)
+        .map_or(&*figure, |(whole, _)| whole);
+    whole
+        .replace(['.', ','], "")
+        .parse()
+        .ok()
+        .filter(|sum| *sum > 0.0)
 }

@@ -16,22 +16,38 @@ const SAME_SIZE: f64 = 0.75;
 
 impl Case<'_> {
     pub fn grade_control(&self) -> Grade {
-        let Self { old, new, clues: c, scores, .. } = self;
+        let Self {
+            old,
+            new,
+            clues: c,
+            scores,
+            ..
+        } = self;
         if self.may_be_a_surviving_twin() || self.is_only_words_now() {
             return Grade::Doubtful;
         }
         let had_no_name = old.words().is_empty() || old.name.is_empty() && old.is_field();
         match c.name {
-            Wording::Same | Wording::Recounted if scores.whole >= 0.5 || c.anchored() => Grade::Same,
+            Wording::Same | Wording::Recounted if scores.whole >= 0.5 || c.anchored() => {
+                Grade::Same
+            }
             Wording::Reworded if c.named_alike() && c.translated => Grade::Same,
-            Wording::Same | Wording::Recounted | Wording::Reworded if scores.whole >= 0.4 => Grade::Similar,
+            Wording::Same | Wording::Recounted | Wording::Reworded if scores.whole >= 0.4 => {
+                Grade::Similar
+            }
             Wording::Missing if had_no_name => self.grade_nameless(),
             Wording::Missing if c.anchored() => Grade::Similar,
             _ if c.translated && (c.anchored() || old.path == new.path) => Grade::Similar,
             Wording::Extended if self.may_be_another_option() => Grade::Doubtful,
             Wording::Extended if self.has_a_longer_hint() => Grade::Similar,
-            Wording::Extended if c.anchored() || self.is_the_same_verb() || self.lost_unseen_words() => Grade::Similar,
-            Wording::Altered | Wording::Unrelated if self.is_a_renamed_link() || self.has_a_new_hint() => {
+            Wording::Extended
+                if c.anchored() || self.is_the_same_verb() || self.lost_unseen_words() =>
+            {
+                Grade::Similar
+            }
+            Wording::Altered | Wording::Unrelated
+                if self.is_a_renamed_link() || self.has_a_new_hint() =>
+            {
                 Grade::Similar
             }
             _ => Grade::Doubtful,
@@ -41,12 +57,14 @@ impl Case<'_> {
     /// Pages repeat names: the footer has the menu's links. One that is far from where the learned element stood,
     /// or looks nothing like it, needs a tie to it besides its name.
     pub fn is_elsewhere(&self) -> bool {
-        let Self { old, new, clues: c, .. } = self;
+        let Self {
+            old, new, clues: c, ..
+        } = self;
         let same_owner = [c.record, c.label, c.section, c.dialog, c.frame].contains(&Fit::Agrees);
         let same_company = old.peers.iter().any(|peer| new.peers.contains(peer));
         let skeleton = |path: &'_ str| path.replace(|c: char| c.is_ascii_digit(), "");
-        let in_the_same_list =
-            skeleton(&old.path) == skeleton(&new.path) && (old.bounds.y - new.bounds.y).abs() < NEAR_PX;
+        let in_the_same_list = skeleton(&old.path) == skeleton(&new.path)
+            && (old.bounds.y - new.bounds.y).abs() < NEAR_PX;
         if old.is_field() || c.named_alike() || same_owner || same_company || in_the_same_list {
             return false;
         }
@@ -64,12 +82,18 @@ impl Case<'_> {
 
     /// With a twin gone, nothing but its name may be left to say which one this is.
     fn may_be_a_surviving_twin(&self) -> bool {
-        let Self { old, new, clues: c, .. } = self;
+        let Self {
+            old, new, clues: c, ..
+        } = self;
         if new.twins >= old.twins || self.told_from_twins() || c.field_name == Fit::Agrees {
             return false;
         }
-        let had_own_section = old.sections.first().is_some_and(|heading| heading.level != 1);
-        let told_by_section = c.section == Fit::Agrees && (had_own_section || old.nearby == new.nearby);
+        let had_own_section = old
+            .sections
+            .first()
+            .is_some_and(|heading| heading.level != 1);
+        let told_by_section =
+            c.section == Fit::Agrees && (had_own_section || old.nearby == new.nearby);
         !told_by_section
     }
 
@@ -80,7 +104,13 @@ impl Case<'_> {
     }
 
     fn grade_nameless(&self) -> Grade {
-        let Self { old, new, clues: c, scores, .. } = self;
+        let Self {
+            old,
+            new,
+            clues: c,
+            scores,
+            ..
+        } = self;
         let same_owner = [c.record, c.label].contains(&Fit::Agrees);
         let untouched = old.path == new.path && c.section != Fit::Differs && scores.meaning > 0.9;
         let same_sort = old.family() == new.family() && (old.is_field() || scores.meaning > 0.7);
@@ -104,22 +134,35 @@ impl Case<'_> {
 
     /// "Export" has become "Export CSV".
     fn is_the_same_verb(&self) -> bool {
-        self.old.family() == self.new.family() && self.scores.whole >= 0.65 && is_action(&self.old.name)
+        self.old.family() == self.new.family()
+            && self.scores.whole >= 0.65
+            && is_action(&self.old.name)
     }
 
     /// Its name lost its end and its box did not shrink, so those words were a hint for screen readers.
     fn lost_unseen_words(&self) -> bool {
         let Self { old, new, .. } = self;
         let (was, is) = (words(old.words()), words(new.words()));
-        let same_box = old.bounds.width > 0.0 && size_likeness(&old.bounds, &new.bounds) >= SAME_SIZE;
+        let same_box =
+            old.bounds.width > 0.0 && size_likeness(&old.bounds, &new.bounds) >= SAME_SIZE;
         let too_long_to_have_shown = old.words().len() >= 2 * new.words().len();
-        old.role == "button" && new.role == "button" && same_box && too_long_to_have_shown && was.starts_with(&is)
+        old.role == "button"
+            && new.role == "button"
+            && same_box
+            && too_long_to_have_shown
+            && was.starts_with(&is)
     }
 
     /// A link to a page is known by where it leads. One that does something is known by what it says.
     fn is_a_renamed_link(&self) -> bool {
-        let least_place = if self.clues.name == Wording::Altered { 0.4 } else { 0.6 };
-        self.clues.link == Fit::Agrees && self.scores.place >= least_place && !is_action(&self.old.name)
+        let least_place = if self.clues.name == Wording::Altered {
+            0.4
+        } else {
+            0.6
+        };
+        self.clues.link == Fit::Agrees
+            && self.scores.place >= least_place
+            && !is_action(&self.old.name)
     }
 
     /// A field with nothing but a hint, which now says more, in a box that is styled as it was.
@@ -132,6 +175,9 @@ impl Case<'_> {
     /// A hint in a field is rewritten freely; its label is not.
     fn has_a_new_hint(&self) -> bool {
         let old = self.old;
-        self.clues.named_alike() && old.is_field() && old.label.is_empty() && old.name == old.placeholder
+        self.clues.named_alike()
+            && old.is_field()
+            && old.label.is_empty()
+            && old.name == old.placeholder
     }
 }

@@ -11,21 +11,41 @@ impl Judgement {
     /// What agrees and what differs, a phrase each.
     pub fn explain(&self, old: &Fingerprint, new: &Fingerprint) -> (Vec<String>, Vec<String>) {
         let shown = |print, aspect| {
-            Some(aspect_of(print, aspect)).filter(|text| !text.is_empty()).map_or("none".into(), |text| short(&text))
+            Some(aspect_of(print, aspect))
+                .filter(|text| !text.is_empty())
+                .map_or("none".into(), |text| short(&text))
         };
-        let agrees = self.agrees.iter().map(|aspect| format!("{aspect} {}", shown(new, aspect)));
-        let differs =
-            self.differs.iter().map(|aspect| format!("{aspect} was {}, is {}", shown(old, aspect), shown(new, aspect)));
+        let agrees = self
+            .agrees
+            .iter()
+            .map(|aspect| format!("{aspect} {}", shown(new, aspect)));
+        let differs = self.differs.iter().map(|aspect| {
+            format!(
+                "{aspect} was {}, is {}",
+                shown(old, aspect),
+                shown(new, aspect)
+            )
+        });
         (agrees.collect(), differs.collect())
     }
 }
 
 impl Case<'_> {
     pub fn aspects(&self) -> [(&'static str, Fit); 12] {
-        let (c, same) = (&self.clues, |same| if same { Fit::Agrees } else { Fit::Differs });
+        let (c, same) = (
+            &self.clues,
+            |same| if same { Fit::Agrees } else { Fit::Differs },
+        );
         let unnamed = self.purpose == Purpose::Read || self.old.words().is_empty();
         [
-            ("name", if unnamed { Fit::Unknown } else { same(c.name == Wording::Same) }),
+            (
+                "name",
+                if unnamed {
+                    Fit::Unknown
+                } else {
+                    same(c.name == Wording::Same)
+                },
+            ),
             ("role", same(self.old.role == self.new.role)),
             ("label", c.label),
             ("row", c.record),
@@ -68,7 +88,11 @@ fn aspect_of(print: &Fingerprint, aspect: &str) -> String {
             .collect::<Vec<_>>()
             .join(", "),
         "column" => print.column.clone(),
-        "section" => print.sections.first().map(|heading| heading.text.clone()).unwrap_or_default(),
+        "section" => print
+            .sections
+            .first()
+            .map(|heading| heading.text.clone())
+            .unwrap_or_default(),
         "dialog" => print.dialog.clone(),
         _ => print.frames.join(" > "),
     }

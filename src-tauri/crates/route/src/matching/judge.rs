@@ -46,12 +46,16 @@ pub fn judge(old: &Fingerprint, new: &Fingerprint, purpose: Purpose) -> Judgemen
         Some(aspect) => (Grade::Contradicted, Some(case.objection(aspect))),
         None if case.reads() => (case.grade_value(), None),
         None => match case.grade_control() {
-            Grade::Similar if case.is_risky() => {
-                (Grade::Doubtful, Some("it has changed, and the step is risky".into()))
-            }
+            Grade::Similar if case.is_risky() => (
+                Grade::Doubtful,
+                Some("it has changed, and the step is risky".into()),
+            ),
             Grade::Same | Grade::Similar if case.is_elsewhere() => {
                 elsewhere = true;
-                (Grade::Doubtful, Some("it is in another part of the page, among other things".into()))
+                (
+                    Grade::Doubtful,
+                    Some("it is in another part of the page, among other things".into()),
+                )
             }
             Grade::Doubtful if !case.clues.name.means_the_same() && !new.words().is_empty() => {
                 (Grade::Doubtful, Some(case.objection("name")))
@@ -60,8 +64,13 @@ pub fn judge(old: &Fingerprint, new: &Fingerprint, purpose: Purpose) -> Judgemen
         },
     };
     let aspects = case.aspects();
-    let with =
-        |wanted: &[Fit]| aspects.iter().filter(|(_, fit)| wanted.contains(fit)).map(|(aspect, _)| *aspect).collect();
+    let with = |wanted: &[Fit]| {
+        aspects
+            .iter()
+            .filter(|(_, fit)| wanted.contains(fit))
+            .map(|(aspect, _)| *aspect)
+            .collect()
+    };
     Judgement {
         grade,
         score: case.scores.whole,

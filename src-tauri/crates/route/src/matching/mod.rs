@@ -33,7 +33,9 @@ pub enum Purpose {
 impl Purpose {
     pub fn of(action: &Action, risky: bool, learned: &Fingerprint) -> Self {
         match action {
-            Action::Read { .. } | Action::Expect { text: Some(_) } if !learned.is_field() => Self::Read,
+            Action::Read { .. } | Action::Expect { text: Some(_) } if !learned.is_field() => {
+                Self::Read
+            }
             _ if risky => Self::Risky,
             _ => Self::Act,
         }
@@ -68,13 +70,20 @@ pub fn choose(learned: &Fingerprint, candidates: &[Fingerprint], purpose: Purpos
     let mut ranked: Vec<_> = candidates
         .iter()
         .enumerate()
-        .map(|(index, found)| Ranked { index, judgement: judge(learned, found, purpose) })
+        .map(|(index, found)| Ranked {
+            index,
+            judgement: judge(learned, found, purpose),
+        })
         .collect();
     ranked.sort_by(|a, b| b.judgement.standing().total_cmp(&a.judgement.standing()));
     let doubt = match ranked.split_first() {
         None => Some("nothing like it is on the page".into()),
         Some((best, _)) if best.judgement.grade > Grade::Similar => {
-            let why = best.judgement.objection.as_deref().unwrap_or("too much differs");
+            let why = best
+                .judgement
+                .objection
+                .as_deref()
+                .unwrap_or("too much differs");
             Some(format!("the nearest is not it: {why}"))
         }
         Some((best, rest)) => {
@@ -82,7 +91,8 @@ pub fn choose(learned: &Fingerprint, candidates: &[Fingerprint], purpose: Purpos
             // Where a deed is at stake, standing further away does not rule a namesake out.
             let is_a_deed = purpose == Purpose::Risky || is_action(&learned.name);
             let is_rival = |other: &&Ranked| {
-                let would_do = other.judgement.grade <= best.judgement.grade || is_a_deed && other.judgement.elsewhere;
+                let would_do = other.judgement.grade <= best.judgement.grade
+                    || is_a_deed && other.judgement.elsewhere;
                 would_do && !is_one_control(found, &candidates[other.index], purpose)
             };
             let undecided = rest
@@ -97,23 +107,41 @@ pub fn choose(learned: &Fingerprint, candidates: &[Fingerprint], purpose: Purpos
     Choice { ranked, doubt }
 }
 
-fn leads(learned: &Fingerprint, found: &Fingerprint, best: &Judgement, rival: &Judgement, purpose: Purpose) -> bool {
+fn leads(
+    learned: &Fingerprint,
+    found: &Fingerprint,
+    best: &Judgement,
+    rival: &Judgement,
+    purpose: Purpose,
+) -> bool {
     // Its row was the only one of its name, and now nothing says which of two it has become.
-    let had_no_namesake = learned.records.first().is_some_and(|row| row.keys().iter().any(|key| key.shared == 0));
-    let in_a_namesake = found.records.first().is_some_and(|row| row.keys().iter().all(|key| key.shared > 0));
+    let had_no_namesake = learned
+        .records
+        .first()
+        .is_some_and(|row| row.keys().iter().any(|key| key.shared == 0));
+    let in_a_namesake = found
+        .records
+        .first()
+        .is_some_and(|row| row.keys().iter().all(|key| key.shared > 0));
     if had_no_namesake && in_a_namesake && rival.agrees.contains(&"row") {
         return false;
     }
     let in_its_old_place = found.path == learned.path && found.twins == learned.twins;
     // Where a link stands says much about which it is, and following the wrong one harms nothing.
-    let place_decides = purpose == Purpose::Act && found.is_plain_link() && best.score - rival.score >= CLEAR_LEAD;
-    best.meaning - rival.meaning >= CLEAR_LEAD || in_its_old_place && best.meaning >= rival.meaning || place_decides
+    let place_decides =
+        purpose == Purpose::Act && found.is_plain_link() && best.score - rival.score >= CLEAR_LEAD;
+    best.meaning - rival.meaning >= CLEAR_LEAD
+        || in_its_old_place && best.meaning >= rival.meaning
+        || place_decides
 }
 
 /// Two candidates that are parts of one control, or links to one place, are no rivals.
 fn is_one_control(a: &Fingerprint, b: &Fingerprint, purpose: Purpose) -> bool {
     let holds = |outer: &Fingerprint, inner: &Fingerprint| {
-        inner.path.strip_prefix(&outer.path).is_some_and(|rest| rest.starts_with('/'))
+        inner
+            .path
+            .strip_prefix(&outer.path)
+            .is_some_and(|rest| rest.starts_with('/'))
     };
     let nested = a.frames == b.frames && (holds(a, b) || holds(b, a));
     match purpose {

@@ -6,8 +6,14 @@ use crate::words::{Wording, compare};
 /// The closest that any of their names come, unless their accessible names name different things.
 pub fn names(old: &Fingerprint, new: &Fingerprint, keyed: bool) -> Wording {
     let (olds, news) = (names_of(old), names_of(new));
-    let closest = olds.iter().flat_map(|a| news.iter().map(|b| compare(a, b, keyed))).min().unwrap_or(Wording::Missing);
-    let ([old_first, old_second, ..], [new_first, new_second, ..]) = (&olds[..], &news[..]) else { return closest };
+    let closest = olds
+        .iter()
+        .flat_map(|a| news.iter().map(|b| compare(a, b, keyed)))
+        .min()
+        .unwrap_or(Wording::Missing);
+    let ([old_first, old_second, ..], [new_first, new_second, ..]) = (&olds[..], &news[..]) else {
+        return closest;
+    };
     // Both say "Delete", but they are labelled "Delete Bob" and "Delete Cy".
     let first = compare(old_first, new_first, keyed);
     let known_by_label = old.is_field() && !old.label.is_empty();
@@ -15,17 +21,33 @@ pub fn names(old: &Fingerprint, new: &Fingerprint, keyed: bool) -> Wording {
         return first;
     }
     // Two fields can share a placeholder, such as "0.00", and differ only in their captions.
-    let captions_differ = old.is_field() && compare(old_second, new_second, keyed) > Wording::Extended;
-    if captions_differ { Wording::Altered } else { closest }
+    let captions_differ =
+        old.is_field() && compare(old_second, new_second, keyed) > Wording::Extended;
+    if captions_differ {
+        Wording::Altered
+    } else {
+        closest
+    }
 }
 
 fn names_of(print: &Fingerprint) -> Vec<&str> {
-    let mut names: Vec<&str> = [&*print.name, &print.text].into_iter().filter(|name| !name.is_empty()).collect();
+    let mut names: Vec<&str> = [&*print.name, &print.text]
+        .into_iter()
+        .filter(|name| !name.is_empty())
+        .collect();
     names.dedup();
     let named_by_its_hint = print.is_field() && print.name == print.placeholder;
     if names.is_empty() || named_by_its_hint {
-        let caption = if print.is_field() { print.label.as_str() } else { "" };
-        names.extend([caption, &print.title, &print.icon].into_iter().find(|name| !name.is_empty()));
+        let caption = if print.is_field() {
+            print.label.as_str()
+        } else {
+            ""
+        };
+        names.extend(
+            [caption, &print.title, &print.icon]
+                .into_iter()
+                .find(|name| !name.is_empty()),
+        );
     }
     names
 }

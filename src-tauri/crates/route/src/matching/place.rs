@@ -5,13 +5,18 @@ use crate::words::digest;
 
 /// From 0 to 1: the share of an XPath's tags and indices that stayed.
 pub fn path_likeness(old: &str, new: &str) -> f64 {
-    let steps =
-        |path: &str| -> Vec<u64> { path.as_bytes().split(|byte| matches!(byte, b'/' | b'[')).map(digest).collect() };
+    let steps = |path: &str| -> Vec<u64> {
+        path.as_bytes()
+            .split(|byte| matches!(byte, b'/' | b'['))
+            .map(digest)
+            .collect()
+    };
     let (old, new) = (steps(old), steps(new));
     let longest = old.len().max(new.len());
     // Edit distance is quadratic, and paths on one page start alike.
     let shared = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    1.0 - strsim::generic_levenshtein(&old[shared..].to_vec(), &new[shared..].to_vec()) as f64 / longest as f64
+    1.0 - strsim::generic_levenshtein(&old[shared..].to_vec(), &new[shared..].to_vec()) as f64
+        / longest as f64
 }
 
 /// From 0 to 1.

@@ -30,12 +30,23 @@ impl Mean {
     /// Counts only where the learned element had such a text.
     fn add_text(&mut self, weight: f64, old: &str, new: &str) {
         if !old.is_empty() {
-            self.add(weight, if old == new { 1.0 } else { 0.9 * overlap(old, new) });
+            self.add(
+                weight,
+                if old == new {
+                    1.0
+                } else {
+                    0.9 * overlap(old, new)
+                },
+            );
         }
     }
 
     fn value(&self) -> f64 {
-        if self.weight > 0.0 { self.sum / self.weight } else { 0.0 }
+        if self.weight > 0.0 {
+            self.sum / self.weight
+        } else {
+            0.0
+        }
     }
 }
 
@@ -72,7 +83,14 @@ fn meaning(old: &Fingerprint, new: &Fingerprint, clues: &Clues, purpose: Purpose
     } else {
         mean.add(1.0, f64::from(new.words().is_empty()));
     }
-    mean.add(1.0, if old.role == new.role { 1.0 } else { 0.5 * f64::from(old.family() == new.family()) });
+    mean.add(
+        1.0,
+        if old.role == new.role {
+            1.0
+        } else {
+            0.5 * f64::from(old.family() == new.family())
+        },
+    );
     mean.add(0.7, f64::from(old.tag == new.tag));
     mean.add_fit(3.0, clues.test_id);
     mean.add_text(1.5, old.stable_id(), &new.id);
@@ -88,7 +106,11 @@ fn meaning(old: &Fingerprint, new: &Fingerprint, clues: &Clues, purpose: Purpose
     mean.add_text(0.7, &old.title, &new.title);
     mean.add_text(1.0, &old.icon, &new.icon);
     mean.add_text(0.7, &old.landmark, &new.landmark);
-    mean.add_text(if purpose == Purpose::Read { 1.5 } else { 0.7 }, &old.classes.join(" "), &new.classes.join(" "));
+    mean.add_text(
+        if purpose == Purpose::Read { 1.5 } else { 0.7 },
+        &old.classes.join(" "),
+        &new.classes.join(" "),
+    );
     mean
 }
 
@@ -109,5 +131,9 @@ fn target_of(link: &str) -> &str {
 
 /// What kind of value a text is: whether it has digits, a currency, a percentage.
 pub fn shape(text: &str) -> [bool; 3] {
-    [text.contains(|c: char| c.is_ascii_digit()), text.contains(['$', '€', '£', '¥']), text.contains('%')]
+    [
+        text.contains(|c: char| c.is_ascii_digit()),
+        text.contains(['$', '€', '£', '¥']),
+        text.contains('%'),
+    ]
 }

@@ -17,7 +17,9 @@ use ts_rs::TS;
 
 use crate::syntax::quote;
 use crate::typed::Form;
-use crate::words::{holds_words, is_blank, same_key, says_failure, says_not_loaded, says_working, words};
+use crate::words::{
+    holds_words, is_blank, same_key, says_failure, says_not_loaded, says_working, words,
+};
 
 /// The most rows that a step takes unless it says otherwise, and the most that it can.
 pub const USUAL_LIMIT: u32 = 1000;
@@ -85,10 +87,17 @@ pub struct List {
 
 impl Shape {
     pub fn place_of(&self, column: &str) -> Result<usize, String> {
-        self.columns.iter().position(|own| same_key(own, column)).ok_or_else(|| {
-            let columns: Vec<_> = self.columns.iter().map(|column| quote(column)).collect();
-            format!("the list has no column {}. It has {}", quote(column), columns.join(", "))
-        })
+        self.columns
+            .iter()
+            .position(|own| same_key(own, column))
+            .ok_or_else(|| {
+                let columns: Vec<_> = self.columns.iter().map(|column| quote(column)).collect();
+                format!(
+                    "the list has no column {}. It has {}",
+                    quote(column),
+                    columns.join(", ")
+                )
+            })
     }
 }
 
@@ -98,16 +107,40 @@ impl List {
         let is_of_use = |(at, column): &(usize, &String)| {
             !identity::is_made_up(column)
                 || self.rows.iter().any(|row| !row[*at].is_empty())
-                || self.shape.columns.iter().all(|column| identity::is_made_up(column))
+                || self
+                    .shape
+                    .columns
+                    .iter()
+                    .all(|column| identity::is_made_up(column))
         };
-        let columns = self.shape.columns.iter().enumerate().filter(is_of_use).map(|(_, column)| column.clone());
-        Shape { columns: columns.collect(), ..self.shape.clone() }
+        let columns = self
+            .shape
+            .columns
+            .iter()
+            .enumerate()
+            .filter(is_of_use)
+            .map(|(_, column)| column.clone());
+        Shape {
+            columns: columns.collect(),
+            ..self.shape.clone()
+        }
     }
     /// Its rows in the learned columns, so that a column that is added or moved changes no result.
     pub fn rows_in(&self, learned: &Shape) -> Vec<Row> {
-        let places: Vec<_> = learned.columns.iter().map(|column| self.shape.place_of(column).ok()).collect();
-        let cell = |row: &Row, place: &Option<usize>| place.and_then(|at| row.get(at).cloned()).unwrap_or_default();
-        self.rows.iter().map(|row| places.iter().map(|place| cell(row, place)).collect()).collect()
+        let places: Vec<_> = learned
+            .columns
+            .iter()
+            .map(|column| self.shape.place_of(column).ok())
+            .collect();
+        let cell = |row: &Row, place: &Option<usize>| {
+            place
+                .and_then(|at| row.get(at).cloned())
+                .unwrap_or_default()
+        };
+        self.rows
+            .iter()
+            .map(|row| places.iter().map(|place| cell(row, place)).collect())
+            .collect()
     }
 }
 
@@ -119,34 +152,59 @@ impl Listing {
     /// The columns that its author has named.
     pub fn named_columns(&self) -> impl Iterator<Item = &String> {
         let conditions = self.conditions.iter().map(|condition| &condition.column);
-        self.key.iter().chain(conditions).chain(self.typed.iter().map(|typed| &typed.column))
+        self.key
+            .iter()
+            .chain(conditions)
+            .chain(self.typed.iter().map(|typed| &typed.column))
     }
 
     pub fn wants(&self, shape: &Shape, row: &Row) -> bool {
-        self.conditions.iter().all(|Condition { column, text, negated }| {
-            shape.place_of(column).is_ok_and(|at| same_key(&row[at], text) != *negated)
-        })
+        self.conditions.iter().all(
+            |Condition {
+                 column,
+                 text,
+                 negated,
+             }| {
+                shape
+                    .place_of(column)
+                    .is_ok_and(|at| same_key(&row[at], text) != *negated)
+            },
+        )
     }
 
     /// An empty cell of a typed column is `null`.
-    pub fn record(&self, shape: &Shape, row: &Row, language: &str) -> Result<Map<String, Value>, String> {
-        let value =
-            |column: &String, text: &String| match self.typed.iter().find(|typed| same_key(&typed.column, column)) {
-                None => Ok(text.as_str().into()),
-                Some(_) if is_blank(text) => Ok(Value::Null),
-                Some(typed) => {
-                    typed.form.value_of(text, language).map_err(|problem| format!("under {}, {problem}", quote(column)))
-                }
-            };
-        shape.columns.iter().zip(row).map(|(column, text)| Ok((column.clone(), value(column, text)?))).collect()
+    pub fn record(
+        &self,
+        shape: &Shape,
+        row: &Row,
+        language: &str,
+    ) -> Result<Map<String, Value>, String> {
+        let value = |column: &String, text: &String| match self
+            .typed
+            .iter()
+            .find(|typed| same_key(&typed.column, column))
+        {
+            None => Ok(text.as_str().into()),
+            Some(_) if is_blank(text) => Ok(Value::Null),
+            Some(typed) => typed
+                .form
+                .value_of(text, language)
+                .map_err(|problem| format!("under {}, {problem}", quote(column))),
+        };
+        shape
+            .columns
+            .iter()
+            .zip(row)
+            .map(|(column, text)| Ok((column.clone(), value(column, text)?)))
+            .collect()
     }
 }
 
 /// The message that stands in a list in place of its rows, unless it only says that there are none.
 pub fn excuse<'a>(rows: &[Row], asides: &'a [String]) -> Option<&'a String> {
     const NONE: [&str; 14] = [
-        "no", "none", "nothing", "empty", "0", "kein", "keine", "aucun", "aucune", "nessun", "geen", "nenhum", "sin",
-        "total",
+        "no", "none", "nothing", "empty", "0", "kein", "keine", "aucun", "aucune", "nessun",
+        "geen", "nenhum", "sin", "total",
     ];
     let is_trouble = |text: &String| says_not_loaded(text) || says_working(text);
     let says_none = |text: &String| {
@@ -155,7 +213,9 @@ pub fn excuse<'a>(rows: &[Row], asides: &'a [String]) -> Option<&'a String> {
             && !holds_words(text, "permission")
             && !holds_words(text, "access")
     };
-    asides.iter().find(|text| is_trouble(text) || rows.is_empty() && !says_none(text))
+    asides
+        .iter()
+        .find(|text| is_trouble(text) || rows.is_empty() && !says_none(text))
 }
 
 /// How a list came to show other rows.

@@ -13,16 +13,29 @@ const CLAUSES: [&str; 6] = ["by", "where", "more", "limit", "number", "date"];
 impl Parser {
     pub(super) fn input(&mut self) -> Result<Input, String> {
         let name = self.word_or_text("the input's name")?;
-        let word = ["text", "number", "date", "choice", "file"].into_iter().find(|word| self.keyword(word));
+        let word = ["text", "number", "date", "choice", "file"]
+            .into_iter()
+            .find(|word| self.keyword(word));
         let kind = match word {
             Some("number") => InputKind::Number,
-            Some("date") => InputKind::Date { format: self.quoted().unwrap_or_else(|| date::ISO.into()) },
-            Some("choice") => InputKind::Choice { options: std::iter::from_fn(|| self.quoted()).collect() },
+            Some("date") => InputKind::Date {
+                format: self.quoted().unwrap_or_else(|| date::ISO.into()),
+            },
+            Some("choice") => InputKind::Choice {
+                options: std::iter::from_fn(|| self.quoted()).collect(),
+            },
             Some("file") => InputKind::File,
             _ => InputKind::Text,
         };
-        let default = self.keyword("default").then(|| self.word_or_quoted("the default")).transpose()?;
-        let input = Input { name, kind, default };
+        let default = self
+            .keyword("default")
+            .then(|| self.word_or_quoted("the default"))
+            .transpose()?;
+        let input = Input {
+            name,
+            kind,
+            default,
+        };
         input.validate().map(|()| input)
     }
 
@@ -32,15 +45,23 @@ impl Parser {
 
     fn date_form(&mut self) -> Result<Form, String> {
         let format = self.quoted();
-        format.as_deref().map_or(Ok(()), date::check_format).map(|()| Form::Date { format })
+        format
+            .as_deref()
+            .map_or(Ok(()), date::check_format)
+            .map(|()| Form::Date { format })
     }
 
     /// What may follow a value's name.
     pub(super) fn form(&mut self) -> Result<Option<Form>, String> {
-        match ["number", "date", "attribute"].into_iter().find(|word| self.keyword(word)) {
+        match ["number", "date", "attribute"]
+            .into_iter()
+            .find(|word| self.keyword(word))
+        {
             Some("number") => Ok(Some(Form::Number)),
             Some("date") => self.date_form().map(Some),
-            Some(_) => Ok(Some(Form::Attribute { name: self.word_or_text("the attribute's name")? })),
+            Some(_) => Ok(Some(Form::Attribute {
+                name: self.word_or_text("the attribute's name")?,
+            })),
             None => Ok(None),
         }
     }
@@ -50,10 +71,17 @@ impl Parser {
         if !(self.keyword("row") && self.keyword("in")) {
             return Err("`row in` and the list are missing".into());
         }
-        self.list(|name, listing| Action::Each { name, listing, only_new })
+        self.list(|name, listing| Action::Each {
+            name,
+            listing,
+            only_new,
+        })
     }
 
-    pub(super) fn list(&mut self, action: impl FnOnce(String, Box<Listing>) -> Action) -> Result<Instruction, String> {
+    pub(super) fn list(
+        &mut self,
+        action: impl FnOnce(String, Box<Listing>) -> Action,
+    ) -> Result<Instruction, String> {
         let (target, name) = (self.query(0)?, self.value_name()?);
         let (mut listing, mut destination) = (Listing::default(), None);
         while let Some(clause) = CLAUSES.into_iter().find(|word| self.keyword(word)) {
@@ -64,16 +92,24 @@ impl Parser {
                 "more" => {
                     let is_clause = |token: &Token| matches!(token, Token::Word(word) if CLAUSES.contains(&word.to_lowercase().as_str()));
                     let names_its_control = self.0.peek().is_some_and(|token| !is_clause(token));
-                    (listing.more, destination) = (true, names_its_control.then(|| self.query(0)).transpose()?);
+                    (listing.more, destination) =
+                        (true, names_its_control.then(|| self.query(0)).transpose()?);
                 }
                 _ => {
                     let column = self.text("the column")?;
-                    let form = if clause == "number" { Form::Number } else { self.date_form()? };
+                    let form = if clause == "number" {
+                        Form::Number
+                    } else {
+                        self.date_form()?
+                    };
                     listing.typed.push(TypedColumn { column, form });
                 }
             }
         }
-        Ok(Instruction { destination, ..Instruction::new(action(name, Box::new(listing)), Some(target)) })
+        Ok(Instruction {
+            destination,
+            ..Instruction::new(action(name, Box::new(listing)), Some(target))
+        })
     }
 
     fn condition(&mut self) -> Result<Condition, String> {
@@ -81,24 +117,39 @@ impl Parser {
         if !self.keyword("is") {
             return Err("`is` or `is not` is missing after the column".into());
         }
-        Ok(Condition { column, negated: self.keyword("not"), text: self.text("the text after `is`")? })
+        Ok(Condition {
+            column,
+            negated: self.keyword("not"),
+            text: self.text("the text after `is`")?,
+        })
     }
 
     fn limit(&mut self) -> Result<u32, String> {
-        let limit = self.word_or_text("the limit")?.parse().ok().filter(|limit| (1..=HIGHEST_LIMIT).contains(limit));
+        let limit = self
+            .word_or_text("the limit")?
+            .parse()
+            .ok()
+            .filter(|limit| (1..=HIGHEST_LIMIT).contains(limit));
         limit.ok_or_else(|| format!("a limit is a number from 1 to {HIGHEST_LIMIT}"))
     }
 
     pub(super) fn call(&mut self) -> Result<Action, String> {
         let (route, mut inputs) = (self.word_or_text("the route's name")?, Inputs::new());
         while self.keyword("with") {
-            inputs.insert(self.word_or_text("the input's name")?, self.text("the input's value")?);
+            inputs.insert(
+                self.word_or_text("the input's name")?,
+                self.text("the input's value")?,
+            );
         }
         let mut returns = Vec::new();
         while self.keyword("using") {
             returns.push(self.word_or_text("the value's name")?);
         }
-        Ok(Action::Call { route, inputs, returns })
+        Ok(Action::Call {
+            route,
+            inputs,
+            returns,
+        })
     }
 }
 
@@ -110,11 +161,16 @@ impl Input {
             InputKind::Date { format } if format == date::ISO => "date".into(),
             InputKind::Date { format } => format!("date {}", quote(format)),
             InputKind::Choice { options } => {
-                options.iter().fold("choice".to_owned(), |line, option| format!("{line} {}", quote(option)))
+                options.iter().fold("choice".to_owned(), |line, option| {
+                    format!("{line} {}", quote(option))
+                })
             }
             InputKind::File => "file".into(),
         };
-        let default = self.default.as_ref().map(|text| format!(" default {}", quote(text)));
+        let default = self
+            .default
+            .as_ref()
+            .map(|text| format!(" default {}", quote(text)));
         format!("input {} {kind}{}", self.name, default.unwrap_or_default())
     }
 }
@@ -127,7 +183,12 @@ impl Form {
             Self::Date { format } => ("date", format.as_deref()),
             Self::Attribute { name } => ("attribute", Some(name.as_str())),
         };
-        column.into_iter().chain(text).fold(format!(" {word}"), |clause, text| format!("{clause} {}", quote(text)))
+        column
+            .into_iter()
+            .chain(text)
+            .fold(format!(" {word}"), |clause, text| {
+                format!("{clause} {}", quote(text))
+            })
     }
 }
 
@@ -135,13 +196,33 @@ impl Listing {
     /// With a space in front.
     pub(super) fn clauses(&self, more: Option<&Target>) -> String {
         let key = self.key.iter().map(|key| format!(" by {}", quote(key)));
-        let conditions = self.conditions.iter().map(|Condition { column, text, negated }| {
-            format!(" where {} is {}{}", quote(column), if *negated { "not " } else { "" }, quote(text))
-        });
-        let typed = self.typed.iter().map(|typed| typed.form.clause(Some(&typed.column)));
-        let more = self.more.then(|| more.map_or(" more".into(), |control| format!(" more {}", control.query)));
+        let conditions = self.conditions.iter().map(
+            |Condition {
+                 column,
+                 text,
+                 negated,
+             }| {
+                format!(
+                    " where {} is {}{}",
+                    quote(column),
+                    if *negated { "not " } else { "" },
+                    quote(text)
+                )
+            },
+        );
+        let typed = self
+            .typed
+            .iter()
+            .map(|typed| typed.form.clause(Some(&typed.column)));
+        let more = self
+            .more
+            .then(|| more.map_or(" more".into(), |control| format!(" more {}", control.query)));
         let limit = self.limit.map(|limit| format!(" limit {limit}"));
-        key.chain(conditions).chain(typed).chain(more).chain(limit).collect()
+        key.chain(conditions)
+            .chain(typed)
+            .chain(more)
+            .chain(limit)
+            .collect()
     }
 }
 
@@ -157,7 +238,11 @@ call! pay with bill "{{bill}}" using receipt
 end
 end"#;
     let route = crate::Route::written(lines);
-    let printed: Vec<_> =
-        route.declared.iter().map(Input::line).chain(route.steps.iter().map(crate::Step::line)).collect();
+    let printed: Vec<_> = route
+        .declared
+        .iter()
+        .map(Input::line)
+        .chain(route.steps.iter().map(crate::Step::line))
+        .collect();
     assert_eq!(printed.join("\n"), lines);
 }

@@ -45,7 +45,14 @@ pub struct Instruction {
 
 impl Instruction {
     pub fn new(action: Action, target: Option<Query>) -> Self {
-        Self { action, target, destination: None, risky: false, optional: false, intent: None }
+        Self {
+            action,
+            target,
+            destination: None,
+            risky: false,
+            optional: false,
+            intent: None,
+        }
     }
 }
 
@@ -71,7 +78,12 @@ pub enum Look {
 pub enum Note {
     Plan(Vec<String>),
     Now(String),
-    Entry { category: Category, confidence: Confidence, about: Option<Query>, text: String },
+    Entry {
+        category: Category,
+        confidence: Confidence,
+        about: Option<Query>,
+        text: String,
+    },
     Checkpoint(String),
 }
 
@@ -92,7 +104,11 @@ pub enum Pick {
 
 impl From<Pick> for Query {
     fn from(pick: Pick) -> Self {
-        Self { pick, within: None, near: None }
+        Self {
+            pick,
+            within: None,
+            near: None,
+        }
     }
 }
 
@@ -110,12 +126,22 @@ impl Query {
     pub fn map_text(&self, change: &impl Fn(&str) -> String) -> Self {
         let pick = match &self.pick {
             Pick::Ref(number) => Pick::Ref(*number),
-            Pick::Role { role, name } => Pick::Role { role: role.clone(), name: name.as_deref().map(change) },
+            Pick::Role { role, name } => Pick::Role {
+                role: role.clone(),
+                name: name.as_deref().map(change),
+            },
             Pick::Text(text) => Pick::Text(change(text)),
             Pick::Css(css) => Pick::Css(change(css)),
         };
-        let within = self.within.as_ref().map(|outer| Box::new(outer.map_text(change)));
-        Self { pick, within, near: self.near.as_deref().map(change) }
+        let within = self
+            .within
+            .as_ref()
+            .map(|outer| Box::new(outer.map_text(change)));
+        Self {
+            pick,
+            within,
+            near: self.near.as_deref().map(change),
+        }
     }
 }
 

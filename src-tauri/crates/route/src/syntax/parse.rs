@@ -26,23 +26,38 @@ const VERBS: &[(&str, &str)] = &[
     ("check", "check e12"),
     ("uncheck", "uncheck e12"),
     ("upload", r#"upload e12 "path""#),
-    ("read", r#"read e12 as name, with number, date or attribute "href" behind it, or read rows e12 as name more"#),
+    (
+        "read",
+        r#"read e12 as name, with number, date or attribute "href" behind it, or read rows e12 as name more"#,
+    ),
     (
         "input",
         r#"input month date "YYYY-MM" default "last month"; types are text, number, date, choice "a" "b" and file"#,
     ),
-    ("each", r#"each new row in e12 as name by "Column" where "Column" is "text" more limit 50, then steps, then end"#),
+    (
+        "each",
+        r#"each new row in e12 as name by "Column" where "Column" is "text" more limit 50, then steps, then end"#,
+    ),
     ("if", "if e12 or if gone e12, then steps, then end"),
     ("end", "end"),
-    ("call", r#"call route-name with input_name "text" using value_name"#),
-    ("expect", r#"expect e12 "text", expect gone e12 or expect url "part""#),
+    (
+        "call",
+        r#"call route-name with input_name "text" using value_name"#,
+    ),
+    (
+        "expect",
+        r#"expect e12 "text", expect gone e12 or expect url "part""#,
+    ),
     ("wait", r#"wait "text""#),
     ("look", r#"look, look e12 or look "words""#),
     ("text", "text, text e12 or text 2"),
     ("screenshot", "screenshot"),
     ("plan", r#"plan "first part" "second part""#),
     ("now", r#"now "subgoal""#),
-    ("note", r#"note "fact", note site "fact", note guess "fact" or note e12 "fact""#),
+    (
+        "note",
+        r#"note "fact", note site "fact", note guess "fact" or note e12 "fact""#,
+    ),
     ("avoid", r#"avoid "warning" or avoid e12 "warning""#),
     ("checkpoint", "checkpoint NAME"),
     ("return", "return NAME"),
@@ -64,15 +79,22 @@ const ROLES: &str = "alert alertdialog article banner button cell checkbox colum
 pub fn parse_lines(text: &str) -> Result<Vec<(usize, Line)>, SyntaxError> {
     let mut lines = Vec::new();
     for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
-        let error = |problem| SyntaxError { line: index + 1, problem };
+        let error = |problem| SyntaxError {
+            line: index + 1,
+            problem,
+        };
         if line.trim().is_empty() || line.trim_start().starts_with('#') {
             continue;
         }
         if lines.len() == MAX_LINES {
-            return Err(error(format!("a call takes at most {MAX_LINES} steps. Send the rest in another")));
+            return Err(error(format!(
+                "a call takes at most {MAX_LINES} steps. Send the rest in another"
+            )));
         }
         if line.len() > MAX_LINE_BYTES {
-            return Err(error(format!("a line takes at most {MAX_LINE_BYTES} bytes. Pass long text as an input")));
+            return Err(error(format!(
+                "a line takes at most {MAX_LINE_BYTES} bytes. Pass long text as an input"
+            )));
         }
         lines.push((index + 1, parse_line(line).map_err(error)?));
     }
@@ -95,18 +117,36 @@ fn parse_line(line: &str) -> Result<Line, String> {
     };
     let word = word.to_lowercase();
     let verb = word.trim_end_matches('!');
-    let (_, example) = VERBS.iter().find(|(known, _)| *known == verb).ok_or_else(|| unknown_verb(verb))?;
-    let line = parser.rest(verb).and_then(|line| parser.end().map(|()| line));
+    let (_, example) = VERBS
+        .iter()
+        .find(|(known, _)| *known == verb)
+        .ok_or_else(|| unknown_verb(verb))?;
+    let line = parser
+        .rest(verb)
+        .and_then(|line| parser.end().map(|()| line));
     match line.map_err(|problem| format!("{problem}. Write it like: {example}"))? {
         Line::Do(instruction) => {
             let risky = word.ends_with('!');
             if risky && instruction.action.observes() {
-                return Err(format!("{verb} changes nothing, so it cannot be risky. Leave out the !"));
+                return Err(format!(
+                    "{verb} changes nothing, so it cannot be risky. Leave out the !"
+                ));
             }
-            let instruction = Instruction { risky, optional, intent, ..instruction };
-            Ok(if inserts { Line::Insert(instruction) } else { Line::Do(instruction) })
+            let instruction = Instruction {
+                risky,
+                optional,
+                intent,
+                ..instruction
+            };
+            Ok(if inserts {
+                Line::Insert(instruction)
+            } else {
+                Line::Do(instruction)
+            })
         }
-        _ if inserts || optional => Err(format!("{verb} is not saved, so it cannot follow maybe or insert")),
+        _ if inserts || optional => Err(format!(
+            "{verb} is not saved, so it cannot follow maybe or insert"
+        )),
         line => Ok(line),
     }
 }
@@ -123,12 +163,16 @@ fn unknown_verb(verb: &str) -> String {
         _ => None,
     };
     let near = |known: &str| {
-        meant == Some(known) || meant.is_none() && verb.len() < 20 && strsim::osa_distance(known, verb) == 1
+        meant == Some(known)
+            || meant.is_none() && verb.len() < 20 && strsim::osa_distance(known, verb) == 1
     };
     match VERBS.iter().find(|(known, _)| near(known)) {
         Some((_, example)) => format!("there is no step {verb:?}. Write it like: {example}"),
         None => {
-            format!("that is not a step. Steps are: {}", VERBS.iter().map(|(v, _)| *v).collect::<Vec<_>>().join(", "))
+            format!(
+                "that is not a step. Steps are: {}",
+                VERBS.iter().map(|(v, _)| *v).collect::<Vec<_>>().join(", ")
+            )
         }
     }
 }
@@ -152,23 +196,35 @@ impl Parser {
             "maybe" | "insert" => Err("it starts with insert, then maybe, then the step".into()),
             "input" => self.input().map(Line::Input),
             "each" => self.each().map(Line::Do),
-            "read" if self.keyword("rows") => {
-                self.list(|name, listing| Action::ReadRows { name, listing }).map(Line::Do)
-            }
-            "if" => Ok(Line::Do(Instruction::new(Action::If { gone: self.keyword("gone") }, Some(self.query(0)?)))),
+            "read" if self.keyword("rows") => self
+                .list(|name, listing| Action::ReadRows { name, listing })
+                .map(Line::Do),
+            "if" => Ok(Line::Do(Instruction::new(
+                Action::If {
+                    gone: self.keyword("gone"),
+                },
+                Some(self.query(0)?),
+            ))),
             "end" => plain(Action::End),
             "call" => plain(self.call()?),
             "back" => plain(Action::Back),
             "reload" => plain(Action::Reload),
-            "go" => plain(Action::Go { url: self.word_or_text("the address")? }),
-            "tab" => plain(Action::Tab { words: self.word_or_text("the tab's words")? }),
-            "press" => plain(Action::Press { key: self.word_or_text("the key")? }),
-            "expect" if self.keyword("url") => {
-                plain(Action::ExpectUrl { part: self.word_or_text("the part of the address")? })
-            }
-            "expect" if self.keyword("gone") => {
-                Ok(Line::Do(Instruction::new(Action::ExpectGone, Some(self.query(0)?))))
-            }
+            "go" => plain(Action::Go {
+                url: self.word_or_text("the address")?,
+            }),
+            "tab" => plain(Action::Tab {
+                words: self.word_or_text("the tab's words")?,
+            }),
+            "press" => plain(Action::Press {
+                key: self.word_or_text("the key")?,
+            }),
+            "expect" if self.keyword("url") => plain(Action::ExpectUrl {
+                part: self.word_or_text("the part of the address")?,
+            }),
+            "expect" if self.keyword("gone") => Ok(Line::Do(Instruction::new(
+                Action::ExpectGone,
+                Some(self.query(0)?),
+            ))),
             _ => self.targeted(verb).map(Line::Do),
         }
     }
@@ -183,11 +239,22 @@ impl Parser {
             "hover" => Action::Hover,
             "check" => Action::Check,
             "uncheck" => Action::Uncheck,
-            "fill" => Action::Fill { text: self.text("the text to type")? },
-            "select" => Action::Select { label: self.text("the option's label")? },
-            "upload" => Action::Upload { path: self.text("the file's path")? },
-            "expect" => Action::Expect { text: self.quoted() },
-            "read" => Action::Read { name: self.value_name()?, form: self.form()? },
+            "fill" => Action::Fill {
+                text: self.text("the text to type")?,
+            },
+            "select" => Action::Select {
+                label: self.text("the option's label")?,
+            },
+            "upload" => Action::Upload {
+                path: self.text("the file's path")?,
+            },
+            "expect" => Action::Expect {
+                text: self.quoted(),
+            },
+            "read" => Action::Read {
+                name: self.value_name()?,
+                form: self.form()?,
+            },
             "drag" if self.keyword("to") => {
                 destination = Some(self.query(0)?);
                 Action::Drag
@@ -195,15 +262,33 @@ impl Parser {
             "drag" => return Err("`to` and a second target are missing".into()),
             _ => Action::Wait,
         };
-        Ok(Instruction { destination, ..Instruction::new(action, Some(target)) })
+        Ok(Instruction {
+            destination,
+            ..Instruction::new(action, Some(target))
+        })
     }
 
     fn prose(&mut self) -> Result<Look, String> {
-        let number = |token: &Token| if let Token::Word(word) = token { word.parse::<usize>().ok() } else { None };
-        let target =
-            if self.0.peek().is_some_and(|token| number(token).is_none()) { Some(self.query(0)?) } else { None };
-        let part = self.0.next_if(|token| number(token).is_some()).and_then(|token| number(&token));
-        Ok(Look::Text { target, part: part.unwrap_or(1) })
+        let number = |token: &Token| {
+            if let Token::Word(word) = token {
+                word.parse::<usize>().ok()
+            } else {
+                None
+            }
+        };
+        let target = if self.0.peek().is_some_and(|token| number(token).is_none()) {
+            Some(self.query(0)?)
+        } else {
+            None
+        };
+        let part = self
+            .0
+            .next_if(|token| number(token).is_some())
+            .and_then(|token| number(&token));
+        Ok(Look::Text {
+            target,
+            part: part.unwrap_or(1),
+        })
     }
 
     fn look(&mut self) -> Result<Look, String> {
@@ -212,9 +297,16 @@ impl Parser {
         }
         let from = self.keyword("from");
         match self.query(0)? {
-            Query { pick: Pick::Ref(number), .. } if from => Ok(Look::From(number)),
+            Query {
+                pick: Pick::Ref(number),
+                ..
+            } if from => Ok(Look::From(number)),
             _ if from => Err("`look from` takes a ref".into()),
-            Query { pick: Pick::Text(words), within: None, near: None } => Ok(Look::Words(words)),
+            Query {
+                pick: Pick::Text(words),
+                within: None,
+                near: None,
+            } => Ok(Look::Words(words)),
             query => Ok(Look::Part(query)),
         }
     }
@@ -237,15 +329,23 @@ impl Parser {
 
     fn pick(&mut self) -> Result<Pick, String> {
         match self.0.next() {
-            Some(Token::Quoted(text) | Token::Css(text)) if text.trim().is_empty() => Err("the target is empty".into()),
+            Some(Token::Quoted(text) | Token::Css(text)) if text.trim().is_empty() => {
+                Err("the target is empty".into())
+            }
             Some(Token::Quoted(text)) => Ok(Pick::Text(text)),
             Some(Token::Css(selector)) => Ok(Pick::Css(selector)),
             Some(Token::Word(word)) => {
                 let word = word.to_lowercase();
-                if let Some(number) = word.strip_prefix('e').and_then(|digits| digits.parse().ok()) {
+                if let Some(number) = word
+                    .strip_prefix('e')
+                    .and_then(|digits| digits.parse().ok())
+                {
                     Ok(Pick::Ref(number))
                 } else if ROLES.split_whitespace().any(|role| role == word) {
-                    Ok(Pick::Role { role: word, name: self.quoted() })
+                    Ok(Pick::Role {
+                        role: word,
+                        name: self.quoted(),
+                    })
                 } else {
                     Err(format!("the target must be {TARGETS}"))
                 }
@@ -267,7 +367,11 @@ impl Parser {
     }
 
     pub(super) fn keyword(&mut self, keyword: &str) -> bool {
-        self.0.next_if(|token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case(keyword))).is_some()
+        self.0
+            .next_if(
+                |token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case(keyword)),
+            )
+            .is_some()
     }
 
     pub(super) fn quoted(&mut self) -> Option<String> {
@@ -278,7 +382,8 @@ impl Parser {
     }
 
     pub(super) fn text(&mut self, what: &str) -> Result<String, String> {
-        self.quoted().ok_or_else(|| format!("{what} is missing, or is not in double quotes"))
+        self.quoted()
+            .ok_or_else(|| format!("{what} is missing, or is not in double quotes"))
     }
 
     pub(super) fn word_or_text(&mut self, what: &str) -> Result<String, String> {
@@ -289,6 +394,10 @@ impl Parser {
     }
 
     fn end(&mut self) -> Result<(), String> {
-        if self.0.peek().is_none() { Ok(()) } else { Err("there is more on the line than the step takes".into()) }
+        if self.0.peek().is_none() {
+            Ok(())
+        } else {
+            Err("there is more on the line than the step takes".into())
+        }
     }
 }

@@ -11,11 +11,15 @@ pub fn quote(text: &str) -> String {
 pub fn json_line(value: &serde_json::Value) -> String {
     let json = value.to_string();
     // JSON leaves these line breaks as they are.
-    json.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029").replace('\u{85}', "\\u0085")
+    json.replace('\u{2028}', "\\u2028")
+        .replace('\u{2029}', "\\u2029")
+        .replace('\u{85}', "\\u0085")
 }
 
 fn quote_if_needed(text: &str) -> String {
-    let plain = !text.contains(char::is_whitespace) && !text.starts_with(['"', '“', '„', '”']) && text != "#";
+    let plain = !text.contains(char::is_whitespace)
+        && !text.starts_with(['"', '“', '„', '”'])
+        && text != "#";
     if plain { text.to_owned() } else { quote(text) }
 }
 
@@ -24,26 +28,46 @@ impl fmt::Display for Query {
         match &self.pick {
             Pick::Ref(number) => write!(f, "e{number}")?,
             Pick::Role { role, name: None } => f.write_str(role)?,
-            Pick::Role { role, name: Some(name) } => write!(f, "{role} {}", quote(name))?,
+            Pick::Role {
+                role,
+                name: Some(name),
+            } => write!(f, "{role} {}", quote(name))?,
             Pick::Text(text) => f.write_str(&quote(text))?,
             Pick::Css(selector) => write!(f, "css={}", quote_if_needed(selector))?,
         }
         if let Some(words) = &self.near {
             write!(f, " near {}", quote(words))?;
         }
-        self.within.as_ref().map_or(Ok(()), |outer| write!(f, " in {outer}"))
+        self.within
+            .as_ref()
+            .map_or(Ok(()), |outer| write!(f, " in {outer}"))
     }
 }
 
 impl Step {
     /// The step as a step line, without its intent.
     pub fn line(&self) -> String {
-        let query = |target: &Option<Target>| target.as_ref().map(|t| t.query.clone()).unwrap_or_default();
+        let query =
+            |target: &Option<Target>| target.as_ref().map(|t| t.query.clone()).unwrap_or_default();
         let target = query(&self.target);
         // A bare role would take the text that follows it for its name.
-        let is_bare_role = super::parse_query(&target)
-            .is_ok_and(|q| matches!(q, Query { pick: Pick::Role { name: None, .. }, near: None, within: None }));
-        let with = |text: &str| format!("{target}{} {}", if is_bare_role { " \"\"" } else { "" }, quote(text));
+        let is_bare_role = super::parse_query(&target).is_ok_and(|q| {
+            matches!(
+                q,
+                Query {
+                    pick: Pick::Role { name: None, .. },
+                    near: None,
+                    within: None
+                }
+            )
+        });
+        let with = |text: &str| {
+            format!(
+                "{target}{} {}",
+                if is_bare_role { " \"\"" } else { "" },
+                quote(text)
+            )
+        };
         let (verb, rest) = match &self.action {
             Action::Go { url } => ("go", quote_if_needed(url)),
             Action::Back => ("back", String::new()),
@@ -62,21 +86,52 @@ impl Step {
             Action::Upload { path } => ("upload", with(path)),
             Action::Read { name, form } => (
                 "read",
-                format!("{target} as {name}{}", form.as_ref().map(|form| form.clause(None)).unwrap_or_default()),
+                format!(
+                    "{target} as {name}{}",
+                    form.as_ref()
+                        .map(|form| form.clause(None))
+                        .unwrap_or_default()
+                ),
             ),
-            Action::ReadRows { name, listing } => {
-                ("read", format!("rows {target} as {name}{}", listing.clauses(self.destination.as_ref())))
-            }
-            Action::Each { name, listing, only_new } => {
-                let (new, clauses) = (if *only_new { "new " } else { "" }, listing.clauses(self.destination.as_ref()));
+            Action::ReadRows { name, listing } => (
+                "read",
+                format!(
+                    "rows {target} as {name}{}",
+                    listing.clauses(self.destination.as_ref())
+                ),
+            ),
+            Action::Each {
+                name,
+                listing,
+                only_new,
+            } => {
+                let (new, clauses) = (
+                    if *only_new { "new " } else { "" },
+                    listing.clauses(self.destination.as_ref()),
+                );
                 ("each", format!("{new}row in {target} as {name}{clauses}"))
             }
-            Action::If { gone } => ("if", format!("{}{target}", if *gone { "gone " } else { "" })),
+            Action::If { gone } => (
+                "if",
+                format!("{}{target}", if *gone { "gone " } else { "" }),
+            ),
             Action::End => ("end", String::new()),
-            Action::Call { route, inputs, returns } => {
-                let with = inputs.iter().map(|(name, text)| format!(" with {} {}", quote_if_needed(name), quote(text)));
-                let using = returns.iter().map(|name| format!(" using {}", quote_if_needed(name)));
-                ("call", with.chain(using).fold(quote_if_needed(route), |line, clause| line + &clause))
+            Action::Call {
+                route,
+                inputs,
+                returns,
+            } => {
+                let with = inputs
+                    .iter()
+                    .map(|(name, text)| format!(" with {} {}", quote_if_needed(name), quote(text)));
+                let using = returns
+                    .iter()
+                    .map(|name| format!(" using {}", quote_if_needed(name)));
+                (
+                    "call",
+                    with.chain(using)
+                        .fold(quote_if_needed(route), |line, clause| line + &clause),
+                )
             }
             Action::Expect { text: Some(text) } => ("expect", with(text)),
             Action::Expect { text: None } => ("expect", target),
@@ -84,7 +139,10 @@ impl Step {
             Action::ExpectUrl { part } => ("expect", format!("url {}", quote(part))),
             Action::Wait => ("wait", target),
         };
-        let (maybe, mark) = (if self.optional { "maybe " } else { "" }, if self.risky { "!" } else { "" });
+        let (maybe, mark) = (
+            if self.optional { "maybe " } else { "" },
+            if self.risky { "!" } else { "" },
+        );
         format!("{maybe}{verb}{mark} {rest}").trim_end().to_owned()
     }
 }

@@ -43,15 +43,27 @@ fn every_step_prints_as_it_was_written() {
 
 #[test]
 fn lines_mean_the_same_as_editors_save_them() {
-    assert_eq!(reprint("\u{feff}  CLICK Button “Save”  # Keep it\r\n"), r#"click button "Save""#);
-    let Line::Do(step) = parse_lines("\n# note\nclick e1 # Keep it").unwrap().remove(0).1 else { panic!() };
+    assert_eq!(
+        reprint("\u{feff}  CLICK Button “Save”  # Keep it\r\n"),
+        r#"click button "Save""#
+    );
+    let Line::Do(step) = parse_lines("\n# note\nclick e1 # Keep it")
+        .unwrap()
+        .remove(0)
+        .1
+    else {
+        panic!()
+    };
     assert_eq!(step.intent.as_deref(), Some("Keep it"));
 }
 
 #[test]
 fn a_wrong_line_is_told_how_to_be_right_and_is_not_echoed() {
     for (line, told) in [
-        ("back\nclik e1", r#"line 2: there is no step "clik". Write it like: click"#),
+        (
+            "back\nclik e1",
+            r#"line 2: there is no step "clik". Write it like: click"#,
+        ),
         (r#"type e1 "x""#, "Write it like: fill"),
         ("fill e1 hunter2", "not in double quotes"),
         (r#"fill e1 "hunter2"#, "no closing quote"),
@@ -63,7 +75,10 @@ fn a_wrong_line_is_told_how_to_be_right_and_is_not_echoed() {
         ("maybe look", "is not saved"),
     ] {
         let said = reprint(line);
-        assert!(said.contains(told) && !said.contains("hunter2"), "{line}: {said}");
+        assert!(
+            said.contains(told) && !said.contains("hunter2"),
+            "{line}: {said}"
+        );
     }
 }
 

@@ -48,8 +48,13 @@ fn pattern_of(format: &str) -> String {
 }
 
 pub fn check_format(format: &str) -> Result<(), String> {
-    let is_known = format.contains(['Y', 'M', 'D']) && !format.contains("yy") && !format.contains("dd");
-    if is_known { Ok(()) } else { Err("a date's format is made of YYYY, YY, MMMM, MMM, MM, M, DD and D".into()) }
+    let is_known =
+        format.contains(['Y', 'M', 'D']) && !format.contains("yy") && !format.contains("dd");
+    if is_known {
+        Ok(())
+    } else {
+        Err("a date's format is made of YYYY, YY, MMMM, MMM, MM, M, DD and D".into())
+    }
 }
 
 pub fn write(date: Date, format: &str) -> String {
@@ -60,7 +65,9 @@ pub fn write(date: Date, format: &str) -> String {
 fn in_format(text: &str, format: &str) -> Option<Date> {
     let parts = jiff::fmt::strtime::parse(pattern_of(format), text.trim()).ok()?;
     let year = parts.year().unwrap_or(2000);
-    Date::new(year, parts.month().unwrap_or(1), parts.day().unwrap_or(1)).ok().filter(|_| year >= 1000)
+    Date::new(year, parts.month().unwrap_or(1), parts.day().unwrap_or(1))
+        .ok()
+        .filter(|_| year >= 1000)
 }
 
 /// A date on a page. The error completes a sentence that starts with the text.
@@ -71,7 +78,13 @@ pub fn read(text: &str, format: Option<&str>, language: &str) -> Result<Date, &'
     }
     let without_time: Vec<_> = text
         .split_whitespace()
-        .filter_map(|word| if word.contains(':') { word.split_once('T').map(|(day, _)| day) } else { Some(word) })
+        .filter_map(|word| {
+            if word.contains(':') {
+                word.split_once('T').map(|(day, _)| day)
+            } else {
+                Some(word)
+            }
+        })
         .collect();
     let words = crate::words::words(&without_time.join(" ").replace(['.', ',', '-'], " "));
     let figures: Vec<&str> = words
@@ -79,22 +92,37 @@ pub fn read(text: &str, format: Option<&str>, language: &str) -> Result<Date, &'
         .map(|word| word.trim_end_matches(char::is_alphabetic))
         .filter(|word| !word.is_empty() && word.chars().all(|c| c.is_ascii_digit()))
         .collect();
-    let month_of = |word: &String| MONTHS.iter().position(|names| names.split(' ').any(|name| word.starts_with(name)));
+    let month_of = |word: &String| {
+        MONTHS
+            .iter()
+            .position(|names| names.split(' ').any(|name| word.starts_with(name)))
+    };
     // The last such word, as a weekday in front may start like a month.
-    let named = words.iter().rev().find_map(month_of).map(|at| (at + 1).to_string());
+    let named = words
+        .iter()
+        .rev()
+        .find_map(month_of)
+        .map(|at| (at + 1).to_string());
     let (year, month, day) = match (figures.as_slice(), &named) {
-        (&[year, day], Some(month)) | (&[day, year], Some(month)) if year.len() == 4 => (year, month.as_str(), day),
+        (&[year, day], Some(month)) | (&[day, year], Some(month)) if year.len() == 4 => {
+            (year, month.as_str(), day)
+        }
         (&[year, month, day], _) if year.len() == 4 => (year, month, day),
         (&[first, second, year], _) if year.len() == 4 => {
             let is_day = |figure: &str| figure.parse().is_ok_and(|number: u32| number > 12);
             match language.to_lowercase().as_str() {
-                _ if is_day(first) || first == second || text.contains(&format!("{first}.{second}")) => {
+                _ if is_day(first)
+                    || first == second
+                    || text.contains(&format!("{first}.{second}")) =>
+                {
                     (year, second, first)
                 }
                 _ if is_day(second) => (year, first, second),
                 "en-us" => (year, first, second),
                 "" | "en" | "en-ca" => {
-                    return Err(r#"may be day or month first. Add its format, as in date "DD/MM/YYYY""#);
+                    return Err(
+                        r#"may be day or month first. Add its format, as in date "DD/MM/YYYY""#,
+                    );
                 }
                 _ => (year, second, first),
             }
@@ -108,11 +136,18 @@ pub fn read(text: &str, format: Option<&str>, language: &str) -> Result<Date, &'
 /// A date that a person gives: as `2026-11-30`, in `format`, or relative to `today`.
 pub fn given(text: &str, format: &str, today: Date) -> Option<Date> {
     let month_alone = || in_format(text, "YYYY-MM").filter(|_| !format.contains('D'));
-    let midnight = ["T00:00:00", " 00:00:00"].iter().find_map(|time| text.strip_suffix(time));
+    let midnight = ["T00:00:00", " 00:00:00"]
+        .iter()
+        .find_map(|time| text.strip_suffix(time));
     in_format(text, format)
         .or_else(|| in_format(midnight.unwrap_or(text), ISO))
         .or_else(month_alone)
-        .or_else(|| relative(&text.to_lowercase().split_whitespace().collect::<Vec<_>>(), today))
+        .or_else(|| {
+            relative(
+                &text.to_lowercase().split_whitespace().collect::<Vec<_>>(),
+                today,
+            )
+        })
 }
 
 fn relative(words: &[&str], today: Date) -> Option<Date> {
@@ -127,7 +162,13 @@ fn relative(words: &[&str], today: Date) -> Option<Date> {
         today.checked_add(span.ok()?).ok()
     };
     let period = |which: &str, unit: &str| {
-        let within = shift(["last", "this", "next"].iter().position(|word| *word == which)? as i64 - 1, unit)?;
+        let within = shift(
+            ["last", "this", "next"]
+                .iter()
+                .position(|word| *word == which)? as i64
+                - 1,
+            unit,
+        )?;
         let days = |count: i8| within.checked_add(Span::new().days(count)).ok();
         let since_monday = within.weekday().to_monday_zero_offset();
         match unit {
@@ -155,7 +196,8 @@ mod tests {
 
     #[test]
     fn a_pages_date_is_read_or_refused() {
-        let read = |text, format, language| read(text, format, language).map(|date| date.to_string());
+        let read =
+            |text, format, language| read(text, format, language).map(|date| date.to_string());
         for (text, language) in [
             ("2026-03-04T10:30:00", ""),
             ("March 4, 2026, 10:30 a.m.", ""),
@@ -165,10 +207,23 @@ mod tests {
             ("03/04/2026", "en-US"),
             ("04/03/2026", "en-GB"),
         ] {
-            assert_eq!(read(text, None, language).as_deref(), Ok("2026-03-04"), "{text}");
+            assert_eq!(
+                read(text, None, language).as_deref(),
+                Ok("2026-03-04"),
+                "{text}"
+            );
         }
-        assert_eq!(read("4/3/26", Some("D/M/YY"), "").as_deref(), Ok("2026-03-04"));
-        for text in ["03/04/2026", "14 January", "2026-02-30", "yesterday", "1 May 2026 to 3 May 2026"] {
+        assert_eq!(
+            read("4/3/26", Some("D/M/YY"), "").as_deref(),
+            Ok("2026-03-04")
+        );
+        for text in [
+            "03/04/2026",
+            "14 January",
+            "2026-02-30",
+            "yesterday",
+            "1 May 2026 to 3 May 2026",
+        ] {
             assert!(read(text, None, "en").is_err(), "{text}");
         }
     }
@@ -185,9 +240,22 @@ mod tests {
             ("2026-11", "MMM YYYY", "Nov 2026"),
             ("Nov 2026", "MMM YYYY", "Nov 2026"),
         ] {
-            assert_eq!(given(text, format, today).map(|date| write(date, format)).as_deref(), Some(date), "{text}");
+            assert_eq!(
+                given(text, format, today)
+                    .map(|date| write(date, format))
+                    .as_deref(),
+                Some(date),
+                "{text}"
+            );
         }
-        for text in ["2026-11", "03/04/2026", "soon", "in 60000 years", "2026-02-30", "12-11-10"] {
+        for text in [
+            "2026-11",
+            "03/04/2026",
+            "soon",
+            "in 60000 years",
+            "2026-02-30",
+            "12-11-10",
+        ] {
             assert_eq!(given(text, ISO, today), None, "{text}");
         }
     }

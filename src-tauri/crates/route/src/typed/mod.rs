@@ -30,7 +30,9 @@ impl Form {
     pub fn value_of(&self, text: &str, language: &str) -> Result<Value, String> {
         let value = match self {
             Self::Number => number::read(text, language).map(Value::Number),
-            Self::Date { format } => date::read(text, format.as_deref(), language).map(|date| date.to_string().into()),
+            Self::Date { format } => {
+                date::read(text, format.as_deref(), language).map(|date| date.to_string().into())
+            }
             Self::Attribute { .. } => Ok(text.into()),
         };
         value.map_err(|problem| format!("{} {problem}", quote(&clip(text, 80))))
@@ -39,5 +41,7 @@ impl Form {
 
 /// A value as later steps type it.
 pub fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), String::from)
 }

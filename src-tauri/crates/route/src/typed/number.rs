@@ -9,25 +9,42 @@ const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 fn writes_decimal_comma(language: &str) -> bool {
     let language = language.to_lowercase();
     let is_exception = ["de-ch", "es-mx", "es-us"].contains(&language.as_str());
-    !is_exception && COMMA_LANGUAGES.split(' ').any(|code| language.split('-').next() == Some(code))
+    !is_exception
+        && COMMA_LANGUAGES
+            .split(' ')
+            .any(|code| language.split('-').next() == Some(code))
 }
 
 /// The error completes a sentence that starts with the text.
 pub fn read(text: &str, language: &str) -> Result<Number, &'static str> {
     let is_digit = |c: char| c.is_ascii_digit();
-    let (Some(start), Some(end)) = (text.find(is_digit), text.rfind(is_digit)) else { return Err("holds no number") };
+    let (Some(start), Some(end)) = (text.find(is_digit), text.rfind(is_digit)) else {
+        return Err("holds no number");
+    };
     let (before, figure, after) = (&text[..start], &text[start..=end], &text[end + 1..]);
-    let unit: String = after.trim_start().chars().take_while(|c| c.is_alphabetic()).collect();
+    let unit: String = after
+        .trim_start()
+        .chars()
+        .take_while(|c| c.is_alphabetic())
+        .collect();
     let is_attached = after.starts_with(char::is_alphabetic);
     if is_attached && ["k", "K", "M", "B", "bn"].contains(&unit.as_str())
         || ["thousand", "million", "billion"].contains(&unit.as_str())
     {
         return Err("is rounded, so its number is not known");
     }
-    let starts_with_point = before.strip_suffix('.').is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
-    let figure = if starts_with_point { format!("0.{figure}") } else { figure.into() };
+    let starts_with_point = before
+        .strip_suffix('.')
+        .is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
+    let figure = if starts_with_point {
+        format!("0.{figure}")
+    } else {
+        figure.into()
+    };
     let plain = without_groups(&figure, language).ok_or("is not one number")?;
-    let sign = before.rfind(['-', '−', '–', '‑']).map(|at| (&before[..at], &before[at..]));
+    let sign = before
+        .rfind(['-', '−', '–', '‑'])
+        .map(|at| (&before[..at], &before[at..]));
     // The dash of "INV-12" or "Total - 5" is no sign, but that of "-€5" is.
     let has_minus = sign.is_some_and(|(left, from)| {
         let between: String = from.chars().skip(1).collect();
@@ -51,7 +68,11 @@ pub fn read(text: &str, language: &str) -> Result<Number, &'static str> {
 fn without_groups(figure: &str, language: &str) -> Option<String> {
     let marks: Vec<char> = figure.chars().filter(|c| !c.is_ascii_digit()).collect();
     let mut parts: Vec<&str> = figure.split(|c: char| !c.is_ascii_digit()).collect();
-    if !marks.iter().all(|mark| ['.', ','].contains(mark) || SPACERS.contains(mark)) || parts.contains(&"") {
+    if !marks
+        .iter()
+        .all(|mark| ['.', ','].contains(mark) || SPACERS.contains(mark))
+        || parts.contains(&"")
+    {
         return None;
     }
     let has_fraction = match marks.as_slice() {
@@ -67,7 +88,9 @@ fn without_groups(figure: &str, language: &str) -> Option<String> {
     let is_grouped = grouping.windows(2).all(|pair| pair[0] == pair[1])
         && parts[0].len() <= 3
         && parts.last().is_some_and(|last| last.len() == 3)
-        && parts[1..].iter().all(|part| part.len() == 3 || part.len() == 2 && grouping[0] == ',');
+        && parts[1..]
+            .iter()
+            .all(|part| part.len() == 3 || part.len() == 2 && grouping[0] == ',');
     (parts.len() == 1 || is_grouped)
         .then(|| parts.concat() + &fraction.map(|part| format!(".{part}")).unwrap_or_default())
 }
@@ -97,13 +120,27 @@ mod tests {
             ("(12)", "", "12"),
             ("$.50", "", "0.5"),
         ] {
-            assert_eq!(read(text, language).map(|read| read.to_string()).as_deref(), Ok(number), "{text}");
+            assert_eq!(
+                read(text, language).map(|read| read.to_string()).as_deref(),
+                Ok(number),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn what_is_not_one_number_is_refused() {
-        for text in ["", "none", "3 of 7", "1.2k", "2026-11-30", "1.2.3", "10:30", "1 2", "123456789012345678901"] {
+        for text in [
+            "",
+            "none",
+            "3 of 7",
+            "1.2k",
+            "2026-11-30",
+            "1.2.3",
+            "10:30",
+            "1 2",
+            "123456789012345678901",
+        ] {
             assert!(read(text, "en").is_err(), "{text}");
         }
     }

@@ -46,9 +46,20 @@ pub enum Folding {
 }
 
 pub fn lay_out(root: &Node, folding: Folding) -> Vec<Line<'_>> {
-    let has_main = root.walk().any(|node| node.kind == Kind::Region && node.role == "main");
+    let has_main = root
+        .walk()
+        .any(|node| node.kind == Kind::Region && node.role == "main");
     let mut lines = Vec::new();
-    add(root, if has_main { Rank::Navigation } else { Rank::Main }, folding, &mut lines);
+    add(
+        root,
+        if has_main {
+            Rank::Navigation
+        } else {
+            Rank::Main
+        },
+        folding,
+        &mut lines,
+    );
     lines
 }
 
@@ -62,25 +73,46 @@ fn add<'a>(node: &'a Node, outer: Rank, folding: Folding, lines: &mut Vec<Line<'
         _ => outer,
     };
     if let Some(items) = on_one_line(node) {
-        lines.extend((!items.is_empty()).then_some(Line { content: Content::Items(items), rank }));
+        lines.extend((!items.is_empty()).then_some(Line {
+            content: Content::Items(items),
+            rank,
+        }));
         return;
     }
     if node.is_printed()
-        || node.kind == Kind::Region && matches!(node.role.as_str(), "dialog" | "alertdialog" | "frame")
+        || node.kind == Kind::Region
+            && matches!(node.role.as_str(), "dialog" | "alertdialog" | "frame")
     {
-        lines.push(Line { content: Content::Items(vec![node]), rank });
+        lines.push(Line {
+            content: Content::Items(vec![node]),
+            rank,
+        });
     }
     let is_header = |row: &&Node| row.states.iter().any(|state| state == "header");
     let headers = node.children.iter().take_while(is_header).count();
     let rows = node.children.len() - headers;
     let folds = node.kind == Kind::List && rows > WHOLE_UP_TO && folding == Folding::LongLists;
-    let shown = if folds { headers + FIRST_ROWS } else { node.children.len() };
-    let inner = if folding == Folding::InnerLists { Folding::LongLists } else { folding };
+    let shown = if folds {
+        headers + FIRST_ROWS
+    } else {
+        node.children.len()
+    };
+    let inner = if folding == Folding::InnerLists {
+        Folding::LongLists
+    } else {
+        folding
+    };
     for child in &node.children[..shown] {
         add(child, rank, inner, lines);
     }
     if folds {
-        lines.push(Line { content: Content::Folded { list: node, rows: rows - FIRST_ROWS }, rank });
+        lines.push(Line {
+            content: Content::Folded {
+                list: node,
+                rows: rows - FIRST_ROWS,
+            },
+            rank,
+        });
     }
 }
 
@@ -91,7 +123,8 @@ fn on_one_line(node: &Node) -> Option<Vec<&Node>> {
     }
     let mut items = Vec::new();
     for inner in node.walk() {
-        let is_block = inner.kind == Kind::Region || inner.kind == Kind::List && inner.children.len() > 4;
+        let is_block =
+            inner.kind == Kind::Region || inner.kind == Kind::List && inner.children.len() > 4;
         if is_block || items.len() == MOST_ON_A_LINE && node.role != "row" {
             return None;
         }

@@ -55,7 +55,10 @@ pub struct Node {
 
 impl Node {
     pub fn id(&self) -> NodeId {
-        NodeId { document: self.document, handle: self.handle }
+        NodeId {
+            document: self.document,
+            handle: self.handle,
+        }
     }
 
     pub fn is_printed(&self) -> bool {
@@ -83,7 +86,13 @@ impl Node {
     }
 
     pub fn says(&self, words: &str) -> bool {
-        let texts = [&self.name, &self.text].into_iter().chain(&self.value).chain(&self.choices);
-        self.is_printed() && texts.into_iter().any(|text| crate::words::holds_text(text, words))
+        let texts = [&self.name, &self.text]
+            .into_iter()
+            .chain(&self.value)
+            .chain(&self.choices);
+        self.is_printed()
+            && texts
+                .into_iter()
+                .any(|text| crate::words::holds_text(text, words))
     }
 }

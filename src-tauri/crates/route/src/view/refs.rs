@@ -17,7 +17,10 @@ pub struct Refs {
 
 impl Refs {
     pub fn after(spent: u32) -> Self {
-        Self { spent, ..Self::default() }
+        Self {
+            spent,
+            ..Self::default()
+        }
     }
 
     pub fn number(&mut self, node: &Node) -> u32 {
@@ -39,7 +42,9 @@ impl Refs {
     }
 
     pub fn element(&self, number: u32) -> Option<NodeId> {
-        self.elements.get(number.checked_sub(self.spent + 1)? as usize).copied()
+        self.elements
+            .get(number.checked_sub(self.spent + 1)? as usize)
+            .copied()
     }
 
     pub fn pick(&self, number: u32) -> Option<&Pick> {

@@ -29,22 +29,39 @@ impl Viewer {
     pub fn page(&mut self, outline: &Outline) -> String {
         let lines = lay_out(&outline.root, Folding::LongLists);
         self.remember(outline, &lines);
-        let body = if lines.is_empty() { "(nothing is visible)".into() } else { self.print(&lines, true) };
-        format!("page {} {}\n{body}", quote(&clip(&outline.title, 100)), clip(&outline.address, 200))
+        let body = if lines.is_empty() {
+            "(nothing is visible)".into()
+        } else {
+            self.print(&lines, true)
+        };
+        format!(
+            "page {} {}\n{body}",
+            quote(&clip(&outline.title, 100)),
+            clip(&outline.address, 200)
+        )
     }
 
     /// The whole page if it is a new one, else the lines that are new.
     pub fn changes(&mut self, outline: &Outline) -> String {
         let lines = lay_out(&outline.root, Folding::LongLists);
-        let fresh: Vec<_> = lines.iter().filter(|line| !self.known.contains(&identity(line))).cloned().collect();
-        if outline.root.document != self.document || fresh.len() > 8 && fresh.len() * 10 > lines.len() * 8 {
+        let fresh: Vec<_> = lines
+            .iter()
+            .filter(|line| !self.known.contains(&identity(line)))
+            .cloned()
+            .collect();
+        if outline.root.document != self.document
+            || fresh.len() > 8 && fresh.len() * 10 > lines.len() * 8
+        {
             return self.page(outline);
         }
         let gone = self.known.len().saturating_sub(lines.len());
         self.remember(outline, &lines);
         let mut text = self.print(&fresh, true);
         if gone > 0 {
-            text += &format!("{}-{gone} lines gone", if text.is_empty() { "" } else { "\n" });
+            text += &format!(
+                "{}-{gone} lines gone",
+                if text.is_empty() { "" } else { "\n" }
+            );
         }
         text
     }
@@ -52,16 +69,26 @@ impl Viewer {
     pub fn part(&mut self, node: &Node) -> String {
         match lay_out(node, Folding::InnerLists) {
             lines if lines.is_empty() => "(nothing is visible in it)".into(),
-            _ if node.is_printed() && node.children.is_empty() => self.item(node, BUDGET, BUDGET / 16),
+            _ if node.is_printed() && node.children.is_empty() => {
+                self.item(node, BUDGET, BUDGET / 16)
+            }
             lines => self.print(&lines, false),
         }
     }
 
     /// The page from one element on, with nothing folded.
     pub fn onward(&mut self, outline: &Outline, id: NodeId) -> Option<String> {
-        let first = outline.root.path_to(id)?.pop()?.walk().find(|node| node.is_printed())?.id();
+        let first = outline
+            .root
+            .path_to(id)?
+            .pop()?
+            .walk()
+            .find(|node| node.is_printed())?
+            .id();
         let lines = lay_out(&outline.root, Folding::Nothing);
-        let start = lines.iter().position(|line| line.nodes().iter().any(|node| node.id() == first))?;
+        let start = lines
+            .iter()
+            .position(|line| line.nodes().iter().any(|node| node.id() == first))?;
         Some(self.print(&lines[start..], false))
     }
 
@@ -69,16 +96,30 @@ impl Viewer {
     pub fn search(&mut self, outline: &Outline, words: &str) -> String {
         let mut lines = lay_out(&outline.root, Folding::Nothing);
         lines.retain(|line| line.nodes().iter().any(|node| node.says(words)));
-        let slack = |line: &Line| line.nodes().iter().filter(|node| node.says(words)).map(|node| node.name.len()).min();
+        let slack = |line: &Line| {
+            line.nodes()
+                .iter()
+                .filter(|node| node.says(words))
+                .map(|node| node.name.len())
+                .min()
+        };
         let mut by_closeness: Vec<_> = (0..lines.len()).collect();
         by_closeness.sort_by_key(|at| slack(&lines[*at]));
         let mut left = BUDGET / 2;
         let mut shown: Vec<_> = by_closeness
             .into_iter()
-            .take_while(|at| spend(&mut left, self.cost(&lines[*at], SHORT_TEXT).min(BUDGET / 2)))
+            .take_while(|at| {
+                spend(
+                    &mut left,
+                    self.cost(&lines[*at], SHORT_TEXT).min(BUDGET / 2),
+                )
+            })
             .collect();
         shown.sort_unstable();
-        let mut printed: Vec<_> = shown.iter().map(|at| self.found_line(&lines[*at], words)).collect();
+        let mut printed: Vec<_> = shown
+            .iter()
+            .map(|at| self.found_line(&lines[*at], words))
+            .collect();
         match lines.len() - shown.len() {
             0 if shown.is_empty() => printed.push("(no visible text has those words)".into()),
             0 => {}
@@ -92,7 +133,9 @@ impl Viewer {
         let lines = lay_out(&outline.root, Folding::Nothing);
         let mut printed: Vec<String> = Vec::new();
         for id in ids {
-            let line = lines.iter().find(|line| line.nodes().iter().any(|node| node.id() == *id));
+            let line = lines
+                .iter()
+                .find(|line| line.nodes().iter().any(|node| node.id() == *id));
             let node = || outline.root.walk().find(|node| node.id() == *id);
             let text = match line {
                 Some(line) => Some(self.line(line, SHORT_TEXT)),
@@ -110,15 +153,28 @@ impl Viewer {
 
     fn print(&mut self, lines: &[Line], by_rank: bool) -> String {
         let fits_whole = |most_text| {
-            lines.iter().try_fold(BUDGET, |left, line| left.checked_sub(self.cost(line, most_text))).is_some()
+            lines
+                .iter()
+                .try_fold(BUDGET, |left, line| {
+                    left.checked_sub(self.cost(line, most_text))
+                })
+                .is_some()
         };
-        let most_text = if fits_whole(LONG_TEXT) || !by_rank { LONG_TEXT } else { SHORT_TEXT };
+        let most_text = if fits_whole(LONG_TEXT) || !by_rank {
+            LONG_TEXT
+        } else {
+            SHORT_TEXT
+        };
         let shown = match (fits_whole(most_text), by_rank) {
             (true, _) => vec![true; lines.len()],
             (false, true) => self.choose(lines),
             (false, false) => {
                 let mut left = BUDGET - GAP_COST;
-                let count = lines.iter().take_while(|line| spend(&mut left, self.cost(line, most_text))).count().max(1);
+                let count = lines
+                    .iter()
+                    .take_while(|line| spend(&mut left, self.cost(line, most_text)))
+                    .count()
+                    .max(1);
                 (0..lines.len()).map(|at| at < count).collect()
             }
         };
@@ -128,7 +184,10 @@ impl Viewer {
             let gap = shown[at..].iter().take_while(|shown| !**shown).count();
             printed.push(match gap {
                 0 => self.line(&lines[at], most_text),
-                _ => format!("+{gap} lines: look from e{}", self.refs.number(lines[at].nodes()[0])),
+                _ => format!(
+                    "+{gap} lines: look from e{}",
+                    self.refs.number(lines[at].nodes()[0])
+                ),
             });
             at += gap.max(1);
         }
@@ -151,23 +210,37 @@ impl Viewer {
                 }
             }
         };
-        let has = |line: &Line, roles: &[&str]| line.nodes().iter().any(|node| roles.contains(&node.role.as_str()));
+        let has = |line: &Line, roles: &[&str]| {
+            line.nodes()
+                .iter()
+                .any(|node| roles.contains(&node.role.as_str()))
+        };
         let mut headings = HashMap::<&str, usize>::new();
-        for node in lines.iter().flat_map(Line::nodes).filter(|node| node.role == "heading") {
+        for node in lines
+            .iter()
+            .flat_map(Line::nodes)
+            .filter(|node| node.role == "heading")
+        {
             *headings.entry(&node.name).or_default() += 1;
         }
         // A heading that stands many times, such as "Example", leads nowhere in particular.
         let is_signpost = |line: &Line| {
-            line.nodes()
-                .iter()
-                .any(|node| node.role == "heading" && headings.get(node.name.as_str()).is_some_and(|count| *count < 3))
+            line.nodes().iter().any(|node| {
+                node.role == "heading"
+                    && headings
+                        .get(node.name.as_str())
+                        .is_some_and(|count| *count < 3)
+            })
         };
         take(BUDGET * 3 / 4, true, &|line| line.rank == Rank::Dialog);
         take(BUDGET / 2, true, &|line| line.rank == Rank::Main);
         take(BUDGET / 6, true, &|line| line.rank == Rank::Navigation);
-        take(BUDGET / 6, false, &|line| has(line, &["textbox", "searchbox", "combobox", "spinbutton"]));
         take(BUDGET / 6, false, &|line| {
-            line.rank == Rank::Main && (is_signpost(line) || matches!(line.content, Content::Folded { .. }))
+            has(line, &["textbox", "searchbox", "combobox", "spinbutton"])
+        });
+        take(BUDGET / 6, false, &|line| {
+            line.rank == Rank::Main
+                && (is_signpost(line) || matches!(line.content, Content::Folded { .. }))
         });
         for rank in [Rank::Main, Rank::Navigation, Rank::Footer] {
             take(BUDGET, true, &|line| line.rank == rank);
@@ -180,17 +253,23 @@ impl Viewer {
             Content::Folded { .. } => GAP_COST,
             Content::Items(nodes) => nodes
                 .iter()
-                .map(|node| describe(node, most_text, MOST_CHOICES).chars().count() + self.refs.width() + 4)
+                .map(|node| {
+                    describe(node, most_text, MOST_CHOICES).chars().count() + self.refs.width() + 4
+                })
                 .sum(),
         }
     }
 
     fn line(&mut self, line: &Line, most_text: usize) -> String {
         match &line.content {
-            Content::Folded { list, rows } => format!("+{rows} rows: look e{}", self.refs.number(list)),
-            Content::Items(nodes) => {
-                nodes.iter().map(|node| self.item(node, most_text, MOST_CHOICES)).collect::<Vec<_>>().join(" · ")
+            Content::Folded { list, rows } => {
+                format!("+{rows} rows: look e{}", self.refs.number(list))
             }
+            Content::Items(nodes) => nodes
+                .iter()
+                .map(|node| self.item(node, most_text, MOST_CHOICES))
+                .collect::<Vec<_>>()
+                .join(" · "),
         }
     }
 
@@ -199,14 +278,23 @@ impl Viewer {
         let items = line.nodes().iter().map(|node| {
             let chars: Vec<_> = node.name.chars().collect();
             let lower = node.name.to_lowercase();
-            let at = lower.find(&words.to_lowercase()).map_or(0, |byte| lower[..byte].chars().count()).min(chars.len());
-            let start = if at + words.chars().count() > SHORT_TEXT { at.saturating_sub(30) } else { 0 };
-            let name =
-                if start > 0 { std::iter::once(&'…').chain(&chars[start..]).collect() } else { node.name.clone() };
-            let choices = node
-                .choices
-                .iter()
-                .filter(|choice| node.choices.len() <= MOST_CHOICES || crate::words::holds_text(choice, words));
+            let at = lower
+                .find(&words.to_lowercase())
+                .map_or(0, |byte| lower[..byte].chars().count())
+                .min(chars.len());
+            let start = if at + words.chars().count() > SHORT_TEXT {
+                at.saturating_sub(30)
+            } else {
+                0
+            };
+            let name = if start > 0 {
+                std::iter::once(&'…').chain(&chars[start..]).collect()
+            } else {
+                node.name.clone()
+            };
+            let choices = node.choices.iter().filter(|choice| {
+                node.choices.len() <= MOST_CHOICES || crate::words::holds_text(choice, words)
+            });
             let cut = Node {
                 name,
                 choices: choices.cloned().collect(),
@@ -224,7 +312,11 @@ impl Viewer {
     }
 
     fn item(&mut self, node: &Node, most_text: usize, most_choices: usize) -> String {
-        format!("e{} {}", self.refs.number(node), describe(node, most_text, most_choices))
+        format!(
+            "e{} {}",
+            self.refs.number(node),
+            describe(node, most_text, most_choices)
+        )
     }
 }
 
@@ -234,24 +326,50 @@ fn spend(left: &mut usize, cost: usize) -> bool {
 
 fn describe(node: &Node, most_text: usize, most_choices: usize) -> String {
     let shown = |text: &str| quote(&clip(text, most_text));
-    let is_plain = node.kind == Kind::Text && !matches!(node.role.as_str(), "heading" | "img" | "alert" | "status");
+    let is_plain = node.kind == Kind::Text
+        && !matches!(node.role.as_str(), "heading" | "img" | "alert" | "status");
     let mut parts = Vec::from_iter((!is_plain).then(|| node.role.clone()));
     parts.extend((is_plain || !node.name.is_empty()).then(|| shown(&node.name)));
     parts.extend((!node.text.is_empty()).then(|| format!("shows {}", shown(&node.text))));
-    parts.extend(node.value.as_ref().filter(|value| !value.is_empty()).map(|value| format!("= {}", shown(value))));
+    parts.extend(
+        node.value
+            .as_ref()
+            .filter(|value| !value.is_empty())
+            .map(|value| format!("= {}", shown(value))),
+    );
     if !node.choices.is_empty() {
-        let mut choices: Vec<_> = node.choices.iter().take(most_choices).map(|choice| shown(choice)).collect();
-        choices.extend((node.choices.len() > most_choices).then(|| format!("+{}", node.choices.len() - most_choices)));
+        let mut choices: Vec<_> = node
+            .choices
+            .iter()
+            .take(most_choices)
+            .map(|choice| shown(choice))
+            .collect();
+        choices.extend(
+            (node.choices.len() > most_choices)
+                .then(|| format!("+{}", node.choices.len() - most_choices)),
+        );
         parts.push(format!("of {}", choices.join("|")));
     }
-    parts.extend(node.states.iter().filter(|state| *state != "header").cloned());
+    parts.extend(
+        node.states
+            .iter()
+            .filter(|state| *state != "header")
+            .cloned(),
+    );
     parts.join(" ")
 }
 
 fn identity(line: &Line) -> u64 {
     let mut hasher = DefaultHasher::new();
     for node in line.nodes() {
-        (node.id(), &node.name, &node.value, &node.states, &node.choices).hash(&mut hasher);
+        (
+            node.id(),
+            &node.name,
+            &node.value,
+            &node.states,
+            &node.choices,
+        )
+            .hash(&mut hasher);
     }
     if let Content::Folded { rows, .. } = line.content {
         rows.hash(&mut hasher);

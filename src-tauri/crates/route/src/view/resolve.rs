@@ -14,16 +14,30 @@ pub fn resolve(root: &Node, query: &Query, refs: &Refs, exact: bool) -> Vec<Node
 
 /// `exact` decides for each of the query's texts.
 pub fn resolve_with(root: &Node, query: &Query, refs: &Refs, exact: Exact) -> Vec<NodeId> {
-    find(root, query, refs, exact).into_iter().map(Node::id).collect()
+    find(root, query, refs, exact)
+        .into_iter()
+        .map(Node::id)
+        .collect()
 }
 
 fn find<'a>(root: &'a Node, query: &Query, refs: &Refs, exact: Exact) -> Vec<&'a Node> {
-    let scopes = query.within.as_ref().map_or(vec![root], |outer| find(root, outer, refs, exact));
+    let scopes = query
+        .within
+        .as_ref()
+        .map_or(vec![root], |outer| find(root, outer, refs, exact));
     let pool = scopes.iter().flat_map(|scope| scope.walk());
     let mut found: Vec<_> = match &query.pick {
-        Pick::Ref(number) => pool.filter(|node| Some(node.id()) == refs.element(*number)).collect(),
-        Pick::Css(selector) => pool.filter(|node| node.selectors.contains(selector)).collect(),
-        Pick::Text(text) => prefer_controls(named(pool.filter(|node| node.is_printed()).collect(), text, exact)),
+        Pick::Ref(number) => pool
+            .filter(|node| Some(node.id()) == refs.element(*number))
+            .collect(),
+        Pick::Css(selector) => pool
+            .filter(|node| node.selectors.contains(selector))
+            .collect(),
+        Pick::Text(text) => prefer_controls(named(
+            pool.filter(|node| node.is_printed()).collect(),
+            text,
+            exact,
+        )),
         Pick::Role { role, name } => {
             let of_role = pool.filter(|node| has_role(node, role)).collect();
             match name.as_deref().filter(|name| !name.is_empty()) {
@@ -35,12 +49,22 @@ fn find<'a>(root: &'a Node, query: &Query, refs: &Refs, exact: Exact) -> Vec<&'a
     let mut listed = std::collections::HashSet::new();
     found.retain(|node| listed.insert(node.id()));
     match (&query.near, &query.within) {
-        (Some(words), _) => {
-            nearest(root, found, &named(root.walk().filter(|node| node.is_printed()).collect(), words, exact))
-        }
+        (Some(words), _) => nearest(
+            root,
+            found,
+            &named(
+                root.walk().filter(|node| node.is_printed()).collect(),
+                words,
+                exact,
+            ),
+        ),
         // `in "Bob"` names a cell, and means its row.
         (None, Some(_)) if found.is_empty() && scopes.iter().all(|scope| scope.is_printed()) => {
-            nearest(root, find(root, &query.pick.clone().into(), refs, exact), &scopes)
+            nearest(
+                root,
+                find(root, &query.pick.clone().into(), refs, exact),
+                &scopes,
+            )
         }
         _ => found,
     }
@@ -67,17 +91,38 @@ fn named<'a>(nodes: Vec<&'a Node>, name: &str, exact: Exact) -> Vec<&'a Node> {
     let passes = |node: &Node, test: &dyn Fn(&str) -> bool| match node.is_printed() {
         true => test(&node.name) || !node.text.is_empty() && test(&node.text),
         // A row or a region goes by what it holds.
-        false => test(&node.name) || node.walk().any(|inner| inner.is_printed() && test(&inner.name)),
+        false => {
+            test(&node.name)
+                || node
+                    .walk()
+                    .any(|inner| inner.is_printed() && test(&inner.name))
+        }
     };
-    let passing = tests.iter().map(|test| nodes.iter().copied().filter(|node| passes(node, test)).collect::<Vec<_>>());
-    passing.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+    let passing = tests.iter().map(|test| {
+        nodes
+            .iter()
+            .copied()
+            .filter(|node| passes(node, test))
+            .collect::<Vec<_>>()
+    });
+    passing
+        .into_iter()
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }
 
 /// A heading that only wraps a link is not a second match.
 fn prefer_controls(found: Vec<&Node>) -> Vec<&Node> {
-    let holds_another =
-        |node: &Node| node.walk().skip(1).any(|inner| found.iter().any(|other| other.id() == inner.id()));
-    found.iter().copied().filter(|node| node.children.is_empty() || !holds_another(node)).collect()
+    let holds_another = |node: &Node| {
+        node.walk()
+            .skip(1)
+            .any(|inner| found.iter().any(|other| other.id() == inner.id()))
+    };
+    found
+        .iter()
+        .copied()
+        .filter(|node| node.children.is_empty() || !holds_another(node))
+        .collect()
 }
 
 /// Those that share the smallest container with one of the anchors.
@@ -85,22 +130,45 @@ fn nearest<'a>(root: &'a Node, found: Vec<&'a Node>, anchors: &[&Node]) -> Vec<&
     let wanted: std::collections::HashSet<_> = found.iter().map(|node| node.id()).collect();
     let mut best: Vec<(usize, Vec<&Node>)> = Vec::new();
     for anchor in anchors.iter().take(200) {
-        let Some(path) = root.path_to(anchor.id()) else { continue };
+        let Some(path) = root.path_to(anchor.id()) else {
+            continue;
+        };
         for container in path.iter().rev() {
             let all: Vec<_> = container.walk().collect();
-            let mut inside: Vec<_> = all.iter().copied().filter(|node| wanted.contains(&node.id())).collect();
+            let mut inside: Vec<_> = all
+                .iter()
+                .copied()
+                .filter(|node| wanted.contains(&node.id()))
+                .collect();
             if inside.is_empty() {
                 // The words are in a row that has no such control; the next row's will not do.
-                if matches!(container.role.as_str(), "row" | "listitem" | "article") { break } else { continue }
+                if matches!(container.role.as_str(), "row" | "listitem" | "article") {
+                    break;
+                } else {
+                    continue;
+                }
             }
             if inside.len() > 1 && container.kind != Kind::Line && container.kind != Kind::List {
                 // In a flat run of captions and controls, a caption's control is the one that follows it.
-                let after = all.iter().skip_while(|node| node.id() != anchor.id()).skip(1);
-                let next =
-                    after.copied().take_while(|node| node.role != "heading").find(|node| wanted.contains(&node.id()));
+                let after = all
+                    .iter()
+                    .skip_while(|node| node.id() != anchor.id())
+                    .skip(1);
+                let next = after
+                    .copied()
+                    .take_while(|node| node.role != "heading")
+                    .find(|node| wanted.contains(&node.id()));
                 inside = next.map_or(inside, |node| vec![node]);
             }
-            best.push((all.len() / if container.kind == Kind::Line { all.len() } else { 1 }, inside));
+            best.push((
+                all.len()
+                    / if container.kind == Kind::Line {
+                        all.len()
+                    } else {
+                        1
+                    },
+                inside,
+            ));
             break;
         }
     }
@@ -111,5 +179,8 @@ fn nearest<'a>(root: &'a Node, found: Vec<&'a Node>, anchors: &[&Node]) -> Vec<&
         .flat_map(|(_, nodes)| nodes)
         .map(|node| node.id())
         .collect();
-    found.into_iter().filter(|node| kept.contains(&node.id())).collect()
+    found
+        .into_iter()
+        .filter(|node| kept.contains(&node.id()))
+        .collect()
 }

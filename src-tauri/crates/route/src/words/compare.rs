@@ -33,48 +33,86 @@ impl Wording {
 pub fn compare(old: &str, new: &str, keyed: bool) -> Wording {
     let (old_words, new_words) = (words(old), words(new));
     let has_figure = |words: &[String]| words.iter().any(|word| is_figure(word));
-    if old_words == new_words || old_words.concat() == new_words.concat() && !has_figure(&old_words) {
+    if old_words == new_words || old_words.concat() == new_words.concat() && !has_figure(&old_words)
+    {
         return Wording::Same;
     }
     if old_words.is_empty() || new_words.is_empty() {
         return Wording::Missing;
     }
-    let split = |words: Vec<String>| words.into_iter().partition::<Vec<_>, _>(|word| is_figure(word));
+    let split = |words: Vec<String>| {
+        words
+            .into_iter()
+            .partition::<Vec<_>, _>(|word| is_figure(word))
+    };
     let ((old_figures, old_words), (new_figures, new_words)) = (split(old_words), split(new_words));
     if old_figures != new_figures {
-        let is_key = keyed || old_words.is_empty() || has_code(old) || has_code(new) && !old_figures.is_empty();
-        if is_key && !old_figures.iter().all(|figure| new_figures.contains(figure)) || keyed && old_figures.is_empty() {
+        let is_key = keyed
+            || old_words.is_empty()
+            || has_code(old)
+            || has_code(new) && !old_figures.is_empty();
+        if is_key
+            && !old_figures
+                .iter()
+                .all(|figure| new_figures.contains(figure))
+            || keyed && old_figures.is_empty()
+        {
             return Wording::Opposed;
         }
         if old_words == new_words {
-            return if is_key { Wording::Extended } else { Wording::Recounted };
+            return if is_key {
+                Wording::Extended
+            } else {
+                Wording::Recounted
+            };
         }
     }
-    compare_terms(&terms(&old_words), &terms(&new_words), old_words.iter().any(|word| word == "to"))
+    compare_terms(
+        &terms(&old_words),
+        &terms(&new_words),
+        old_words.iter().any(|word| word == "to"),
+    )
 }
 
 fn compare_terms(old: &[Term], new: &[Term], has_direction: bool) -> Wording {
     let lacking = |these: &[Term], those: &[Term]| -> Vec<Term> {
-        these.iter().filter(|term| !those.iter().any(|other| other.word == term.word)).cloned().collect()
+        these
+            .iter()
+            .filter(|term| !those.iter().any(|other| other.word == term.word))
+            .cloned()
+            .collect()
     };
     let (removed, added) = (lacking(old, new), lacking(new, old));
     let shared = old.len() - removed.len();
     let decides = |term: &Term| term.weight.is_some_and(|weight| weight != Weight::Noun);
-    let negates =
-        |a: &Term, b: &Term| ["un", "de", "dis", "in", "non"].iter().any(|p| a.word.strip_prefix(p) == Some(&b.word));
-    if removed.iter().any(|a| added.iter().any(|b| negates(a, b) || negates(b, a))) {
+    let negates = |a: &Term, b: &Term| {
+        ["un", "de", "dis", "in", "non"]
+            .iter()
+            .any(|p| a.word.strip_prefix(p) == Some(&b.word))
+    };
+    if removed
+        .iter()
+        .any(|a| added.iter().any(|b| negates(a, b) || negates(b, a)))
+    {
         return Wording::Opposed;
     }
     match (removed.is_empty(), added.is_empty()) {
         (true, true) if old.is_empty() => Wording::Unrelated,
-        (true, true) if has_direction && !old.iter().map(|t| &t.word).eq(new.iter().map(|t| &t.word)) => {
+        (true, true)
+            if has_direction && !old.iter().map(|t| &t.word).eq(new.iter().map(|t| &t.word)) =>
+        {
             Wording::Opposed
         }
         (true, true) => Wording::Reworded,
         _ if shared == 0 => {
-            let both_known = removed.iter().any(|t| t.weight.is_some()) && added.iter().any(|t| t.weight.is_some());
+            let both_known = removed.iter().any(|t| t.weight.is_some())
+                && added.iter().any(|t| t.weight.is_some());
             let turns_risky = added.iter().any(|term| term.weight == Some(Weight::Risky));
-            if both_known || turns_risky { Wording::Opposed } else { Wording::Unrelated }
+            if both_known || turns_risky {
+                Wording::Opposed
+            } else {
+                Wording::Unrelated
+            }
         }
         _ if removed.iter().chain(&added).any(decides) => Wording::Opposed,
         (false, false) => Wording::Altered,
@@ -86,7 +124,9 @@ fn compare_terms(old: &[Term], new: &[Term], has_direction: bool) -> Wording {
 fn has_code(text: &str) -> bool {
     text.split_whitespace().any(|word| {
         word.contains(|c: char| c.is_ascii_digit())
-            && word.trim_start_matches('(').starts_with(|c: char| c == '#' || c.is_uppercase())
+            && word
+                .trim_start_matches('(')
+                .starts_with(|c: char| c == '#' || c.is_uppercase())
             && !word.contains('(')
     })
 }
@@ -104,7 +144,10 @@ pub fn overlap(a: &str, b: &str) -> f64 {
         words
     };
     let (a, b) = (set(a), set(b));
-    let shared = a.iter().filter(|word| b.binary_search(word).is_ok()).count();
+    let shared = a
+        .iter()
+        .filter(|word| b.binary_search(word).is_ok())
+        .count();
     2.0 * shared as f64 / (a.len() + b.len()).max(1) as f64
 }
 
@@ -151,12 +194,26 @@ mod tests {
 
     #[test]
     fn risk_is_read_from_the_verb() {
-        let risky = ["Place order", "Delete", "Pay now", "Confirm payment", "Post", "Yes, delete it", "Supprimer"];
+        let risky = [
+            "Place order",
+            "Delete",
+            "Pay now",
+            "Confirm payment",
+            "Post",
+            "Yes, delete it",
+            "Supprimer",
+        ];
         assert!(risky.iter().all(|name| crate::words::is_risky(name, false)));
         assert!(
-            ["Orders", "Order history", "Save", "Sent items", "Show a book"]
-                .iter()
-                .all(|name| !crate::words::is_risky(name, true))
+            [
+                "Orders",
+                "Order history",
+                "Save",
+                "Sent items",
+                "Show a book"
+            ]
+            .iter()
+            .all(|name| !crate::words::is_risky(name, true))
         );
     }
 }

@@ -24,9 +24,15 @@ fn each_word(text: &str, mut take: impl FnMut(&str)) {
         take(word);
     };
     if text.is_ascii() {
-        split_words(text.bytes().map(|byte| char::from(byte.to_ascii_lowercase())), counted);
+        split_words(
+            text.bytes()
+                .map(|byte| char::from(byte.to_ascii_lowercase())),
+            counted,
+        );
     } else {
-        let unaccented = text.nfkd().filter(|c| !is_combining_mark(*c) || *c > '\u{36f}');
+        let unaccented = text
+            .nfkd()
+            .filter(|c| !is_combining_mark(*c) || *c > '\u{36f}');
         split_words(unaccented.flat_map(char::to_lowercase), counted);
     }
     if count == 0 && !text.trim().is_empty() {
@@ -63,7 +69,9 @@ fn split_words(folded: impl Iterator<Item = char>, mut take: impl FnMut(&str)) {
 pub(crate) fn digest(word: &[u8]) -> u64 {
     word.iter()
         .copied()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        })
 }
 
 /// A number or a part of a date.
@@ -73,14 +81,22 @@ pub fn is_figure(word: &str) -> bool {
 
 /// The words that are not figures.
 pub fn wording(text: &str) -> Vec<String> {
-    words(text).into_iter().filter(|word| !is_figure(word)).collect()
+    words(text)
+        .into_iter()
+        .filter(|word| !is_figure(word))
+        .collect()
 }
 
 /// Keys are compared strictly: `Lund` is not `Lundby`, and `a.b` is not `a-b`.
 pub fn same_key(a: &str, b: &str) -> bool {
     let plain = |text: &str| {
         let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        spaced.trim_start_matches('#').trim_end_matches([':', '.', ' ', '*']).nfc().collect::<String>().to_lowercase()
+        spaced
+            .trim_start_matches('#')
+            .trim_end_matches([':', '.', ' ', '*'])
+            .nfc()
+            .collect::<String>()
+            .to_lowercase()
     };
     plain(a) == plain(b)
 }
@@ -93,7 +109,13 @@ pub fn holds_words(text: &str, part: &str) -> bool {
 
 /// Whether `part` stands in `text`, whatever the case and spacing.
 pub fn holds_text(text: &str, part: &str) -> bool {
-    let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('’', "'");
+    let plain = |text: &str| {
+        text.split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .to_lowercase()
+            .replace('’', "'")
+    };
     plain(text).contains(&plain(part))
 }
 
@@ -116,5 +138,8 @@ pub fn is_generated(id: &str) -> bool {
 
 /// "1 step", "2 steps".
 pub fn count<N: std::fmt::Display + PartialEq + From<u8>>(number: N, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == N::from(1) { "" } else { "s" })
+    format!(
+        "{number} {thing}{}",
+        if number == N::from(1) { "" } else { "s" }
+    )
 }

@@ -44,13 +44,18 @@ fn says(text: &str, phrases: &str) -> bool {
     phrases.split_whitespace().any(|phrase| {
         // Scripts that are written without spaces have no word edges.
         let unspaced = phrase.starts_with(|c| c > '\u{2e80}');
-        text.match_indices(phrase)
-            .any(|(at, _)| unspaced || text[..at].ends_with('_') && text[at + phrase.len()..].starts_with('_'))
+        text.match_indices(phrase).any(|(at, _)| {
+            unspaced || text[..at].ends_with('_') && text[at + phrase.len()..].starts_with('_')
+        })
     })
 }
 
 pub fn says_failure(text: &str) -> bool {
-    says(text, FAILURE) && !says(text, "no_errors 0_errors 0_failed without_errors no_problem do_not_reply")
+    says(text, FAILURE)
+        && !says(
+            text,
+            "no_errors 0_errors 0_failed without_errors no_problem do_not_reply",
+        )
 }
 
 pub fn says_success(text: &str) -> bool {
@@ -72,7 +77,9 @@ pub fn other_outcome(learned: &str, said: &str) -> bool {
     const HALF_DONE: &str = "draft pending awaiting but however partially review verify";
     let deed = |text: &str| DEEDS.iter().position(|deed| says(text, deed));
     let is_destructive = |text: &str| says(text, "deleted removed cancelled canceled");
-    deed(learned).zip(deed(said)).is_some_and(|(was, is)| was != is)
+    deed(learned)
+        .zip(deed(said))
+        .is_some_and(|(was, is)| was != is)
         || is_destructive(said) && !is_destructive(learned)
         || says(said, HALF_DONE) && !says(learned, HALF_DONE)
 }
@@ -82,20 +89,29 @@ pub fn says_working(text: &str) -> bool {
     let text = text.trim();
     let count = words(text).len();
     let trails_off = text.ends_with('…') || text.ends_with("...");
-    let starts_so = text.split_whitespace().next().is_some_and(|first| says(first, WORKING));
+    let starts_so = text
+        .split_whitespace()
+        .next()
+        .is_some_and(|first| says(first, WORKING));
     matches!(text, "…" | "...")
-        || says(text, WORKING) && (trails_off && count <= 6 || starts_so && count == 1 || says(text, "please_wait"))
+        || says(text, WORKING)
+            && (trails_off && count <= 6 || starts_so && count == 1 || says(text, "please_wait"))
 }
 
 /// It stands where a value could not be fetched. "Failed" alone may well be the value.
 pub fn says_not_loaded(text: &str) -> bool {
-    says(text, "failed_to_load failed_to_fetch not_load not_be_loaded couldnt_load unable_to_load error_loading")
-        || says(text, "something_went_wrong")
+    says(
+        text,
+        "failed_to_load failed_to_fetch not_load not_be_loaded couldnt_load unable_to_load error_loading",
+    ) || says(text, "something_went_wrong")
 }
 
 /// It stands where a value will be, or where there is none.
 pub fn is_blank(text: &str) -> bool {
-    !text.contains(char::is_alphanumeric) && text.chars().all(|c| c.is_whitespace() || "-–—.…?_$€£%".contains(c))
+    !text.contains(char::is_alphanumeric)
+        && text
+            .chars()
+            .all(|c| c.is_whitespace() || "-–—.…?_$€£%".contains(c))
         || ["nan", "undefined", "null"].contains(&text.trim().to_lowercase().as_str())
 }
 
@@ -107,28 +123,45 @@ pub fn is_notice(text: &str) -> bool {
 /// Whether a button only puts a box away, and so may be pressed even if the box is no known kind of notice.
 pub fn only_dismisses(name: &str, around: &str) -> bool {
     let name = words(name).join("_");
-    let is_a_way_out = CLOSINGS.split_whitespace().chain(BRUSH_OFFS.split_whitespace()).any(|phrase| phrase == name);
+    let is_a_way_out = CLOSINGS
+        .split_whitespace()
+        .chain(BRUSH_OFFS.split_whitespace())
+        .any(|phrase| phrase == name);
     is_a_way_out && !says(around, ABOUT_THE_WORK) && !says(around, "error failed warning")
 }
 
 /// Whether `part` stands in `text` as whole words, with no "not" before it.
 pub fn affirms(text: &str, part: &str) -> bool {
     let (text, part) = (words(text), words(part));
-    let is_negated = |at: usize| text[at.saturating_sub(2)..at].iter().any(|word| says(word, NEGATIONS));
-    !part.is_empty() && text.windows(part.len()).enumerate().any(|(at, window)| window == part && !is_negated(at))
+    let is_negated = |at: usize| {
+        text[at.saturating_sub(2)..at]
+            .iter()
+            .any(|word| says(word, NEGATIONS))
+    };
+    !part.is_empty()
+        && text
+            .windows(part.len())
+            .enumerate()
+            .any(|(at, window)| window == part && !is_negated(at))
 }
 
 /// Whether a button of this name, among these words, only answers a banner.
 pub fn answers_notice(name: &str, around: &str) -> bool {
     let consents = says(around, "cookie cookies consent gdpr")
-        && says(name, "accept agree allow ok okay got_it understand akzeptieren accepter aceptar");
+        && says(
+            name,
+            "accept agree allow ok okay got_it understand akzeptieren accepter aceptar",
+        );
     consents || is_notice(around) && commitment(name).is_some()
 }
 
 /// How much pressing this button in a notice commits the user to. `None` is too much.
 pub fn commitment(name: &str) -> Option<u8> {
     let negated = says(name, "without_accepting sans_accepter do_not dont only nur");
-    if says(name, COMMITMENTS) && !negated || says(name, "and_subscribe and_pay") || words(name).len() > 8 {
+    if says(name, COMMITMENTS) && !negated
+        || says(name, "and_subscribe and_pay")
+        || words(name).len() > 8
+    {
         None
     } else if says(name, REFUSALS) {
         Some(0)
@@ -144,12 +177,24 @@ mod tests {
     #[test]
     fn tones_are_told_apart() {
         assert!(
-            ["That item is out of stock.", "Could not be saved", "Address already taken"]
-                .iter()
-                .all(|t| says_failure(t) && !says_success(t))
+            [
+                "That item is out of stock.",
+                "Could not be saved",
+                "Address already taken"
+            ]
+            .iter()
+            .all(|t| says_failure(t) && !says_success(t))
         );
-        assert!(["Order placed", "Saved with no errors", "Merci !"].iter().all(|t| !says_failure(t)));
-        assert!(["Loading…", "loading", "Loading your orders..."].iter().all(|t| says_working(t)));
+        assert!(
+            ["Order placed", "Saved with no errors", "Merci !"]
+                .iter()
+                .all(|t| !says_failure(t))
+        );
+        assert!(
+            ["Loading…", "loading", "Loading your orders..."]
+                .iter()
+                .all(|t| says_working(t))
+        );
         assert!(!says_working("Loading dock 4") && !says_success("0 rows updated"));
     }
 
@@ -165,6 +210,9 @@ mod tests {
             "Got it",
             "Close account",
         ];
-        assert_eq!(names.map(commitment), [Some(0), Some(0), Some(1), None, None, None, None, None]);
+        assert_eq!(
+            names.map(commitment),
+            [Some(0), Some(0), Some(1), None, None, None, None, None]
+        );
     }
 }

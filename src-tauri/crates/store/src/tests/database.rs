@@ -5,7 +5,11 @@ use super::*;
 
 #[test]
 fn a_damaged_file_is_left_as_it_is() {
-    let Fixture { store, home, folder: _folder } = Fixture::new();
+    let Fixture {
+        store,
+        home,
+        folder: _folder,
+    } = Fixture::new();
     drop(store);
     let rubbish = "not a database ".repeat(100);
     fs::write(home.database(), &rubbish).unwrap();
@@ -16,7 +20,11 @@ fn a_damaged_file_is_left_as_it_is() {
 #[test]
 fn a_newer_schema_is_refused_by_name() {
     let store = Fixture::new();
-    store.db.lock().pragma_update(None, "user_version", 99).unwrap();
+    store
+        .db
+        .lock()
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
     assert!(message(Store::open(&store.home).map(drop)).contains("schema version 99"));
 }
 
@@ -34,7 +42,14 @@ fn a_thousand_routes_and_fifty_thousand_runs_are_read_quickly() {
     let read = || {
         let began = Instant::now();
         assert_eq!(store.list_routes().unwrap().len(), 1000);
-        assert_eq!(store.route_summary(store.find_route("task 500").unwrap().id).unwrap().recent.len(), 8);
+        assert_eq!(
+            store
+                .route_summary(store.find_route("task 500").unwrap().id)
+                .unwrap()
+                .recent
+                .len(),
+            8
+        );
         assert_eq!(store.list_runs(&Default::default()).unwrap().len(), 100);
         began.elapsed()
     };

@@ -36,7 +36,11 @@ impl Fixture {
 
     fn inside(folder: TempDir) -> Self {
         let home = Home::at(folder.path()).unwrap();
-        Self { store: Store::open_with(&home, KeyPlace::File).unwrap(), home, folder }
+        Self {
+            store: Store::open_with(&home, KeyPlace::File).unwrap(),
+            home,
+            folder,
+        }
     }
 
     fn reopen(self) -> Self {
@@ -46,27 +50,47 @@ impl Fixture {
 
     /// Its steps have the intents `a`, `b` and `c`.
     fn learn(&self, site: &str, task: &str) -> SavedRoute {
-        let route =
-            Route { url: format!("https://{site}/"), steps: ["a", "b", "c"].map(step).into(), ..Route::default() };
+        let route = Route {
+            url: format!("https://{site}/"),
+            steps: ["a", "b", "c"].map(step).into(),
+            ..Route::default()
+        };
         self.save_learned(task, route, Author::Agent).unwrap()
     }
 
     fn intents(&self, route: &SavedRoute) -> String {
-        self.route(route.id).unwrap().route.steps.into_iter().map(|step| step.intent).collect()
+        self.route(route.id)
+            .unwrap()
+            .route
+            .steps
+            .into_iter()
+            .map(|step| step.intent)
+            .collect()
     }
 
     fn begin(&self, route: &SavedRoute, profile: &str) -> i64 {
-        let run = NewRun { route_id: route.id, version: 1, profile, origin: Origin::Cli, inputs: &Inputs::new() };
+        let run = NewRun {
+            route_id: route.id,
+            version: 1,
+            profile,
+            origin: Origin::Cli,
+            inputs: &Inputs::new(),
+        };
         self.begin_run(run).unwrap().id
     }
 
     fn ran(&self, route: &SavedRoute, state: RunState) -> i64 {
-        self.finish_run(self.begin(route, "default"), &end(state)).unwrap().id
+        self.finish_run(self.begin(route, "default"), &end(state))
+            .unwrap()
+            .id
     }
 }
 
 fn step(intent: &str) -> Step {
-    serde_json::from_value(json!({ "id": 0, "intent": intent, "action": { "verb": "tab", "words": intent } })).unwrap()
+    serde_json::from_value(
+        json!({ "id": 0, "intent": intent, "action": { "verb": "tab", "words": intent } }),
+    )
+    .unwrap()
 }
 
 fn end(state: RunState) -> RunEnd {

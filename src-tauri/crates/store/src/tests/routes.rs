@@ -10,7 +10,9 @@ fn a_route_is_found_by_name_or_by_its_only_task() {
 
     let second = store.learn("b.example", "Count the refunds");
     assert_eq!(store.find_route("count-the-refunds-2").unwrap(), second);
-    assert!(message(store.find_route("Count the refunds")).contains("count-the-refunds-2 (b.example)"));
+    assert!(
+        message(store.find_route("Count the refunds")).contains("count-the-refunds-2 (b.example)")
+    );
     store.retire_route(first.id).unwrap();
     assert_eq!(store.find_route("Count the refunds").unwrap(), second);
 }
@@ -26,7 +28,14 @@ fn learning_again_revives_a_route_with_fresh_step_ids() {
 
     let new = store.learn("a.example", "pay!");
     assert_eq!((new.id, new.version, new.retired), (old.id, 2, false));
-    assert_eq!(new.route.steps.iter().map(|step| step.id).collect::<Vec<_>>(), [4, 5, 6]);
+    assert_eq!(
+        new.route
+            .steps
+            .iter()
+            .map(|step| step.id)
+            .collect::<Vec<_>>(),
+        [4, 5, 6]
+    );
     assert!(store.broken_steps(old.id).unwrap().is_empty());
     assert_eq!(store.version(old.id, 1).unwrap().route, old.route);
 }
@@ -35,12 +44,22 @@ fn learning_again_revives_a_route_with_fresh_step_ids() {
 fn edits_are_versions_that_can_be_restored() {
     let store = Fixture::new();
     let route = store.learn("a.example", "Pay");
-    let (with, first) = (|steps| waymark_route::Route { steps, ..route.route.clone() }, route.route.steps[0].clone());
-    let edited = store.save_edit(route.id, 1, with(vec![first.clone(), step("{{d}}")])).unwrap();
+    let (with, first) = (
+        |steps| waymark_route::Route {
+            steps,
+            ..route.route.clone()
+        },
+        route.route.steps[0].clone(),
+    );
+    let edited = store
+        .save_edit(route.id, 1, with(vec![first.clone(), step("{{d}}")]))
+        .unwrap();
     assert_eq!(edited.route.steps[1].id, 4);
     assert_eq!(store.route_summary(route.id).unwrap().inputs, ["d"]);
     assert!(message(store.save_edit(route.id, 1, with(vec![]))).contains("now at version 2"));
-    assert!(message(store.save_edit(route.id, 2, with(vec![first.clone(), first]))).contains("Step 2"));
+    assert!(
+        message(store.save_edit(route.id, 2, with(vec![first.clone(), first]))).contains("Step 2")
+    );
 
     assert_eq!(store.restore_version(route.id, 1).unwrap().version, 3);
     assert_eq!(store.intents(&route), "abc");
@@ -68,9 +87,18 @@ fn copies_and_new_names_never_collide() {
     let route = store.learn("a.example", "Pay");
     store.duplicate_route(route.id).unwrap();
     let copy = store.duplicate_route(route.id).unwrap();
-    assert_eq!((copy.name.as_str(), copy.task.as_str(), copy.steps), ("pay-copy-2", "Pay (copy 2)", 3));
+    assert_eq!(
+        (copy.name.as_str(), copy.task.as_str(), copy.steps),
+        ("pay-copy-2", "Pay (copy 2)", 3)
+    );
     assert!(message(store.rename_route(copy.id, "pay", "Other")).contains("Another route"));
     assert!(message(store.rename_route(copy.id, "other", "pay")).contains("already has the task"));
     assert!(message(store.rename_route(copy.id, "two words", "Other")).contains("two-words"));
-    assert_eq!(store.rename_route(copy.id, "Other", "Other task").unwrap().name, "other");
+    assert_eq!(
+        store
+            .rename_route(copy.id, "Other", "Other task")
+            .unwrap()
+            .name,
+        "other"
+    );
 }

@@ -12,17 +12,40 @@ const STYLE: &str = include_str!("style.css");
 const POLICY: &str = "default-src 'none'; img-src 'self' file:; style-src 'unsafe-inline'";
 
 fn duration(ms: u64) -> String {
-    if ms < 1000 { format!("{ms} ms") } else { format!("{:.1} s", ms as f64 / 1000.0) }
+    if ms < 1000 {
+        format!("{ms} ms")
+    } else {
+        format!("{:.1} s", ms as f64 / 1000.0)
+    }
 }
 
 pub fn html(results: &Results, folder: &Folder) -> String {
-    let of = |verdict| results.tests.iter().filter(move |test| test.verdict == verdict);
-    let tests: String = Verdict::WORST_FIRST.into_iter().flat_map(of).map(|test| section(test, folder)).collect();
-    let began =
-        jiff::Timestamp::from_millisecond(results.started_at).unwrap_or_default().strftime("%Y-%m-%d %H:%M UTC");
-    let shard = results.shard.map(|shard| format!(" · shard {}/{}", shard.number, shard.of)).unwrap_or_default();
-    let (word, tally) = (if results.ok { "passed" } else { "failed" }, results.tally());
-    let (took, strict) = (duration(results.took_ms), if results.strict { " · strict" } else { "" });
+    let of = |verdict| {
+        results
+            .tests
+            .iter()
+            .filter(move |test| test.verdict == verdict)
+    };
+    let tests: String = Verdict::WORST_FIRST
+        .into_iter()
+        .flat_map(of)
+        .map(|test| section(test, folder))
+        .collect();
+    let began = jiff::Timestamp::from_millisecond(results.started_at)
+        .unwrap_or_default()
+        .strftime("%Y-%m-%d %H:%M UTC");
+    let shard = results
+        .shard
+        .map(|shard| format!(" · shard {}/{}", shard.number, shard.of))
+        .unwrap_or_default();
+    let (word, tally) = (
+        if results.ok { "passed" } else { "failed" },
+        results.tally(),
+    );
+    let (took, strict) = (
+        duration(results.took_ms),
+        if results.strict { " · strict" } else { "" },
+    );
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -42,13 +65,24 @@ pub fn html(results: &Results, folder: &Folder) -> String {
 fn section(test: &Outcome, folder: &Folder) -> String {
     let mut body = String::new();
     if test.attempts.is_empty() {
-        body += &test.failure.as_ref().map_or("<p>The suite ended before it had run.</p>".into(), mismatch);
+        body += &test
+            .failure
+            .as_ref()
+            .map_or("<p>The suite ended before it had run.</p>".into(), mismatch);
     }
-    for (number, record) in
-        (1..).zip(&test.attempts).filter(|(_, record)| record.failure.is_some() || record.trace.is_some())
+    for (number, record) in (1..)
+        .zip(&test.attempts)
+        .filter(|(_, record)| record.failure.is_some() || record.trace.is_some())
     {
-        let word = if record.failure.is_some() { "failed" } else { "passed" };
-        body += &format!("<h2>Attempt {number} <span class=\"{word}\">{word}</span></h2>{}", attempt(record, folder));
+        let word = if record.failure.is_some() {
+            "failed"
+        } else {
+            "passed"
+        };
+        body += &format!(
+            "<h2>Attempt {number} <span class=\"{word}\">{word}</span></h2>{}",
+            attempt(record, folder)
+        );
     }
     if let Some(change) = &test.change {
         let lines = change.diff.lines().map(|line| match line.chars().next() {
@@ -56,24 +90,49 @@ fn section(test: &Outcome, folder: &Folder) -> String {
             Some('-') => format!("<del>{}</del>", escaped(line)),
             _ => format!("<span>{}</span>", escaped(line)),
         });
-        let title = if change.written { "Written to the file" } else { "Proposed change" };
-        body += &format!("<h2>{title}</h2><pre class=\"diff\">{}</pre>", lines.collect::<String>());
+        let title = if change.written {
+            "Written to the file"
+        } else {
+            "Proposed change"
+        };
+        body += &format!(
+            "<h2>{title}</h2><pre class=\"diff\">{}</pre>",
+            lines.collect::<String>()
+        );
     }
     if !test.values.is_empty() {
-        let values = test.values.iter().map(|(name, value)| format!("{name} = {value}\n"));
-        body += &format!("<h2>Values</h2><pre>{}</pre>", escaped(&values.collect::<String>()));
+        let values = test
+            .values
+            .iter()
+            .map(|(name, value)| format!("{name} = {value}\n"));
+        body += &format!(
+            "<h2>Values</h2><pre>{}</pre>",
+            escaped(&values.collect::<String>())
+        );
     }
     if test.unlearned > 0 {
-        body += &format!("<p>Steps with no checks yet: {}. <code>--update</code> fills them in.</p>", test.unlearned);
+        body += &format!(
+            "<p>Steps with no checks yet: {}. <code>--update</code> fills them in.</p>",
+            test.unlearned
+        );
     }
-    let (word, line) = (test.verdict.word(), test.line().map(|line| format!(":{line}")).unwrap_or_default());
+    let (word, line) = (
+        test.verdict.word(),
+        test.line()
+            .map(|line| format!(":{line}"))
+            .unwrap_or_default(),
+    );
     let title = format!(
         "<b class=\"badge {word}\">{word}</b><span class=\"task\">{}</span><code>{}{line}</code><time>{}</time>",
         escaped(&test.task),
         escaped(&test.file),
         duration(test.took_ms())
     );
-    let open = if matches!(test.verdict, Verdict::Passed | Verdict::Skipped) { "" } else { " open" };
+    let open = if matches!(test.verdict, Verdict::Passed | Verdict::Skipped) {
+        ""
+    } else {
+        " open"
+    };
     match body.is_empty() {
         true => format!("<div class=\"test\"><div class=\"title\">{title}</div></div>\n"),
         false => format!(
@@ -83,7 +142,10 @@ fn section(test: &Outcome, folder: &Folder) -> String {
 }
 
 fn mismatch(failure: &Failure) -> String {
-    let place = failure.place().map(|place| format!("<p><code>{}</code></p>", escaped(&place))).unwrap_or_default();
+    let place = failure
+        .place()
+        .map(|place| format!("<p><code>{}</code></p>", escaped(&place)))
+        .unwrap_or_default();
     let (expected, seen) = (escaped(&failure.expected), escaped(&failure.seen));
     format!(
         "{place}<dl><div><dt>Expected</dt><dd>{expected}</dd></div><div class=\"seen\"><dt>Seen</dt><dd>{seen}</dd></div></dl>"
@@ -104,14 +166,18 @@ fn folded(title: &str, inner: &str) -> String {
 
 fn attempt(record: &AttemptRecord, folder: &Folder) -> String {
     let mut parts = Vec::from_iter(record.failure.as_ref().map(mismatch));
-    match record.trace.as_deref().and_then(|path| Some((folder.trace(path)?, path))) {
+    match record
+        .trace
+        .as_deref()
+        .and_then(|path| Some((folder.trace(path)?, path)))
+    {
         Some((trace, path)) => parts.push(traced(&trace, path)),
-        None => parts.extend(
-            record
-                .screenshot
-                .as_deref()
-                .map(|path| format!("<figure>{}</figure>", picture(path, "The page at the failure"))),
-        ),
+        None => parts.extend(record.screenshot.as_deref().map(|path| {
+            format!(
+                "<figure>{}</figure>",
+                picture(path, "The page at the failure")
+            )
+        })),
     }
     let view = record
         .page
@@ -124,7 +190,12 @@ fn attempt(record: &AttemptRecord, folder: &Folder) -> String {
 
 fn traced(trace: &Trace, path: &str) -> String {
     let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-    let step = |TraceStep { outcome, line, image, .. }: &TraceStep| {
+    let step = |TraceStep {
+                    outcome,
+                    line,
+                    image,
+                    ..
+                }: &TraceStep| {
         let class = match outcome.state {
             StepState::Failed => "failed",
             StepState::Healed | StepState::Repaired => "healed",
@@ -134,7 +205,10 @@ fn traced(trace: &Trace, path: &str) -> String {
         let about = format!("The page at step {}", outcome.number);
         format!(
             "<li>{}<p><b class=\"badge {class}\">{} {class}</b> <time>{}</time></p><code>{}</code><small>{}</small></li>",
-            image.as_ref().map(|image| picture(&format!("{folder}/{image}"), &about)).unwrap_or_default(),
+            image
+                .as_ref()
+                .map(|image| picture(&format!("{folder}/{image}"), &about))
+                .unwrap_or_default(),
             outcome.number,
             duration(outcome.took_ms),
             escaped(line),
@@ -142,18 +216,36 @@ fn traced(trace: &Trace, path: &str) -> String {
         )
     };
     let row = |is_bad: bool, cells: &[String]| {
-        let cells: String = cells.iter().map(|cell| format!("<td>{}</td>", escaped(cell))).collect();
-        format!("<tr{}>{cells}</tr>", if is_bad { " class=\"failed\"" } else { "" })
+        let cells: String = cells
+            .iter()
+            .map(|cell| format!("<td>{}</td>", escaped(cell)))
+            .collect();
+        format!(
+            "<tr{}>{cells}</tr>",
+            if is_bad { " class=\"failed\"" } else { "" }
+        )
     };
-    let console = trace
-        .console
-        .iter()
-        .map(|line| row(line.level == "error", &[duration(line.at_ms), line.level.clone(), line.text.clone()]));
+    let console = trace.console.iter().map(|line| {
+        row(
+            line.level == "error",
+            &[duration(line.at_ms), line.level.clone(), line.text.clone()],
+        )
+    });
     let requests = trace.requests.iter().map(|request| {
-        let answer =
-            request.failure.clone().or(request.status.map(|status| status.to_string())).unwrap_or("no answer".into());
+        let answer = request
+            .failure
+            .clone()
+            .or(request.status.map(|status| status.to_string()))
+            .unwrap_or("no answer".into());
         let is_bad = request.failure.is_some() || request.status >= Some(400);
-        row(is_bad, &[duration(request.at_ms), answer, format!("{} {}", request.method, request.url)])
+        row(
+            is_bad,
+            &[
+                duration(request.at_ms),
+                answer,
+                format!("{} {}", request.method, request.url),
+            ],
+        )
     });
     format!(
         "<ol>{}</ol>{}{}<p>The studio opens <a href=\"{path}\">{path}</a>.</p>",

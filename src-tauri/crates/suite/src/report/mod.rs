@@ -20,8 +20,14 @@ fn escaped(text: &str) -> String {
             '&' | '<' | '>' | '"' | '\'' => escaped += &format!("&#{};", character as u32),
             '\n' | '\t' => escaped.push(character),
             '\r' => {}
-            '\u{fffe}' | '\u{ffff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => escaped.push('\u{fffd}'),
-            _ => escaped.push(if character.is_control() { '\u{fffd}' } else { character }),
+            '\u{fffe}' | '\u{ffff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                escaped.push('\u{fffd}')
+            }
+            _ => escaped.push(if character.is_control() {
+                '\u{fffd}'
+            } else {
+                character
+            }),
         }
     }
     escaped

@@ -34,17 +34,38 @@ pub async fn run(command: AgentCommand, output: Output) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn call(Do { task, steps, url, save, route, run, setting }: Do) -> Result<Call> {
+fn call(
+    Do {
+        task,
+        steps,
+        url,
+        save,
+        route,
+        run,
+        setting,
+    }: Do,
+) -> Result<Call> {
     let steps = match steps.as_slice() {
         [] => None,
         [only] if only == "-" => Some(input::steps(Path::new(only))?),
         lines => Some(lines.join("\n")),
     };
-    Ok(Call { url, steps, save, same_as: route, run, ..jobs::call(task, setting) })
+    Ok(Call {
+        url,
+        steps,
+        save,
+        same_as: route,
+        run,
+        ..jobs::call(task, setting)
+    })
 }
 
 async fn send(call: Call, output: Output) -> Result<ExitCode> {
-    let call = Call { origin: Origin::Agent, patience_ms: Some(waymark_mcp::PATIENCE_MS), ..call };
+    let call = Call {
+        origin: Origin::Agent,
+        patience_ms: Some(waymark_mcp::PATIENCE_MS),
+        ..call
+    };
     let reply = connect().await?.call(call).await?;
     output.show(&reply, || words::reply(&reply));
     Ok(reply.status.exit_code().into())
@@ -52,22 +73,41 @@ async fn send(call: Call, output: Output) -> Result<ExitCode> {
 
 async fn find(words: String, output: Output) -> Result<()> {
     let text = waymark_mcp::find(&connect().await?, words).await?;
-    output.show(&json!({ "status": Status::Ok, "text": text }), || block(&text));
+    output.show(&json!({ "status": Status::Ok, "text": text }), || {
+        block(&text)
+    });
     Ok(())
 }
 
 async fn publish(route: String, published: bool, output: Output) -> Result<()> {
-    let route = connect().await?.set_published(SetPublished { route, published }).await?;
+    let route = connect()
+        .await?
+        .set_published(SetPublished { route, published })
+        .await?;
     output.show(&route, || match (published, route.retired) {
         (true, false) => format!("Agents now see {} as a tool of its own.", route.name),
-        (true, true) => format!("{} is retired. Agents will see its tool once it is learned again.", route.name),
-        (false, _) => format!("{} is no longer a tool of its own. Agents can still run it by name.", route.name),
+        (true, true) => format!(
+            "{} is retired. Agents will see its tool once it is learned again.",
+            route.name
+        ),
+        (false, _) => format!(
+            "{} is no longer a tool of its own. Agents can still run it by name.",
+            route.name
+        ),
     });
     Ok(())
 }
 
 async fn unalias(route: String, wording: String, output: Output) -> Result<()> {
-    let route = connect().await?.remove_alias(AliasRef { route, wording: wording.clone() }).await?;
-    output.show(&route, || format!("\"{}\" no longer means {}.", clean(&wording), route.name));
+    let route = connect()
+        .await?
+        .remove_alias(AliasRef {
+            route,
+            wording: wording.clone(),
+        })
+        .await?;
+    output.show(&route, || {
+        format!("\"{}\" no longer means {}.", clean(&wording), route.name)
+    });
     Ok(())
 }

@@ -15,9 +15,16 @@ pub fn run(change: Option<UploadsCommand>, output: Output) -> Result<()> {
         apply(change, &mut folders)?;
         Settings::save_upload_folders(&home, &folders)?;
     }
-    let open: Vec<_> = [home.downloads()].iter().chain(&folders).map(|folder| folder.display().to_string()).collect();
+    let open: Vec<_> = [home.downloads()]
+        .iter()
+        .chain(&folders)
+        .map(|folder| folder.display().to_string())
+        .collect();
     output.show(&open, || {
-        let lines: String = open.iter().map(|folder| format!("\n  {}", clean(folder))).collect();
+        let lines: String = open
+            .iter()
+            .map(|folder| format!("\n  {}", clean(folder)))
+            .collect();
         format!("Agents may upload from:{lines}")
     });
     Ok(())
@@ -25,9 +32,10 @@ pub fn run(change: Option<UploadsCommand>, output: Output) -> Result<()> {
 
 fn apply(change: UploadsCommand, folders: &mut Vec<PathBuf>) -> Result<()> {
     match change {
-        UploadsCommand::Allow { folder } if !folder.is_dir() => {
-            Err(ApiError::invalid(format!("{} is not a folder. Name one that exists.", folder.display())))
-        }
+        UploadsCommand::Allow { folder } if !folder.is_dir() => Err(ApiError::invalid(format!(
+            "{} is not a folder. Name one that exists.",
+            folder.display()
+        ))),
         UploadsCommand::Allow { folder } => {
             let folder = resolved(&folder);
             folders.retain(|known| *known != folder);
@@ -50,5 +58,8 @@ fn apply(change: UploadsCommand, folders: &mut Vec<PathBuf>) -> Result<()> {
 
 /// A folder that is gone can still be forbidden.
 fn resolved(folder: &Path) -> PathBuf {
-    folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_else(|_| folder.into())
+    folder
+        .canonicalize()
+        .or_else(|_| std::path::absolute(folder))
+        .unwrap_or_else(|_| folder.into())
 }

@@ -16,12 +16,38 @@ use crate::file_arguments::{Merge, Test};
 use crate::output::{Output, clean, columns};
 
 pub async fn test(test: Test, output: Output) -> Result<ExitCode> {
-    let Test { paths, sign_in, grep: words, tags, skipped_tags, shard, reporting, .. } = test;
-    let plan = Plan::make(&Choice { paths, sign_in, words, tags, skipped_tags, shard })?;
+    let Test {
+        paths,
+        sign_in,
+        grep: words,
+        tags,
+        skipped_tags,
+        shard,
+        reporting,
+        ..
+    } = test;
+    let plan = Plan::make(&Choice {
+        paths,
+        sign_in,
+        words,
+        tags,
+        skipped_tags,
+        shard,
+    })?;
     if test.list {
-        let listed: Vec<_> = plan.cases.iter().map(|case| json!({ "file": case.name, "task": case.task() })).collect();
+        let listed: Vec<_> = plan
+            .cases
+            .iter()
+            .map(|case| json!({ "file": case.name, "task": case.task() }))
+            .collect();
         output.show(&listed, || {
-            columns(&plan.cases.iter().map(|case| [clean(&case.name), clean(case.task())]).collect::<Vec<_>>())
+            columns(
+                &plan
+                    .cases
+                    .iter()
+                    .map(|case| [clean(&case.name), clean(case.task())])
+                    .collect::<Vec<_>>(),
+            )
         });
         return Ok(ExitCode::SUCCESS);
     }
@@ -58,8 +84,14 @@ pub async fn test(test: Test, output: Output) -> Result<ExitCode> {
 }
 
 pub fn merge(Merge { folders, reporting }: Merge, output: Output) -> Result<ExitCode> {
-    let (reporters, folder) = (Reporters::new(&reporting, output)?, Folder::at(&reporting.output));
+    let (reporters, folder) = (
+        Reporters::new(&reporting, output)?,
+        Folder::at(&reporting.output),
+    );
     let results = waymark_suite::merge(&folders, &folder, reporting.strict)?;
-    results.tests.iter().for_each(|outcome| reporters.tell(outcome));
+    results
+        .tests
+        .iter()
+        .for_each(|outcome| reporters.tell(outcome));
     reporters.finish(&results, &folder)
 }

@@ -27,8 +27,12 @@ fn misuse(problem: impl Into<String>) -> Failure {
 
 impl Learning {
     pub(super) fn declare(&mut self, input: &Input) -> Outcome<()> {
-        let value =
-            input.value(self.driver.inputs.get(&input.name).map(String::as_str), crate::today()).map_err(misuse)?;
+        let value = input
+            .value(
+                self.driver.inputs.get(&input.name).map(String::as_str),
+                crate::today(),
+            )
+            .map_err(misuse)?;
         self.driver.inputs.insert(input.name.clone(), value);
         self.trail.declared.retain(|known| known.name != input.name);
         self.trail.declared.push(input.clone());
@@ -38,31 +42,54 @@ impl Learning {
     /// The names that the lines may use without a value: in a block that is only written down, nothing is read.
     pub(super) fn unvalued_names(&self) -> Vec<String> {
         let written = self.trail.steps.iter().filter(|_| self.is_only_writing());
-        written.flat_map(|step| step.action.binds()).map(String::from).collect()
+        written
+            .flat_map(|step| step.action.binds())
+            .map(String::from)
+            .collect()
     }
 
     pub(super) fn is_only_writing(&self) -> bool {
-        open_blocks(&self.trail.steps).iter().any(|at| self.trail.unentered.contains(&self.trail.steps[*at].id))
+        open_blocks(&self.trail.steps)
+            .iter()
+            .any(|at| self.trail.unentered.contains(&self.trail.steps[*at].id))
     }
 
     pub(super) fn write_down(&self, instruction: &Instruction, id: u32) -> Outcome<Learned> {
         let mut step = Step::unseen(id, instruction);
         step.validate().map_err(|problem| {
-            misuse(format!("this block does not apply now, so its steps are only written down, and {problem}"))
+            misuse(format!(
+                "this block does not apply now, so its steps are only written down, and {problem}"
+            ))
         })?;
-        let names_a_password = step.target.as_ref().is_some_and(|target| holds_words(&target.query, "password"));
-        if matches!(&step.action, Action::Fill { text } if names_a_password && slots(text).is_empty()) {
-            return Err(misuse("a password cannot be written down. Write {{secret:password}}"));
+        let names_a_password = step
+            .target
+            .as_ref()
+            .is_some_and(|target| holds_words(&target.query, "password"));
+        if matches!(&step.action, Action::Fill { text } if names_a_password && slots(text).is_empty())
+        {
+            return Err(misuse(
+                "a password cannot be written down. Write {{secret:password}}",
+            ));
         }
-        step.intent = instruction.intent.clone().unwrap_or_else(|| step.default_intent());
+        step.intent = instruction
+            .intent
+            .clone()
+            .unwrap_or_else(|| step.default_intent());
         Ok(Learned::of(step))
     }
 
     /// Decides whether the block that has just been learned applies now.
-    pub(super) async fn open_block(&mut self, job: &Job, learned: &mut Learned, progress: &Progress) -> Outcome<()> {
+    pub(super) async fn open_block(
+        &mut self,
+        job: &Job,
+        learned: &mut Learned,
+        progress: &Progress,
+    ) -> Outcome<()> {
         let applies = match &learned.step.action {
             Action::Each { name, .. } if self.driver.inputs.contains_key(name) => {
-                return Err(misuse(format!("{name} names an input or a value already. Give the loop another name")));
+                return Err(misuse(format!(
+                    "{name} names an input or a value already. Give the loop another name"
+                )));
             }
             Action::Each { .. } => self.enter_first_row(job, learned, progress).await?,
             _ => self.driver.meets(&learned.step, progress).await?,
@@ -70,26 +97,43 @@ impl Learning {
         self.trail.unentered.retain(|id| *id != learned.step.id);
         if !applies {
             self.trail.unentered.push(learned.step.id);
-            learned
-                .remarks
-                .push("that does not apply now, so the steps up to end are written down and not done".into());
+            learned.remarks.push(
+                "that does not apply now, so the steps up to end are written down and not done"
+                    .into(),
+            );
         }
         Ok(())
     }
 
-    async fn enter_first_row(&mut self, job: &Job, learned: &mut Learned, progress: &Progress) -> Outcome<bool> {
+    async fn enter_first_row(
+        &mut self,
+        job: &Job,
+        learned: &mut Learned,
+        progress: &Progress,
+    ) -> Outcome<bool> {
         let (step, driver) = (&learned.step, &mut self.driver);
-        let Action::Each { name, only_new, .. } = &step.action else { return Ok(false) };
+        let Action::Each { name, only_new, .. } = &step.action else {
+            return Ok(false);
+        };
         let sought = driver.seek(step, progress).await?;
         let column = sought.listing.key.clone().unwrap_or_default();
         let at = sought.shape.place_of(&column).map_err(misuse)?;
-        let (mut shown, mut pages) = (driver.await_list(&sought, true, progress).await?, Pages::default());
+        let (mut shown, mut pages) = (
+            driver.await_list(&sought, true, progress).await?,
+            Pages::default(),
+        );
         let address = driver.window.address();
         let (key, version) = loop {
-            if let Some(row) = shown.rows.iter().find(|row| sought.listing.wants(&sought.shape, row)) {
+            if let Some(row) = shown
+                .rows
+                .iter()
+                .find(|row| sought.listing.wants(&sought.shape, row))
+            {
                 break (row[at].clone(), waymark_route::rows::version_of(row));
             }
-            let Some((next, _)) = pages.next(driver, &sought, &shown, progress).await? else { return Ok(false) };
+            let Some((next, _)) = pages.next(driver, &sought, &shown, progress).await? else {
+                return Ok(false);
+            };
             shown = next;
         };
         let others: Vec<_> = shown
@@ -109,9 +153,12 @@ impl Learning {
             quote(&column),
             quote(&clip(&key, 80))
         ));
-        learned.remarks.extend(driver.pages_left_out(&sought, &shown).await?);
+        learned
+            .remarks
+            .extend(driver.pages_left_out(&sought, &shown).await?);
         let route = self.trail.route_with(step);
-        let scope = only_new.then(|| scope_of(&route, route.steps.len() - 1, driver, &job.key.profile));
+        let scope =
+            only_new.then(|| scope_of(&route, route.steps.len() - 1, driver, &job.key.profile));
         driver.enter_row(name, &key);
         self.trail.rows.insert(
             step.id,
@@ -127,17 +174,41 @@ impl Learning {
     }
 
     /// A loop is closed only if it would do right by the other rows too.
-    pub(super) async fn close_block(&mut self, learned: &mut Learned, progress: &Progress) -> Outcome<()> {
-        let start = open_blocks(&self.trail.steps).pop().ok_or_else(|| misuse("this end closes no each or if"))?;
-        let (step, body) = (self.trail.steps[start].clone(), &self.trail.steps[start + 1..]);
-        let Action::Each { name, .. } = &step.action else { return Ok(()) };
-        let row = self.trail.rows.get(&step.id).cloned().filter(|_| !self.is_only_writing());
+    pub(super) async fn close_block(
+        &mut self,
+        learned: &mut Learned,
+        progress: &Progress,
+    ) -> Outcome<()> {
+        let start = open_blocks(&self.trail.steps)
+            .pop()
+            .ok_or_else(|| misuse("this end closes no each or if"))?;
+        let (step, body) = (
+            self.trail.steps[start].clone(),
+            &self.trail.steps[start + 1..],
+        );
+        let Action::Each { name, .. } = &step.action else {
+            return Ok(());
+        };
+        let row = self
+            .trail
+            .rows
+            .get(&step.id)
+            .cloned()
+            .filter(|_| !self.is_only_writing());
         let is_anothers = |step: &&Step| {
-            let (Some(print), Some(row)) = (step.fingerprint().filter(|_| !step.depends_on(name)), &row) else {
+            let (Some(print), Some(row)) =
+                (step.fingerprint().filter(|_| !step.depends_on(name)), &row)
+            else {
                 return false;
             };
-            let cells = print.records.iter().flat_map(|record| &record.cells).map(|cell| &cell.text);
-            cells.chain([&print.name]).any(|text| row.others.iter().any(|other| same_key(other, text)))
+            let cells = print
+                .records
+                .iter()
+                .flat_map(|record| &record.cells)
+                .map(|cell| &cell.text);
+            cells
+                .chain([&print.name])
+                .any(|text| row.others.iter().any(|other| same_key(other, text)))
         };
         if let (Some(stray), Some(row)) = (body.iter().find(is_anothers), &row) {
             return Err(misuse(format!(
@@ -151,13 +222,20 @@ impl Learning {
         check_loop(name, &body).map_err(misuse)?;
         if let Some(row) = row {
             self.check_list_is_back(&step, &row, progress).await?;
-            learned.remarks.push("only that row was done; a run does the others".into());
+            learned
+                .remarks
+                .push("only that row was done; a run does the others".into());
         }
         self.trail.steps.splice(start + 1.., body);
         Ok(())
     }
 
-    async fn check_list_is_back(&mut self, each: &Step, row: &LearnedRow, progress: &Progress) -> Outcome<()> {
+    async fn check_list_is_back(
+        &mut self,
+        each: &Step,
+        row: &LearnedRow,
+        progress: &Progress,
+    ) -> Outcome<()> {
         let sought = self.driver.seek(each, progress).await?;
         let shown =
             self.driver.await_list(&sought, false, progress).await.map_err(|failure| match failure.trouble {
@@ -166,7 +244,10 @@ impl Learning {
                 }
                 _ => failure,
             })?;
-        let at = sought.shape.place_of(sought.listing.key.as_deref().unwrap_or_default()).map_err(misuse)?;
+        let at = sought
+            .shape
+            .place_of(sought.listing.key.as_deref().unwrap_or_default())
+            .map_err(misuse)?;
         let strangers = shown
             .rows
             .iter()
@@ -174,7 +255,8 @@ impl Learning {
             .filter(|key| *key != row.key && !row.others.contains(key))
             .count();
         // One row may have moved up in the place of this one, and an earlier page has none that the loop wants.
-        let is_another_list = strangers > 1 && (strangers < shown.rows.len() || !sought.listing.more);
+        let is_another_list =
+            strangers > 1 && (strangers < shown.rows.len() || !sought.listing.more);
         if is_another_list || !keeps_filter(&row.address, &self.driver.window.address()) {
             return Err(misuse(
                 "the list now shows other rows than when the loop began. Set its filter again, then send end",
@@ -186,13 +268,21 @@ impl Learning {
     /// Lets the keys of the open loops stand for their rows, and no others.
     pub(super) fn follow_open_rows(&mut self) {
         let open = open_blocks(&self.trail.steps);
-        let loops = self.trail.steps.iter().enumerate().filter_map(|(at, step)| match &step.action {
-            Action::Each { name, .. } => Some((open.contains(&at), name, self.trail.rows.get(&step.id)?)),
-            _ => None,
-        });
+        let loops = self
+            .trail
+            .steps
+            .iter()
+            .enumerate()
+            .filter_map(|(at, step)| match &step.action {
+                Action::Each { name, .. } => {
+                    Some((open.contains(&at), name, self.trail.rows.get(&step.id)?))
+                }
+                _ => None,
+            });
         for (is_open, name, row) in loops {
             if is_open {
-                self.driver.enter_row(name, &self.driver.vault.reveal(&row.key))
+                self.driver
+                    .enter_row(name, &self.driver.vault.reveal(&row.key))
             } else {
                 self.driver.unbind(name)
             }
@@ -208,14 +298,36 @@ impl Learning {
         draft: &mut Draft,
     ) -> Outcome<()> {
         let (store, step) = (&desk.shared.store, &mut learned.step);
-        let own = store.route_for(&job.key.site, &self.task)?.map(|saved| saved.id);
-        step.risky |= check_calls(store, &Route { steps: vec![step.clone()], ..Route::default() }, own.as_slice())
-            .map_err(misuse)?;
-        let run = self.run_within(desk, job, request, called_by(desk, step, &self.driver)?).await?;
-        values::take_in(&mut draft.values, &mut self.driver, &run.values, &run.downloads);
+        let own = store
+            .route_for(&job.key.site, &self.task)?
+            .map(|saved| saved.id);
+        step.risky |= check_calls(
+            store,
+            &Route {
+                steps: vec![step.clone()],
+                ..Route::default()
+            },
+            own.as_slice(),
+        )
+        .map_err(misuse)?;
+        let run = self
+            .run_within(desk, job, request, called_by(desk, step, &self.driver)?)
+            .await?;
+        values::take_in(
+            &mut draft.values,
+            &mut self.driver,
+            &run.values,
+            &run.downloads,
+        );
         if let Action::Call { route, returns, .. } = &mut step.action {
             *route = run.saved.name.clone();
-            *returns = run.saved.route.returns().into_iter().map(String::from).collect();
+            *returns = run
+                .saved
+                .route
+                .returns()
+                .into_iter()
+                .map(String::from)
+                .collect();
         }
         Ok(())
     }
@@ -228,21 +340,30 @@ impl Learning {
         request: &Request,
         start: &str,
     ) -> Outcome<bool> {
-        let route = desk.shared.store.sign_in_route(&job.key.site)?.filter(|route| route.task != self.task);
+        let route = desk
+            .shared
+            .store
+            .sign_in_route(&job.key.site)?
+            .filter(|route| route.task != self.task);
         let types = request
             .lines
             .iter()
             .any(|(_, line)| matches!(line, Line::Do(line) if holds_words(&Step::unseen(0, line).line(), "password")));
-        let Some(route) =
-            route.filter(|_| !types && request.purpose != Purpose::SignIn && self.driver.window.address() != start)
-        else {
+        let Some(route) = route.filter(|_| {
+            !types && request.purpose != Purpose::SignIn && self.driver.window.address() != start
+        }) else {
             return Ok(false);
         };
         let progress = job.begin_step(desk.shared.settings.step_timeout());
-        if !progress.bound(async { Ok(self.driver.window.report().await?.asks_for_sign_in) }).await? {
+        if !progress
+            .bound(async { Ok(self.driver.window.report().await?.asks_for_sign_in) })
+            .await?
+        {
             return Ok(false);
         }
-        self.run_within(desk, job, request, (route, Inputs::new())).await.map(|_| true)
+        self.run_within(desk, job, request, (route, Inputs::new()))
+            .await
+            .map(|_| true)
     }
 
     async fn run_within(
@@ -266,7 +387,10 @@ impl Learning {
             let said = reply.text.lines().next().unwrap_or_default();
             return Err(Failure::new(
                 trouble,
-                format!("{} ended {said}. Run it by itself to deal with that", run.outermost().saved.name),
+                format!(
+                    "{} ended {said}. Run it by itself to deal with that",
+                    run.outermost().saved.name
+                ),
             ));
         }
         Ok(run)
@@ -274,13 +398,23 @@ impl Learning {
 }
 
 /// The first input that one of the lines needs, and that neither `known` nor an earlier line gives a value.
-pub fn missing_input<'a>(lines: &[(usize, Line)], known: impl IntoIterator<Item = &'a String>) -> Option<String> {
+pub fn missing_input<'a>(
+    lines: &[(usize, Line)],
+    known: impl IntoIterator<Item = &'a String>,
+) -> Option<String> {
     let mut known: Vec<String> = known.into_iter().cloned().collect();
     for (number, line) in lines {
-        let (Line::Do(instruction) | Line::Insert(instruction)) = line else { continue };
+        let (Line::Do(instruction) | Line::Insert(instruction)) = line else {
+            continue;
+        };
         let step = Step::unseen(0, instruction);
-        if let Some(name) = step.input_names().find(|name| !known.iter().any(|known| known == name)) {
-            return Some(format!("line {number}: the input {name} has no value. Pass it in inputs"));
+        if let Some(name) = step
+            .input_names()
+            .find(|name| !known.iter().any(|known| known == name))
+        {
+            return Some(format!(
+                "line {number}: the input {name} has no value. Pass it in inputs"
+            ));
         }
         // What a route returns shows once it has run.
         if matches!(step.action, Action::Call { .. }) {

@@ -26,7 +26,9 @@ impl Learning {
                 Line::Insert(_) | Line::Drop => {
                     Some("insert and drop repair a broken run. While learning, use undo".into())
                 }
-                Line::Do(_) if room == 0 => Some(format!("a route takes at most {MOST_STEPS} steps. Split the job")),
+                Line::Do(_) if room == 0 => Some(format!(
+                    "a route takes at most {MOST_STEPS} steps. Split the job"
+                )),
                 Line::Do(instruction) => {
                     room -= 1;
                     check_instruction(&self.driver, instruction)
@@ -35,15 +37,26 @@ impl Learning {
             };
             problem.map(|problem| format!("line {number}: {problem}"))
         });
-        problem.or_else(|| missing_input(lines, self.driver.inputs.keys().chain(&self.unvalued_names())))
+        problem.or_else(|| {
+            missing_input(
+                lines,
+                self.driver.inputs.keys().chain(&self.unvalued_names()),
+            )
+        })
     }
 
     /// Returns the reply so far, and whether the page may have changed since it was last shown.
-    pub(super) async fn do_lines(&mut self, desk: &Desk, job: &Job, request: &Request) -> (Draft, bool) {
+    pub(super) async fn do_lines(
+        &mut self,
+        desk: &Desk,
+        job: &Job,
+        request: &Request,
+    ) -> (Draft, bool) {
         if let Some(problem) = self.check_lines(&request.lines) {
             return (Draft::new(Status::Error, &problem), false);
         }
-        let (mut draft, mut acted, last_id) = (Draft::new(Status::Ok, ""), false, self.trail.last_id);
+        let (mut draft, mut acted, last_id) =
+            (Draft::new(Status::Ok, ""), false, self.trail.last_id);
         for (at, (number, line)) in request.lines.iter().enumerate() {
             let progress = job.begin_step(desk.shared.settings.step_timeout());
             let outcome = match line {
@@ -61,35 +74,52 @@ impl Learning {
                             progress.set_sent(true);
                             async {
                                 let mut learned = self.write_down(instruction, lesson.id)?;
-                                self.call(desk, job, request, &mut learned, &mut draft).await.map(|()| learned)
+                                self.call(desk, job, request, &mut learned, &mut draft)
+                                    .await
+                                    .map(|()| learned)
                             }
                             .await
                         }
                         action if action.observes() => {
-                            progress.bound(self.learn(desk, job, instruction, lesson, &progress)).await
+                            progress
+                                .bound(self.learn(desk, job, instruction, lesson, &progress))
+                                .await
                         }
                         _ => self.learn(desk, job, instruction, lesson, &progress).await,
                     };
                     acted |= progress.was_sent();
-                    learned.map(|learned| self.keep(desk, job, learned, &progress, *number, &mut draft))
+                    learned.map(|learned| {
+                        self.keep(desk, job, learned, &progress, *number, &mut draft)
+                    })
                 }
                 Line::Input(input) => self.declare(input),
                 Line::Undo => self.undo().map(|said| draft.say(said)),
                 Line::Return(name) => {
                     acted = true;
-                    self.return_to(desk, job, name).await.map(|said| draft.say(said))
+                    self.return_to(desk, job, name)
+                        .await
+                        .map(|said| draft.say(said))
                 }
                 _ => {
                     acted &= *line != Line::Look(Look::Page);
-                    progress.bound(self.reader(desk).do_line(&job.key.site, line)).await.map(|shown| draft.say(shown))
+                    progress
+                        .bound(self.reader(desk).do_line(&job.key.site, line))
+                        .await
+                        .map(|shown| draft.say(shown))
                 }
             };
             if let Err(failure) = outcome {
                 if let Line::Do(instruction) = line {
-                    notes::failed(&mut self.ledger, &self.driver, &self.driver.in_words(instruction), &failure);
+                    notes::failed(
+                        &mut self.ledger,
+                        &self.driver,
+                        &self.driver.in_words(instruction),
+                        &failure,
+                    );
                 }
                 let moved = self.trail.last_id != last_id || progress.was_sent();
-                self.explain(desk, &mut draft, failure, *number, moved, at > 0).await;
+                self.explain(desk, &mut draft, failure, *number, moved, at > 0)
+                    .await;
                 break;
             }
         }
@@ -106,36 +136,61 @@ impl Learning {
     ) -> Outcome<Learned> {
         if instruction.action == Action::End {
             let mut learned = self.write_down(instruction, lesson.id)?;
-            return self.close_block(&mut learned, progress).await.map(|()| learned);
+            return self
+                .close_block(&mut learned, progress)
+                .await
+                .map(|()| learned);
         }
         if self.is_only_writing() {
             return self.write_down(instruction, lesson.id);
         }
-        if let Some(problem) = missing_input(&[(1, Line::Do(instruction.clone()))], self.driver.inputs.keys()) {
-            return Err(Failure::new(Trouble::Usage, problem.trim_start_matches("line 1: ")));
+        if let Some(problem) = missing_input(
+            &[(1, Line::Do(instruction.clone()))],
+            self.driver.inputs.keys(),
+        ) {
+            return Err(Failure::new(
+                Trouble::Usage,
+                problem.trim_start_matches("line 1: "),
+            ));
         }
         notes::arrive(&mut self.ledger, &self.driver);
-        if let Some(query) =
-            instruction.target.as_ref().filter(|_| !instruction.action.observes() && self.ledger.has_dead_end_here())
-            && let Ok(Some(name)) = progress.bound(notes::control_named(&self.driver, query)).await
+        if let Some(query) = instruction
+            .target
+            .as_ref()
+            .filter(|_| !instruction.action.observes() && self.ledger.has_dead_end_here())
+            && let Ok(Some(name)) = progress
+                .bound(notes::control_named(&self.driver, query))
+                .await
             && let Some(warning) = self.ledger.take_objection(&name)
         {
             return Err(Failure::new(
                 Trouble::Usage,
-                format!("{} is a known dead end: {warning}. Send the line again to try it anyway", quote(&name)),
+                format!(
+                    "{} is a known dead end: {warning}. Send the line again to try it anyway",
+                    quote(&name)
+                ),
             ));
         }
         self.trail.in_doubt = Some(self.driver.vault.mask(&self.driver.in_words(instruction)));
-        let (marked, is_marked) =
-            (notes::snapshot(&self.ledger, Some(&self.trail), &self.driver), AtomicBool::new(false));
+        let (marked, is_marked) = (
+            notes::snapshot(&self.ledger, Some(&self.trail), &self.driver),
+            AtomicBool::new(false),
+        );
         let line = self.trail.in_doubt.take();
         let mark = |step: &Step| {
             is_marked.store(step.risky, Ordering::Relaxed);
-            if step.risky { Ok(notes::put(&desk.shared, &job.key, &marked)?) } else { Ok(()) }
+            if step.risky {
+                Ok(notes::put(&desk.shared, &job.key, &marked)?)
+            } else {
+                Ok(())
+            }
         };
-        let learned = progress.bound(self.driver.learn(instruction, lesson, &mark, progress)).await;
-        self.trail.in_doubt =
-            line.filter(|_| learned.is_err() && progress.was_sent() && is_marked.load(Ordering::Relaxed));
+        let learned = progress
+            .bound(self.driver.learn(instruction, lesson, &mark, progress))
+            .await;
+        self.trail.in_doubt = line.filter(|_| {
+            learned.is_err() && progress.was_sent() && is_marked.load(Ordering::Relaxed)
+        });
         let mut learned = learned?;
         if instruction.action.opens_block() {
             self.open_block(job, &mut learned, progress).await?;
@@ -153,8 +208,16 @@ impl Learning {
         follows_others: bool,
     ) {
         // `error` promises that nothing was done.
-        draft.status = if failure.trouble == Trouble::Usage && moved { Status::Broken } else { failure.trouble.into() };
-        let earlier = if follows_others { " The lines before it were done." } else { "" };
+        draft.status = if failure.trouble == Trouble::Usage && moved {
+            Status::Broken
+        } else {
+            failure.trouble.into()
+        };
+        let earlier = if follows_others {
+            " The lines before it were done."
+        } else {
+            ""
+        };
         draft.headline = format!(
             "line {number}: {}.{earlier}{} The draft keeps its {}",
             failure.sentence(),
@@ -175,7 +238,10 @@ impl Learning {
         number: usize,
         draft: &mut Draft,
     ) {
-        learned.remarks.iter().for_each(|remark| draft.say(format!("line {number}: {remark}")));
+        learned
+            .remarks
+            .iter()
+            .for_each(|remark| draft.say(format!("line {number}: {remark}")));
         let (step, value) = (learned.step.clone(), learned.value.clone());
         if let Some(value) = value.clone() {
             values::keep(&mut draft.values, &mut self.driver, &step.action, value);
@@ -192,17 +258,28 @@ impl Learning {
             seen: None,
             picture: None,
         };
-        desk.shared.emit(Event::Step { run: None, task: self.task.clone(), of: 0, outcome });
+        desk.shared.emit(Event::Step {
+            run: None,
+            task: self.task.clone(),
+            of: 0,
+            outcome,
+        });
         notes::passed(
             &mut self.ledger,
             &self.driver,
             &step,
-            value.filter(|value| !value.is_array()).as_ref().map(text_of).as_deref(),
+            value
+                .filter(|value| !value.is_array())
+                .as_ref()
+                .map(text_of)
+                .as_deref(),
         );
         if let Some(detour) = self.trail.take_detour() {
             self.ledger.set_step(self.trail.steps.len());
             self.warn_of(&detour, "was opened and left again", false);
-            draft.say(format!("line {number}: that detour is left out of the route"));
+            draft.say(format!(
+                "line {number}: that detour is left out of the route"
+            ));
         }
         // What has changed data must be on record even if the engine ends before the call does.
         if changes_data(&step) {
@@ -212,8 +289,14 @@ impl Learning {
 
     pub(super) fn warn_of(&mut self, step: &Step, warning: &str, is_dead_end: bool) {
         if let Some(print) = step.fingerprint().filter(|_| !self.ledger.is_full()) {
-            self.ledger.add(Category::Warning, Confidence::Seen, warning, Some(print.words())).is_dead_end =
-                is_dead_end;
+            self.ledger
+                .add(
+                    Category::Warning,
+                    Confidence::Seen,
+                    warning,
+                    Some(print.words()),
+                )
+                .is_dead_end = is_dead_end;
         }
     }
 
@@ -225,24 +308,38 @@ impl Learning {
             .iter_mut()
             .filter(|step| learned.changed_fields_of.contains(&step.id))
             .for_each(|step| step.pace.transient = true);
-        trail.doubts.extend(learned.doubt.map(|doubt| (id, self.driver.vault.mask(&doubt))));
-        trail.addresses.extend(was_done.then(|| (id, self.driver.vault.mask(&self.driver.window.address()))));
+        trail.doubts.extend(
+            learned
+                .doubt
+                .map(|doubt| (id, self.driver.vault.mask(&doubt))),
+        );
+        trail
+            .addresses
+            .extend(was_done.then(|| (id, self.driver.vault.mask(&self.driver.window.address()))));
         trail.steps.push(learned.step);
         trail.last_id = trail.last_id.max(id);
-        self.pictures.extend(learned.picture.map(|picture| (id, picture)));
+        self.pictures
+            .extend(learned.picture.map(|picture| (id, picture)));
         self.ledger.set_step(trail.steps.len());
         self.follow_open_rows();
     }
 
     pub fn undo(&mut self) -> Outcome<String> {
-        let step = self.trail.steps.pop().ok_or_else(|| Failure::new(Trouble::Usage, "there is no step to undo"))?;
+        let step = self
+            .trail
+            .steps
+            .pop()
+            .ok_or_else(|| Failure::new(Trouble::Usage, "there is no step to undo"))?;
         self.driver.forget_typed(step.id);
         if let Action::Each { name, .. } = &step.action {
             self.driver.unbind(name);
         }
         self.follow_open_rows();
         self.ledger.set_step(self.trail.steps.len());
-        Ok(format!("undone: {}. The page stays as it is", quote(&step.intent)))
+        Ok(format!(
+            "undone: {}. The page stays as it is",
+            quote(&step.intent)
+        ))
     }
 }
 
@@ -265,13 +362,21 @@ impl Driver {
 
 /// What is wrong with a step that can be told without the page.
 pub fn check_instruction(driver: &Driver, instruction: &Instruction) -> Option<String> {
-    let mut picks = instruction.target.iter().chain(&instruction.destination).flat_map(|query| query.picks());
-    if let Some(Pick::Ref(number)) =
-        picks.find(|pick| matches!(pick, Pick::Ref(number) if driver.viewer.refs.element(*number).is_none()))
-    {
-        return Some(format!("there is no e{number} in this job's views. Send look, and use a ref from that view"));
+    let mut picks = instruction
+        .target
+        .iter()
+        .chain(&instruction.destination)
+        .flat_map(|query| query.picks());
+    if let Some(Pick::Ref(number)) = picks.find(
+        |pick| matches!(pick, Pick::Ref(number) if driver.viewer.refs.element(*number).is_none()),
+    ) {
+        return Some(format!(
+            "there is no e{number} in this job's views. Send look, and use a ref from that view"
+        ));
     }
-    let Action::Upload { path } = &instruction.action else { return None };
+    let Action::Upload { path } = &instruction.action else {
+        return None;
+    };
     // Its input may be read by an earlier line.
     if waymark_route::template::with_inputs(path, &driver.inputs).contains("{{") {
         return None;

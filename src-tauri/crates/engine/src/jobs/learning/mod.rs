@@ -37,7 +37,12 @@ pub struct Learning {
     pictures: HashMap<u32, Shot>,
 }
 
-pub async fn relearn(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, mut request: Request) -> Reply {
+pub async fn relearn(
+    desk: &Arc<Desk>,
+    job: &Arc<Job>,
+    work: &mut Work,
+    mut request: Request,
+) -> Reply {
     if let Some(problem) = missing_input(&request.lines, request.inputs.keys()) {
         return reply::error(&problem);
     }
@@ -52,22 +57,38 @@ pub async fn relearn(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, mut requ
 }
 
 /// Turns the job into a lesson if its run has just found that the site was rebuilt.
-pub async fn after_rebuild(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, reply: Reply) -> Reply {
+pub async fn after_rebuild(
+    desk: &Arc<Desk>,
+    job: &Arc<Job>,
+    work: &mut Work,
+    reply: Reply,
+) -> Reply {
     let Work::Run(run) = work else { return reply };
     match run.take_rebuild() {
-        Some((request, why)) if request.origin == Origin::Agent => begin(desk, job, work, request, &why).await,
+        Some((request, why)) if request.origin == Origin::Agent => {
+            begin(desk, job, work, request, &why).await
+        }
         _ => reply,
     }
 }
 
 /// Learns from the start, unless the last try was cut off after a risky step. That is said once.
-pub async fn begin_whole(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
+pub async fn begin_whole(
+    desk: &Arc<Desk>,
+    job: &Arc<Job>,
+    work: &mut Work,
+    request: Request,
+) -> Reply {
     let cut_off = notes::load(&desk.shared, &job.key)
         .and_then(|stored| stored.trail)
         .filter(|_| !matches!(work, Work::Learning(_)));
-    let Some(line) = cut_off
-        .and_then(|trail| trail.in_doubt.or(trail.steps.iter().rfind(|step| step.risky).map(|step| step.line())))
-    else {
+    let Some(line) = cut_off.and_then(|trail| {
+        trail.in_doubt.or(trail
+            .steps
+            .iter()
+            .rfind(|step| step.risky)
+            .map(|step| step.line()))
+    }) else {
         return begin(desk, job, work, request, "").await;
     };
     notes::forget(&desk.shared, &job.key);
@@ -81,7 +102,13 @@ pub async fn begin_whole(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, requ
 }
 
 /// Opens the start page with an empty draft. `why` says why, if the task had a route a moment ago.
-pub async fn begin(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request, why: &str) -> Reply {
+pub async fn begin(
+    desk: &Arc<Desk>,
+    job: &Arc<Job>,
+    work: &mut Work,
+    request: Request,
+    why: &str,
+) -> Reply {
     let earlier = match work {
         Work::Learning(old) => Some(old.trail.url.clone()),
         _ => notes::load(&desk.shared, &job.key).and_then(|stored| Some(stored.trail?.url)),
@@ -111,8 +138,14 @@ pub async fn begin(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
 }
 
 /// A call for a task that has no route, and no window: it takes up the stored draft, or begins.
-pub async fn begin_or_resume(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
-    let Some(stored) = notes::load(&desk.shared, &job.key).filter(|stored| stored.trail.is_some()) else {
+pub async fn begin_or_resume(
+    desk: &Arc<Desk>,
+    job: &Arc<Job>,
+    work: &mut Work,
+    request: Request,
+) -> Reply {
+    let Some(stored) = notes::load(&desk.shared, &job.key).filter(|stored| stored.trail.is_some())
+    else {
         return begin(desk, job, work, request, "").await;
     };
     match Learning::restore(desk, job, &request, stored).await {
@@ -124,18 +157,26 @@ pub async fn begin_or_resume(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, 
 
 /// The page is not the one that the caller last saw, so its actions are not done blindly.
 async fn resumed(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
-    let Work::Learning(learning) = work else { return reply::error("nothing is being learned") };
+    let Work::Learning(learning) = work else {
+        return reply::error("nothing is being learned");
+    };
     let trouble = learning
         .find_way_back(desk, job)
         .await
         .err()
         .map(|failure| format!(" The way back to its end failed: {}.", failure.sentence()));
-    let acts = request.lines.iter().any(|(_, line)| matches!(line, Line::Do(_)));
+    let acts = request
+        .lines
+        .iter()
+        .any(|(_, line)| matches!(line, Line::Do(_)));
     if !acts && (request.save || !request.lines.is_empty()) {
         return do_call(desk, job, work, request).await;
     }
     let (status, next) = if acts {
-        (Status::Error, "Your lines were not done: send them again to add to it")
+        (
+            Status::Error,
+            "Your lines were not done: send them again to add to it",
+        )
     } else {
         (Status::Ok, "Go on")
     };
@@ -145,14 +186,24 @@ async fn resumed(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Req
         learning.trail.doubt(),
         trouble.unwrap_or_default()
     );
-    learning.show_standing(desk, Draft::new(status, &headline)).await
+    learning
+        .show_standing(desk, Draft::new(status, &headline))
+        .await
 }
 
 pub async fn go_on(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
-    let Work::Learning(learning) = work else { return reply::error("nothing is being learned") };
+    let Work::Learning(learning) = work else {
+        return reply::error("nothing is being learned");
+    };
     learning.driver.inputs.extend(request.inputs.clone());
     learning.driver.uploads = request.uploads.clone();
-    if let Err(failure) = learning.trail.declared.clone().iter().try_for_each(|input| learning.declare(input)) {
+    if let Err(failure) = learning
+        .trail
+        .declared
+        .clone()
+        .iter()
+        .try_for_each(|input| learning.declare(input))
+    {
         return reply::error(&failure.cause);
     }
     if !learning.driver.window.is_alive() {
@@ -169,7 +220,9 @@ pub async fn go_on(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: R
 }
 
 async fn do_call(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Request) -> Reply {
-    let Work::Learning(learning) = work else { return reply::error("nothing is being learned") };
+    let Work::Learning(learning) = work else {
+        return reply::error("nothing is being learned");
+    };
     let (mut draft, acted) = learning.do_lines(desk, job, &request).await;
     let saved = match draft.status {
         Status::Ok if request.save => learning.save(desk, request.origin, &mut draft).await,
@@ -181,7 +234,10 @@ async fn do_call(desk: &Arc<Desk>, job: &Arc<Job>, work: &mut Work, request: Req
     if matches!(draft.status, Status::Broken | Status::Stopped) && request.origin == Origin::Agent {
         draft.say(learning.ledger.print());
     }
-    let reply = Reply { route: saved.as_ref().map(|saved| saved.name.clone()), ..draft.finish(Some(&learning.driver)) };
+    let reply = Reply {
+        route: saved.as_ref().map(|saved| saved.name.clone()),
+        ..draft.finish(Some(&learning.driver))
+    };
     if saved.is_some() || request.purpose == waymark_api::Purpose::Learn {
         *work = Work::Nothing;
         notes::forget(&desk.shared, &job.key);
@@ -220,7 +276,12 @@ impl Learning {
             (face.run, face.route, face.task) = (None, None, request.task.clone());
         }
         let window = desk.window_for(job).await?;
-        let mut driver = Driver::new(desk.shared.clone(), window, request.inputs.clone(), request.uploads.clone());
+        let mut driver = Driver::new(
+            desk.shared.clone(),
+            window,
+            request.inputs.clone(),
+            request.uploads.clone(),
+        );
         driver.vault.set_environment(&request.environment);
         Ok(Self {
             driver,
@@ -231,11 +292,30 @@ impl Learning {
         })
     }
 
-    pub async fn open(desk: &Desk, job: &Arc<Job>, request: &Request, url: String) -> Outcome<Self> {
-        let in_url = request.inputs.iter().filter(|(name, _)| slots(&url).contains(&Slot::Input(name)));
-        let followed = in_url.map(|(name, value)| (name.clone(), value.clone())).collect();
+    pub async fn open(
+        desk: &Desk,
+        job: &Arc<Job>,
+        request: &Request,
+        url: String,
+    ) -> Outcome<Self> {
+        let in_url = request
+            .inputs
+            .iter()
+            .filter(|(name, _)| slots(&url).contains(&Slot::Input(name)));
+        let followed = in_url
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect();
         let start = url_with_inputs(&url, &request.inputs);
-        let mut learning = Self::new(desk, job, request, Trail { url, ..Trail::default() }).await?;
+        let mut learning = Self::new(
+            desk,
+            job,
+            request,
+            Trail {
+                url,
+                ..Trail::default()
+            },
+        )
+        .await?;
         learning.driver.followed = followed;
         learning.visit(desk, job, &start).await?;
         if learning.sign_in_first(desk, job, request, &start).await? {
@@ -245,10 +325,16 @@ impl Learning {
     }
 
     async fn visit(&mut self, desk: &Desk, job: &Job, url: &str) -> Outcome<()> {
-        let (progress, driver) = (job.begin_step(desk.shared.settings.step_timeout()), &mut self.driver);
+        let (progress, driver) = (
+            job.begin_step(desk.shared.settings.step_timeout()),
+            &mut self.driver,
+        );
         let opening = async {
             let armed = driver.open_page(url, &progress).await?;
-            driver.settle(&armed, FIRST_VIEW_MS, &progress).await.map(drop)
+            driver
+                .settle(&armed, FIRST_VIEW_MS, &progress)
+                .await
+                .map(drop)
         };
         progress.bound(opening).await?;
         notes::arrive(&mut self.ledger, &self.driver);
@@ -256,7 +342,11 @@ impl Learning {
     }
 
     fn reader<'a>(&'a mut self, desk: &'a Desk) -> Reader<'a> {
-        Reader { driver: &mut self.driver, ledger: &mut self.ledger, shared: &desk.shared }
+        Reader {
+            driver: &mut self.driver,
+            ledger: &mut self.ledger,
+            shared: &desk.shared,
+        }
     }
 
     /// It has only looked, as a question about one page does.
@@ -271,7 +361,12 @@ impl Learning {
         let repeats = |(_, line): &(usize, Line)| {
             let Line::Do(new) = line else { return false };
             let is_lasting = |query: &waymark_route::syntax::Query| !query.has_ref();
-            new.target.as_ref().is_some_and(is_lasting) && self.trail.steps.iter().any(|step| step.action == new.action)
+            new.target.as_ref().is_some_and(is_lasting)
+                && self
+                    .trail
+                    .steps
+                    .iter()
+                    .any(|step| step.action == new.action)
         };
         self.has_only_looked() && request.lines.iter().any(repeats)
     }
@@ -280,18 +375,35 @@ impl Learning {
         if self.has_only_looked() {
             notes::forget(&desk.shared, &job.key);
         } else {
-            notes::store(&desk.shared, &job.key, &self.ledger, Some(&self.trail), &self.driver);
+            notes::store(
+                &desk.shared,
+                &job.key,
+                &self.ledger,
+                Some(&self.trail),
+                &self.driver,
+            );
         }
     }
 
     /// The reply to a call without steps.
     async fn greet(&mut self, desk: &Desk, request: &Request, why: &str) -> Reply {
         if !self.trail.steps.is_empty() || self.ledger.has_notes() {
-            let headline = format!("the draft has {}. Send more, or save=true", count(self.trail.steps.len(), "step"));
-            return self.show_standing(desk, Draft::new(Status::Ok, &headline)).await;
+            let headline = format!(
+                "the draft has {}. Send more, or save=true",
+                count(self.trail.steps.len(), "step")
+            );
+            return self
+                .show_standing(desk, Draft::new(Status::Ok, &headline))
+                .await;
         }
-        let mut draft =
-            Draft::new(Status::New, if why.is_empty() { "send steps, and save=true with the last" } else { why });
+        let mut draft = Draft::new(
+            Status::New,
+            if why.is_empty() {
+                "send steps, and save=true with the last"
+            } else {
+                why
+            },
+        );
         site::briefing(&desk.shared, request, &self.driver.window.address())
             .into_iter()
             .for_each(|line| draft.say(line));

@@ -14,19 +14,37 @@ use crate::jobs::run_loop::key_of;
 use crate::pictures::Cut;
 
 impl Learning {
-    pub async fn save(&mut self, desk: &Desk, origin: Origin, draft: &mut Draft) -> Option<SavedRoute> {
+    pub async fn save(
+        &mut self,
+        desk: &Desk,
+        origin: Origin,
+        draft: &mut Draft,
+    ) -> Option<SavedRoute> {
         match self.store(desk, origin).await {
             Ok(saved) => {
                 let inputs = saved.route.inputs();
-                let inputs = if inputs.is_empty() { String::new() } else { format!("; inputs: {}", inputs.join(", ")) };
+                let inputs = if inputs.is_empty() {
+                    String::new()
+                } else {
+                    format!("; inputs: {}", inputs.join(", "))
+                };
                 let count = saved.route.steps.len();
-                (draft.status, draft.headline) =
-                    (Status::Saved, format!("{}, {}{inputs}", saved.name, waymark_route::words::count(count, "step")));
+                (draft.status, draft.headline) = (
+                    Status::Saved,
+                    format!(
+                        "{}, {}{inputs}",
+                        saved.name,
+                        waymark_route::words::count(count, "step")
+                    ),
+                );
                 draft.lines.extend(self.trail.weaknesses());
                 Some(saved)
             }
             Err(failure) => {
-                (draft.status, draft.headline) = (failure.trouble.into(), format!("not saved: {}", failure.cause));
+                (draft.status, draft.headline) = (
+                    failure.trouble.into(),
+                    format!("not saved: {}", failure.cause),
+                );
                 None
             }
         }
@@ -34,7 +52,10 @@ impl Learning {
 
     async fn store(&mut self, desk: &Desk, origin: Origin) -> Outcome<SavedRoute> {
         if self.trail.steps.is_empty() {
-            return Err(Failure::new(Trouble::Usage, "the draft has no step. Send steps with save"));
+            return Err(Failure::new(
+                Trouble::Usage,
+                "the draft has no step. Send steps with save",
+            ));
         }
         let (store, background) = (&desk.shared.store, self.driver.background.clone());
         let mut steps = self.trail.steps.clone();
@@ -51,21 +72,41 @@ impl Learning {
             }
         }
         let url = generalize_path(&self.trail.url, &self.driver.followed);
-        let mut route = Route { url, declared: self.trail.declared.clone(), steps, background };
+        let mut route = Route {
+            url,
+            declared: self.trail.declared.clone(),
+            steps,
+            background,
+        };
         route.forget_unused_returns();
         let used = route.inputs();
         route.declared.retain(|input| used.contains(&input.name));
-        let own =
-            store.route_for(&waymark_route::site_of(&route.url).unwrap_or_default(), &self.task)?.map(|saved| saved.id);
+        let own = store
+            .route_for(
+                &waymark_route::site_of(&route.url).unwrap_or_default(),
+                &self.task,
+            )?
+            .map(|saved| saved.id);
         let misuse = |problem: String| Failure::new(Trouble::Usage, problem);
-        route.check_blocks().map_err(|(number, problem)| misuse(format!("step {number}: {problem}")))?;
+        route
+            .check_blocks()
+            .map_err(|(number, problem)| misuse(format!("step {number}: {problem}")))?;
         check_calls(store, &route, own.as_slice()).map_err(misuse)?;
         let saved = store.save_learned(
             &self.task,
             route,
-            if origin == Origin::Agent { Author::Agent } else { Author::Person },
+            if origin == Origin::Agent {
+                Author::Agent
+            } else {
+                Author::Person
+            },
         )?;
-        for row in self.trail.steps.iter().filter_map(|step| self.trail.rows.get(&step.id)) {
+        for row in self
+            .trail
+            .steps
+            .iter()
+            .filter_map(|step| self.trail.rows.get(&step.id))
+        {
             if let Some(scope) = &row.scope {
                 store.add_done_row(saved.id, scope, &key_of(&row.key), false)?;
                 store.add_done_row(saved.id, scope, &row.version, false)?;
@@ -90,6 +131,13 @@ impl Learning {
 
 /// An input follows into the start address, but never into its host.
 fn generalize_path(url: &str, inputs: &Inputs) -> String {
-    let host_end = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at);
-    format!("{}{}", &url[..host_end], generalize(&url[host_end..], inputs))
+    let host_end = url
+        .match_indices('/')
+        .nth(2)
+        .map_or(url.len(), |(at, _)| at);
+    format!(
+        "{}{}",
+        &url[..host_end],
+        generalize(&url[host_end..], inputs)
+    )
 }

@@ -52,19 +52,32 @@ impl Gesture {
     }
 
     fn types_password(&self) -> bool {
-        let is_typed = matches!(&self.learned.step.action, Action::Fill { text } if !text.is_empty());
-        is_typed && self.found.as_ref().is_some_and(|found| found.takes_password)
+        let is_typed =
+            matches!(&self.learned.step.action, Action::Fill { text } if !text.is_empty());
+        is_typed
+            && self
+                .found
+                .as_ref()
+                .is_some_and(|found| found.takes_password)
     }
 }
 
 impl Take {
     fn step_on(&mut self, action: Action, found: Option<&Found>) -> Learned {
         let target = found.map(|found| Driver::target_of(found, None, false));
-        Learned::of(Step { target, ..Step::unseen(self.next_id(), &Instruction::new(action, None)) })
+        Learned::of(Step {
+            target,
+            ..Step::unseen(self.next_id(), &Instruction::new(action, None))
+        })
     }
 
     /// Describes the element and begins to watch. The caller then sends the input.
-    pub async fn begin(&mut self, action: Action, element: Option<&Element>, worth: Worth) -> Outcome<()> {
+    pub async fn begin(
+        &mut self,
+        action: Action,
+        element: Option<&Element>,
+        worth: Worth,
+    ) -> Outcome<()> {
         let Some(element) = element else {
             self.finish().await?;
             let armed = match action {
@@ -76,11 +89,16 @@ impl Take {
             return Ok(());
         };
         let revealed = element.revealed().await?;
-        let opener = self.gesture.as_mut().filter(|last| last.worth == Worth::IfItReveals && revealed.is_new);
+        let opener = self
+            .gesture
+            .as_mut()
+            .filter(|last| last.worth == Worth::IfItReveals && revealed.is_new);
         let was_opened = opener.map(|opener| opener.worth = Worth::Always).is_some();
         self.finish().await?;
         for hovered in revealed.by_hovering.iter().filter(|_| !was_opened) {
-            let Some(found) = BrowserError::unless_gone(self.window().describe(hovered, false).await)? else {
+            let Some(found) =
+                BrowserError::unless_gone(self.window().describe(hovered, false).await)?
+            else {
                 continue;
             };
             let learned = self.step_on(Action::Hover, Some(&found));
@@ -91,7 +109,8 @@ impl Take {
         if worth == Worth::IfItReveals {
             self.note_shown().await;
         }
-        learned.picture = Shot::as_watched(self.window(), &self.learning.driver.vault, element).await;
+        learned.picture =
+            Shot::as_watched(self.window(), &self.learning.driver.vault, element).await;
         let armed = self.window().arm(Some(element)).await?;
         self.open(learned, Some(found), armed, worth);
         Ok(())
@@ -100,12 +119,22 @@ impl Take {
     fn open(&mut self, learned: Learned, found: Option<Found>, armed: Armed, worth: Worth) {
         self.learning.driver.witness(&armed);
         let watch_from = Instant::now();
-        self.gesture = Some(Gesture { learned, found, armed, worth, is_pressed: false, watch_from, seen: None });
+        self.gesture = Some(Gesture {
+            learned,
+            found,
+            armed,
+            worth,
+            is_pressed: false,
+            watch_from,
+            seen: None,
+        });
     }
 
     /// Watches from now on. Of a field's many keys, only the last does what typing the whole text would.
     pub async fn rearm(&mut self) -> Outcome<()> {
-        let Some(gesture) = &mut self.gesture else { return Ok(()) };
+        let Some(gesture) = &mut self.gesture else {
+            return Ok(());
+        };
         gesture.armed = self.learning.driver.window.arm(gesture.element()).await?;
         gesture.seen = None;
         self.learning.driver.witness(&gesture.armed);
@@ -115,7 +144,14 @@ impl Take {
     /// The slower part of describing, which is done where the person waits for it least.
     pub async fn study(&mut self) {
         let (progress, window) = (self.progress(), self.window().clone());
-        let Some(Gesture { learned, found: Some(found), .. }) = &mut self.gesture else { return };
+        let Some(Gesture {
+            learned,
+            found: Some(found),
+            ..
+        }) = &mut self.gesture
+        else {
+            return;
+        };
         // Studying must neither scroll nor take a picture under the person's hands.
         progress.set_sent(true);
         let studied = self.learning.driver.study(learned, found, &progress);
@@ -124,7 +160,9 @@ impl Take {
     }
 
     pub fn is_watching(&self) -> bool {
-        self.gesture.as_ref().is_some_and(|gesture| gesture.seen.is_none() && !gesture.is_pressed)
+        self.gesture
+            .as_ref()
+            .is_some_and(|gesture| gesture.seen.is_none() && !gesture.is_pressed)
     }
 
     /// Returns when the page is quiet. It may be dropped at any point, and begun again.
@@ -134,15 +172,26 @@ impl Take {
 
     pub async fn watch(&mut self, is_last: bool) {
         let progress = self.progress();
-        let Some(gesture) = &mut self.gesture else { return };
+        let Some(gesture) = &mut self.gesture else {
+            return;
+        };
         tokio::time::sleep_until(gesture.watch_from.into()).await;
-        let watched = self.learning.driver.watch(&gesture.armed, &gesture.learned.step.action, is_last, &progress);
+        let watched = self.learning.driver.watch(
+            &gesture.armed,
+            &gesture.learned.step.action,
+            is_last,
+            &progress,
+        );
         gesture.seen = Some(progress.bound(watched).await.unwrap_or_default());
     }
 
     pub async fn rest(&mut self) -> Outcome<()> {
         self.show(false).await?;
-        if self.gesture.as_ref().is_some_and(|gesture| gesture.worth != Worth::IfItReveals) {
+        if self
+            .gesture
+            .as_ref()
+            .is_some_and(|gesture| gesture.worth != Worth::IfItReveals)
+        {
             self.note_shown().await;
         }
         Ok(())
@@ -150,12 +199,24 @@ impl Take {
 
     /// Ends the newest step with what has been seen of it so far.
     pub async fn finish(&mut self) -> Outcome<()> {
-        let (progress, driver) =
-            (self.job.begin_step(self.desk.shared.settings.step_timeout()), &mut self.learning.driver);
-        if let Some(gesture) = self.gesture.as_mut().filter(|gesture| gesture.seen.is_none()) {
+        let (progress, driver) = (
+            self.job
+                .begin_step(self.desk.shared.settings.step_timeout()),
+            &mut self.learning.driver,
+        );
+        if let Some(gesture) = self
+            .gesture
+            .as_mut()
+            .filter(|gesture| gesture.seen.is_none())
+        {
             let is_step = matches!(gesture.worth, Worth::Always | Worth::IfItActs);
             let settled = driver.settle(&gesture.armed, HANDOVER_QUIET_MS, &progress);
-            gesture.seen = match tokio::time::timeout(if is_step { HANDOVER } else { Duration::ZERO }, settled).await {
+            gesture.seen = match tokio::time::timeout(
+                if is_step { HANDOVER } else { Duration::ZERO },
+                settled,
+            )
+            .await
+            {
                 Ok(seen) => seen.ok(),
                 Err(_) if is_step => driver.window.observe(&gesture.armed).await.ok(),
                 Err(_) => None,
@@ -168,9 +229,16 @@ impl Take {
 
     /// Puts the newest step into the draft as it stands, or takes it out if it has come to nothing.
     pub async fn show(&mut self, is_final: bool) -> Outcome<()> {
-        let Some(gesture) = &mut self.gesture else { return Ok(()) };
-        let (driver, mut learned) = (&mut self.learning.driver, Learned::of(gesture.learned.step.clone()));
-        if let (Action::Fill { text }, Some(element)) = (&mut learned.step.action, gesture.element()) {
+        let Some(gesture) = &mut self.gesture else {
+            return Ok(());
+        };
+        let (driver, mut learned) = (
+            &mut self.learning.driver,
+            Learned::of(gesture.learned.step.clone()),
+        );
+        if let (Action::Fill { text }, Some(element)) =
+            (&mut learned.step.action, gesture.element())
+        {
             *text = match gesture.types_password() {
                 true if is_final => driver.keep_password(element, text).await?,
                 // Half a password is not to be stored.
@@ -181,7 +249,9 @@ impl Take {
         let mut seen = gesture.seen.clone();
         if let Some(seen) = &mut seen {
             self.late.claim(seen, &driver.window);
-            driver.conclude_witnessed(&mut learned, gesture.element(), seen).await;
+            driver
+                .conclude_witnessed(&mut learned, gesture.element(), seen)
+                .await;
         }
         let (step, id) = (&learned.step, learned.step.id);
         let is_kept = match gesture.worth {
@@ -189,9 +259,12 @@ impl Take {
             Worth::IfItActs => step.check.iter().any(|effect| *effect != Effect::Holds),
             Worth::IfItReveals | Worth::Nothing => false,
         };
-        let fault = seen.as_ref().and_then(|seen| driver.refusal(step, seen, false));
+        let fault = seen
+            .as_ref()
+            .and_then(|seen| driver.refusal(step, seen, false));
         if is_final {
-            (learned.doubt, learned.picture) = (gesture.learned.doubt.take(), gesture.learned.picture.take());
+            (learned.doubt, learned.picture) =
+                (gesture.learned.doubt.take(), gesture.learned.picture.take());
         }
         self.learning.trail.steps.retain(|step| step.id != id);
         self.faults.remove(&id);

@@ -12,7 +12,9 @@ pub struct Late {
 }
 
 fn is_unanswered(seen: &Observation) -> bool {
-    seen.exchanges.iter().any(|exchange| exchange.kind == ExchangeKind::Data && exchange.is_open())
+    seen.exchanges
+        .iter()
+        .any(|exchange| exchange.kind == ExchangeKind::Data && exchange.is_open())
 }
 
 impl Late {
@@ -27,10 +29,16 @@ impl Late {
         for (_, earlier) in &mut self.waiting {
             let mut exchanges = window.exchanges_since(earlier.acted_at);
             exchanges.truncate(earlier.exchanges.len());
-            let arrived = exchanges.iter().filter_map(|exchange| exchange.answered_at).any(|at| at > later.acted_at);
+            let arrived = exchanges
+                .iter()
+                .filter_map(|exchange| exchange.answered_at)
+                .any(|at| at > later.acted_at);
             if arrived && later.exchanges.is_empty() && !later.new_document {
                 earlier.page.notes.append(&mut later.page.notes);
-                earlier.page.changed_at = earlier.page.changed_at.max(std::mem::take(&mut later.page.changed_at));
+                earlier.page.changed_at = earlier
+                    .page
+                    .changed_at
+                    .max(std::mem::take(&mut later.page.changed_at));
             }
             earlier.exchanges = exchanges;
         }
@@ -38,7 +46,10 @@ impl Late {
 
     /// Gives the steps whose answers have all come their whole check.
     pub fn settle(&mut self, learning: &mut Learning) {
-        for (id, seen) in self.waiting.extract_if(.., |(_, seen)| !is_unanswered(seen)) {
+        for (id, seen) in self
+            .waiting
+            .extract_if(.., |(_, seen)| !is_unanswered(seen))
+        {
             if let Some(step) = learning.trail.steps.iter_mut().find(|step| step.id == id) {
                 learning.driver.check_anew(step, &seen);
             }
@@ -47,8 +58,13 @@ impl Late {
 
     pub fn is_waiting(&self, window: &Window) -> bool {
         self.waiting.iter().any(|(_, seen)| {
-            let exchanges = window.exchanges_since(seen.acted_at).into_iter().take(seen.exchanges.len());
-            exchanges.into_iter().any(|exchange| exchange.is_open() && waymark_route::check::is_write(&exchange.method))
+            let exchanges = window
+                .exchanges_since(seen.acted_at)
+                .into_iter()
+                .take(seen.exchanges.len());
+            exchanges.into_iter().any(|exchange| {
+                exchange.is_open() && waymark_route::check::is_write(&exchange.method)
+            })
         })
     }
 }

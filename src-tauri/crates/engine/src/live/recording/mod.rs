@@ -13,7 +13,8 @@ use futures::future::BoxFuture;
 use take::Take;
 use tokio::sync::{mpsc, oneshot, watch};
 use waymark_api::{
-    ApiError, Id, InputEvent, Navigation, RecordPointing, Recording, Result, RouteSummary, Screen, StartRecording,
+    ApiError, Id, InputEvent, Navigation, RecordPointing, Recording, Result, RouteSummary, Screen,
+    StartRecording,
 };
 use waymark_browser::Element;
 
@@ -45,7 +46,12 @@ impl Recorder {
             }
             .boxed()
         }));
-        async { answered.await.map_err(|_| ApiError::not_found("The recording has been closed."))?.map_err(refusal) }
+        async {
+            answered
+                .await
+                .map_err(|_| ApiError::not_found("The recording has been closed."))?
+                .map_err(refusal)
+        }
     }
 
     pub async fn input(&self, event: InputEvent) -> Result<()> {
@@ -57,7 +63,8 @@ impl Recorder {
     }
 
     pub async fn choose(&self, select: Element, index: usize, label: String) -> Result<()> {
-        self.ask(move |take| take.choose(select, index, label).boxed()).await
+        self.ask(move |take| take.choose(select, index, label).boxed())
+            .await
     }
 
     pub async fn upload(&self, path: String) -> Result<()> {
@@ -108,17 +115,23 @@ impl Live {
         take.note_shown().await;
         let (errands, queue) = mpsc::unbounded_channel();
         tokio::spawn(record(take, turn, queue));
-        self.seat_own(&job, Own::Recording(Recorder { errands, recording })).await
+        self.seat_own(&job, Own::Recording(Recorder { errands, recording }))
+            .await
     }
 
     pub fn get_recording(&self, Id { id }: Id) -> Result<Recording> {
         Ok(self.recorder(id)?.recording.borrow().clone())
     }
 
-    pub async fn record_pointing(&self, RecordPointing { at, read_as }: RecordPointing) -> Result<()> {
+    pub async fn record_pointing(
+        &self,
+        RecordPointing { at, read_as }: RecordPointing,
+    ) -> Result<()> {
         let recorder = self.recorder(at.screen)?;
         let element = in_time(self.seat(at.screen)?.picked_by(at)).await?;
-        recorder.ask(move |take| take.observe(element, read_as).boxed()).await
+        recorder
+            .ask(move |take| take.observe(element, read_as).boxed())
+            .await
     }
 
     pub async fn undo_recording(&self, Id { id }: Id) -> Result<()> {
@@ -127,7 +140,9 @@ impl Live {
 
     pub async fn save_recording(&self, Id { id }: Id) -> Result<RouteSummary> {
         if self.seat(id)?.question().is_some() {
-            return Err(ApiError::conflict("The page is asking something. Answer it first."));
+            return Err(ApiError::conflict(
+                "The page is asking something. Answer it first.",
+            ));
         }
         let route = self.recorder(id)?.ask(|take| take.save().boxed()).await?;
         self.close_screen(Id { id }).await?;

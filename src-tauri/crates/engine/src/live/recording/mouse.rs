@@ -16,11 +16,22 @@ const SHORTEST_DRAG: f64 = 12.0;
 
 /// A step holds no keys down and has no middle button, and what is recorded must be what the page was sent.
 fn plain_button(Point { x, y }: Point, down: bool, button: u8, clicks: u8) -> InputEvent {
-    InputEvent::Button { x, y, down, button: if button == RIGHT { RIGHT } else { LEFT }, clicks, modifiers: 0 }
+    InputEvent::Button {
+        x,
+        y,
+        down,
+        button: if button == RIGHT { RIGHT } else { LEFT },
+        clicks,
+        modifiers: 0,
+    }
 }
 
 pub fn toggled(on: bool, radio: bool) -> Action {
-    if on && !radio { Action::Uncheck } else { Action::Check }
+    if on && !radio {
+        Action::Uncheck
+    } else {
+        Action::Check
+    }
 }
 
 impl Take {
@@ -40,12 +51,17 @@ impl Take {
     /// Whether the press begins a step of its own.
     async fn begin_press(&mut self, element: &Element, button: u8, clicks: u8) -> Outcome<bool> {
         let part = element.part().await?;
-        if let Some(last) = self.gesture.as_mut().filter(|last| last.is_on(element) && button != RIGHT) {
+        if let Some(last) = self
+            .gesture
+            .as_mut()
+            .filter(|last| last.is_on(element) && button != RIGHT)
+        {
             match (&part, last.action().clone()) {
                 // It moves the caret, or selects.
                 (Part::Field { .. }, _) => return Ok(false),
                 (Part::Button | Part::Plain, Action::Click) if clicks == 2 => {
-                    (*last.action(), last.seen, last.is_pressed) = (Action::DoubleClick, None, true);
+                    (*last.action(), last.seen, last.is_pressed) =
+                        (Action::DoubleClick, None, true);
                     return Ok(false);
                 }
                 _ => {}
@@ -54,21 +70,37 @@ impl Take {
         let (action, worth) = match part {
             Part::Inert => return self.finish().await.map(|()| false),
             _ if button == RIGHT => (Action::RightClick, Worth::IfItActs),
-            Part::Field { .. } | Part::Menu | Part::List { pointed: None } => (Action::Click, Worth::IfItReveals),
-            Part::List { pointed: Some(label) } => (Action::Select { label }, Worth::Always),
-            Part::Slider => (Action::Fill { text: element.contents().await?.text }, Worth::Always),
+            Part::Field { .. } | Part::Menu | Part::List { pointed: None } => {
+                (Action::Click, Worth::IfItReveals)
+            }
+            Part::List {
+                pointed: Some(label),
+            } => (Action::Select { label }, Worth::Always),
+            Part::Slider => (
+                Action::Fill {
+                    text: element.contents().await?.text,
+                },
+                Worth::Always,
+            ),
             Part::Toggle { on, radio } => (toggled(on, radio), Worth::Always),
             Part::Button => (Action::Click, Worth::Always),
             Part::Plain => (Action::Click, Worth::IfItActs),
         };
         self.begin(action, Some(element), worth).await?;
-        self.gesture.iter_mut().for_each(|gesture| gesture.is_pressed = true);
+        self.gesture
+            .iter_mut()
+            .for_each(|gesture| gesture.is_pressed = true);
         Ok(true)
     }
 
     pub async fn release(&mut self, at: Point, button: u8, clicks: u8) -> Outcome<()> {
-        let was_pressed = self.gesture.as_mut().is_some_and(|gesture| std::mem::take(&mut gesture.is_pressed));
-        if was_pressed && (at.x - self.pressed_at.x).hypot(at.y - self.pressed_at.y) >= SHORTEST_DRAG {
+        let was_pressed = self
+            .gesture
+            .as_mut()
+            .is_some_and(|gesture| std::mem::take(&mut gesture.is_pressed));
+        if was_pressed
+            && (at.x - self.pressed_at.x).hypot(at.y - self.pressed_at.y) >= SHORTEST_DRAG
+        {
             // The button has to come up whatever becomes of the step.
             let _ = self.end_drag(at).await;
         }
@@ -81,19 +113,29 @@ impl Take {
 
     async fn end_drag(&mut self, at: Point) -> Outcome<()> {
         let window = self.window().clone();
-        let Some(gesture) = self.gesture.as_mut().filter(|gesture| gesture.worth != Worth::IfItReveals) else {
+        let Some(gesture) = self
+            .gesture
+            .as_mut()
+            .filter(|gesture| gesture.worth != Worth::IfItReveals)
+        else {
             return Ok(());
         };
         let place = window.meant_at(at, false).await?;
-        if place.as_ref().is_some_and(|place| gesture.is_on(place)) || matches!(gesture.action(), Action::Fill { .. }) {
+        if place.as_ref().is_some_and(|place| gesture.is_on(place))
+            || matches!(gesture.action(), Action::Fill { .. })
+        {
             return Ok(());
         }
         // Let go elsewhere, it is no click.
         gesture.worth = Worth::Nothing;
         if let Some(place) = place {
-            gesture.learned.step.destination =
-                Some(Driver::target_of(&window.describe(&place, false).await?, None, false));
-            (*gesture.action(), gesture.worth, gesture.learned.step.risky) = (Action::Drag, Worth::IfItActs, false);
+            gesture.learned.step.destination = Some(Driver::target_of(
+                &window.describe(&place, false).await?,
+                None,
+                false,
+            ));
+            (*gesture.action(), gesture.worth, gesture.learned.step.risky) =
+                (Action::Drag, Worth::IfItActs, false);
         }
         Ok(())
     }

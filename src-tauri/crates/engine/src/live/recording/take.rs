@@ -43,11 +43,29 @@ fn misuse<T>(problem: impl Into<String>) -> Outcome<T> {
 }
 
 impl Take {
-    pub fn new(desk: Arc<Desk>, job: Arc<Job>, learning: Learning) -> (Self, watch::Receiver<Recording>) {
-        let (published, recording) = watch::channel(Recording { steps: Vec::new(), values: Values::new() });
+    pub fn new(
+        desk: Arc<Desk>,
+        job: Arc<Job>,
+        learning: Learning,
+    ) -> (Self, watch::Receiver<Recording>) {
+        let (published, recording) = watch::channel(Recording {
+            steps: Vec::new(),
+            values: Values::new(),
+        });
         let (late, pressed_at, faults, values) = Default::default();
         (
-            Self { desk, job, learning, gesture: None, late, pressed_at, faults, values, last_id: 0, published },
+            Self {
+                desk,
+                job,
+                learning,
+                gesture: None,
+                late,
+                pressed_at,
+                faults,
+                values,
+                last_id: 0,
+                published,
+            },
             recording,
         )
     }
@@ -57,7 +75,10 @@ impl Take {
     }
 
     pub fn progress(&self) -> Progress {
-        Progress::new(self.desk.shared.settings.step_timeout(), self.job.cancellation())
+        Progress::new(
+            self.desk.shared.settings.step_timeout(),
+            self.job.cancellation(),
+        )
     }
 
     pub fn next_id(&mut self) -> u32 {
@@ -66,10 +87,16 @@ impl Take {
     }
 
     pub async fn note_shown(&self) {
-        let Ok(top) = self.window().top().await else { return };
+        let Ok(top) = self.window().top().await else {
+            return;
+        };
         let documents: Vec<_> = [top].into_iter().chain(self.window().frames()).collect();
         // A frame that is stuck is left out.
-        let _ = tokio::time::timeout(REACTION, join_all(documents.iter().map(|document| document.note_shown()))).await;
+        let _ = tokio::time::timeout(
+            REACTION,
+            join_all(documents.iter().map(|document| document.note_shown())),
+        )
+        .await;
     }
 
     pub fn keep(&mut self, mut learned: Learned) {
@@ -82,31 +109,44 @@ impl Take {
     pub fn drop_failed_tries(&mut self, again: &Step) {
         let steps = &mut self.learning.trail.steps;
         let last_try = steps.iter().rposition(|step| !step.action.sets_state());
-        if let Some(at) =
-            last_try.filter(|at| self.faults.contains_key(&steps[*at].id) && steps[*at].line() == again.line())
-        {
+        if let Some(at) = last_try.filter(|at| {
+            self.faults.contains_key(&steps[*at].id) && steps[*at].line() == again.line()
+        }) {
             steps.remove(at);
         }
     }
 
     pub fn publish(&self) {
-        let watched = self.gesture.as_ref().filter(|gesture| gesture.seen.is_none()).map(|it| it.learned.step.id);
+        let watched = self
+            .gesture
+            .as_ref()
+            .filter(|gesture| gesture.seen.is_none())
+            .map(|it| it.learned.step.id);
         let detail = |step: &Step| {
             let mut detail = catalogue::describe(step.clone(), &[], &[]);
             let fault = self.faults.get(&step.id).map(|cause| {
                 let cause = cause.split(". If that").next().unwrap_or_default();
-                format!("it did not work: {}", self.learning.driver.vault.mask(cause))
+                format!(
+                    "it did not work: {}",
+                    self.learning.driver.vault.mask(cause)
+                )
             });
-            detail.weakness = fault.or(detail.weakness).filter(|_| watched != Some(step.id));
+            detail.weakness = fault
+                .or(detail.weakness)
+                .filter(|_| watched != Some(step.id));
             detail
         };
         let value = |step: &Step| match &step.action {
-            Action::Read { name, .. } => Some((name.clone(), self.values.get(&step.id)?.as_str().into())),
+            Action::Read { name, .. } => {
+                Some((name.clone(), self.values.get(&step.id)?.as_str().into()))
+            }
             _ => None,
         };
         let steps = &self.learning.trail.steps;
-        let recording =
-            Recording { steps: steps.iter().map(detail).collect(), values: steps.iter().filter_map(value).collect() };
+        let recording = Recording {
+            steps: steps.iter().map(detail).collect(),
+            values: steps.iter().filter_map(value).collect(),
+        };
         if self.published.send_replace(recording) != *self.published.borrow() {
             self.desk.shared.emit(Event::Screens);
         }
@@ -119,27 +159,44 @@ impl Take {
             ));
         }
         let recorded = match &event {
-            InputEvent::Button { x, y, down: true, button, clicks, .. } => {
-                self.press(Point { x: *x, y: *y }, *button, *clicks).await
-            }
-            InputEvent::Button { x, y, button, clicks, .. } => {
-                self.release(Point { x: *x, y: *y }, *button, *clicks).await
-            }
-            InputEvent::Key { key, text, modifiers, .. } => self.key(&event, key, text, *modifiers).await,
+            InputEvent::Button {
+                x,
+                y,
+                down: true,
+                button,
+                clicks,
+                ..
+            } => self.press(Point { x: *x, y: *y }, *button, *clicks).await,
+            InputEvent::Button {
+                x,
+                y,
+                button,
+                clicks,
+                ..
+            } => self.release(Point { x: *x, y: *y }, *button, *clicks).await,
+            InputEvent::Key {
+                key,
+                text,
+                modifiers,
+                ..
+            } => self.key(&event, key, text, *modifiers).await,
             InputEvent::Text { text } => self.key(&event, "", text, 0).await,
             _ => pass(self.window(), &event).await,
         };
         recorded.map_err(|failure| match failure.trouble {
-            Trouble::Gone => {
-                Failure::new(Trouble::Gone, "the page changed just then, so that was left out. Do it again")
-            }
+            Trouble::Gone => Failure::new(
+                Trouble::Gone,
+                "the page changed just then, so that was left out. Do it again",
+            ),
             _ => failure,
         })?;
         self.show_unless_held().await
     }
 
     async fn show_unless_held(&mut self) -> Outcome<()> {
-        if self.window().held().is_some() || self.gesture.as_ref().is_none_or(|it| it.seen.is_some()) {
+        if self.window().held().is_some()
+            || self.gesture.as_ref().is_none_or(|it| it.seen.is_some())
+        {
             return Ok(());
         }
         self.show(false).await
@@ -159,12 +216,21 @@ impl Take {
                 let Some(tab) = tabs.iter().find(|tab| tab.id == *id && !tab.is_current) else {
                     return go(self.window(), &to).await;
                 };
-                let is_unique = tabs.iter().filter(|other| other.title.contains(&tab.title)).count() == 1;
-                let words = if is_unique { tab.title.clone() } else { tab.url.clone() };
+                let is_unique = tabs
+                    .iter()
+                    .filter(|other| other.title.contains(&tab.title))
+                    .count()
+                    == 1;
+                let words = if is_unique {
+                    tab.title.clone()
+                } else {
+                    tab.url.clone()
+                };
                 // The step is watched in the tab that it leads to.
                 self.finish().await?;
                 self.window().switch_to(id);
-                self.begin(Action::Tab { words }, None, Worth::Always).await?;
+                self.begin(Action::Tab { words }, None, Worth::Always)
+                    .await?;
                 self.rearm().await?;
                 return self.show(false).await;
             }
@@ -179,8 +245,18 @@ impl Take {
     }
 
     pub async fn choose(&mut self, select: Element, index: usize, label: String) -> Outcome<()> {
-        self.continue_or_begin(Action::Select { label: label.clone() }, &select).await?;
-        self.gesture.iter_mut().for_each(|gesture| *gesture.action() = Action::Select { label: label.clone() });
+        self.continue_or_begin(
+            Action::Select {
+                label: label.clone(),
+            },
+            &select,
+        )
+        .await?;
+        self.gesture.iter_mut().for_each(|gesture| {
+            *gesture.action() = Action::Select {
+                label: label.clone(),
+            }
+        });
         self.study().await;
         choose(self.window(), &select, index).await?;
         self.show_unless_held().await
@@ -188,8 +264,14 @@ impl Take {
 
     /// The click that opened the chooser becomes the upload.
     pub async fn upload(&mut self, path: String) -> Outcome<()> {
-        let Some(gesture) = self.gesture.as_mut().filter(|gesture| gesture.found.is_some()) else {
-            return misuse("no control of the page asked for a file. Cancel, and click the one that does");
+        let Some(gesture) = self
+            .gesture
+            .as_mut()
+            .filter(|gesture| gesture.found.is_some())
+        else {
+            return misuse(
+                "no control of the page asked for a file. Cancel, and click the one that does",
+            );
         };
         (*gesture.action(), gesture.worth) = (Action::Upload { path: path.clone() }, Worth::Always);
         gesture.is_pressed = false;
@@ -200,7 +282,13 @@ impl Take {
 
     /// A step that the person has called off is no step.
     pub async fn answered(&mut self, goes_ahead: bool) -> Outcome<()> {
-        let Some(gesture) = self.gesture.as_mut().filter(|gesture| gesture.seen.is_none()) else { return Ok(()) };
+        let Some(gesture) = self
+            .gesture
+            .as_mut()
+            .filter(|gesture| gesture.seen.is_none())
+        else {
+            return Ok(());
+        };
         (gesture.watch_from, gesture.is_pressed) = (Instant::now() + REACTION, false);
         if !goes_ahead {
             gesture.worth = Worth::Nothing;
@@ -212,20 +300,35 @@ impl Take {
     pub async fn observe(&mut self, element: Element, read_as: Option<String>) -> Outcome<()> {
         let name = read_as.map(|name| name.split_whitespace().collect::<Vec<_>>().join("_"));
         let action = match name {
-            Some(name) if !is_name(&name) => return misuse("a value's name takes letters, digits and _ only"),
-            Some(name) if self.learning.trail.steps.iter().any(|step| step.action.binds().contains(&name.as_str())) => {
-                return misuse(format!("a value is already read as {name}. Choose another name"));
+            Some(name) if !is_name(&name) => {
+                return misuse("a value's name takes letters, digits and _ only");
+            }
+            Some(name)
+                if self
+                    .learning
+                    .trail
+                    .steps
+                    .iter()
+                    .any(|step| step.action.binds().contains(&name.as_str())) =>
+            {
+                return misuse(format!(
+                    "a value is already read as {name}. Choose another name"
+                ));
             }
             Some(name) => Action::Read { name, form: None },
             None => {
                 let text = element.arrival().await?.text;
-                if text.chars().count() > LONGEST_EXPECTED || self.learning.driver.vault.mask(&text) != text {
+                if text.chars().count() > LONGEST_EXPECTED
+                    || self.learning.driver.vault.mask(&text) != text
+                {
                     return misuse(format!(
                         "{:?} is too long or too private to expect. Point at a smaller part",
                         clip(&self.learning.driver.vault.mask(&text), 30)
                     ));
                 }
-                Action::Expect { text: Some(text).filter(|text| !text.is_empty()) }
+                Action::Expect {
+                    text: Some(text).filter(|text| !text.is_empty()),
+                }
             }
         };
         if self.is_watching() {
@@ -233,20 +336,39 @@ impl Take {
         }
         self.finish().await?;
         // An error that is expected is what the route is after.
-        if let Some(last) = self.learning.trail.steps.last().filter(|_| action.asserts()) {
+        if let Some(last) = self
+            .learning
+            .trail
+            .steps
+            .last()
+            .filter(|_| action.asserts())
+        {
             self.faults.remove(&last.id);
         }
-        let (lesson, progress) =
-            (Lesson { id: self.next_id(), element: Some(element), ..Lesson::default() }, self.progress());
-        let driver = &mut self.learning.driver;
-        let learned = driver.learn(&Instruction::new(action, None), lesson, &|_| Ok(()), &progress).await?;
-        driver.window.answer_questions(Questions::Hold);
-        self.values.extend(
-            learned
-                .value
-                .as_ref()
-                .map(|value| (learned.step.id, driver.vault.mask(&waymark_route::typed::text_of(value)))),
+        let (lesson, progress) = (
+            Lesson {
+                id: self.next_id(),
+                element: Some(element),
+                ..Lesson::default()
+            },
+            self.progress(),
         );
+        let driver = &mut self.learning.driver;
+        let learned = driver
+            .learn(
+                &Instruction::new(action, None),
+                lesson,
+                &|_| Ok(()),
+                &progress,
+            )
+            .await?;
+        driver.window.answer_questions(Questions::Hold);
+        self.values.extend(learned.value.as_ref().map(|value| {
+            (
+                learned.step.id,
+                driver.vault.mask(&waymark_route::typed::text_of(value)),
+            )
+        }));
         self.learning.add(learned);
         self.note_shown().await;
         Ok(())
@@ -267,11 +389,14 @@ impl Take {
             self.watch(true).await;
         }
         self.finish().await?;
-        self.late.claim(&mut Default::default(), &self.learning.driver.window);
+        self.late
+            .claim(&mut Default::default(), &self.learning.driver.window);
         self.late.settle(&mut self.learning);
         if self.learning.trail.steps.is_empty() {
             return misuse("there is no step to save. Do the job in the page first");
         }
-        self.desk.save_recording(&self.job, &mut self.learning).await
+        self.desk
+            .save_recording(&self.job, &mut self.learning)
+            .await
     }
 }

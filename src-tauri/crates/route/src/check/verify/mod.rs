@@ -5,7 +5,8 @@ mod failure;
 
 use super::pattern::{fits, text_fits};
 use super::{
-    Download, Exchange, ExchangeKind, Need, Note, Observation, Traffic, blocked, is_write, same_owner, same_question,
+    Download, Exchange, ExchangeKind, Need, Note, Observation, Traffic, blocked, is_write,
+    same_owner, same_question,
 };
 use crate::words::{clip, says_success};
 use crate::{Action, Effect, Step};
@@ -45,7 +46,15 @@ pub enum Fault {
 
 /// `translated` says that the page is in another language than it was learned in.
 pub fn verify(step: &Step, seen: &Observation, traffic: Traffic, translated: bool) -> Verdict {
-    Trial { step, seen, caused: traffic.caused(seen), notes: seen.notes(), traffic, translated }.verdict()
+    Trial {
+        step,
+        seen,
+        caused: traffic.caused(seen),
+        notes: seen.notes(),
+        traffic,
+        translated,
+    }
+    .verdict()
 }
 
 struct Trial<'a> {
@@ -59,16 +68,33 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn verdict(&self) -> Verdict {
-        let unmet: Vec<_> = self.step.check.iter().filter(|effect| !self.is_met(effect)).collect();
-        let expected =
-            || unmet.first().copied().or(self.step.check.last()).map_or("it works".into(), Effect::to_string);
+        let unmet: Vec<_> = self
+            .step
+            .check
+            .iter()
+            .filter(|effect| !self.is_met(effect))
+            .collect();
+        let expected = || {
+            unmet
+                .first()
+                .copied()
+                .or(self.step.check.last())
+                .map_or("it works".into(), Effect::to_string)
+        };
         if self.may_outlive_failure(&unmet) {
             return Verdict::Pending(expected());
         }
         if let Some((fault, seen)) = self.failure(&unmet) {
-            return Verdict::Fails { fault, expected: expected(), seen };
+            return Verdict::Fails {
+                fault,
+                expected: expected(),
+                seen,
+            };
         }
-        let open = self.caused.iter().find(|exchange| self.awaits(exchange, unmet.is_empty()));
+        let open = self
+            .caused
+            .iter()
+            .find(|exchange| self.awaits(exchange, unmet.is_empty()));
         if let Some(exchange) = open {
             return Verdict::Pending(format!("{} is answered", describe(exchange)));
         }
@@ -77,29 +103,52 @@ impl Trial<'_> {
         }
         if unmet.is_empty() {
             // A refusal in the answer's body takes a moment to reach the screen.
-            let silent_write = self.step.writes() && !self.has_shown_success() && self.silence() < DRAW_MS;
-            return if silent_write { Verdict::Pending("the page shows the answer".into()) } else { Verdict::Holds };
+            let silent_write =
+                self.step.writes() && !self.has_shown_success() && self.silence() < DRAW_MS;
+            return if silent_write {
+                Verdict::Pending("the page shows the answer".into())
+            } else {
+                Verdict::Holds
+            };
         }
         if unmet.iter().all(|effect| self.is_excused_at_once(effect)) {
             return Verdict::Holds;
         }
-        if self.silence() < self.patience(&unmet) || self.seen.page.busy && self.silence() < 4.0 * LONG_PATIENCE_MS {
+        if self.silence() < self.patience(&unmet)
+            || self.seen.page.busy && self.silence() < 4.0 * LONG_PATIENCE_MS
+        {
             return Verdict::Pending(expected());
         }
-        if let Some((fault, seen)) = blocked(&self.seen.page)
-            .filter(|_| self.moved() || self.seen.page.shows_captcha || self.seen.page.asks_for_code)
-        {
-            return Verdict::Fails { fault, expected: expected(), seen };
+        if let Some((fault, seen)) = blocked(&self.seen.page).filter(|_| {
+            self.moved() || self.seen.page.shows_captcha || self.seen.page.asks_for_code
+        }) {
+            return Verdict::Fails {
+                fault,
+                expected: expected(),
+                seen,
+            };
         }
-        match unmet.iter().find(|effect| !self.is_harmless(effect) && !self.is_evident(effect)) {
+        match unmet
+            .iter()
+            .find(|effect| !self.is_harmless(effect) && !self.is_evident(effect))
+        {
             Some(effect) => {
-                let fault = if self.did_nothing() { Fault::Inert } else { Fault::Drift };
-                Verdict::Fails { fault, expected: effect.to_string(), seen: self.instead_of(effect) }
+                let fault = if self.did_nothing() {
+                    Fault::Inert
+                } else {
+                    Fault::Drift
+                };
+                Verdict::Fails {
+                    fault,
+                    expected: effect.to_string(),
+                    seen: self.instead_of(effect),
+                }
             }
             None => match unmet.iter().find(|effect| !self.is_harmless(effect)) {
-                Some(effect) => {
-                    Verdict::Evident(format!("It was learned that {effect}; now {}", self.instead_of(effect)))
-                }
+                Some(effect) => Verdict::Evident(format!(
+                    "It was learned that {effect}; now {}",
+                    self.instead_of(effect)
+                )),
                 None => Verdict::Holds,
             },
         }
@@ -131,48 +180,78 @@ impl Trial<'_> {
         let activity = self.caused.iter().map(|exchange| exchange.last_activity());
         // A page that never stops redrawing must not keep a step waiting for ever.
         let network = activity.fold(self.seen.acted_at, f64::max);
-        self.seen.now - network.max(self.seen.page.changed_at.min(network + 2.0 * LONG_PATIENCE_MS))
+        self.seen.now
+            - network.max(
+                self.seen
+                    .page
+                    .changed_at
+                    .min(network + 2.0 * LONG_PATIENCE_MS),
+            )
     }
 
     fn patience(&self, unmet: &[&Effect]) -> f64 {
-        let would_fail = unmet.iter().any(|effect| !self.is_harmless(effect) && !self.is_evident(effect));
-        let base = if would_fail && self.commits() { LONG_PATIENCE_MS } else { PATIENCE_MS };
+        let would_fail = unmet
+            .iter()
+            .any(|effect| !self.is_harmless(effect) && !self.is_evident(effect));
+        let base = if would_fail && self.commits() {
+            LONG_PATIENCE_MS
+        } else {
+            PATIENCE_MS
+        };
         base + 2.0 * f64::from(self.step.pace.lull_ms)
     }
 
     /// Once the check is met, only a new page and writes are worth waiting for.
     fn awaits(&self, exchange: &Exchange, is_met: bool) -> bool {
-        let own_write =
-            is_write(&exchange.method) && same_owner(&exchange.url, &self.seen.from) && !self.seen.new_document;
+        let own_write = is_write(&exchange.method)
+            && same_owner(&exchange.url, &self.seen.from)
+            && !self.seen.new_document;
         self.traffic.holds_up(exchange, &self.seen.page.address)
             && (!is_met || exchange.kind == ExchangeKind::Page || own_write)
     }
 
-    fn matching<'e>(&'e self, method: &'e str, pattern: &'e str) -> impl Iterator<Item = &'e Exchange> {
-        self.seen.exchanges.iter().filter(move |exchange| exchange.method == method && fits(pattern, &exchange.url))
+    fn matching<'e>(
+        &'e self,
+        method: &'e str,
+        pattern: &'e str,
+    ) -> impl Iterator<Item = &'e Exchange> {
+        self.seen
+            .exchanges
+            .iter()
+            .filter(move |exchange| exchange.method == method && fits(pattern, &exchange.url))
     }
 
     fn is_met(&self, effect: &Effect) -> bool {
         let (seen, page) = (self.seen, &self.seen.page);
         match effect {
             Effect::Address { pattern } => {
-                (self.moved() || matches!(self.step.action, Action::Go { .. })) && fits(pattern, &page.address)
+                (self.moved() || matches!(self.step.action, Action::Go { .. }))
+                    && fits(pattern, &page.address)
             }
             Effect::Tab { pattern } => seen.new_tab && fits(pattern, &page.address),
-            Effect::Request { method, pattern, page } => {
-                let is_shown =
-                    !page || seen.new_document || seen.new_tab || seen.download.is_some() || self.silence() > DRAW_MS;
+            Effect::Request {
+                method,
+                pattern,
+                page,
+            } => {
+                let is_shown = !page
+                    || seen.new_document
+                    || seen.new_tab
+                    || seen.download.is_some()
+                    || self.silence() > DRAW_MS;
                 is_shown
                     && self.matching(method, pattern).any(Exchange::succeeded)
                     && !self.matching(method, pattern).any(Exchange::is_open)
             }
             Effect::Heading { text } => self.moved() && text_fits(text, &clip(&page.heading, 200)),
-            Effect::Message { text } => {
-                self.notes.iter().any(|note| text_fits(text, &note.text) && !counts_nothing(&note.text, self.step))
-            }
-            Effect::Confirmation { text } => {
-                seen.asked.iter().any(|asked| asked.accepted && same_question(text, &asked.text))
-            }
+            Effect::Message { text } => self
+                .notes
+                .iter()
+                .any(|note| text_fits(text, &note.text) && !counts_nothing(&note.text, self.step)),
+            Effect::Confirmation { text } => seen
+                .asked
+                .iter()
+                .any(|asked| asked.accepted && same_question(text, &asked.text)),
             Effect::Download { extension } => {
                 matches!(&seen.download, Some(Download::Saved { path }) if extension.is_empty() || path.to_lowercase().ends_with(&format!(".{extension}")))
             }
@@ -184,7 +263,11 @@ impl Trial<'_> {
                     .filter_map(|exchange| exchange.answered_at);
                 // A debounced redraw comes late; one that comes at once is only the field's own.
                 let due = self.seen.acted_at
-                    + if self.step.action.sets_state() { f64::from(self.step.pace.lull_ms) / 2.0 } else { 0.0 };
+                    + if self.step.action.sets_state() {
+                        f64::from(self.step.pace.lull_ms) / 2.0
+                    } else {
+                        0.0
+                    };
                 self.moved()
                     || page.changed_at + 3.0 >= answers.fold(due, f64::max)
                         && self.redrew()
@@ -192,19 +275,31 @@ impl Trial<'_> {
             }
             Effect::State { name, on } => page.states.get(name) == Some(on),
             // These are checked on the element or the file itself.
-            Effect::Holds | Effect::Content { .. } | Effect::FedBy { .. } | Effect::Replaces { .. } => true,
+            Effect::Holds
+            | Effect::Content { .. }
+            | Effect::FedBy { .. }
+            | Effect::Replaces { .. } => true,
         }
     }
 
     fn has_shown_success(&self) -> bool {
         let shows = |effect: &Effect| {
-            matches!(effect, Effect::Message { .. } | Effect::Heading { .. } | Effect::Download { .. })
+            matches!(
+                effect,
+                Effect::Message { .. } | Effect::Heading { .. } | Effect::Download { .. }
+            )
         };
-        self.step.check.iter().any(|effect| shows(effect) && self.is_met(effect))
+        self.step
+            .check
+            .iter()
+            .any(|effect| shows(effect) && self.is_met(effect))
     }
 
     fn has_shown_message(&self) -> bool {
-        self.step.check.iter().any(|effect| matches!(effect, Effect::Message { .. }) && self.is_met(effect))
+        self.step
+            .check
+            .iter()
+            .any(|effect| matches!(effect, Effect::Message { .. }) && self.is_met(effect))
     }
 }
 
@@ -213,11 +308,14 @@ fn counts_nothing(text: &str, step: &Step) -> bool {
     let words = crate::words::words(text);
     step.writes()
         && words.iter().any(|word| word == "0")
-        && !words.iter().any(|word| word != "0" && word.contains(|c: char| c.is_ascii_digit()))
+        && !words
+            .iter()
+            .any(|word| word != "0" && word.contains(|c: char| c.is_ascii_digit()))
         && says_success(&text.replace('0', "1"))
 }
 
 fn describe(exchange: &Exchange) -> String {
-    let path = url::Url::parse(&exchange.url).map_or_else(|_| exchange.url.clone(), |url| url.path().to_owned());
+    let path = url::Url::parse(&exchange.url)
+        .map_or_else(|_| exchange.url.clone(), |url| url.path().to_owned());
     format!("{} {}", exchange.method, clip(&path, 100))
 }
