@@ -11,7 +11,8 @@ use crate::link::{Link, News};
 
 #[tauri::command]
 pub async fn request(link: State<'_, Link>, request: Request) -> Result<Value> {
-    request.answer(&link.client().await?).await
+    let client = link.client().await?;
+    request.answer(&client, &client).await
 }
 
 #[tauri::command]

@@ -38,7 +38,7 @@ fn main() -> ExitCode {
 }
 
 fn serve() -> Result<(), Box<dyn Error>> {
-    Ok(waymark_engine::serve(Home::locate()?)?)
+    Ok(waymark_host::serve(Home::locate()?)?)
 }
 
 fn show() -> Result<(), Box<dyn Error>> {

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use waymark_api::{Api, SetEndpoint, SetSecret, Status};
+use waymark_api::{Api, HostApi, SetEndpoint, SetSecret, Status};
 
 use crate::support::processes::open_files;
 use crate::support::{Answer, Stage, Waymark, assert_reply};

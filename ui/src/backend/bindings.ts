@@ -350,6 +350,10 @@ news: string | null, };
 
 export type Found = {
 /**
+ * The first of the routes, if the words are its name.
+ */
+named: RouteDetail | null,
+/**
  * Best first.
  */
 routes: Array<RouteSummary>,
@@ -629,7 +633,11 @@ export type Pointing = { screen: number, x: number, y: number, aim: Aim, };
  */
 export type Policy = "try" | "ask" | "auto";
 
-export type PublishedRoute = { typed_inputs: Array<RouteInput>, route: RouteSummary,
+export type PublishedRoute = {
+/**
+ * The name of its tool.
+ */
+tool: string, typed_inputs: Array<RouteInput>, route: RouteSummary,
 /**
  * The names of the values that it reads.
  */
@@ -876,6 +884,8 @@ cause: string | null, started_at: number,
  * Absent while it is going.
  */
 took_ms: number | null, };
+
+export type RunOfCall = { run: number, call: Call, };
 
 export type RunState = "running" | "paused" | "done" | "rehearsed" | "broken" | "stopped" | "waiting";
 
@@ -1156,6 +1166,8 @@ fingerprint: Fingerprint | null, };
 
 export type Times = { in_words: string, next_at: Array<number>, };
 
+export type ToolName = { tool: string, };
+
 export type Trace = { waymark_trace: number, task: string, url: string, started_at: number, took_ms: number,
 /**
  * Why it did not reach its end.
@@ -1231,10 +1243,16 @@ export type When = { when: string, };
 export type Wiring = "nowhere" | "delegated" | "own";
 
 export interface Operations {
-  hello: { params: Nothing; answer: EngineInfo };
-  stop: { params: Nothing; answer: null };
   open_demo: { params: OpenDemo; answer: Demo };
   reset_demo: { params: ResetDemo; answer: Demo };
+  get_service: { params: Nothing; answer: Service };
+  set_service: { params: SetService; answer: Service };
+  get_endpoint: { params: Nothing; answer: Endpoint };
+  set_endpoint: { params: SetEndpoint; answer: Endpoint };
+  renew_token: { params: Nothing; answer: Endpoint };
+  list_client_setups: { params: Nothing; answer: Array<ClientSetup> };
+  hello: { params: Nothing; answer: EngineInfo };
+  stop: { params: Nothing; answer: null };
   diagnose: { params: Nothing; answer: Array<Finding> };
   call: { params: Call; answer: Reply };
   start_run: { params: StartRun; answer: RunSummary };
@@ -1256,8 +1274,6 @@ export interface Operations {
   pause_schedule: { params: PauseSchedule; answer: Schedule };
   delete_schedule: { params: Id; answer: Schedule };
   explain_times: { params: When; answer: Times };
-  get_service: { params: Nothing; answer: Service };
-  set_service: { params: SetService; answer: Service };
   list_routes: { params: Nothing; answer: Array<RouteSummary> };
   get_route: { params: GetRoute; answer: RouteDetail };
   save_route: { params: SaveRoute; answer: RouteDetail };
@@ -1282,12 +1298,10 @@ export interface Operations {
   remove_alias: { params: AliasRef; answer: RouteSummary };
   set_published: { params: SetPublished; answer: RouteSummary };
   get_offer: { params: Nothing; answer: Offer };
+  find_published: { params: ToolName; answer: PublishedRoute | null };
   search: { params: Search; answer: Found };
+  is_run_of_call: { params: RunOfCall; answer: boolean };
   list_agent_calls: { params: Nothing; answer: Array<AgentCall> };
-  get_endpoint: { params: Nothing; answer: Endpoint };
-  set_endpoint: { params: SetEndpoint; answer: Endpoint };
-  renew_token: { params: Nothing; answer: Endpoint };
-  list_client_setups: { params: Nothing; answer: Array<ClientSetup> };
   list_sites: { params: Nothing; answer: Array<SiteSummary> };
   set_secret: { params: SetSecret; answer: null };
   delete_secret: { params: SecretRef; answer: null };

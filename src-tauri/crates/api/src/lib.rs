@@ -23,7 +23,7 @@ pub use home::Home;
 pub use launch::own_program;
 pub use operations::*;
 pub use platform::{private_file, private_folder, stop_signal};
-pub use server::{Host, Listener, Presence, serve};
+pub use server::{Listener, Presence, Responder, serve};
 pub use text::text_of;
 pub use types::*;
 

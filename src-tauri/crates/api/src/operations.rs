@@ -1,5 +1,5 @@
 //! The list of operations. One line here gives the request, the client's method, the handler that
-//! the engine must have, and the TypeScript signature.
+//! the host or the engine must have, and the TypeScript signature.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -7,181 +7,196 @@ use serde_json::Value;
 use crate::*;
 
 macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident($params:ty) -> $answer:ty;)*) => {
+    ($(
+        $(#[$trait_doc:meta])* trait $api:ident for $answerer:ident {
+            $($(#[$doc:meta])* $name:ident($params:ty) -> $answer:ty;)*
+        }
+    )*) => {
         #[allow(non_camel_case_types)]
         #[derive(Debug, Clone, Serialize, Deserialize)]
         #[serde(tag = "method", content = "params")]
-        pub enum Request { $($name($params)),* }
-
-        /// The engine implements this, and so does a client's connection to it.
-        pub trait Api: Sync {
-            $($(#[$doc])* fn $name(&self, params: $params) -> impl Future<Output = Result<$answer>> + Send;)*
-        }
+        pub enum Request { $($($name($params),)*)* }
 
         impl Request {
-            pub async fn answer(self, api: &impl Api) -> Result<Value> {
-                let answer = match self { $(Self::$name(params) => serde_json::to_value(Box::pin(api.$name(params)).await?)),* };
+            pub async fn answer(self, $($answerer: &impl $api),*) -> Result<Value> {
+                let answer = match self {
+                    $($(Self::$name(params) => serde_json::to_value(Box::pin($answerer.$name(params)).await?),)*)*
+                };
                 answer.map_err(|error| ApiError::new(ErrorCode::Internal, error.to_string()))
             }
         }
 
-        impl Api for Client {
-            $(async fn $name(&self, params: $params) -> Result<$answer> { self.ask(stringify!($name), params).await })*
-        }
+        $(
+            $(#[$trait_doc])*
+            pub trait $api: Sync {
+                $($(#[$doc])* fn $name(&self, params: $params) -> impl Future<Output = Result<$answer>> + Send;)*
+            }
+
+            impl $api for Client {
+                $(async fn $name(&self, params: $params) -> Result<$answer> { self.ask(stringify!($name), params).await })*
+            }
+        )*
 
         #[cfg(test)]
         pub(crate) fn declare_operations(bindings: &mut crate::bindings::Bindings) {
-            $(bindings.operation::<$params, $answer>(stringify!($name));)*
-        }
-
-        /// Answers every operation through one function, as a test's engine does.
-        #[cfg(test)]
-        impl Api for crate::tests::Stand {
-            $(async fn $name(&self, params: $params) -> Result<$answer> { self.respond(Request::$name(params)).await })*
+            $($(bindings.operation::<$params, $answer>(stringify!($name));)*)*
         }
     };
 }
 
 operations! {
-    hello(Nothing) -> EngineInfo;
-    /// Ends the browsers, then the engine.
-    stop(Nothing) -> ();
-    /// Serves the demo site, and learns its route if the home has none.
-    open_demo(OpenDemo) -> Demo;
-    /// As `open_demo`, with the original design and no pending repairs.
-    reset_demo(ResetDemo) -> Demo;
-    /// Examines the database, the key and the browser.
-    diagnose(Nothing) -> Vec<Finding>;
+    /// What the process does around its engine. A client's connection implements it too.
+    trait HostApi for host {
+        /// Serves the demo site, and learns its route if the home has none.
+        open_demo(OpenDemo) -> Demo;
+        /// As `open_demo`, with the original design and no pending repairs.
+        reset_demo(ResetDemo) -> Demo;
 
-    /// Learns, replays or repairs. A wrong call is a reply with the status `error`.
-    call(Call) -> Reply;
-    /// Starts a replay and returns at once. Events tell the rest.
-    start_run(StartRun) -> RunSummary;
-    control_run(ControlRun) -> ();
-    /// Newest first.
-    list_runs(ListRuns) -> Vec<RunSummary>;
-    get_run(Id) -> RunDetail;
-    get_picture(Id) -> Picture;
-    get_csv(Results) -> String;
+        get_service(Nothing) -> Service;
+        set_service(SetService) -> Service;
 
-    /// Reads and checks the rows, and runs nothing.
-    preview_batch(StartBatch) -> BatchPreview;
-    /// Starts the batch of this file, resumes it or joins it, and returns at once.
-    start_batch(StartBatch) -> StartedBatch;
-    /// As `start_batch`, with the file and the options that this batch last had.
-    resume_batch(ResumeBatch) -> StartedBatch;
-    /// Answers once it is no longer running.
-    await_batch(Id) -> BatchDetail;
-    /// The rows in progress finish, and no other begins.
-    stop_batch(Id) -> ();
-    settle_rows(SettleRows) -> BatchSummary;
-    /// Newest first.
-    list_batches(Nothing) -> Vec<BatchSummary>;
-    get_batch(Id) -> BatchDetail;
+        get_endpoint(Nothing) -> Endpoint;
+        /// `conflict` if the port is taken.
+        set_endpoint(SetEndpoint) -> Endpoint;
+        renew_token(Nothing) -> Endpoint;
+        list_client_setups(Nothing) -> Vec<ClientSetup>;
+    }
 
-    list_schedules(Nothing) -> Vec<Schedule>;
-    save_schedule(SaveSchedule) -> Schedule;
-    pause_schedule(PauseSchedule) -> Schedule;
-    delete_schedule(Id) -> Schedule;
-    /// What a cron pattern means, and its next three times.
-    explain_times(When) -> Times;
-    get_service(Nothing) -> Service;
-    set_service(SetService) -> Service;
+    /// What the engine does. A client's connection implements it too.
+    trait Api for engine {
+        hello(Nothing) -> EngineInfo;
+        /// Ends the browsers, then the engine.
+        stop(Nothing) -> ();
+        /// Examines the database, the key and the browser.
+        diagnose(Nothing) -> Vec<Finding>;
 
-    /// Without the retired ones, by site and name.
-    list_routes(Nothing) -> Vec<RouteSummary>;
-    get_route(GetRoute) -> RouteDetail;
-    /// Checks the steps and saves them as a new version.
-    save_route(SaveRoute) -> RouteDetail;
-    rename_route(RenameRoute) -> RouteSummary;
-    duplicate_route(RouteRef) -> RouteSummary;
-    delete_route(RouteRef) -> RouteSummary;
-    /// Takes back the deletion of the route with this id.
-    undelete_route(Id) -> RouteSummary;
-    set_policy(SetPolicy) -> RouteSummary;
-    /// Newest first.
-    list_versions(RouteRef) -> Vec<Version>;
-    /// Saves an old version as the newest.
-    restore_version(RestoreVersion) -> RouteDetail;
+        /// Learns, replays or repairs. A wrong call is a reply with the status `error`.
+        call(Call) -> Reply;
+        /// Starts a replay and returns at once. Events tell the rest.
+        start_run(StartRun) -> RunSummary;
+        control_run(ControlRun) -> ();
+        /// Newest first.
+        list_runs(ListRuns) -> Vec<RunSummary>;
+        get_run(Id) -> RunDetail;
+        get_picture(Id) -> Picture;
+        get_csv(Results) -> String;
 
-    export_route(ExportRoute) -> Exported;
-    /// What a file would touch. It stores nothing.
-    preview_import(ImportRoute) -> ImportPreview;
-    import_route(ImportRoute) -> Imported;
-    /// The file as a route file. It stores only the passwords that it takes out.
-    convert_import(ImportRoute) -> Exported;
-    open_trace(TraceFile) -> Trace;
-    get_trace_image(TraceImage) -> Picture;
+        /// Reads and checks the rows, and runs nothing.
+        preview_batch(StartBatch) -> BatchPreview;
+        /// Starts the batch of this file, resumes it or joins it, and returns at once.
+        start_batch(StartBatch) -> StartedBatch;
+        /// As `start_batch`, with the file and the options that this batch last had.
+        resume_batch(ResumeBatch) -> StartedBatch;
+        /// Answers once it is no longer running.
+        await_batch(Id) -> BatchDetail;
+        /// The rows in progress finish, and no other begins.
+        stop_batch(Id) -> ();
+        settle_rows(SettleRows) -> BatchSummary;
+        /// Newest first.
+        list_batches(Nothing) -> Vec<BatchSummary>;
+        get_batch(Id) -> BatchDetail;
 
-    /// Newest first.
-    list_repairs(ListRepairs) -> Vec<Repair>;
-    get_repair(Id) -> Repair;
-    approve_repair(Id) -> Repair;
-    reject_repair(Id) -> Repair;
+        list_schedules(Nothing) -> Vec<Schedule>;
+        save_schedule(SaveSchedule) -> Schedule;
+        pause_schedule(PauseSchedule) -> Schedule;
+        delete_schedule(Id) -> Schedule;
+        /// What a cron pattern means, and its next three times.
+        explain_times(When) -> Times;
 
-    /// The jobs that are being learned or repaired, newest first.
-    list_jobs(Nothing) -> Vec<JobSummary>;
-    remove_alias(AliasRef) -> RouteSummary;
-    set_published(SetPublished) -> RouteSummary;
-    get_offer(Nothing) -> Offer;
-    search(Search) -> Found;
-    /// Since the engine started, newest first.
-    list_agent_calls(Nothing) -> Vec<AgentCall>;
-    get_endpoint(Nothing) -> Endpoint;
-    /// `conflict` if the port is taken.
-    set_endpoint(SetEndpoint) -> Endpoint;
-    renew_token(Nothing) -> Endpoint;
-    list_client_setups(Nothing) -> Vec<ClientSetup>;
+        /// Without the retired ones, by site and name.
+        list_routes(Nothing) -> Vec<RouteSummary>;
+        get_route(GetRoute) -> RouteDetail;
+        /// Checks the steps and saves them as a new version.
+        save_route(SaveRoute) -> RouteDetail;
+        rename_route(RenameRoute) -> RouteSummary;
+        duplicate_route(RouteRef) -> RouteSummary;
+        delete_route(RouteRef) -> RouteSummary;
+        /// Takes back the deletion of the route with this id.
+        undelete_route(Id) -> RouteSummary;
+        set_policy(SetPolicy) -> RouteSummary;
+        /// Newest first.
+        list_versions(RouteRef) -> Vec<Version>;
+        /// Saves an old version as the newest.
+        restore_version(RestoreVersion) -> RouteDetail;
 
-    list_sites(Nothing) -> Vec<SiteSummary>;
-    set_secret(SetSecret) -> ();
-    delete_secret(SecretRef) -> ();
-    set_sign_in_route(SetSignInRoute) -> ();
-    /// Opens a real window for a person to sign in, and answers when they have closed it.
-    login(Login) -> ();
-    /// Lets the route's loops take every row as new again. It answers how many rows they had done.
-    forget_rows(RouteRef) -> u32;
+        export_route(ExportRoute) -> Exported;
+        /// What a file would touch. It stores nothing.
+        preview_import(ImportRoute) -> ImportPreview;
+        import_route(ImportRoute) -> Imported;
+        /// The file as a route file. It stores only the passwords that it takes out.
+        convert_import(ImportRoute) -> Exported;
+        open_trace(TraceFile) -> Trace;
+        get_trace_image(TraceImage) -> Picture;
 
-    /// Oldest first.
-    list_screens(Nothing) -> Vec<Screen>;
-    /// Opens a route's start address on an `editing` screen, and does none of its steps.
-    open_screen(OpenScreen) -> Screen;
-    /// Closes its tabs. That stops a run, and discards a recording or what was being learned.
-    close_screen(Id) -> ();
-    /// The newest frame, as soon as there is one past `after`; nothing if a second passes without.
-    /// The browser makes frames only while they are pulled, and a run is "watched" for as long.
-    next_frame(NextFrame) -> Option<Frame>;
-    /// `person` answers once the step in progress has ended, and pauses a running run. `job` hands back: a
-    /// run that this paused, or that was waiting, goes on. What a person does in between is not learned.
-    set_driver(SetDriver) -> ();
-    /// On a recording, input, navigation and answers become steps, by the path that an agent's steps take.
-    send_input(SendInput) -> ();
-    /// Answers once the navigation has begun.
-    navigate(Navigate) -> ();
-    answer_question(AnswerQuestion) -> ();
-    /// The element that pointing there would pick. It is asked at every move of the pointer.
-    inspect_point(Pointing) -> Option<Inspected>;
-    /// The element there, with its locators and fingerprint. `invalid` if there is none.
-    pick_target(Pointing) -> waymark_route::Target;
-    /// The step, with the list or the element there as its target.
-    pick_for_step(PickForStep) -> waymark_route::Step;
-    /// The boxes of the visible elements that a locator nominates now.
-    find_locator(FindLocator) -> Vec<waymark_route::Rect>;
+        /// Newest first.
+        list_repairs(ListRepairs) -> Vec<Repair>;
+        get_repair(Id) -> Repair;
+        approve_repair(Id) -> Repair;
+        reject_repair(Id) -> Repair;
 
-    /// `conflict` if the site already has a route for the task.
-    start_recording(StartRecording) -> Screen;
-    /// The id is the screen's, here and below.
-    get_recording(Id) -> Recording;
-    /// Adds a `read` or an `expect`.
-    record_pointing(RecordPointing) -> ();
-    /// Drops the last step. The page stays as it is.
-    undo_recording(Id) -> ();
-    /// Waits for the last step's effects, saves the route, and closes the screen.
-    save_recording(Id) -> RouteSummary;
+        /// The jobs that are being learned or repaired, newest first.
+        list_jobs(Nothing) -> Vec<JobSummary>;
+        remove_alias(AliasRef) -> RouteSummary;
+        set_published(SetPublished) -> RouteSummary;
+        get_offer(Nothing) -> Offer;
+        /// The published route that agents know by this tool's name.
+        find_published(ToolName) -> Option<PublishedRoute>;
+        search(Search) -> Found;
+        /// Whether an agent's call, which has no reply yet, began or joined this run.
+        is_run_of_call(RunOfCall) -> bool;
+        /// Since the engine started, newest first.
+        list_agent_calls(Nothing) -> Vec<AgentCall>;
 
-    /// On a broken run's screen: does the broken step on the element there, as a person's repair. It
-    /// answers once the run is going again; if the check fails, the run is broken again.
-    repair_by_pointing(Pointing) -> ();
-    /// Supersedes a pending repair by a person's, which has the element there and has not been tried.
-    redirect_repair(RedirectRepair) -> Repair;
+        list_sites(Nothing) -> Vec<SiteSummary>;
+        set_secret(SetSecret) -> ();
+        delete_secret(SecretRef) -> ();
+        set_sign_in_route(SetSignInRoute) -> ();
+        /// Opens a real window for a person to sign in, and answers when they have closed it.
+        login(Login) -> ();
+        /// Lets the route's loops take every row as new again. It answers how many rows they had done.
+        forget_rows(RouteRef) -> u32;
+
+        /// Oldest first.
+        list_screens(Nothing) -> Vec<Screen>;
+        /// Opens a route's start address on an `editing` screen, and does none of its steps.
+        open_screen(OpenScreen) -> Screen;
+        /// Closes its tabs. That stops a run, and discards a recording or what was being learned.
+        close_screen(Id) -> ();
+        /// The newest frame, as soon as there is one past `after`; nothing if a second passes without.
+        /// The browser makes frames only while they are pulled, and a run is "watched" for as long.
+        next_frame(NextFrame) -> Option<Frame>;
+        /// `person` answers once the step in progress has ended, and pauses a running run. `job` hands back: a
+        /// run that this paused, or that was waiting, goes on. What a person does in between is not learned.
+        set_driver(SetDriver) -> ();
+        /// On a recording, input, navigation and answers become steps, by the path that an agent's steps take.
+        send_input(SendInput) -> ();
+        /// Answers once the navigation has begun.
+        navigate(Navigate) -> ();
+        answer_question(AnswerQuestion) -> ();
+        /// The element that pointing there would pick. It is asked at every move of the pointer.
+        inspect_point(Pointing) -> Option<Inspected>;
+        /// The element there, with its locators and fingerprint. `invalid` if there is none.
+        pick_target(Pointing) -> waymark_route::Target;
+        /// The step, with the list or the element there as its target.
+        pick_for_step(PickForStep) -> waymark_route::Step;
+        /// The boxes of the visible elements that a locator nominates now.
+        find_locator(FindLocator) -> Vec<waymark_route::Rect>;
+
+        /// `conflict` if the site already has a route for the task.
+        start_recording(StartRecording) -> Screen;
+        /// The id is the screen's, here and below.
+        get_recording(Id) -> Recording;
+        /// Adds a `read` or an `expect`.
+        record_pointing(RecordPointing) -> ();
+        /// Drops the last step. The page stays as it is.
+        undo_recording(Id) -> ();
+        /// Waits for the last step's effects, saves the route, and closes the screen.
+        save_recording(Id) -> RouteSummary;
+
+        /// On a broken run's screen: does the broken step on the element there, as a person's repair. It
+        /// answers once the run is going again; if the check fails, the run is broken again.
+        repair_by_pointing(Pointing) -> ();
+        /// Supersedes a pending repair by a person's, which has the element there and has not been tried.
+        redirect_repair(RedirectRepair) -> Repair;
+    }
 }

@@ -10,13 +10,15 @@ use tokio::sync::{broadcast, mpsc, watch};
 
 use crate::home::unwritable;
 use crate::wire::{self, FromEngine, Greeting, Question};
-use crate::{Api, ApiError, Event, Home, Request, Result, VERSION, platform};
+use crate::{ApiError, Event, Home, Request, Result, VERSION, platform};
 
 /// Answers that may wait for a slow client before their handlers have to wait too.
 const OUTBOX: usize = 64;
 
-/// An engine, as its socket sees it.
-pub trait Host: Api + Send + 'static {
+/// An engine's process, as its socket sees it.
+pub trait Responder: Send + Sync + 'static {
+    fn respond(&self, request: Request) -> impl Future<Output = Result<Value>> + Send;
+
     /// Begins to end if nothing is going on, so that another version can take over. False if it is busy.
     fn step_aside(&self) -> bool;
 }
@@ -62,7 +64,11 @@ impl Presence {
 }
 
 /// Answers clients until this future is dropped. Those that are connected by then are still served.
-pub async fn serve(mut listener: Listener, api: Arc<impl Host>, events: broadcast::Sender<Event>) {
+pub async fn serve(
+    mut listener: Listener,
+    responder: Arc<impl Responder>,
+    events: broadcast::Sender<Event>,
+) {
     let greeting = Greeting {
         version: listener.version.clone(),
         pid: std::process::id(),
@@ -71,7 +77,8 @@ pub async fn serve(mut listener: Listener, api: Arc<impl Host>, events: broadcas
         match listener.socket.accept().await {
             Ok(stream) => {
                 let Presence(clients) = listener.presence();
-                let conversation = converse(stream, greeting.clone(), api.clone(), events.clone());
+                let conversation =
+                    converse(stream, greeting.clone(), responder.clone(), events.clone());
                 clients.send_modify(|count| *count += 1);
                 tokio::spawn(async move {
                     conversation.await;
@@ -95,7 +102,7 @@ enum Outgoing {
 async fn converse(
     stream: impl AsyncRead + AsyncWrite,
     greeting: Greeting,
-    api: Arc<impl Host>,
+    responder: Arc<impl Responder>,
     events: broadcast::Sender<Event>,
 ) {
     let (reader, writer) = tokio::io::split(stream);
@@ -104,14 +111,14 @@ async fn converse(
         .send(Outgoing::Message(FromEngine::Greeting(greeting)))
         .await;
     tokio::select! {
-        () = listen(reader, api, events, outbox) => {}
+        () = listen(reader, responder, events, outbox) => {}
         () = speak(writer, outgoing) => {}
     }
 }
 
 async fn listen(
     reader: impl AsyncRead + Unpin,
-    api: Arc<impl Host>,
+    responder: Arc<impl Responder>,
     events: broadcast::Sender<Event>,
     outbox: mpsc::Sender<Outgoing>,
 ) {
@@ -135,14 +142,14 @@ async fn listen(
             continue;
         }
         // A task of its own outlives the connection, so a client that goes away leaves nothing half done.
-        let (api, outbox) = (api.clone(), outbox.clone());
+        let (responder, outbox) = (responder.clone(), outbox.clone());
         let client = outbox.clone();
         let handler = tokio::spawn(async move {
             // A call's work goes on by itself. Ceasing to wait for it keeps its result for the next caller.
             let is_call = matches!(question.method.as_str(), "call" | "await_batch");
             tokio::select! {
                 biased;
-                answer = answer(question, api) => answer,
+                answer = answer(question, responder) => answer,
                 () = client.closed(), if is_call => Ok(Value::Null),
             }
         });
@@ -159,9 +166,12 @@ async fn listen(
     }
 }
 
-async fn answer(Question { method, params, .. }: Question, api: Arc<impl Host>) -> Result<Value> {
+async fn answer(
+    Question { method, params, .. }: Question,
+    responder: Arc<impl Responder>,
+) -> Result<Value> {
     if method == wire::STEP_ASIDE {
-        return Ok(api.step_aside().into());
+        return Ok(responder.step_aside().into());
     }
     let request: Request = serde_json::from_value(json!({ "method": method, "params": params }))
         .map_err(|error| {
@@ -169,7 +179,7 @@ async fn answer(Question { method, params, .. }: Question, api: Arc<impl Host>) 
                 "The engine cannot read the request {method:?}: {error}."
             ))
         })?;
-    request.answer(&*api).await
+    responder.respond(request).await
 }
 
 async fn speak(mut writer: impl AsyncWrite + Unpin, mut outgoing: mpsc::Receiver<Outgoing>) {

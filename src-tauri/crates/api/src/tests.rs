@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -14,15 +13,15 @@ use crate::*;
 
 /// `get_picture` waits for `release`, and `stop` panics.
 #[derive(Default)]
-pub struct Stand {
+struct Stub {
     entered: Notify,
     release: Notify,
     finished: Notify,
     busy: AtomicBool,
 }
 
-impl Stand {
-    pub async fn respond<A: DeserializeOwned>(&self, request: Request) -> Result<A> {
+impl Responder for Stub {
+    async fn respond(&self, request: Request) -> Result<Value> {
         let answer = match request {
             Request::list_routes(_) => json!([]),
             Request::get_picture(Id { id }) => {
@@ -34,11 +33,9 @@ impl Stand {
             Request::stop(_) => panic!("a handler with a bug"),
             _ => return Err(ApiError::not_found("no such thing")),
         };
-        Ok(serde_json::from_value(answer).unwrap())
+        Ok(answer)
     }
-}
 
-impl Host for Stand {
     fn step_aside(&self) -> bool {
         !self.busy.load(Ordering::Relaxed)
     }
@@ -46,7 +43,7 @@ impl Host for Stand {
 
 struct Served {
     home: Home,
-    stand: Arc<Stand>,
+    stub: Arc<Stub>,
     events: broadcast::Sender<Event>,
     presence: Presence,
     _folder: TempDir,
@@ -57,15 +54,15 @@ fn served(subfolder: &str, version: &str) -> Served {
     let home = Home::at(folder.path().join(subfolder)).unwrap();
     let mut listener = Listener::bind(&home).unwrap();
     listener.version = version.into();
-    let (stand, events, presence) = (
-        Arc::new(Stand::default()),
+    let (stub, events, presence) = (
+        Arc::new(Stub::default()),
         broadcast::Sender::new(4),
         listener.presence(),
     );
-    tokio::spawn(serve(listener, stand.clone(), events.clone()));
+    tokio::spawn(serve(listener, stub.clone(), events.clone()));
     Served {
         home,
-        stand,
+        stub,
         events,
         presence,
         _folder: folder,
@@ -82,9 +79,9 @@ async fn connected() -> (Served, Client) {
 async fn a_slow_request_holds_up_no_other() {
     let (served, client) = connected().await;
     let (slow, ()) = tokio::join!(client.get_picture(Id { id: 7 }), async {
-        served.stand.entered.notified().await;
+        served.stub.entered.notified().await;
         assert_eq!(client.list_routes(Nothing {}).await, Ok(vec![]));
-        served.stand.release.notify_one();
+        served.stub.release.notify_one();
     });
     assert_eq!(slow.unwrap().jpeg, "7");
 }
@@ -94,12 +91,12 @@ async fn a_request_outlives_its_client() {
     let (served, client) = connected().await;
     tokio::select! {
         _ = client.get_picture(Id { id: 1 }) => panic!("it was not released"),
-        () = served.stand.entered.notified() => {}
+        () = served.stub.entered.notified() => {}
     }
     drop(client);
     served.presence.deserted_for(Duration::from_millis(5)).await;
-    served.stand.release.notify_one();
-    tokio::time::timeout(Duration::from_secs(5), served.stand.finished.notified())
+    served.stub.release.notify_one();
+    tokio::time::timeout(Duration::from_secs(5), served.stub.finished.notified())
         .await
         .unwrap();
 }
@@ -179,7 +176,7 @@ async fn a_home_with_a_long_path_is_reached() {
 #[tokio::test]
 async fn a_busy_engine_of_another_version_is_left_alone() {
     let served = served("home", "0.0.1");
-    served.stand.busy.store(true, Ordering::Relaxed);
+    served.stub.busy.store(true, Ordering::Relaxed);
     let error = Client::connect_or_start_with(&served.home, "unused".as_ref())
         .await
         .err()

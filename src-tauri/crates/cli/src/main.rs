@@ -38,7 +38,7 @@ fn run(command: Command, output: Output) -> Result<ExitCode> {
     let command = match command {
         // The engine builds a runtime of its own.
         Command::Serve => {
-            return waymark_engine::serve(Home::locate()?).map(|()| ExitCode::SUCCESS);
+            return waymark_host::serve(Home::locate()?).map(|()| ExitCode::SUCCESS);
         }
         Command::Client(command) => command,
     };

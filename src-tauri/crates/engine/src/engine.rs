@@ -8,12 +8,11 @@ use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 use waymark_store::Store;
 
-use crate::agents::{self, EndpointHost, RecentCalls};
+use crate::agents::{self, RecentCalls};
 use crate::batches::{Batches, report};
-use crate::demo::DemoHost;
 use crate::jobs::{Jobs, check_calls};
 use crate::live::Live;
-use crate::schedules::{self, Schedules, service};
+use crate::schedules::{self, BeforeRun, Schedules};
 use crate::transfer::{self, Arrival};
 use crate::{Shared, catalogue, diagnosis, traces};
 
@@ -22,33 +21,45 @@ pub struct Engine {
     jobs: Jobs,
     live: Live,
     batches: Batches,
-    pub(crate) schedules: Schedules,
-    demo: DemoHost,
-    pub(crate) endpoint: EndpointHost,
+    schedules: Arc<Schedules>,
     calls: RecentCalls,
     stopping: CancellationToken,
 }
 
 impl Engine {
     pub fn new(shared: Arc<Shared>) -> Self {
-        let (jobs, demo) = (Jobs::new(shared.clone()), DemoHost::new(shared.clone()));
-        let (endpoint, calls) = (EndpointHost::new(shared.clone()), RecentCalls::default());
+        let jobs = Jobs::new(shared.clone());
         let stopping = CancellationToken::new();
         Self {
             shared,
             live: Live::new(jobs.desk.clone()),
             batches: Batches::new(jobs.desk.clone(), stopping.clone()),
-            schedules: Schedules::new(jobs.desk.clone()),
+            schedules: Arc::new(Schedules::new(jobs.desk.clone())),
             jobs,
-            demo,
-            endpoint,
-            calls,
+            calls: RecentCalls::default(),
             stopping,
         }
     }
 
     pub fn is_idle(&self) -> bool {
         self.jobs.is_idle() && self.batches.is_idle()
+    }
+
+    pub fn has_schedules_waiting(&self) -> bool {
+        self.schedules.are_waiting()
+    }
+
+    /// Runs the schedules at their times, until it is dropped.
+    pub fn keep_time(&self, before_run: BeforeRun) -> impl Future<Output = ()> + use<> {
+        schedules::keep_time(self.schedules.clone(), before_run)
+    }
+
+    /// Begins to end if nothing is going on. False if it is busy.
+    pub fn stop_if_idle(&self) -> bool {
+        if self.is_idle() {
+            self.stopping.cancel();
+        }
+        self.stopping.is_cancelled()
     }
 
     pub async fn asked_to_stop(&self) {
@@ -60,21 +71,20 @@ impl Engine {
         self.stopping.cancel();
         self.jobs.shutdown().await;
         self.batches.ended().await;
-        self.endpoint.shutdown().await;
     }
 
     /// Work that began during the shutdown could leave a browser behind.
-    fn jobs(&self) -> Result<&Jobs> {
+    fn refuse_while_ending(&self) -> Result<()> {
         if self.stopping.is_cancelled() {
             return Err(ApiError::disconnected(
                 "The engine is ending, and did nothing. Try again.",
             ));
         }
-        Ok(&self.jobs)
+        Ok(())
     }
 
-    pub(crate) async fn wake_demo_for(&self, route: &str) -> Result<()> {
-        self.demo.wake_for(self.jobs()?, route, None).await
+    fn jobs(&self) -> Result<&Jobs> {
+        self.refuse_while_ending().map(|()| &self.jobs)
     }
 
     fn store(&self) -> &Store {
@@ -109,15 +119,6 @@ impl Engine {
     }
 }
 
-impl Host for Engine {
-    fn step_aside(&self) -> bool {
-        if self.is_idle() {
-            self.stopping.cancel();
-        }
-        self.stopping.is_cancelled()
-    }
-}
-
 impl Api for Engine {
     async fn hello(&self, _: Nothing) -> Result<EngineInfo> {
         Ok(diagnosis::engine_info(&self.shared.home))
@@ -128,22 +129,12 @@ impl Api for Engine {
         Ok(())
     }
 
-    async fn open_demo(&self, open: OpenDemo) -> Result<Demo> {
-        self.demo.open(self.jobs()?, open.design).await
-    }
-
-    async fn reset_demo(&self, reset: ResetDemo) -> Result<Demo> {
-        self.demo.reset(self.jobs()?, reset.relearn).await
-    }
-
     async fn diagnose(&self, _: Nothing) -> Result<Vec<Finding>> {
         Ok(diagnosis::findings(&self.shared).await)
     }
 
     async fn call(&self, call: Call) -> Result<Reply> {
-        self.demo
-            .wake_for(self.jobs()?, &call.task, call.url.as_deref())
-            .await?;
+        self.refuse_while_ending()?;
         let (task, origin, called_at) = (call.task.clone(), call.origin, waymark_store::now());
         let reply = match call.each.clone() {
             Some(each) => self.batches.answer(call, each).await,
@@ -157,7 +148,6 @@ impl Api for Engine {
     }
 
     async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
-        self.wake_demo_for(&start.route).await?;
         self.jobs()?.start_run(start).await
     }
 
@@ -188,13 +178,12 @@ impl Api for Engine {
     }
 
     async fn start_batch(&self, start: StartBatch) -> Result<StartedBatch> {
-        self.wake_demo_for(&start.route).await?;
+        self.refuse_while_ending()?;
         self.batches.start(start).await
     }
 
     async fn resume_batch(&self, resume: ResumeBatch) -> Result<StartedBatch> {
-        self.wake_demo_for(&self.store().batch(resume.id)?.route)
-            .await?;
+        self.refuse_while_ending()?;
         self.batches.resume(resume).await
     }
 
@@ -236,14 +225,6 @@ impl Api for Engine {
 
     async fn explain_times(&self, When { when }: When) -> Result<Times> {
         schedules::explain(&when)
-    }
-
-    async fn get_service(&self, _: Nothing) -> Result<Service> {
-        service::describe(&self.shared.home)
-    }
-
-    async fn set_service(&self, SetService { installed }: SetService) -> Result<Service> {
-        service::set(&self.shared.home, installed).await
     }
 
     async fn list_routes(&self, _: Nothing) -> Result<Vec<RouteSummary>> {
@@ -364,28 +345,20 @@ impl Api for Engine {
         agents::offer(self.store())
     }
 
+    async fn find_published(&self, ToolName { tool }: ToolName) -> Result<Option<PublishedRoute>> {
+        agents::find_published(self.store(), &tool)
+    }
+
+    async fn is_run_of_call(&self, RunOfCall { run, call }: RunOfCall) -> Result<bool> {
+        agents::is_run_of_call(self.store(), run, &call)
+    }
+
     async fn search(&self, Search { words }: Search) -> Result<Found> {
         agents::search(self.store(), &words)
     }
 
     async fn list_agent_calls(&self, _: Nothing) -> Result<Vec<AgentCall>> {
         Ok(self.calls.list())
-    }
-
-    async fn get_endpoint(&self, _: Nothing) -> Result<Endpoint> {
-        Ok(self.endpoint.describe().await)
-    }
-
-    async fn set_endpoint(&self, wanted: SetEndpoint) -> Result<Endpoint> {
-        self.endpoint.set(wanted).await
-    }
-
-    async fn renew_token(&self, _: Nothing) -> Result<Endpoint> {
-        self.endpoint.renew_token().await
-    }
-
-    async fn list_client_setups(&self, _: Nothing) -> Result<Vec<ClientSetup>> {
-        self.endpoint.setups().await
     }
 
     async fn list_sites(&self, _: Nothing) -> Result<Vec<SiteSummary>> {
@@ -464,7 +437,7 @@ impl Api for Engine {
     }
 
     async fn open_screen(&self, params: OpenScreen) -> Result<Screen> {
-        self.wake_demo_for(&params.route).await?;
+        self.refuse_while_ending()?;
         self.live.open_screen(params).await
     }
 
@@ -509,9 +482,7 @@ impl Api for Engine {
     }
 
     async fn start_recording(&self, params: StartRecording) -> Result<Screen> {
-        self.demo
-            .wake_for(self.jobs()?, &params.task, Some(&params.url))
-            .await?;
+        self.refuse_while_ending()?;
         self.live.start_recording(params).await
     }
 

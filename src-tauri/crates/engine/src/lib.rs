@@ -5,16 +5,13 @@ mod batches;
 mod bench;
 mod browsers;
 mod catalogue;
-mod demo;
 mod diagnosis;
 mod driver;
 mod engine;
 mod jobs;
 mod live;
-mod log;
 mod pictures;
 mod schedules;
-mod serve;
 mod settings;
 mod shared;
 mod traces;
@@ -24,7 +21,7 @@ mod uploads;
 pub use bench::{Attempt, Bench, Redactor, Test};
 pub use diagnosis::browser_finding;
 pub use engine::Engine;
-pub use serve::serve;
+pub use schedules::BeforeRun;
 pub use settings::Settings;
 pub use shared::Shared;
 pub use traces::open_trace;
@@ -32,6 +29,6 @@ pub use transfer::export_file;
 pub use waymark_store::{Recovery, recover};
 
 /// In the local time zone.
-fn today() -> jiff::civil::Date {
+pub fn today() -> jiff::civil::Date {
     jiff::ZonedDateTime::now().date()
 }

@@ -8,10 +8,10 @@ use rmcp::RoleServer;
 use rmcp::model::{ProgressNotificationParam, ProgressToken};
 use rmcp::service::RequestContext;
 use waymark_api::{
-    Api, ApiError, Call, Client, ControlRun, DEFAULT_PROFILE, Event, Events, Id, ListRuns, Nothing,
-    Origin, Reply, Result, RouteSummary, RunCommand, StepState,
+    Api, ApiError, Call, Client, ControlRun, Event, Events, ListRuns, Reply, Result, RunCommand,
+    RunOfCall, StepState,
 };
-use waymark_route::{site_of, task_key};
+use waymark_route::task_key;
 
 /// A cancellation may come before the run has begun.
 const BETWEEN_STOPS: Duration = Duration::from_millis(50);
@@ -131,41 +131,18 @@ impl<'a> Follower<'a> {
     }
 
     async fn owns(&mut self, run: i64) -> bool {
-        if let Some(asked_for) = self.call.run {
-            return run == asked_for;
-        }
         if let Some(&known) = self.judged.get(&run) {
             return known;
         }
-        let verdict = self.judge(run).await.unwrap_or(false);
+        let call = self.call.clone();
+        let verdict = self
+            .client
+            .is_run_of_call(RunOfCall { run, call })
+            .await
+            .unwrap_or(false);
         self.judged.insert(run, verdict);
         verdict
     }
-
-    async fn judge(&self, id: i64) -> Result<bool> {
-        let (run, call) = (self.client.get_run(Id { id }).await?, self.call);
-        let routes = self.client.list_routes(Nothing {}).await?;
-        Ok(run.summary.origin == Origin::Agent
-            && run.summary.profile == call.profile.as_deref().unwrap_or(DEFAULT_PROFILE)
-            && call
-                .inputs
-                .iter()
-                .all(|(name, value)| run.inputs.get(name).is_none_or(|given| given == value))
-            && routes
-                .iter()
-                .any(|route| route.id == run.summary.route_id && names(call, route)))
-    }
-}
-
-fn names(call: &Call, route: &RouteSummary) -> bool {
-    let wanted = task_key(call.same_as.as_ref().unwrap_or(&call.task));
-    let on_its_site = call
-        .url
-        .as_deref()
-        .and_then(site_of)
-        .is_none_or(|site| site == route.site);
-    let mut wordings = std::iter::once(&route.task).chain(&route.aliases);
-    route.name == wanted || (on_its_site && wordings.any(|wording| task_key(wording) == wanted))
 }
 
 async fn next(events: &mut Option<Events>) -> Option<Event> {

@@ -8,7 +8,9 @@ use rmcp::model::{
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio_util::sync::CancellationToken;
-use waymark_api::{Api, ApiError, Call, ErrorCode, Nothing, Origin, Result, Status, VERSION};
+use waymark_api::{
+    Api, ApiError, Call, ErrorCode, Origin, Result, Search, Status, ToolName, VERSION,
+};
 
 use crate::PATIENCE_MS;
 use crate::follow::Follower;
@@ -43,24 +45,16 @@ impl Server {
             sign_in::NAME => sign_in::read(arguments),
             find::NAME => {
                 let words = find::read(arguments).map_err(ApiError::invalid)?;
-                return Ok(Some((
-                    Status::Ok,
-                    find::find(&self.link.client().await?, words).await?,
-                )));
+                let found = self.link.client().await?.search(Search { words }).await?;
+                return Ok(Some((Status::Ok, find::describe(&found))));
             }
             _ => {
-                let offered = self
-                    .link
-                    .client()
-                    .await?
-                    .get_offer(Nothing {})
-                    .await?
-                    .published;
-                let found = offered
-                    .iter()
-                    .find(|offered| published::name(&offered.route) == tool);
+                let client = self.link.client().await?;
+                let found = client
+                    .find_published(ToolName { tool: tool.into() })
+                    .await?;
                 let Some(found) = found else { return Ok(None) };
-                published::read(found, arguments)
+                published::read(&found, arguments)
             }
         };
         let call = Call {

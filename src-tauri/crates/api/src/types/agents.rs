@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{RouteSummary, Status};
+use crate::{Call, RouteDetail, RouteSummary, Status};
 
 /// A job that is being learned or repaired.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -32,6 +32,8 @@ pub struct Offer {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct PublishedRoute {
+    /// The name of its tool.
+    pub tool: String,
     pub typed_inputs: Vec<waymark_route::Input>,
     pub route: RouteSummary,
     /// The names of the values that it reads.
@@ -40,6 +42,17 @@ pub struct PublishedRoute {
     pub writes: bool,
     /// A step cannot be taken back.
     pub risky: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ToolName {
+    pub tool: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RunOfCall {
+    pub run: i64,
+    pub call: Call,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -62,6 +75,8 @@ pub struct Search {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Found {
+    /// The first of the routes, if the words are its name.
+    pub named: Option<RouteDetail>,
     /// Best first.
     pub routes: Vec<RouteSummary>,
     /// The sites that the words name.

@@ -6,8 +6,8 @@ use std::time::Instant;
 use console::style;
 use serde_json::json;
 use waymark_api::{
-    Api, ApiError, Author, Call, Client, Demo, DemoDesign, Inputs, ListRepairs, OpenDemo, Origin,
-    Purpose, Reply, ResetDemo, Result, Status,
+    Api, ApiError, Author, Call, Client, Demo, DemoDesign, HostApi, Inputs, ListRepairs, OpenDemo,
+    Origin, Purpose, Reply, ResetDemo, Result, Status,
 };
 use waymark_demo::story;
 

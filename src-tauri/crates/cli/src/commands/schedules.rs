@@ -1,7 +1,7 @@
 //! `schedule` and `service`.
 
 use waymark_api::{
-    Api, Call, Id, Nothing, PauseSchedule, Result, SaveSchedule, Schedule, SetService,
+    Api, Call, HostApi, Id, Nothing, PauseSchedule, Result, SaveSchedule, Schedule, SetService,
 };
 
 use super::{connect, jobs};

@@ -6,6 +6,10 @@ use waymark_store::Store;
 
 /// More than a tool's description has room for.
 const MOST_USED: u32 = 60;
+/// Models take names of 64 characters, and clients put the server's name in front.
+const LONGEST_NAME: usize = 48;
+/// Of Waymark's own tools.
+const OWN_PREFIX: &str = "waymark_";
 
 pub fn offer(store: &Store) -> Result<Offer> {
     let published = store
@@ -16,6 +20,24 @@ pub fn offer(store: &Store) -> Result<Offer> {
         most_used: store.most_used_routes(MOST_USED)?,
         published: published.collect::<Result<_>>()?,
     })
+}
+
+pub fn find_published(store: &Store, tool: &str) -> Result<Option<PublishedRoute>> {
+    let mut published = store.published_routes()?.into_iter();
+    let found = published.find(|route| tool_name(route.id, &route.name) == tool);
+    found.map(|route| publish(store, route)).transpose()
+}
+
+/// The route's name where clients accept that. Any other holds its id, so no two tools share one.
+fn tool_name(id: i64, name: &str) -> String {
+    if name.is_ascii() && name.len() <= LONGEST_NAME && !name.starts_with(OWN_PREFIX) {
+        return name.into();
+    }
+    format!("{OWN_PREFIX}{id}_{name}")
+        .chars()
+        .filter(char::is_ascii)
+        .take(LONGEST_NAME)
+        .collect()
 }
 
 fn publish(store: &Store, route: RouteSummary) -> Result<PublishedRoute> {
@@ -35,6 +57,7 @@ fn publish(store: &Store, route: RouteSummary) -> Result<PublishedRoute> {
             .filter_map(|repair| repair.change.after),
     );
     Ok(PublishedRoute {
+        tool: tool_name(route.id, &route.name),
         route,
         typed_inputs,
         reads,
@@ -48,4 +71,13 @@ fn may_write(step: &Step) -> bool {
     let is_unseen =
         step.target.is_some() && step.fingerprint().is_none() && !step.action.observes();
     step.writes() || is_unseen || matches!(step.action, Action::Upload { .. } | Action::Call { .. })
+}
+
+#[test]
+fn a_published_name_is_one_that_clients_accept() {
+    assert_eq!(
+        ["pay", "größe", "waymark_run"].map(|name| tool_name(7, name)),
+        ["pay", "waymark_7_gre", "waymark_7_waymark_run"]
+    );
+    assert_eq!(tool_name(7, &"a".repeat(80)).len(), 48);
 }

@@ -6,7 +6,7 @@ use waymark_api::{Found, Result, RouteSummary, SiteKnowledge};
 use waymark_route::task_key;
 use waymark_store::Store;
 
-use crate::catalogue::site_named;
+use crate::catalogue::{self, site_named};
 
 const MOST_ROUTES: usize = 20;
 const MOST_NEAR: usize = 5;
@@ -20,11 +20,12 @@ pub fn search(store: &Store, words: &str) -> Result<Found> {
     if key.is_empty() {
         return Ok(Found {
             routes: store.most_used_routes(MOST_ROUTES as u32)?,
-            sites: Vec::new(),
+            ..Found::default()
         });
     }
     if let Some(named) = store.route_named(words)?.filter(|route| !route.retired) {
         return Ok(Found {
+            named: Some(catalogue::detail(store, named.id, None)?),
             routes: vec![store.route_summary(named.id)?],
             sites: vec![knowledge(store, named.site)?],
         });
@@ -58,7 +59,11 @@ pub fn search(store: &Store, words: &str) -> Result<Found> {
             sites.push(site);
         }
     }
-    Ok(Found { routes, sites })
+    Ok(Found {
+        named: None,
+        routes,
+        sites,
+    })
 }
 
 fn mentions(route: &RouteSummary, terms: &[String]) -> bool {

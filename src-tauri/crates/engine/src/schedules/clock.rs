@@ -3,20 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::BoxFuture;
 use jiff::ZonedDateTime;
 use waymark_api::*;
 use waymark_store::now;
 
 use super::times::Pattern;
-use super::{news, notify};
-use crate::Engine;
+use super::{Schedules, news, notify};
 
 /// A timer stands still while the computer sleeps, and knows nothing of a clock that is set.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
-pub async fn keep_time(engine: Arc<Engine>) {
+/// Is given a route's name, and awaited before the route's scheduled run.
+pub type BeforeRun = Arc<dyn Fn(String) -> BoxFuture<'static, ()> + Send + Sync>;
+
+pub async fn keep_time(schedules: Arc<Schedules>, before_run: BeforeRun) {
     loop {
-        let sleep = match start_due(&engine) {
+        let sleep = match start_due(&schedules, &before_run) {
             Ok(None) => Duration::MAX,
             Ok(Some(next_at)) => {
                 Duration::from_millis((next_at - now()).max(1).unsigned_abs()).min(LONGEST_SLEEP)
@@ -26,17 +29,13 @@ pub async fn keep_time(engine: Arc<Engine>) {
                 LONGEST_SLEEP
             }
         };
-        let _ = tokio::time::timeout(sleep, engine.schedules.changed.notified()).await;
+        let _ = tokio::time::timeout(sleep, schedules.changed.notified()).await;
     }
 }
 
 /// Returns when the next one is due.
-fn start_due(engine: &Arc<Engine>) -> Result<Option<i64>> {
-    let (schedules, shared, time) = (
-        &engine.schedules,
-        &engine.schedules.desk.shared,
-        ZonedDateTime::now(),
-    );
+fn start_due(schedules: &Arc<Schedules>, before_run: &BeforeRun) -> Result<Option<i64>> {
+    let (shared, time) = (&schedules.desk.shared, ZonedDateTime::now());
     let at = time.timestamp().as_millisecond();
     for schedule in shared.store.list_schedules()? {
         let Some(due_at) = schedule.next_at else {
@@ -68,14 +67,15 @@ fn start_due(engine: &Arc<Engine>) -> Result<Option<i64>> {
                 },
             )?;
         } else if schedules.running.lock().insert(schedule.id) {
-            let (engine, id) = (engine.clone(), schedule.id);
+            let (schedules, id) = (schedules.clone(), schedule.id);
+            let firing = fire(schedules.clone(), before_run.clone(), schedule, at);
             tokio::spawn(async move {
                 // A task of its own, so that the schedule goes on even if that one panics.
-                if let Ok(Err(error)) = tokio::spawn(fire(engine.clone(), schedule, at)).await {
+                if let Ok(Err(error)) = tokio::spawn(firing).await {
                     tracing::error!(%error, id, "a scheduled run could not be recorded");
                 }
-                engine.schedules.running.lock().remove(&id);
-                engine.schedules.desk.shared.emit(Event::Schedules);
+                schedules.running.lock().remove(&id);
+                schedules.desk.shared.emit(Event::Schedules);
             });
         } else {
             tracing::info!(
@@ -92,7 +92,12 @@ fn start_due(engine: &Arc<Engine>) -> Result<Option<i64>> {
         .min())
 }
 
-async fn fire(engine: Arc<Engine>, schedule: Schedule, at: i64) -> Result<()> {
+async fn fire(
+    schedules: Arc<Schedules>,
+    before_run: BeforeRun,
+    schedule: Schedule,
+    at: i64,
+) -> Result<()> {
     let Schedule {
         id,
         route,
@@ -102,7 +107,7 @@ async fn fire(engine: Arc<Engine>, schedule: Schedule, at: i64) -> Result<()> {
         last,
         ..
     } = schedule;
-    let (desk, store) = (&engine.schedules.desk, &engine.schedules.desk.shared.store);
+    let (desk, store) = (&schedules.desk, &schedules.desk.shared.store);
     store.set_last_firing(
         id,
         &Firing {
@@ -122,8 +127,7 @@ async fn fire(engine: Arc<Engine>, schedule: Schedule, at: i64) -> Result<()> {
         purpose: Purpose::Replay,
         ..Call::default()
     };
-    // If the demo cannot start, the run says that its site is not there.
-    let _ = engine.wake_demo_for(&route).await;
+    before_run(route.clone()).await;
     let reply = Box::pin(desk.run_scheduled(call)).await;
     let run = reply.run.map(|run| store.run(run)).transpose()?;
     let state = match &run {

@@ -3,13 +3,12 @@
 mod clock;
 mod news;
 mod notify;
-pub mod service;
 mod times;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-pub use clock::keep_time;
+pub use clock::{BeforeRun, keep_time};
 use jiff::ZonedDateTime;
 use parking_lot::Mutex;
 use times::Pattern;

@@ -5,7 +5,7 @@ pub fn show(title: String, news: &str) {
     // The freedesktop servers take the body for markup, and it holds a page's words.
     let is_markup = cfg!(all(unix, not(target_os = "macos")));
     let body = if is_markup {
-        super::service::escape_xml(news)
+        quick_xml::escape::partial_escape(news).into_owned()
     } else {
         news.into()
     };

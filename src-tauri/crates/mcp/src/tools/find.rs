@@ -2,9 +2,7 @@
 
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde_json::json;
-use waymark_api::{
-    Api, Client, Found, GetRoute, Result, RouteDetail, RouteSummary, Search, SiteKnowledge,
-};
+use waymark_api::{Found, RouteSummary, SiteKnowledge};
 
 use super::arguments::{Arguments, teach};
 use super::{run, schema};
@@ -34,26 +32,10 @@ pub fn read(given: JsonObject) -> Result<String, String> {
 }
 
 /// The reply to a search, as an agent reads it.
-pub async fn find(client: &Client, words: String) -> Result<String> {
-    let name = words.trim().to_lowercase();
-    let found = client.search(Search { words }).await?;
-    let named = match found.routes.first().filter(|route| route.name == name) {
-        Some(_) => Some(
-            client
-                .get_route(GetRoute {
-                    route: name,
-                    version: None,
-                })
-                .await?,
-        ),
-        None => None,
-    };
-    Ok(describe(&found, named.as_ref()))
-}
-
+///
 /// What a page may have worded is quoted, and every line starts with a word of Waymark's.
-pub fn describe(found: &Found, named: Option<&RouteDetail>) -> String {
-    let mut lines = Vec::new();
+pub fn describe(found: &Found) -> String {
+    let (named, mut lines) = (found.named.as_ref(), Vec::new());
     if let Some(route) = named {
         lines.extend([
             route_line(&route.summary),

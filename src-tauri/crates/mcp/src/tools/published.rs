@@ -8,26 +8,11 @@ use waymark_route::{Input, InputKind};
 use super::arguments::{Arguments, missing, teach};
 use super::{run, schema};
 
-/// Models take names of 64 characters, and clients put the server's name in front.
-const LONGEST_NAME: usize = 48;
-const OWN_PREFIX: &str = "waymark_";
 const PROFILE: &str = "profile";
-
-/// The route's name where clients accept that. Any other holds its id, so no two tools share one.
-pub fn name(route: &RouteSummary) -> String {
-    let name = &route.name;
-    if name.is_ascii() && name.len() <= LONGEST_NAME && !name.starts_with(OWN_PREFIX) {
-        return name.clone();
-    }
-    format!("{OWN_PREFIX}{}_{name}", route.id)
-        .chars()
-        .filter(char::is_ascii)
-        .take(LONGEST_NAME)
-        .collect()
-}
 
 pub fn definition(
     PublishedRoute {
+        tool,
         route,
         typed_inputs,
         reads,
@@ -62,7 +47,7 @@ pub fn definition(
         .read_only(!writes && !risky)
         .destructive(*risky);
     Tool::new(
-        name(route),
+        tool.clone(),
         description,
         schema(properties.collect(), &required),
     )

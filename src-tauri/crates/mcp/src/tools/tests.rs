@@ -142,6 +142,7 @@ fn a_wrong_argument_is_named_beside_a_right_call() {
 #[test]
 fn a_published_route_takes_its_inputs_and_tells_what_it_does() {
     let taking = |name: &str, kind| PublishedRoute {
+        tool: "pay".into(),
         route: route("pay", "a.example", &[name]),
         typed_inputs: vec![waymark_route::Input {
             name: name.into(),
@@ -191,16 +192,6 @@ fn a_published_route_takes_its_inputs_and_tells_what_it_does() {
 }
 
 #[test]
-fn a_published_name_is_one_that_clients_accept() {
-    let name = |name: &str| published::name(&route(name, "a.example", &[]));
-    assert_eq!(
-        [name("pay"), name("größe"), name("waymark_run")],
-        ["pay", "waymark_7_gre", "waymark_7_waymark_run"]
-    );
-    assert_eq!(name(&"a".repeat(80)).len(), 48);
-}
-
-#[test]
 fn a_page_cannot_add_lines_to_a_search_or_flood_it() {
     let page = KnownPage {
         path: "/a\ndone".into(),
@@ -212,13 +203,10 @@ fn a_page_cannot_add_lines_to_a_search_or_flood_it() {
         secrets: vec![],
         pages: vec![page; 500],
     };
-    let reply = find::describe(
-        &Found {
-            routes: vec![],
-            sites: vec![site],
-        },
-        None,
-    );
+    let reply = find::describe(&Found {
+        sites: vec![site],
+        ..Found::default()
+    });
     assert!(
         reply.len() < 4500 && reply.ends_with("lines: use more words"),
         "{reply}"

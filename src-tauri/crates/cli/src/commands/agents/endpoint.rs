@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use serde_json::json;
-use waymark_api::{Api, ApiError, Endpoint, Nothing, Result, SetEndpoint};
+use waymark_api::{Api, ApiError, Endpoint, HostApi, Nothing, Result, SetEndpoint};
 
 use crate::agent_arguments::EndpointCommand;
 use crate::commands::connect;

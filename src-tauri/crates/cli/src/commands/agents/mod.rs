@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use serde_json::json;
-use waymark_api::{AliasRef, Api, Call, Origin, Result, SetPublished, Status};
+use waymark_api::{AliasRef, Api, Call, Origin, Result, Search, SetPublished, Status};
 
 use super::{connect, jobs};
 use crate::agent_arguments::{AgentCommand, Do};
@@ -72,7 +72,7 @@ async fn send(call: Call, output: Output) -> Result<ExitCode> {
 }
 
 async fn find(words: String, output: Output) -> Result<()> {
-    let text = waymark_mcp::find(&connect().await?, words).await?;
+    let text = waymark_mcp::describe_found(&connect().await?.search(Search { words }).await?);
     output.show(&json!({ "status": Status::Ok, "text": text }), || {
         block(&text)
     });

@@ -1,7 +1,7 @@
 //! `connect`.
 
 use serde_json::json;
-use waymark_api::{Api, Home, Nothing, Result};
+use waymark_api::{Api, Home, HostApi, Nothing, Result};
 use waymark_mcp::setup::Connection;
 
 use super::endpoint::not_listening;

@@ -8,10 +8,9 @@ use tokio::sync::Mutex;
 use waymark_api::{
     Access, ApiError, ClientSetup, Endpoint, Event, Result, SetEndpoint, replace_file,
 };
+use waymark_engine::Shared;
 use waymark_mcp::HttpServer;
 use waymark_mcp::setup::{Connection, McpClient};
-
-use crate::Shared;
 
 const ON_NOTE: &str = "endpoint";
 const PORT_NOTE: &str = "endpoint port";
@@ -25,12 +24,12 @@ enum State {
     Failed(ApiError),
 }
 
-pub struct EndpointHost {
+pub struct HttpEndpoint {
     shared: Arc<Shared>,
     state: Mutex<State>,
 }
 
-impl EndpointHost {
+impl HttpEndpoint {
     pub fn new(shared: Arc<Shared>) -> Self {
         Self {
             shared,

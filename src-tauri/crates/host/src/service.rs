@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
+use quick_xml::escape::partial_escape;
 use waymark_api::{Access, ApiError, Home, Result, Service, replace_file};
 
 /// What a login would not give the engine, and it needs to find its browser.
@@ -131,12 +132,6 @@ fn checksum(path: &Path) -> u32 {
     })
 }
 
-pub fn escape_xml(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-}
-
 fn words(command: &[&str]) -> Vec<String> {
     command.iter().map(ToString::to_string).collect()
 }
@@ -188,7 +183,10 @@ impl Start {
     /// launchd loads what is in the folder at each login, so there is nothing to enable.
     fn agent(&self) -> Entry {
         let entry = |(name, value): (&str, &String)| {
-            format!("<key>{name}</key><string>{}</string>", escape_xml(value))
+            format!(
+                "<key>{name}</key><string>{}</string>",
+                partial_escape(value)
+            )
         };
         let text = format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -201,7 +199,7 @@ impl Start {
 </dict></plist>
 "#,
             self.name,
-            escape_xml(&self.program),
+            partial_escape(&self.program),
             self.environment().map(entry).collect::<String>()
         );
         let file = self
@@ -222,7 +220,7 @@ impl Start {
         let settings: String = settings
             .map(|(name, value)| format!("set \"{name}={value}\" && "))
             .collect();
-        let arguments = escape_xml(&format!(
+        let arguments = partial_escape(format!(
             "--headless cmd.exe /d /s /c \"{settings}\"{}\" serve\"",
             self.program
         ));
@@ -237,7 +235,7 @@ impl Start {
   <Actions><Exec><Command>conhost.exe</Command><Arguments>{arguments}</Arguments></Exec></Actions>
 </Task>
 "#,
-            escape_xml(&self.user)
+            partial_escape(&self.user)
         );
         // `schtasks` does not read UTF-8, and ASCII is the same in whatever it does read.
         let text = text

@@ -4,44 +4,45 @@ use std::sync::Arc;
 
 use tokio::sync::Mutex;
 use waymark_api::{
-    ApiError, Call, Demo, DemoDesign, ErrorCode, Event, Inputs, Origin, Purpose, Result, Status,
+    Api, ApiError, Call, Demo, DemoDesign, ErrorCode, Event, Inputs, Origin, Purpose, Result,
+    Status,
 };
 use waymark_demo::{Site, story};
+use waymark_engine::{Engine, Shared};
 use waymark_route::{site_of, task_key};
 use waymark_store::SavedRoute;
 
-use crate::Shared;
-use crate::jobs::Jobs;
-
 const PORT_NOTE: &str = "demo port";
 
-pub struct DemoHost {
+pub struct DemoSite {
     shared: Arc<Shared>,
+    engine: Arc<Engine>,
     site: Mutex<Option<Site>>,
 }
 
-impl DemoHost {
-    pub fn new(shared: Arc<Shared>) -> Self {
+impl DemoSite {
+    pub fn new(shared: Arc<Shared>, engine: Arc<Engine>) -> Self {
         Self {
             shared,
+            engine,
             site: Mutex::new(None),
         }
     }
 
-    pub async fn open(&self, jobs: &Jobs, design: Option<DemoDesign>) -> Result<Demo> {
+    pub async fn open(&self, design: Option<DemoDesign>) -> Result<Demo> {
         let mut site = self.site.lock().await;
         let site = self.started(&mut site).await?;
         let design = design.unwrap_or(site.design());
-        let route = self.learned(jobs, site, false).await?;
+        let route = self.learned(site, false).await?;
         site.set_design(design);
         Ok(describe(site, route))
     }
 
-    pub async fn reset(&self, jobs: &Jobs, relearn: bool) -> Result<Demo> {
+    pub async fn reset(&self, relearn: bool) -> Result<Demo> {
         let mut site = self.site.lock().await;
         let site = self.started(&mut site).await?;
         site.set_design(DemoDesign::Original);
-        let route = self.learned(jobs, site, relearn).await?;
+        let route = self.learned(site, relearn).await?;
         self.shared.store.discard_repairs(route.id)?;
         self.shared.store.clear_broken_steps(route.id)?;
         self.shared.emit(Event::Repairs);
@@ -50,7 +51,7 @@ impl DemoHost {
     }
 
     /// Starts the site if a call with this task and address is about to visit it.
-    pub async fn wake_for(&self, jobs: &Jobs, task: &str, url: Option<&str>) -> Result<()> {
+    pub async fn start_for(&self, task: &str, url: Option<&str>) -> Result<()> {
         let Some(port) = self.remembered_port()? else {
             return Ok(());
         };
@@ -67,7 +68,7 @@ impl DemoHost {
             return Ok(());
         }
         if route.is_some_and(|route| task_key(&route.task) == task_key(story::TASK)) {
-            return self.open(jobs, None).await.map(drop);
+            return self.open(None).await.map(drop);
         }
         let mut site = self.site.lock().await;
         if site.is_none() {
@@ -128,7 +129,7 @@ impl DemoHost {
         Ok(())
     }
 
-    async fn learned(&self, jobs: &Jobs, site: &Site, again: bool) -> Result<SavedRoute> {
+    async fn learned(&self, site: &Site, again: bool) -> Result<SavedRoute> {
         let saved = || {
             self.shared
                 .store
@@ -148,7 +149,7 @@ impl DemoHost {
             purpose: Purpose::Learn,
             ..Call::default()
         };
-        let reply = jobs.call(call).await;
+        let reply = self.engine.call(call).await?;
         saved()?
             .filter(|_| reply.status == Status::Saved)
             .ok_or_else(|| {

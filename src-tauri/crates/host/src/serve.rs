@@ -6,8 +6,11 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{sleep, timeout};
 use waymark_api::{ApiError, Client, Home, Listener, Presence, Result, VERSION};
+use waymark_engine::Shared;
 
-use crate::{Engine, Shared, log, schedules};
+use crate::host::Host;
+use crate::log;
+use crate::upkeep::{back_up, keep_pruning};
 
 /// The browser does the heavy work, and every thread costs memory.
 const WORKERS: usize = 2;
@@ -15,10 +18,7 @@ const LOCK_POLL: Duration = Duration::from_millis(5);
 const LOCK_PATIENCE: Duration = Duration::from_secs(25);
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(15);
 /// For the replies of the runs that the shutdown ended to reach their clients.
-const LAST_WORDS: Duration = Duration::from_millis(10);
-/// Late enough to stay out of the way of the call that started the engine.
-const FIRST_PRUNING: Duration = Duration::from_secs(45);
-const BETWEEN_PRUNINGS: Duration = Duration::from_secs(6 * 60 * 60);
+const LAST_REPLIES: Duration = Duration::from_millis(10);
 
 /// Is the engine of this home until it is stopped or has been idle. It blocks, so call it outside any runtime.
 ///
@@ -72,37 +72,33 @@ async fn run(home: Home) -> Result<()> {
     let shared = Arc::new(Shared::open(home).inspect_err(|error| tracing::error!("{error}"))?);
     let listener = Listener::bind(&shared.home)?;
     let presence = listener.presence();
-    let engine = Arc::new(Engine::new(shared.clone()));
-    engine.endpoint.resume().await?;
+    let host = Arc::new(Host::new(shared.clone()));
+    host.endpoint.resume().await?;
     tokio::spawn(keep_pruning(shared.clone()));
-    let clock = tokio::spawn(schedules::keep_time(engine.clone()));
+    let clock = tokio::spawn(host.keep_time());
 
     let reason = tokio::select! {
-        () = waymark_api::serve(listener, engine.clone(), shared.events.clone()) => "its socket closed",
-        () = engine.asked_to_stop() => "a client asked",
+        () = waymark_api::serve(listener, host.clone(), shared.events.clone()) => "its socket closed",
+        () = host.engine.asked_to_stop() => "a client asked",
         () = signal => "a signal came",
-        () = idle(&engine, &presence, &shared) => "it was idle",
+        () = idle(&host, &presence, &shared) => "it was idle",
     };
     tracing::info!(reason, "the engine ends");
     clock.abort();
-    if timeout(SHUTDOWN_PATIENCE, engine.shutdown()).await.is_err() {
+    if timeout(SHUTDOWN_PATIENCE, host.shutdown()).await.is_err() {
         tracing::warn!("the browsers did not end in time");
     }
-    sleep(LAST_WORDS).await;
+    sleep(LAST_REPLIES).await;
     Ok(())
 }
 
-async fn idle(engine: &Engine, presence: &Presence, shared: &Arc<Shared>) {
+async fn idle(host: &Host, presence: &Presence, shared: &Arc<Shared>) {
     let Some(time) = shared.settings.idle_time() else {
         return std::future::pending().await;
     };
     loop {
         presence.deserted_for(time).await;
-        let may_end = async || {
-            engine.is_idle() && !engine.schedules.are_waiting() && !engine.endpoint.listens().await
-        };
-        // A client over HTTP cannot start an engine.
-        if may_end().await {
+        if host.may_end().await {
             back_up(shared).await;
             // A client may have come meanwhile.
             if timeout(
@@ -111,34 +107,10 @@ async fn idle(engine: &Engine, presence: &Presence, shared: &Arc<Shared>) {
             )
             .await
             .is_ok()
-                && may_end().await
+                && host.may_end().await
             {
                 return;
             }
         }
-    }
-}
-
-async fn back_up(shared: &Arc<Shared>) {
-    let (home, day) = (shared.home.clone(), crate::today().to_string());
-    if let Err(error) = shared
-        .slowly(move |_| waymark_store::back_up(&home, &day))
-        .await
-    {
-        tracing::error!(%error, "could not back the database up");
-    }
-}
-
-async fn keep_pruning(shared: Arc<Shared>) {
-    sleep(FIRST_PRUNING).await;
-    loop {
-        if let Err(error) = shared
-            .slowly(|store| store.prune(waymark_store::now()))
-            .await
-        {
-            tracing::warn!(%error, "could not prune");
-        }
-        back_up(&shared).await;
-        sleep(BETWEEN_PRUNINGS).await;
     }
 }
