@@ -40,23 +40,20 @@ impl Authentication {
         }
     }
 
-    /// Every request that is watched costs a round trip, so only those that may ask are.
-    pub fn watch(&self, session: &Session) {
-        let pattern = |login: &Login| json!({"urlPattern": if login.is_proxy { "*".into() } else { format!("*://{}/*", login.site) }});
-        if !self.logins.is_empty() {
-            let patterns: Vec<_> = self.logins.iter().map(pattern).collect();
-            session.post(
-                "Fetch.enable",
-                json!({"handleAuthRequests": true, "patterns": patterns}),
-            );
-        }
+    /// The addresses that may ask.
+    pub fn patterns(&self) -> Vec<String> {
+        let pattern = |login: &Login| {
+            if login.is_proxy {
+                "*".into()
+            } else {
+                format!("*://{}/*", login.site)
+            }
+        };
+        self.logins.iter().map(pattern).collect()
     }
 
-    pub fn hear(&mut self, session: &Session, event: &str, params: &Value) {
-        let (id, challenge) = (&params["requestId"], &params["authChallenge"]);
-        if event != "authRequired" {
-            return session.post("Fetch.continueRequest", json!({"requestId": id}));
-        }
+    pub fn answer(&mut self, session: &Session, event: &Value) {
+        let (id, challenge) = (&event["requestId"], &event["authChallenge"]);
         let (site, is_proxy) = (
             challenge["origin"].as_str().and_then(site_of),
             challenge["source"] == "Proxy",

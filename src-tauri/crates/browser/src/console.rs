@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Window, now};
+use crate::now;
 
 const MOST_KEPT: usize = 1000;
 
@@ -37,15 +37,4 @@ pub fn note(console: &mut Vec<Logged>, event: &Value) {
         level: event["type"].as_str().unwrap_or("error").into(),
         text,
     });
-}
-
-impl Window {
-    pub fn console(&self) -> Vec<Logged> {
-        self.journal
-            .record
-            .lock()
-            .console
-            .clone()
-            .unwrap_or_default()
-    }
 }

@@ -1,22 +1,16 @@
 //! Contexts: one browser's separate sets of cookies and storage, each gone when it is closed.
 
-use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use crate::connection::Session;
-use crate::events::{Events, Owners};
+use crate::events::{Events, OwnContexts, Owners};
 use crate::{Browser, BrowserError, Launch, Result, Window, cookies, remote};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(10);
 const READ_STORAGE: &str =
     "JSON.stringify([location.origin, { ...localStorage }, { ...sessionStorage }])";
-
-/// The ids of the contexts that this process has made. A remote browser has other people's tabs too.
-pub type OwnContexts = Arc<Mutex<HashSet<String>>>;
 
 /// A browser that is used only through contexts.
 pub struct Host {

@@ -7,10 +7,15 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::journal::{Tab, World};
-use crate::{BrowserError, Element, Result};
+use crate::{BrowserError, Result};
 
-/// What the page script throws when an element has left the page.
-const GONE: &str = "waymark:gone";
+/// The exceptions, of the page script and of Chromium, that have an error of their own.
+const EXCEPTIONS: [(&str, BrowserError); 4] = [
+    ("waymark:gone", BrowserError::Gone),
+    ("waymarkPage is not defined", BrowserError::Gone),
+    ("not a valid selector", BrowserError::BadSelector),
+    ("the page has more than", BrowserError::TooLarge),
+];
 const OBJECTS: &str = "waymark";
 const MOST_LISTENERS: usize = 400;
 
@@ -40,26 +45,15 @@ struct Remote {
 
 impl Evaluated {
     fn checked(self) -> Result<Remote> {
-        match self.exception_details {
-            None => Ok(self.result),
-            Some(_)
-                if self.result.description.contains(GONE)
-                    || self
-                        .result
-                        .description
-                        .contains("waymarkPage is not defined") =>
-            {
-                Err(BrowserError::Gone)
-            }
-            Some(_) => Err(BrowserError::Script(
-                self.result
-                    .description
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .into(),
-            )),
+        if self.exception_details.is_none() {
+            return Ok(self.result);
         }
+        let thrown = self.result.description.lines().next().unwrap_or_default();
+        let known = EXCEPTIONS.iter().find(|(words, _)| thrown.contains(words));
+        Err(known.map_or_else(
+            || BrowserError::Script(thrown.into()),
+            |(_, error)| error.clone(),
+        ))
     }
 }
 
@@ -80,13 +74,6 @@ impl Document {
 
     pub fn created_at(&self) -> f64 {
         self.world.created_at
-    }
-
-    pub fn element(&self, handle: u32) -> Element {
-        Element {
-            document: self.clone(),
-            handle,
-        }
     }
 
     fn run(

@@ -65,6 +65,15 @@ pub struct Listening {
     pub count: usize,
 }
 
+impl Document {
+    pub fn element(&self, handle: u32) -> Element {
+        Element {
+            document: self.clone(),
+            handle,
+        }
+    }
+}
+
 impl Element {
     pub fn id(&self) -> NodeId {
         NodeId {

@@ -12,6 +12,10 @@ pub enum BrowserError {
     /// The element or its document has left the page. Looking again may find another.
     #[error("the element has left the page")]
     Gone,
+    #[error("that is not a valid CSS selector")]
+    BadSelector,
+    #[error("the page has more than 500000 elements. Open a filtered or paged form of it")]
+    TooLarge,
     #[error("the page's script failed: {0}")]
     Script(String),
     #[error("the browser refused {method}: {message}")]

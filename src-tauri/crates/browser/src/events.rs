@@ -1,6 +1,6 @@
 //! Hears the browser's events, and writes each into the journal of its window.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,7 +12,6 @@ use waymark_route::check::{Asked, Download};
 
 use crate::authentication::Authentication;
 use crate::connection::{Listener, Session};
-use crate::context::OwnContexts;
 use crate::journal::{Journal, Record, Tab, World};
 use crate::{
     BrowserError, Launch, Result, VIEWPORT, console, downloads, held, now, remote, screencast,
@@ -32,6 +31,9 @@ pub struct Owner {
 }
 
 pub type Owners = Arc<Mutex<HashMap<Arc<str>, Owner>>>;
+
+/// The ids of the contexts that this process has made. A remote browser has other people's tabs too.
+pub type OwnContexts = Arc<Mutex<HashSet<String>>>;
 
 pub struct Events {
     pub owners: Owners,
@@ -54,7 +56,13 @@ impl Listener for Events {
                 self.detach(&session.to(text(&value()["sessionId"])))
             }
             (("Inspector", "targetCrashed"), _) => self.detach(session),
-            (("Fetch", event), _) => return self.authentication.hear(session, event, &value()),
+            (("Fetch", "authRequired"), _) => return self.authentication.answer(session, &value()),
+            (("Fetch", "requestPaused"), Some(owner)) => owner
+                .journal
+                .record
+                .lock()
+                .interception
+                .answer(session, &value()),
             (("Browser", "downloadWillBegin"), _) => self.begin_download(&value()),
             (("Browser", "downloadProgress"), _) => self.end_download(&value()),
             (
@@ -68,12 +76,9 @@ impl Listener for Events {
                 let Ok(event) = serde_json::from_str(params.get()) else {
                     return;
                 };
-                owner
-                    .journal
-                    .record
-                    .lock()
-                    .network
-                    .note(name, event, &owner.tab);
+                let mut record = owner.journal.record.lock();
+                let drops_writes = record.interception.drops_writes();
+                record.network.note(name, event, &owner.tab, drops_writes);
             }
             (("Page", "screencastFrame"), Some(owner)) => {
                 return screencast::note_frame(&owner.journal, session, params);
@@ -148,7 +153,10 @@ impl Events {
                     .values()
                     .find(|owner| owner.tab == text(&info["openerId"]))
                     .cloned();
-                let journal = opener.map(|opener| opener.journal).unwrap_or_default();
+                let journal = opener.map_or_else(
+                    || Arc::new(Journal::new(self.authentication.patterns())),
+                    |opener| opener.journal,
+                );
                 journal.record.lock().tabs.push(Tab {
                     id: id.clone(),
                     session: session.clone(),
@@ -168,8 +176,7 @@ impl Events {
             ("iframe", Some(owner)) => Some(owner.clone()),
             _ => None,
         };
-        if owner.is_some() {
-            self.authentication.watch(&session);
+        if let Some(owner) = &owner {
             session.post("Page.enable", json!({}));
             session.post("Runtime.enable", json!({}));
             // Causes across timers tell a poll from what an action has sent.
@@ -178,6 +185,12 @@ impl Events {
                 "Network.enable",
                 json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}),
             );
+            owner
+                .journal
+                .record
+                .lock()
+                .interception
+                .add_session(&session);
             session.post(
                 "Page.addScriptToEvaluateOnNewDocument",
                 json!({"source": PAGE_SCRIPT, "worldName": WORLD, "runImmediately": true}),
@@ -204,6 +217,7 @@ impl Events {
             return;
         };
         let mut record = owner.journal.record.lock();
+        record.interception.remove_session(session);
         record.held.take_if(|(asker, _)| asker.id == session.id);
         if let Some(at) = record
             .tabs

@@ -5,17 +5,8 @@ use serde_json::{Value, json};
 use waymark_route::check::Asked;
 
 use crate::connection::Session;
-use crate::journal::Record;
+use crate::journal::{Held, Record};
 use crate::{BrowserError, Questions, Result, Window};
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Held {
-    Alert { message: String },
-    Confirm { message: String },
-    Prompt { message: String, suggestion: String },
-    Leave,
-    Files { multiple: bool, node: i64 },
-}
 
 pub(crate) fn hold(record: &mut Record, session: &Session, event: &Value) {
     let text = |name: &str| event[name].as_str().unwrap_or_default().to_owned();

@@ -8,6 +8,7 @@ use tokio::sync::watch;
 use waymark_route::check::{Asked, Download, same_question};
 
 use crate::connection::Session;
+use crate::interception::Interception;
 use crate::network::Network;
 
 /// Which of a page's questions are answered with yes. Alerts are always dismissed and noted.
@@ -29,6 +30,16 @@ impl Questions {
             Self::AcceptOnly(known) => known.iter().any(|question| same_question(question, text)),
         }
     }
+}
+
+/// What a page has asked of a person.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Held {
+    Alert { message: String },
+    Confirm { message: String },
+    Prompt { message: String, suggestion: String },
+    Leave,
+    Files { multiple: bool, node: i64 },
 }
 
 /// The page script's world in one document.
@@ -71,10 +82,11 @@ pub struct Record {
     /// The current one is the last.
     pub tabs: Vec<Tab>,
     pub network: Network,
+    pub interception: Interception,
     /// Absent unless it is to be kept.
     pub console: Option<Vec<crate::Logged>>,
     pub questions: Questions,
-    pub held: Option<(Session, crate::Held)>,
+    pub held: Option<(Session, Held)>,
     /// The tab that is sending pictures.
     pub filmed: Option<Session>,
     /// When a tab last asked for another page, which is some time before its request leaves.
@@ -99,10 +111,13 @@ pub struct Journal {
     pub still: watch::Sender<Option<crate::Still>>,
 }
 
-impl Default for Journal {
-    fn default() -> Self {
+impl Journal {
+    pub fn new(login_patterns: Vec<String>) -> Self {
         Self {
-            record: Mutex::default(),
+            record: Mutex::new(Record {
+                interception: Interception::new(login_patterns),
+                ..Record::default()
+            }),
             news: watch::Sender::new(()),
             still: watch::Sender::new(None),
         }

@@ -6,7 +6,10 @@ use std::{fs, io};
 
 use tokio::process::Command;
 
-use crate::{BrowserError, Login, VIEWPORT};
+use crate::{BrowserError, Login};
+
+/// The size of every tab, in CSS pixels.
+pub const VIEWPORT: (u32, u32) = (1280, 800);
 
 const FLAGS: &[&str] = &[
     "--no-startup-window",

@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use serde::Deserialize;
 use waymark_route::check::{Exchange, ExchangeKind};
 
+use crate::interception::is_write;
+
 const MOST_KEPT: usize = 2000;
 
 struct Entry {
@@ -12,6 +14,8 @@ struct Entry {
     frame: String,
     /// What turns the protocol's steady clock into the time of day.
     clock_offset: f64,
+    /// It counts only if the site answers it all the same.
+    is_to_be_dropped: bool,
     exchange: Exchange,
 }
 
@@ -89,7 +93,7 @@ impl Stack {
 }
 
 impl Network {
-    pub fn note(&mut self, method: &str, event: NetworkEvent, tab: &str) {
+    pub fn note(&mut self, method: &str, event: NetworkEvent, tab: &str, drops_writes: bool) {
         if let Some(entry) = self
             .entries
             .iter_mut()
@@ -111,11 +115,11 @@ impl Network {
             }
         }
         if method == "requestWillBeSent" {
-            self.begin(event, tab);
+            self.begin(event, tab, drops_writes);
         }
     }
 
-    fn begin(&mut self, event: NetworkEvent, tab: &str) {
+    fn begin(&mut self, event: NetworkEvent, tab: &str, drops_writes: bool) {
         let kind = match event.r#type.as_str() {
             "Document" if event.frame_id == tab => ExchangeKind::Page,
             "Document" => ExchangeKind::Frame,
@@ -145,6 +149,7 @@ impl Network {
             request: event.request_id,
             frame: event.frame_id,
             clock_offset,
+            is_to_be_dropped: drops_writes && is_write(&exchange.method),
             exchange,
         });
     }
@@ -169,6 +174,7 @@ impl Network {
         self.entries
             .iter()
             .filter(|entry| entry.exchange.started_at >= time)
+            .filter(|entry| !entry.is_to_be_dropped || entry.exchange.status.is_some())
             .map(|entry| entry.exchange.clone())
             .collect()
     }

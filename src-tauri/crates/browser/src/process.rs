@@ -3,9 +3,9 @@
 use std::io;
 use std::time::Duration;
 
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::process::Child;
 
+use crate::connection::Pipes;
 use crate::{Launch, Result};
 
 pub struct Process {
@@ -13,11 +13,6 @@ pub struct Process {
     #[cfg(unix)]
     group: Option<rustix::process::Pid>,
 }
-
-pub type Pipes = (
-    Box<dyn AsyncRead + Send + Unpin>,
-    Box<dyn AsyncWrite + Send + Unpin>,
-);
 
 impl Process {
     pub async fn start(launch: &Launch) -> Result<(Self, Pipes)> {

@@ -1,8 +1,5 @@
 //! Moving pictures of the current tab. Only the newest is kept, so a slow viewer never falls behind.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
@@ -10,28 +7,9 @@ use tokio::sync::watch;
 
 use crate::connection::Session;
 use crate::journal::Journal;
-use crate::{Result, VIEWPORT, Window};
+use crate::{Result, Still, VIEWPORT, Window};
 
 const QUALITY: u8 = 80;
-
-static STILLS: AtomicU64 = AtomicU64::new(1);
-
-#[derive(Clone)]
-pub struct Still {
-    /// Never given to another.
-    pub id: u64,
-    /// In base64, as it came and as viewers take it.
-    pub jpeg: Arc<str>,
-}
-
-impl Still {
-    pub fn new(jpeg: &str) -> Self {
-        Self {
-            id: STILLS.fetch_add(1, Ordering::Relaxed),
-            jpeg: jpeg.into(),
-        }
-    }
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -10,7 +10,7 @@ use waymark_route::check::Exchange;
 
 use crate::connection::Session;
 use crate::journal::{Journal, Tab};
-use crate::{BrowserError, Document, Questions, Result, TabInfo};
+use crate::{BrowserError, Document, Logged, Questions, Result, TabInfo};
 
 #[derive(Clone)]
 pub struct Window {
@@ -185,6 +185,15 @@ impl Window {
 
     pub fn exchanges_since(&self, time: f64) -> Vec<Exchange> {
         self.journal.record.lock().network.since(time)
+    }
+
+    pub fn console(&self) -> Vec<Logged> {
+        self.journal
+            .record
+            .lock()
+            .console
+            .clone()
+            .unwrap_or_default()
     }
 
     /// Readies it for another job: one tab, and no history that `back` could reach into.

@@ -3,19 +3,10 @@
 pub mod files;
 mod socket;
 
-use std::sync::atomic::{AtomicI64, Ordering};
-
 use serde_json::{Value, json};
 pub use socket::connect;
 
-use crate::{Result, Window, now};
-
-/// How far the browser's clock is ahead. A process uses at most one remote browser, and then no other.
-static CLOCK_AHEAD_MS: AtomicI64 = AtomicI64::new(0);
-
-pub fn clock_ahead_ms() -> f64 {
-    CLOCK_AHEAD_MS.load(Ordering::Relaxed) as f64
-}
+use crate::{Result, Window, clock, now};
 
 /// Pages and requests are stamped by the browser, and every wait compares those stamps with `now`.
 pub async fn set_clock(window: &Window) -> Result<()> {
@@ -42,6 +33,6 @@ pub async fn set_clock(window: &Window) -> Result<()> {
             );
         }
     }
-    CLOCK_AHEAD_MS.fetch_add(quickest.1.round() as i64, Ordering::Relaxed);
+    clock::put_forward(quickest.1);
     Ok(())
 }

@@ -16,7 +16,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::{TlsConnector, rustls};
 use url::Url;
 
-use crate::process::Pipes;
+use crate::connection::Pipes;
 use crate::{BrowserError, Result};
 
 /// A hosted browser may have to be started first.

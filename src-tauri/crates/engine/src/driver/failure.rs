@@ -88,14 +88,7 @@ impl From<BrowserError> for Failure {
     fn from(error: BrowserError) -> Self {
         match error {
             BrowserError::Gone => Self::new(Trouble::Gone, error.to_string()),
-            BrowserError::Script(message) if message.contains("not a valid selector") => {
-                Self::new(Trouble::Usage, "that is not a valid CSS selector")
-            }
-            BrowserError::Script(message)
-                if message.starts_with("Error: the page has more than") =>
-            {
-                Self::new(Trouble::Site, message.trim_start_matches("Error: "))
-            }
+            BrowserError::BadSelector => Self::new(Trouble::Usage, error.to_string()),
             _ => Self::new(Trouble::Site, error.to_string()),
         }
     }
@@ -147,12 +140,6 @@ mod tests {
         assert_eq!(
             Failure::from(ApiError::conflict("It is taken. Wait.")).sentence(),
             "It is taken. Wait"
-        );
-        let too_large =
-            BrowserError::Script("Error: the page has more than 500000 elements".into());
-        assert_eq!(
-            Failure::from(too_large).sentence(),
-            "the page has more than 500000 elements"
         );
     }
 }
