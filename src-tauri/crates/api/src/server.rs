@@ -52,7 +52,7 @@ pub struct Presence(watch::Sender<usize>);
 
 impl Presence {
     /// Resolves once no client has been connected for this long.
-    pub async fn deserted_for(&self, time: Duration) {
+    pub async fn no_clients_for(&self, time: Duration) {
         let mut clients = self.0.subscribe();
         loop {
             let _ = clients.wait_for(|&count| count == 0).await;

@@ -94,7 +94,10 @@ async fn a_request_outlives_its_client() {
         () = served.stub.entered.notified() => {}
     }
     drop(client);
-    served.presence.deserted_for(Duration::from_millis(5)).await;
+    served
+        .presence
+        .no_clients_for(Duration::from_millis(5))
+        .await;
     served.stub.release.notify_one();
     tokio::time::timeout(Duration::from_secs(5), served.stub.finished.notified())
         .await

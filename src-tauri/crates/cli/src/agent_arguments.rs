@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use waymark_mcp::setup::McpClient;
 
-use crate::arguments::Setting;
+use crate::run_arguments::RunOptions;
 
 #[derive(Subcommand)]
 pub enum AgentCommand {
@@ -63,7 +63,7 @@ pub struct Do {
     #[arg(long, value_name = "N")]
     pub run: Option<i64>,
     #[command(flatten)]
-    pub setting: Setting,
+    pub options: RunOptions,
 }
 
 #[derive(Args)]

@@ -8,6 +8,7 @@ use waymark_route::Policy;
 use crate::agent_arguments::AgentCommand;
 use crate::chore_arguments::{BatchCommand, Csv, Each, ScheduleCommand, ServiceCommand};
 use crate::file_arguments::{Export, Import, Merge, Test};
+use crate::run_arguments::RunOptions;
 
 const CLOSING: &str =
     "ROUTE is a route's name or its task. To see Waymark at work, run `waymark demo`.
@@ -148,7 +149,7 @@ pub struct Learn {
     #[arg(long, value_name = "FILE")]
     pub steps: PathBuf,
     #[command(flatten)]
-    pub setting: Setting,
+    pub options: RunOptions,
 }
 
 #[derive(Args)]
@@ -164,21 +165,11 @@ pub struct Run {
     #[arg(long, conflicts_with_all = ["steps", "restart"])]
     pub dry_run: bool,
     #[command(flatten)]
-    pub setting: Setting,
+    pub options: RunOptions,
     #[command(flatten)]
     pub csv: Csv,
     #[command(flatten)]
     pub each: Each,
-}
-
-#[derive(Args)]
-pub struct Setting {
-    /// The value of {{NAME}}; may be repeated
-    #[arg(long = "input", value_name = "NAME=VALUE", value_parser = name_and_value)]
-    pub inputs: Vec<(String, String)>,
-    /// The browser profile, which holds logins
-    #[arg(long, value_name = "NAME")]
-    pub profile: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -234,12 +225,5 @@ impl From<PolicyName> for Policy {
             PolicyName::Ask => Self::Ask,
             PolicyName::Auto => Self::Auto,
         }
-    }
-}
-
-pub fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
-    match text.split_once('=') {
-        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
-        _ => Err("write it as NAME=VALUE, such as month=2026-11"),
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
 
-use crate::arguments::Setting;
+use crate::run_arguments::RunOptions;
 
 #[derive(Args)]
 #[command(next_help_heading = "Batches")]
@@ -85,7 +85,7 @@ pub enum ScheduleCommand {
         #[arg(long)]
         skip_missed: bool,
         #[command(flatten)]
-        setting: Setting,
+        options: RunOptions,
     },
     /// List the schedules, with their next time and last outcome
     List,

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use clap::{Args, ValueEnum, value_parser};
 use waymark_suite::{Shard, Tracing};
 
-use crate::arguments::name_and_value;
+use crate::run_arguments::name_and_value;
 
 #[derive(Args)]
 pub struct Export {

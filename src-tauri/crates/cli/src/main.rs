@@ -4,10 +4,12 @@ mod agent_arguments;
 mod arguments;
 mod chore_arguments;
 mod commands;
+mod connection;
 mod file_arguments;
 mod input;
 mod output;
 mod progress;
+mod run_arguments;
 mod words;
 
 use std::process::ExitCode;

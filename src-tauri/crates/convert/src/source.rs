@@ -4,7 +4,7 @@ use waymark_route::file::RouteFile;
 use waymark_route::template::slots;
 use waymark_route::{Action, Step, site_of};
 
-use crate::recorder;
+use crate::recorder::{self, Converted};
 
 const PASSWORD_WORDS: [&str; 8] = [
     "password",
@@ -37,7 +37,16 @@ impl Source {
     pub fn read(text: &str, task: &str) -> Result<Self, String> {
         let json = text.trim_start_matches('\u{feff}').trim_start();
         if json.starts_with(['{', '[']) {
-            return recorder::read(json, task);
+            let Converted {
+                file,
+                left_out,
+                pages,
+            } = recorder::read(json, task)?;
+            return Ok(Self {
+                file,
+                left_out,
+                pages,
+            });
         }
         let file = RouteFile::read(text, task).map_err(|error| error.to_string())?;
         let pages = file.route.steps.iter().scan(&file.route.url, |page, step| {

@@ -27,16 +27,16 @@ const MONTHS: [&str; 14] = [
 ];
 
 #[derive(Default)]
-pub struct Office {
+pub struct Account {
     issued_since: usize,
     /// Its number is the cookie. It has no start until the code has been given.
     session: (u32, Option<Instant>),
     last_code_period: u64,
 }
 
-pub type SharedOffice = Arc<Mutex<Office>>;
+pub type SharedAccount = Arc<Mutex<Account>>;
 
-impl Office {
+impl Account {
     pub fn end_session(&mut self) {
         self.session = (self.session.0 + 1, None);
     }
@@ -95,7 +95,7 @@ struct Given {
     page: usize,
 }
 
-pub fn router(office: SharedOffice) -> Router {
+pub fn router(account: SharedAccount) -> Router {
     Router::new()
         .route("/business", get(list))
         .route(
@@ -108,23 +108,23 @@ pub fn router(office: SharedOffice) -> Router {
         )
         .route("/business/issue", post(issue))
         .route("/business/files/{name}", get(file))
-        .with_state(office)
+        .with_state(account)
 }
 
 fn to_sign_in() -> Response {
     Redirect::to("/business/sign-in").into_response()
 }
 
-async fn sign_in(State(office): State<SharedOffice>, Form(given): Form<Given>) -> Response {
+async fn sign_in(State(account): State<SharedAccount>, Form(given): Form<Given>) -> Response {
     if given.login != LOGIN || given.password != PASSWORD {
         return Html(pages::business_sign_in(true)).into_response();
     }
-    let mut office = office.lock();
-    office.end_session();
+    let mut account = account.lock();
+    account.end_session();
     (
         [(
             SET_COOKIE,
-            format!("{}; Path=/; HttpOnly; SameSite=Lax", office.cookie()),
+            format!("{}; Path=/; HttpOnly; SameSite=Lax", account.cookie()),
         )],
         Redirect::to("/business/code"),
     )
@@ -132,55 +132,55 @@ async fn sign_in(State(office): State<SharedOffice>, Form(given): Form<Given>) -
 }
 
 async fn code(
-    State(office): State<SharedOffice>,
+    State(account): State<SharedAccount>,
     headers: HeaderMap,
     Form(given): Form<Given>,
 ) -> Response {
-    let mut office = office.lock();
-    if !office.knows(&headers) {
+    let mut account = account.lock();
+    if !account.knows(&headers) {
         return to_sign_in();
     }
     let period = Totp::from_url_unchecked(SEED)
         .ok()
         .and_then(|totp| totp.check_current(&given.code));
     // As on a real site, a code works once.
-    let Some(period) = period.filter(|period| *period > office.last_code_period) else {
+    let Some(period) = period.filter(|period| *period > account.last_code_period) else {
         return Html(pages::business_code(true)).into_response();
     };
-    (office.last_code_period, office.session.1) = (period, Some(Instant::now()));
+    (account.last_code_period, account.session.1) = (period, Some(Instant::now()));
     Redirect::to("/business").into_response()
 }
 
 async fn list(
-    State(office): State<SharedOffice>,
+    State(account): State<SharedAccount>,
     headers: HeaderMap,
     Query(given): Query<Given>,
 ) -> Response {
-    let office = office.lock();
-    if !office.admits(&headers) {
+    let account = account.lock();
+    if !account.admits(&headers) {
         return to_sign_in();
     }
-    let invoices = office.invoices();
+    let invoices = account.invoices();
     let pages: Vec<_> = invoices.chunks(PAGE_SIZE).collect();
     let page = given.page.clamp(1, pages.len());
     Html(pages::business_invoices(pages[page - 1], page, pages.len())).into_response()
 }
 
-async fn issue(State(office): State<SharedOffice>) -> Redirect {
-    office.lock().issue_invoice();
+async fn issue(State(account): State<SharedAccount>) -> Redirect {
+    account.lock().issue_invoice();
     Redirect::to("/business")
 }
 
 async fn file(
-    State(office): State<SharedOffice>,
+    State(account): State<SharedAccount>,
     headers: HeaderMap,
     Path(name): Path<String>,
 ) -> Response {
-    let office = office.lock();
-    if !office.admits(&headers) {
+    let account = account.lock();
+    if !account.admits(&headers) {
         return to_sign_in();
     }
-    let Some(invoice) = office
+    let Some(invoice) = account
         .invoices()
         .into_iter()
         .find(|invoice| invoice.file_name() == name)

@@ -1,11 +1,11 @@
 use waymark_api::DemoDesign;
 
-use crate::story;
-
 pub const COMPANY: &str = "Larkfield Power";
 pub const ACCOUNT: &str = "LP-204816";
 pub const CENTS_PER_KWH: u32 = 30;
 pub const STANDING_CHARGE_CENTS: u32 = 1200;
+/// The design `RowGone` lacks this invoice.
+pub const VANISHING_MONTH: &str = "2026-11";
 
 pub struct Invoice {
     pub month: &'static str,
@@ -70,5 +70,5 @@ pub fn euros(cents: u32) -> String {
 
 pub fn on_show(design: DemoDesign) -> impl Iterator<Item = &'static Invoice> {
     ALL.iter()
-        .filter(move |invoice| design != DemoDesign::RowGone || invoice.month != story::MONTH)
+        .filter(move |invoice| design != DemoDesign::RowGone || invoice.month != VANISHING_MONTH)
 }

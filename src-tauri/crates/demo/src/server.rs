@@ -18,7 +18,7 @@ use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use waymark_api::DemoDesign;
 
-use crate::business::{self, SharedOffice};
+use crate::business::{self, SharedAccount};
 use crate::look::Look;
 use crate::{invoices, pages, pdf, story};
 
@@ -33,7 +33,7 @@ type Design = Arc<Mutex<DemoDesign>>;
 pub struct Site {
     port: u16,
     design: Design,
-    office: SharedOffice,
+    account: SharedAccount,
     server: JoinHandle<io::Result<()>>,
 }
 
@@ -47,14 +47,14 @@ impl Site {
     pub async fn start(port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
         let (port, design) = (listener.local_addr()?.port(), Design::default());
-        let office = SharedOffice::default();
+        let account = SharedAccount::default();
         let routes = router(design.clone())
-            .merge(business::router(office.clone()))
+            .merge(business::router(account.clone()))
             .layer(middleware::map_response(forbid_caching));
         Ok(Self {
             port,
             design,
-            office,
+            account,
             server: tokio::spawn(axum::serve(listener, routes).into_future()),
         })
     }
@@ -70,12 +70,12 @@ impl Site {
 
     /// Lets the session of the business customer run out.
     pub fn end_session(&self) {
-        self.office.lock().end_session();
+        self.account.lock().end_session();
     }
 
     /// Sends the business customer the next month's invoice.
     pub fn issue_invoice(&self) {
-        self.office.lock().issue_invoice();
+        self.account.lock().issue_invoice();
     }
 
     pub fn design(&self) -> DemoDesign {

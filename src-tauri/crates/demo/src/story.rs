@@ -1,5 +1,7 @@
 //! The task that is learned on the site, and what it should find.
 
+use crate::invoices;
+
 pub const TASK: &str = "Download the invoice for a month";
 pub const LOGIN: &str = "demo";
 pub const PASSWORD: &str = "amber-kite-4821";
@@ -9,8 +11,8 @@ pub const SEED: &str = "otpauth://totp/demo?secret=KRUGKIDMMFZGWIDTNFXGO4ZAMF2CA
 
 /// The name of the route's one input.
 pub const INPUT: &str = "month";
-/// The input's value while learning. The design `RowGone` lacks this invoice.
-pub const MONTH: &str = "2026-11";
+/// The input's value while learning.
+pub const MONTH: &str = invoices::VANISHING_MONTH;
 /// Another invoice's month, which shows that the input is not baked in.
 pub const OTHER_MONTH: &str = "2026-09";
 
@@ -37,7 +39,7 @@ click link "PDF" near "{{{{month}}}}" # Download the month's invoice
 
 /// What the step `read … as amount` returns for a month.
 pub fn amount(month: &str) -> Option<String> {
-    crate::invoices::ALL
+    invoices::ALL
         .iter()
         .find(|invoice| invoice.month == month)
         .map(|invoice| invoice.amount())

@@ -97,13 +97,13 @@ async fn idle(host: &Host, presence: &Presence, shared: &Arc<Shared>) {
         return std::future::pending().await;
     };
     loop {
-        presence.deserted_for(time).await;
+        presence.no_clients_for(time).await;
         if host.may_end().await {
             back_up(shared).await;
             // A client may have come meanwhile.
             if timeout(
                 Duration::from_secs(1),
-                presence.deserted_for(Duration::ZERO),
+                presence.no_clients_for(Duration::ZERO),
             )
             .await
             .is_ok()

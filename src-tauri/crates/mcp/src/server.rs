@@ -15,6 +15,7 @@ use waymark_api::{
 use crate::PATIENCE_MS;
 use crate::follow::Follower;
 use crate::link::{Link, Transport};
+use crate::tools::arguments::quote;
 use crate::tools::{self, find, published, run, sign_in};
 
 type Context = RequestContext<RoleServer>;
@@ -132,7 +133,7 @@ impl ServerHandler for Server {
             Ok(None) => {
                 let message = format!(
                     "There is no tool {}. {} runs any route.",
-                    tools::quote(&request.name),
+                    quote(&request.name),
                     run::NAME
                 );
                 return Err(ErrorData::invalid_params(message, None));

@@ -65,7 +65,7 @@ impl Folder {
     }
 
     pub fn keep_results(&self, results: &Results) -> Result<()> {
-        self.write(RESULTS, crate::report::json(results).as_bytes())
+        self.write(RESULTS, crate::json::json(results).as_bytes())
             .map(drop)
     }
 

@@ -3,15 +3,18 @@
 mod callees;
 mod case;
 mod folder;
+mod json;
 mod merge;
 mod plan;
 pub mod report;
 mod results;
 mod runner;
+mod shard;
 
 pub use case::Case;
 pub use folder::Folder;
 pub use merge::merge;
-pub use plan::{Choice, Plan, Shard};
+pub use plan::{Choice, Plan};
 pub use results::*;
 pub use runner::{Runner, Tracing};
+pub use shard::Shard;

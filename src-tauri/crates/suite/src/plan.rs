@@ -2,39 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 use waymark_api::{ApiError, Result};
 use waymark_route::file::EXTENSION;
 
-use crate::Case;
 use crate::case::name_of;
+use crate::{Case, Shard};
 
 const LONGEST_SLUG: usize = 60;
 const NOT_SEARCHED: [&str; 2] = ["node_modules", "target"];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    /// From 1.
-    pub number: usize,
-    pub of: usize,
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(number, of)| number.trim().parse().ok().zip(of.trim().parse().ok()));
-        let shard = numbers
-            .map(|(number, of)| Self { number, of })
-            .filter(|shard| (1..=shard.of).contains(&shard.number));
-        shard.ok_or("write it as i/n with i from 1 to n, such as 2/4")
-    }
-}
 
 #[derive(Default)]
 pub struct Choice {

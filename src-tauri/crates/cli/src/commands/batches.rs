@@ -11,9 +11,10 @@ use waymark_api::*;
 use waymark_route::words::clip;
 
 use super::csv::Destination;
-use super::{connect, jobs};
+use super::jobs;
 use crate::arguments::Run;
 use crate::chore_arguments::{BatchCommand, Each, Outcome};
+use crate::connection::connect;
 use crate::output::{Output, aside, clean, table};
 use crate::words::{count, moment, pairs, with_status, word};
 
@@ -22,7 +23,7 @@ pub async fn start(
         route,
         restart,
         dry_run,
-        setting,
+        options,
         csv,
         each,
         ..
@@ -47,7 +48,7 @@ pub async fn start(
         folder,
         secrets,
         ..
-    } = jobs::call(route, setting);
+    } = jobs::call(route, options);
     let earlier = match (restart, resume) {
         (true, _) => EarlierRows::Repeat,
         (_, true) => EarlierRows::Keep,

@@ -11,7 +11,8 @@ use waymark_api::{
 };
 use waymark_demo::story;
 
-use super::{connect, repairs};
+use super::repairs;
+use crate::connection::connect;
 use crate::output::{Output, indent};
 use crate::{progress, words};
 

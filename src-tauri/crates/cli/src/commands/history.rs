@@ -2,7 +2,7 @@ use console::style;
 use serde_json::json;
 use waymark_api::{Api, ListRepairs, ListRuns, Repair, Result, RouteRef, RunSummary, Version};
 
-use super::connect;
+use crate::connection::connect;
 use crate::output::{Output, clean, indent, table};
 use crate::words::{duration, moment, run_state, word};
 

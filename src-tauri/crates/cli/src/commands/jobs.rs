@@ -4,10 +4,11 @@ use std::process::ExitCode;
 
 use waymark_api::{Api, Call, Origin, Purpose, Result, Results, Status};
 
-use super::connect;
 use super::csv::Destination;
-use crate::arguments::{Learn, Run, Setting};
+use crate::arguments::{Learn, Run};
+use crate::connection::connect;
 use crate::output::Output;
+use crate::run_arguments::RunOptions;
 use crate::{input, progress, words};
 
 pub async fn learn(
@@ -15,7 +16,7 @@ pub async fn learn(
         task,
         url,
         steps,
-        setting,
+        options,
     }: Learn,
     output: Output,
 ) -> Result<ExitCode> {
@@ -26,7 +27,7 @@ pub async fn learn(
             steps,
             save: true,
             purpose: Purpose::Learn,
-            ..call(task, setting)
+            ..call(task, options)
         },
         Destination::Nowhere,
         output,
@@ -40,7 +41,7 @@ pub async fn run(
         restart,
         steps,
         dry_run,
-        setting,
+        options,
         csv,
         ..
     }: Run,
@@ -57,7 +58,7 @@ pub async fn run(
             steps,
             dry_run,
             purpose: Purpose::Replay,
-            ..call(route, setting)
+            ..call(route, options)
         },
         csv,
         output,
@@ -65,7 +66,7 @@ pub async fn run(
     .await
 }
 
-pub fn call(task: String, Setting { inputs, profile }: Setting) -> Call {
+pub fn call(task: String, RunOptions { inputs, profile }: RunOptions) -> Call {
     let folder = std::env::current_dir()
         .ok()
         .map(|folder| folder.display().to_string());

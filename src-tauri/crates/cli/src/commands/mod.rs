@@ -19,7 +19,7 @@ mod transfer;
 
 use std::process::ExitCode;
 
-use waymark_api::{Client, Home, Result};
+use waymark_api::Result;
 
 use crate::arguments::{ClientCommand, Secret};
 use crate::output::Output;
@@ -67,8 +67,4 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Stop => engine::stop(output).await,
     }?;
     Ok(ExitCode::SUCCESS)
-}
-
-async fn connect() -> Result<Client> {
-    Client::connect_or_start(&Home::locate()?).await
 }

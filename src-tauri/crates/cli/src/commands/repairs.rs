@@ -6,7 +6,7 @@ use console::style;
 use waymark_api::{Api, ApiError, Id, ListRepairs, Repair, RepairState, Result, Status};
 use waymark_route::{RepairKind, Step};
 
-use super::connect;
+use crate::connection::connect;
 use crate::input;
 use crate::output::{Output, aside, clean, columns, indent};
 use crate::words::{count, word};

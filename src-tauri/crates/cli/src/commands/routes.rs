@@ -3,7 +3,7 @@
 use waymark_api::{Api, Id, Nothing, RestoreVersion, Result, RouteRef, RouteSummary, SetPolicy};
 use waymark_route::Policy;
 
-use super::connect;
+use crate::connection::connect;
 use crate::output::{Output, clean, table};
 use crate::words::{count, run_state, word};
 

@@ -4,8 +4,9 @@ use waymark_api::{
     Api, Call, HostApi, Id, Nothing, PauseSchedule, Result, SaveSchedule, Schedule, SetService,
 };
 
-use super::{connect, jobs};
+use super::jobs;
 use crate::chore_arguments::{ScheduleCommand, ServiceCommand};
+use crate::connection::connect;
 use crate::output::{Output, clean, table};
 use crate::words::{moment, pairs, run_state};
 
@@ -16,7 +17,7 @@ pub async fn run(command: ScheduleCommand, output: Output) -> Result<()> {
             route,
             when,
             skip_missed,
-            setting,
+            options,
         } => {
             let Call {
                 task: route,
@@ -24,7 +25,7 @@ pub async fn run(command: ScheduleCommand, output: Output) -> Result<()> {
                 profile,
                 folder,
                 ..
-            } = jobs::call(route, setting);
+            } = jobs::call(route, options);
             client
                 .save_schedule(SaveSchedule {
                     id: None,

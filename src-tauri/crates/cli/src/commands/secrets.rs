@@ -3,8 +3,8 @@
 use serde_json::json;
 use waymark_api::{Api, Nothing, Result, SecretRef, SetSecret};
 
-use super::connect;
 use crate::arguments::SecretName;
+use crate::connection::connect;
 use crate::input;
 use crate::output::{Output, clean, table};
 

@@ -2,7 +2,7 @@ use console::style;
 use waymark_api::{Api, GetRoute, RankedLocator, Result, RouteDetail, StepDetail};
 use waymark_route::LocatorState;
 
-use super::connect;
+use crate::connection::connect;
 use crate::output::{Output, clean, columns, indent};
 use crate::words::word;
 

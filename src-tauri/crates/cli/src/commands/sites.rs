@@ -5,7 +5,7 @@ use waymark_api::{
     Api, ApiError, GetRoute, Login, Nothing, Result, SetSignInRoute, SignInState, SiteSummary,
 };
 
-use super::connect;
+use crate::connection::connect;
 use crate::output::{Output, clean, table};
 use crate::words::moment;
 

@@ -10,7 +10,7 @@ use waymark_api::{
 };
 use waymark_route::file::{EXTENSION, RouteFile};
 
-use super::connect;
+use crate::connection::connect;
 use crate::file_arguments::{Export, Import};
 use crate::input;
 use crate::output::{Output, aside, clean, columns, indent};

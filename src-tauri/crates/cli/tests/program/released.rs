@@ -16,7 +16,8 @@ fn releases() -> Vec<PathBuf> {
     let releases: Vec<_> = std::fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_dir())
+        // The others have no route files, and need a browser.
+        .filter(|path| path.join("sign-in.route").exists())
         .collect();
     assert!(!releases.is_empty());
     releases

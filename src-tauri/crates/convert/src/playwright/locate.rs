@@ -17,12 +17,13 @@ pub fn locator(target: &Target, is_value: bool) -> Option<String> {
     }
 }
 
-fn role(role: &str, name: &str) -> String {
+fn role(role: &str, name: &str, is_exact: bool) -> String {
     let role = quote(if role == "image" { "img" } else { role });
     if name.is_empty() {
         format!("getByRole({role})")
     } else {
-        format!("getByRole({role}, {{ name: {}, exact: true }})", text(name))
+        let exact = if is_exact { ", exact: true" } else { "" };
+        format!("getByRole({role}, {{ name: {}{exact} }})", text(name))
     }
 }
 
@@ -47,9 +48,7 @@ fn written(query: &Query) -> Option<String> {
         Pick::Css(css) => format!("locator({})", text(css)),
         Pick::Text(words) => format!("getByText({0}).or({root}.getByLabel({0}))", text(words)),
         Pick::Role { role, .. } if NO_ARIA_ROLE.contains(&role.as_str()) => return None,
-        Pick::Role { role: kind, name } => {
-            role(kind, name.as_deref().unwrap_or_default()).replace(", exact: true }", " }")
-        }
+        Pick::Role { role: kind, name } => role(kind, name.as_deref().unwrap_or_default(), false),
         Pick::Ref(_) => return None,
     };
     match &query.near {
@@ -88,7 +87,7 @@ fn learned(target: &Target, print: &Fingerprint, is_value: bool) -> Option<Strin
             stored(LocatorKind::Label).map(|label| exactly("getByLabel", label))
         }
         _ if has_role && !print.name.is_empty() && stored(LocatorKind::Role).is_some() => {
-            Some(role(&print.role, &print.name))
+            Some(role(&print.role, &print.name, true))
         }
         _ => stored(LocatorKind::Text).map(|words| exactly("getByText", words)),
     };
@@ -115,7 +114,7 @@ fn learned(target: &Target, print: &Fingerprint, is_value: bool) -> Option<Strin
         .and_then(|css| css.rsplit('>').next())
         .map(|last| format!("locator({})", text(last)));
     let own = by_words
-        .or((has_role && is_named).then(|| role(&print.role, "")))
+        .or((has_role && is_named).then(|| role(&print.role, "", true)))
         .or(in_row)?;
     if !print.path.contains("/tr") && print.column.is_empty() {
         return Some(beside(&root, &keys[0].text, &own));

@@ -12,7 +12,6 @@ use waymark_route::words::clip;
 use waymark_route::{Action, Route, Step, name_for, site_of, task_key};
 
 use self::selectors::{Selector, queries};
-use crate::Source;
 
 const MODIFIERS: [&str; 4] = ["Control", "Alt", "Meta", "Shift"];
 
@@ -56,7 +55,14 @@ struct Reader {
     held: Vec<&'static str>,
 }
 
-pub fn read(json: &str, task: &str) -> Result<Source, String> {
+pub struct Converted {
+    pub file: RouteFile,
+    pub left_out: Vec<String>,
+    /// For each step, the address that was opened last.
+    pub pages: Vec<String>,
+}
+
+pub fn read(json: &str, task: &str) -> Result<Converted, String> {
     let Recording { title, steps } = serde_json::from_str(json).map_err(|error| {
         format!("it is not a recording ({error}). In the Recorder of Chrome's DevTools, export it as JSON")
     })?;
@@ -97,7 +103,7 @@ pub fn read(json: &str, task: &str) -> Result<Source, String> {
     } else {
         clip(title.trim(), 200)
     };
-    Ok(Source {
+    Ok(Converted {
         file: RouteFile {
             name: name_for(&task),
             task,

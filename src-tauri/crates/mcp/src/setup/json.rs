@@ -5,7 +5,7 @@ use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
-use super::{Entry, SERVER};
+use super::entry::{Entry, SERVER};
 
 pub fn merge(text: &str, entry: &Entry) -> Result<String, String> {
     // What the clients would refuse is a mistake to report, not one to build on.

@@ -1,5 +1,6 @@
 //! What the usual MCP clients have to be told, in the formats of their files.
 
+mod entry;
 mod json;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,8 @@ use rmcp::model::JsonObject;
 use serde_json::{Value, json};
 use waymark_api::{Access, ApiError, Endpoint, Home, Result, replace_file};
 
-const SERVER: &str = "waymark";
+use self::entry::Entry;
+
 const STDIO_KEYS: &[&str] = &["command", "args", "env", "env_vars", "envFile", "cwd"];
 const HTTP_KEYS: &[&str] = &[
     "type",
@@ -67,15 +69,6 @@ impl Connection {
             token: endpoint.token.clone()?,
         })
     }
-}
-
-/// Waymark's entry in a client's file.
-struct Entry {
-    /// The key of the table of servers.
-    servers: &'static str,
-    fields: JsonObject,
-    /// What the other transport may have left, and a client would refuse beside the fields.
-    stale: Vec<&'static str>,
 }
 
 impl McpClient {

@@ -4,7 +4,7 @@ use rmcp::model::JsonObject;
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
-use super::{Entry, SERVER};
+use super::entry::{Entry, SERVER};
 
 pub fn merge(text: &str, entry: &Entry) -> Result<String, String> {
     let mut document: DocumentMut = text

@@ -1,10 +1,10 @@
-//! Reads arguments. What a model can only have meant one way is accepted; the rest is explained.
+//! Declares and reads arguments. What a model can only have meant one way is accepted; the rest is explained.
 
 use rmcp::model::JsonObject;
-use serde_json::Value;
+use serde_json::{Value, json};
 use waymark_api::Inputs;
 
-use super::quote;
+const LONGEST_QUOTE: usize = 40;
 
 pub struct Arguments(JsonObject);
 
@@ -92,12 +92,34 @@ impl Arguments {
     }
 }
 
+/// A caller's word, as an error repeats it.
+pub fn quote(word: &str) -> String {
+    format!("{:?}", word.chars().take(LONGEST_QUOTE).collect::<String>())
+}
+
+pub fn schema(properties: Value, required: &[impl AsRef<str>]) -> JsonObject {
+    let mut schema = JsonObject::from_iter([
+        ("type".into(), json!("object")),
+        ("properties".into(), properties),
+    ]);
+    if !required.is_empty() {
+        schema.insert(
+            "required".into(),
+            required.iter().map(AsRef::as_ref).collect(),
+        );
+    }
+    schema
+}
+
 pub fn missing(name: &str) -> String {
     format!("`{name}` is missing.")
 }
 
 /// Puts a right call beside a wrong one's problem.
-pub fn teach<T>(example: &str, read: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+pub fn with_example<T>(
+    example: &str,
+    read: impl FnOnce() -> Result<T, String>,
+) -> Result<T, String> {
     read().map_err(|problem| format!("{problem} Nothing was done. A call looks like {example}"))
 }
 

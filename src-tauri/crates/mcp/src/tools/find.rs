@@ -4,8 +4,8 @@ use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde_json::json;
 use waymark_api::{Found, RouteSummary, SiteKnowledge};
 
-use super::arguments::{Arguments, teach};
-use super::{run, schema};
+use super::arguments::{Arguments, schema, with_example};
+use super::run;
 
 pub const NAME: &str = "waymark_find";
 
@@ -24,7 +24,7 @@ pub fn definition() -> Tool {
 }
 
 pub fn read(given: JsonObject) -> Result<String, String> {
-    teach(r#"{"words": "invoice"}"#, || {
+    with_example(r#"{"words": "invoice"}"#, || {
         Ok(Arguments::new(given, &["words"])?
             .text("words")?
             .unwrap_or_default())

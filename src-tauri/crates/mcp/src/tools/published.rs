@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use waymark_api::{Call, Inputs, PublishedRoute, Purpose, RouteSummary};
 use waymark_route::{Input, InputKind};
 
-use super::arguments::{Arguments, missing, teach};
-use super::{run, schema};
+use super::arguments::{Arguments, missing, schema, with_example};
+use super::run;
 
 const PROFILE: &str = "profile";
 
@@ -87,7 +87,7 @@ pub fn read(
         .iter()
         .map(|name| (name.clone(), json!("…")))
         .collect();
-    teach(&json!(example).to_string(), || {
+    with_example(&json!(example).to_string(), || {
         let mut given = Arguments::new(given, &parameters(route))?;
         let mut inputs = Inputs::new();
         for Input { name, default, .. } in typed_inputs {

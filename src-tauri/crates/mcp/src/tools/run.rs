@@ -4,8 +4,7 @@ use rmcp::model::{JsonObject, Tool};
 use serde_json::json;
 use waymark_api::{Call, RouteSummary};
 
-use super::arguments::{Arguments, missing, teach};
-use super::schema;
+use super::arguments::{Arguments, missing, schema, with_example};
 
 pub const NAME: &str = "waymark_run";
 pub const LONGEST_ROUTE_LIST: usize = 1000;
@@ -96,7 +95,7 @@ pub fn signature(route: &RouteSummary) -> String {
 }
 
 pub fn read(given: JsonObject) -> Result<Call, String> {
-    teach(EXAMPLE, || {
+    with_example(EXAMPLE, || {
         let mut given = Arguments::new(
             given,
             &[

@@ -4,8 +4,7 @@ use rmcp::model::{JsonObject, Tool};
 use serde_json::json;
 use waymark_api::Call;
 
-use super::arguments::{Arguments, missing, teach};
-use super::schema;
+use super::arguments::{Arguments, missing, schema, with_example};
 
 pub const NAME: &str = "waymark_sign_in";
 
@@ -17,7 +16,7 @@ pub fn definition() -> Tool {
 }
 
 pub fn read(given: JsonObject) -> Result<Call, String> {
-    teach(r#"{"url": "https://example.com/login"}"#, || {
+    with_example(r#"{"url": "https://example.com/login"}"#, || {
         let mut given = Arguments::new(given, &["url", "profile"])?;
         Ok(Call::sign_in(
             given.text("url")?.ok_or_else(|| missing("url"))?,

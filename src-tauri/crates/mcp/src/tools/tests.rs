@@ -1,3 +1,4 @@
+use rmcp::model::JsonObject;
 use serde_json::{Value, json};
 use waymark_api::{
     Call, Found, Inputs, KnownPage, PublishedRoute, Purpose, RouteSummary, SiteKnowledge,

@@ -5,12 +5,9 @@ mod junit;
 #[cfg(test)]
 mod tests;
 
+pub use crate::json::json;
 pub use html::html;
 pub use junit::junit;
-
-pub fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
-}
 
 /// For XML and HTML, in text and in attributes. XML has no way to write most control characters.
 fn escaped(text: &str) -> String {

@@ -41,7 +41,7 @@ impl Runner {
             .map(|view| write("page.txt", format!("{view}\n").as_bytes()))
             .transpose()?;
         record.trace = traced
-            .then(|| write("trace.json", crate::report::json(trace).as_bytes()))
+            .then(|| write("trace.json", crate::json::json(trace).as_bytes()))
             .transpose()?;
         if let Some(failure) = &mut record.failure {
             write("failure.txt", format!("{}\n", failure.lines()).as_bytes())?;

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use serde_json::json;
-use waymark_api::{Api, ApiError, Endpoint, HostApi, Nothing, Result, SetEndpoint};
+use waymark_api::{ApiError, Endpoint, HostApi, Nothing, Result, SetEndpoint};
 
 use crate::agent_arguments::EndpointCommand;
-use crate::commands::connect;
+use crate::connection::connect;
 use crate::output::{Output, clean};
 
 const IS_OFF: &str = "The endpoint is off. `waymark endpoint on` turns it on.";

@@ -10,8 +10,9 @@ use std::process::ExitCode;
 use serde_json::json;
 use waymark_api::{AliasRef, Api, Call, Origin, Result, Search, SetPublished, Status};
 
-use super::{connect, jobs};
+use super::jobs;
 use crate::agent_arguments::{AgentCommand, Do};
+use crate::connection::connect;
 use crate::output::{Output, block, clean};
 use crate::{input, words};
 
@@ -42,7 +43,7 @@ fn call(
         save,
         route,
         run,
-        setting,
+        options,
     }: Do,
 ) -> Result<Call> {
     let steps = match steps.as_slice() {
@@ -56,7 +57,7 @@ fn call(
         save,
         same_as: route,
         run,
-        ..jobs::call(task, setting)
+        ..jobs::call(task, options)
     })
 }
 

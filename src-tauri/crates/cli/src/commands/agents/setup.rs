@@ -1,12 +1,12 @@
 //! `connect`.
 
 use serde_json::json;
-use waymark_api::{Api, Home, HostApi, Nothing, Result};
+use waymark_api::{Home, HostApi, Nothing, Result};
 use waymark_mcp::setup::Connection;
 
 use super::endpoint::not_listening;
 use crate::agent_arguments::Connect;
-use crate::commands::connect;
+use crate::connection::connect;
 use crate::output::{Output, aside, clean};
 
 pub async fn run(
