@@ -24,14 +24,9 @@ async fn play_all(lessons: Vec<Lesson>) {
         .iter()
         .filter(|lesson| lesson.days.iter().any(is_wanted));
     let played = futures::stream::iter(wanted)
-        .map(async |lesson| (lesson, play::play(&waymark, lesson, is_wanted).await));
+        .map(async |lesson| play::play(&waymark, lesson, is_wanted).await);
     let mut faults = 0;
-    for (lesson, mut reports) in played.buffer_unordered(AT_ONCE).collect::<Vec<_>>().await {
-        // A starved page may outlast Waymark's patience, and it is right to stop then. Nothing excuses a wrong replay.
-        if !reports.is_empty() && !reports.iter().any(|report| report.starts_with("WRONG")) {
-            println!("played again by itself:\n{}\n", reports.join("\n"));
-            reports = play::play(&waymark, lesson, is_wanted).await;
-        }
+    for reports in played.buffer_unordered(AT_ONCE).collect::<Vec<_>>().await {
         reports.iter().for_each(|report| println!("{report}\n"));
         faults += reports.len();
     }
