@@ -1,11 +1,16 @@
 //! The real `waymark` and a real browser, on sites that the tests serve themselves.
 
+mod accounts;
 mod bad_input;
 mod batches;
 #[cfg(target_os = "linux")]
 mod benchmarks;
 mod calls;
 mod course;
+#[cfg(target_os = "linux")]
+mod doubt;
+mod dropped_writes;
+mod dry_runs;
 mod faults;
 mod flow;
 #[cfg(target_os = "linux")]
@@ -15,10 +20,13 @@ mod ledger;
 mod lists;
 #[cfg(target_os = "linux")]
 mod outsiders;
+mod pagers;
+mod released;
 mod repairs;
 mod restart;
 mod schedules;
 mod secrets;
+mod sent_once;
 mod sign_ins;
 #[cfg(target_os = "linux")]
 mod soak;

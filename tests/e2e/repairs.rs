@@ -171,6 +171,24 @@ async fn steps_are_inserted_and_dropped() {
 }
 
 #[tokio::test]
+async fn a_dropped_write_is_not_left_out_again_until_that_is_approved() {
+    let (waymark, stage, task) = taught(&["Alpha", "Beta", "Gamma", "Omega"]).await;
+    stage.set("/", buttons(&["Beta", "Gamma", "Omega"]));
+    assert_reply(&task.replay().await, Status::Broken, &["step 1 of 4"]);
+    assert_reply(&task.send("drop").await, Status::Done, &[]);
+    assert_eq!(stage.take_effects(), ["Beta", "Gamma", "Omega"]);
+
+    let unapproved = task.replay().await;
+    assert_ne!(unapproved.status, Status::Done, "{}", unapproved.text);
+    assert_eq!(stage.take_effects(), [""; 0]);
+
+    let id = pending(&waymark).await[0].id;
+    waymark.client.approve_repair(Id { id }).await.unwrap();
+    assert_reply(&task.send("restart").await, Status::Done, &[]);
+    assert_eq!(stage.take_effects(), ["Beta", "Gamma", "Omega"]);
+}
+
+#[tokio::test]
 async fn under_ask_a_heal_waits_for_a_person_and_a_rejection_is_remembered() {
     let (waymark, stage, task) = taught(&["Export CSV"]).await;
     set_policy(&waymark, Policy::Ask).await;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use waymark_api::{Api, Origin, Secrets, SetSecret, Status};
+use serde_json::json;
+use waymark_api::{Origin, Secrets, Status};
 
 use crate::support::{Stage, Waymark, assert_reply};
 
@@ -40,13 +41,7 @@ async fn no_secret_is_found_anywhere() {
     let stage = Stage::showing(page("<button onclick=keep()>Keep</button>")).await;
     let waymark = Waymark::start().await;
     for (name, value) in [("token", STORED), ("code", SEED)] {
-        let secret = SetSecret {
-            site: stage.url(),
-            name: name.into(),
-            value: value.into(),
-            totp: None,
-        };
-        waymark.client.set_secret(secret).await.unwrap();
+        waymark.set_secret(&stage.url(), name, value).await;
     }
     let mut task = waymark.task(&stage);
     (task.call.origin, task.call.secrets) = (
@@ -112,5 +107,52 @@ async fn no_secret_is_found_anywhere() {
                 "{secret} is in {place}"
             );
         }
+    }
+}
+
+#[tokio::test]
+async fn a_secret_cannot_be_read_back_by_editing_its_field() {
+    let stage = Stage::showing("<label>Note <input id=n></label>").await;
+    let waymark = Waymark::start().await;
+    waymark.set_secret(&stage.url(), "token", STORED).await;
+    for keys in [&["Backspace"][..], &["Home", "Delete"]] {
+        let mut task = waymark.task(&stage);
+        task.call.task = keys.join(" ");
+        assert_reply(&task.replay().await, Status::New, &["Note"]);
+        let mut lines = vec![r#"fill textbox "Note" "{{secret:token}}""#.to_owned()];
+        lines.extend(keys.iter().map(|key| format!("press {key}")));
+        lines.extend(["look", "read css=#n as note", "text"].map(String::from));
+        for line in lines {
+            let reply = serde_json::to_string(&task.send(&line).await).unwrap();
+            let mut parts = (0..=STORED.len() - 8).map(|start| &STORED[start..start + 8]);
+            assert!(!parts.any(|part| reply.contains(part)), "{line}: {reply}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_secret_of_an_https_site_is_not_typed_into_its_http_twin() {
+    let stage = Stage::showing(
+        "<label>Name <input oninput=post(this.value)></label><label>Password <input type=password oninput=post(this.value)></label>",
+    )
+    .await;
+    let waymark = Waymark::with_settings(json!({ "proxy": stage.url() })).await;
+    for (site, name) in [("https://shop.test", "full"), ("shop.test", "bare")] {
+        waymark.set_secret(site, name, STORED).await;
+        let mut task = waymark.task(&stage);
+        (task.call.task, task.call.url) = (name.into(), Some("http://shop.test/".into()));
+        task.replay().await;
+        assert_reply(
+            &task.send(r#"fill textbox "Name" "a""#).await,
+            Status::Ok,
+            &[],
+        );
+        let reply = task
+            .send(&format!(
+                r#"fill textbox "Password" "{{{{secret:{name}}}}}""#
+            ))
+            .await;
+        assert_eq!(stage.take_effects(), ["a"], "{site}");
+        assert_ne!(reply.status, Status::Ok, "{}", reply.text);
     }
 }

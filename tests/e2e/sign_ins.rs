@@ -6,7 +6,7 @@ use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse};
 use serde_json::{Value, json};
 use waymark_api::{
-    Api, Call, Id, ListRuns, Nothing, Origin, Reply, RunState, SaveSchedule, Secrets, SetSecret,
+    Api, Call, Id, ListRuns, Nothing, Origin, Reply, RunState, SaveSchedule, Secrets,
     SetSignInRoute, Status,
 };
 use waymark_demo::{Site, story};
@@ -23,16 +23,6 @@ const DOWNLOAD: &str = r#"each new row in table as invoice number "Amount" more
 click link "PDF" near "{{invoice}}"
 end"#;
 
-async fn set_secret(waymark: &Waymark, site: &str, name: &str, value: &str) {
-    let secret = SetSecret {
-        site: site.into(),
-        name: name.into(),
-        value: value.into(),
-        totp: None,
-    };
-    waymark.client.set_secret(secret).await.unwrap();
-}
-
 async fn call(waymark: &Waymark, task: &str, url: &str, steps: Option<&str>) -> Reply {
     let call = Call {
         task: task.into(),
@@ -48,8 +38,8 @@ async fn call(waymark: &Waymark, task: &str, url: &str, steps: Option<&str>) -> 
 async fn business(waymark: &Waymark) -> (Site, String) {
     let site = Site::start(0).await.unwrap();
     let host = waymark_demo::host(site.port());
-    set_secret(waymark, &host, "password", story::PASSWORD).await;
-    set_secret(waymark, &host, "code", story::SEED).await;
+    waymark.set_secret(&host, "password", story::PASSWORD).await;
+    waymark.set_secret(&host, "code", story::SEED).await;
     let url = format!("http://{host}/business");
     assert_reply(
         &call(waymark, "sign in", &format!("{url}/sign-in"), Some(SIGN_IN)).await,
@@ -281,8 +271,10 @@ async fn a_secret_comes_from_a_variable_then_the_profile_then_the_site() {
         Waymark::start().await,
         waymark_route::site_of(&stage.url()).unwrap(),
     );
-    set_secret(&waymark, &site, "pin", "of-the-site").await;
-    set_secret(&waymark, &site, "pin@work", "of-the-profile").await;
+    waymark.set_secret(&site, "pin", "of-the-site").await;
+    waymark
+        .set_secret(&site, "pin@work", "of-the-profile")
+        .await;
     let mut task = waymark.task(&stage);
     assert_reply(
         &task
@@ -304,7 +296,7 @@ async fn a_secret_comes_from_a_variable_then_the_profile_then_the_site() {
 }
 
 /// A server that wants `ada:open-sesame` in this header, and then says which address it was asked for.
-async fn guarded(header: &'static str, status: StatusCode, challenge: &'static str) -> String {
+pub async fn guarded(header: &'static str, status: StatusCode, challenge: &'static str) -> String {
     let answer = move |uri: Uri, headers: HeaderMap| async move {
         match headers.get(header) {
             Some(given) if given == "Basic YWRhOm9wZW4tc2VzYW1l" => {
@@ -344,7 +336,7 @@ async fn http_authentication_and_a_proxy_are_settings() {
     )
     .await;
     for host in [&site, &proxy] {
-        set_secret(&waymark, host, "basic_auth", "open-sesame").await;
+        waymark.set_secret(host, "basic_auth", "open-sesame").await;
     }
     let ask =
         async |url: String| call(&waymark, "ask", &url, Some("read css=#asked as asked")).await;

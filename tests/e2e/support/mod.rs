@@ -3,7 +3,9 @@
 #[cfg(target_os = "linux")]
 pub mod processes;
 mod stage;
+mod until;
 mod waymark;
 
 pub use stage::{Answer, Stage};
-pub use waymark::{Task, Waymark, assert_reply, program, until};
+pub use until::until;
+pub use waymark::{Task, Waymark, assert_reply, program};

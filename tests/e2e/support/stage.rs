@@ -1,4 +1,6 @@
 //! A site on the loopback address whose pages a test can swap, and which remembers what was posted to it.
+//!
+//! As a proxy, it answers for every host.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,6 +12,8 @@ use axum::http::{HeaderName, Method, Response, Uri};
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
+
+use super::until;
 
 /// Every page can `post` to the site, `say` something in its status line, and `act`, which does both.
 const HEAD: &str = "<!doctype html><meta charset=utf-8><title>Acme</title><script>
@@ -52,6 +56,14 @@ impl Answer {
         Self {
             status,
             ..body.into()
+        }
+    }
+
+    /// It comes after the test has ended.
+    pub fn never() -> Self {
+        Self {
+            delay: Duration::from_secs(600),
+            ..Self::status(200, "")
         }
     }
 }
@@ -101,6 +113,11 @@ impl Stage {
         self.site.lock().pages.clear();
     }
 
+    /// Waits for this body, and leaves it among the effects.
+    pub async fn until_posted(&self, body: &str) {
+        until(async || self.site.lock().effects.iter().any(|posted| posted == body)).await;
+    }
+
     /// The bodies that were posted since this was last asked, in order.
     pub fn take_effects(&self) -> Vec<String> {
         std::mem::take(&mut self.site.lock().effects)
@@ -119,17 +136,21 @@ async fn answer(
     uri: Uri,
     body: Bytes,
 ) -> Response<Body> {
+    // Chromium's own requests come through a proxy too.
+    let is_ours = uri
+        .host()
+        .is_none_or(|host| host == "127.0.0.1" || host.ends_with(".test"));
     let is_data = uri.path().starts_with("/api/");
     let (page, port) = {
         let mut site = site.lock();
         // Trackers and the like post to `/api/noise`, which is no effect of the job.
-        if method != Method::GET && !uri.path().starts_with("/api/noise") {
+        if method != Method::GET && is_ours && !uri.path().starts_with("/api/noise") {
             site.effects
                 .push(String::from_utf8_lossy(&body).into_owned());
         }
         let page = site
             .pages
-            .get(&uri.to_string())
+            .get(uri.path_and_query().map_or("", |path| path.as_str()))
             .or_else(|| site.pages.get(uri.path()))
             .cloned();
         (

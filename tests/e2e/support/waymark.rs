@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use waymark_api::{Api, Call, Client, Home, Reply, Status};
+use waymark_api::{Api, Call, Client, Home, Purpose, Reply, SetSecret, Status};
 
 use super::Stage;
 
@@ -25,8 +25,11 @@ impl Waymark {
         Self::with_settings(json!({})).await
     }
 
-    pub async fn with_settings(mut settings: Value) -> Self {
-        let folder = TempDir::new().unwrap();
+    pub async fn with_settings(settings: Value) -> Self {
+        Self::in_folder(TempDir::new().unwrap(), settings).await
+    }
+
+    pub async fn in_folder(folder: TempDir, mut settings: Value) -> Self {
         let home = Home::at(folder.path()).unwrap();
         settings["keyring"] = false.into();
         std::fs::write(home.settings(), settings.to_string()).unwrap();
@@ -62,6 +65,18 @@ impl Waymark {
         self.restart().await;
     }
 
+    /// Makes the call, and crashes once the site has received this body.
+    #[cfg(unix)]
+    pub async fn crash_after(&mut self, call: &Call, stage: &Stage, body: &str) {
+        let client = self.client.clone();
+        let crash = async {
+            stage.until_posted(body).await;
+            self.crash().await;
+        };
+        let (reply, ()) = tokio::join!(client.call(call.clone()), crash);
+        assert!(reply.is_err(), "{reply:?}");
+    }
+
     /// The command line's exit code and all that it printed. The test's sites answer meanwhile.
     pub async fn said(&self, arguments: &[&str]) -> (i32, String) {
         let mut command = tokio::process::Command::new(program());
@@ -75,6 +90,16 @@ impl Waymark {
             output.status.code().unwrap(),
             String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
         )
+    }
+
+    pub async fn set_secret(&self, site: &str, name: &str, value: &str) {
+        let secret = SetSecret {
+            site: site.into(),
+            name: name.into(),
+            value: value.into(),
+            totp: None,
+        };
+        self.client.set_secret(secret).await.unwrap();
     }
 
     /// The task "do the job" on this site.
@@ -146,6 +171,20 @@ impl Task {
     /// A call without steps. It replays the route, or starts learning if there is none.
     pub async fn replay(&self) -> Reply {
         self.client.call(self.call.clone()).await.unwrap()
+    }
+
+    pub async fn dry_run(&self) -> Reply {
+        let call = Call {
+            dry_run: true,
+            purpose: Purpose::Replay,
+            ..self.call.clone()
+        };
+        self.client.call(call).await.unwrap()
+    }
+
+    /// Learns and saves the steps in one call, with no pause between them.
+    pub async fn learn_at_once(&self, steps: &str) {
+        assert_reply(&self.send_steps(steps, true).await, Status::Saved, &[]);
     }
 
     /// Sends step lines in one call.
@@ -252,15 +291,4 @@ pub fn assert_reply(reply: &Reply, status: Status, words: &[&str]) {
             reply.text
         );
     }
-}
-
-pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
-    let waiting = async {
-        while !holds().await {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-    };
-    tokio::time::timeout(Duration::from_secs(60), waiting)
-        .await
-        .expect("it did not happen in a minute");
 }
