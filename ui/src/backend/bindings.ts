@@ -180,9 +180,9 @@ export type Driver = "job" | "person";
 export type EarlierRows = "ask" | "keep" | "repeat";
 
 /**
- * In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number.
+ * In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number and `#=` for the same again.
  */
-export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "content", format: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "replaces", placeholder: string, };
+export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "content", format: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "no_objection" } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "replaces", placeholder: string, };
 
 /**
  * MCP over Streamable HTTP on loopback.
@@ -278,6 +278,14 @@ icon: string,
  * The rows, cards and list items around it, innermost first.
  */
 records: Array<OwnerRecord>,
+/**
+ * The texts of the box around it, where that has none like it beside it and may be a list's only row.
+ */
+lone_row: Array<string>,
+/**
+ * Those texts hold an input, so they are the row's key whatever they look like.
+ */
+lone_row_exact: boolean,
 /**
  * The header of its column.
  */

@@ -100,6 +100,7 @@ export const CHECKS: Record<Effect["kind"], { label: string; texts: string[]; bl
   tab: { label: "Tab opens at", texts: ["pattern"], blank: { kind: "tab", pattern: "" } },
   changed: { label: "Page changes", texts: [], blank: { kind: "changed" } },
   state: { label: "Control takes its state", texts: [] },
+  no_objection: { label: "Page raises no objection", texts: [] },
   holds: { label: "Field holds the value", texts: [] },
   fed_by: { label: "Value comes with", texts: ["method", "pattern"] },
   replaces: { label: "Value replaces", texts: ["placeholder"] },

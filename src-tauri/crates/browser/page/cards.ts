@@ -4,11 +4,12 @@ import { HEADINGS } from "./aria";
 import { type Content, cellText, distinct, headed, isButton, LONGEST_CELL, withCents } from "./cells";
 import { attribute, holds, lineage, memo } from "./dom";
 import { childElements } from "./handles";
+import { ROW_VARIANT_CLASS } from "./markup";
 import { CELLS, headerOf, headerText } from "./records";
 import { hasOwnText, isDrawn, isInline, plainText, styleOf, textOf } from "./text";
 
 export function kindOf(element: Element): string {
-  const style = [...element.classList].find((name) => !/^(odd|even|first|last|active|selected|is-|has-)/.test(name));
+  const style = [...element.classList].find((name) => !ROW_VARIANT_CLASS.test(name));
   return style && !element.matches("li,article") ? `${element.localName}.${style}` : element.localName;
 }
 

@@ -2,6 +2,7 @@
 
 import { CONTROLS, FIELDS, HEADINGS, isField, labelText, nameOf, roleOf } from "./aria";
 import { attribute, closest, isVisible, lineage, memo, parentOf, queryAll, rootOf, roots } from "./dom";
+import { DIALOG_CLASS } from "./markup";
 import { areAlike, BUTTONS, columnOf } from "./records";
 import { clean, isDrawn, plainText, styleOf, textOf } from "./text";
 
@@ -111,7 +112,7 @@ export function sectionsOf(element: Element): Heading[] {
 export const isDialog = memo((element: Element): boolean => {
   if (["dialog", "alertdialog"].includes(roleOf(element))) return true;
   return (
-    /modal|dialog/i.test(attribute(element, "class")) &&
+    DIALOG_CLASS.test(attribute(element, "class")) &&
     styleOf(element).position === "fixed" &&
     element.childElementCount > 0
   );

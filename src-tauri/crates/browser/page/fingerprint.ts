@@ -3,6 +3,8 @@
 import { CONTROLS, FIELDS, isControl, isField, isPassword, isShown, nameOf, roleOf } from "./aria";
 import { captionOf, dialogOf, landmarkOf, nearbyOf, peersOf, sectionsOf } from "./context";
 import { attribute, closest, holds, lineage, memo, queryAll, rootOf } from "./dom";
+import { loneRowOf } from "./lone-row";
+import { ICON_MARKUP } from "./markup";
 import { columnOf, recordsOf } from "./records";
 import { clean, plainText, withoutDigits } from "./text";
 
@@ -58,7 +60,7 @@ export function linkOf(element: Element): string {
 }
 
 function iconOf(element: Element): string {
-  const picture = element.matches("img") ? element : element.querySelector("img,use,[class*=icon],[class*=fa-],svg");
+  const picture = element.matches("img") ? element : element.querySelector(`img,use,${ICON_MARKUP},svg`);
   if (!picture) return "";
   const file = attribute(picture, "src") || attribute(picture, "href") || attribute(picture, "xlink:href");
   const name = file.startsWith("data:") ? "" : (file.split(/[/#]/).at(-1) ?? "").replace(/\.\w+(\?.*)?$/, "");
@@ -105,6 +107,7 @@ export function fingerprintOf(element: Element, asValue: boolean): object {
         ? ""
         : iconOf(element),
     records: recordsOf(element, asValue ? "" : plainText(element), twins),
+    lone_row: asValue || twins.length > 0 ? [] : loneRowOf(element),
     column: columnOf(element),
     sections: sectionsOf(element),
     dialog: dialogOf(element),

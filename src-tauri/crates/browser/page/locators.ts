@@ -3,6 +3,7 @@
 import { CONTROLS, FIELDS, isControl, labelText, nameOf, roleOf } from "./aria";
 import { attribute, lineage, parentOf, queryAll, rootOf, roots, UNDRAWN } from "./dom";
 import { linkOf, TEST_IDS, testIdOf, withRole } from "./fingerprint";
+import { STATE_CLASS } from "./markup";
 import { clean, plainText } from "./text";
 
 export interface Locator {
@@ -12,7 +13,7 @@ export interface Locator {
 
 const isMadeUp = (name: string): boolean =>
   /\d{3}|[:«]|^(css|sc|jsx)-|^_r_/.test(name) || (/\d/.test(name) && name.length <= 8);
-const isState = (name: string): boolean => /active|selected|focus|hover|open|disabled|loading|current/.test(name);
+const isState = (name: string): boolean => STATE_CLASS.test(name);
 
 /** The shortest selector, from ids, names and classes where it can be, that fits only this element. */
 function cssOf(element: Element): string {

@@ -4,6 +4,7 @@ import { CONTROLS, conceals, nameOf, roleOf, statesOf } from "./aria";
 import { isDialog } from "./context";
 import { attribute, holds, isVisible, lineage, parentOf, queryAll, rootOf } from "./dom";
 import { trackedHandleOf } from "./handles";
+import { CLOSER_CLASS, OPENER_CLASS, targeting } from "./markup";
 import { clean, hasOwnText, plainText, styleOf, textOf } from "./text";
 
 interface Button {
@@ -34,7 +35,7 @@ export function overlayAt(cover: Element): { text: string; buttons: Button[] } {
   const parts = [overlay, ...overlay.querySelectorAll("*")].slice(0, 500);
   const buttons = parts.filter((part) => (part.matches(`${CONTROLS},[onclick]`) || isCross(part)) && isVisible(part));
   const name = (button: Element): string =>
-    nameOf(button) || (/close|dismiss/i.test(attribute(button, "class")) ? "close" : "");
+    nameOf(button) || (CLOSER_CLASS.test(attribute(button, "class")) ? "close" : "");
   return {
     text: clean(
       `${attribute(overlay, "aria-label")} ${attribute(overlay, "title")} ${textOf(overlay, { most: 1000 })}`,
@@ -67,7 +68,7 @@ export function openersOf(element: Element): Opener[] {
   const root = rootOf(box);
   const pointing = line.slice(0, line.indexOf(box) + 1).flatMap((hidden) => {
     const id = CSS.escape(attribute(hidden, "id"));
-    const selector = `[aria-controls~="${id}"],[popovertarget="${id}"],[data-target="#${id}"],[data-bs-target="#${id}"],a[href="#${id}"]`;
+    const selector = `[aria-controls~="${id}"],[popovertarget="${id}"],${targeting(id)},a[href="#${id}"]`;
     const tab = roleOf(hidden) === "tabpanel" ? root.getElementById(attribute(hidden, "aria-labelledby")) : null;
     return [...(id ? root.querySelectorAll(selector) : []), ...(tab ? [tab] : [])];
   });
@@ -93,9 +94,7 @@ function looksLikeOpener(control: Element, leniently: boolean): boolean {
     nameOf(control),
   );
   const classes = `${attribute(control, "class")} ${attribute(parentOf(control) ?? control, "class")}`;
-  return (
-    saysSo || (roleOf(control) === "button" && (isNamedSo || (leniently && /toggle|dropdown|menu/i.test(classes))))
-  );
+  return saysSo || (roleOf(control) === "button" && (isNamedSo || (leniently && OPENER_CLASS.test(classes))));
 }
 
 /** Menus, disclosures and tabs whose contents may not be in the page until they are opened. */

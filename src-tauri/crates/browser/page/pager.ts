@@ -3,6 +3,7 @@
 import { isDisabled, nameOf } from "./aria";
 import { attribute, closest, holds, isVisible, lineage } from "./dom";
 import { rowsOf } from "./lists";
+import { CURRENT_PAGE_CLASS, DISABLED_CLASS, NEXT_CLASS, NEXT_ICON } from "./markup";
 import { TABLES } from "./tables";
 import { plainText, textOf } from "./text";
 
@@ -11,7 +12,6 @@ const NEXT =
   /^[\s›»>→‹«<←]*((go to )?(the )?next( page| \d+)?|older( \p{L}+)?|weiter|nächste( seite)?|suivante?|page suivante|siguiente|successiv[ao]|volgende|próxim[ao]|nästa|次へ|下一页)[\s›»>→]*$/iu;
 const MORE =
   /^(((load|show|view|see) )?(\d+ )?more( (results|items|rows))?|(load|show) (\d+ )?more \p{L}+|mehr (laden|anzeigen)|(voir|afficher|charger) plus|(cargar|ver|mostrar) más)\W*$/iu;
-const CURRENT = /(^|[\s_-])(active|current|selected|this-page)($|[\s_-])/i;
 const MOST_LEVELS = 6;
 
 const classesAround = (element: Element): string =>
@@ -21,7 +21,7 @@ const classesAround = (element: Element): string =>
     .join(" ");
 
 export function isSpent(control: Element): boolean {
-  return isDisabled(control) || /(^|[\s_-])disabled($|\s)/i.test(classesAround(control));
+  return isDisabled(control) || DISABLED_CLASS.test(classesAround(control));
 }
 
 function followingNumber(scope: Element, isFree: (element: Element) => boolean): Element | undefined {
@@ -31,7 +31,7 @@ function followingNumber(scope: Element, isFree: (element: Element) => boolean):
   const isCurrent = (number: Element): boolean =>
     !closest(number, PRESSABLE) ||
     isDisabled(number) ||
-    CURRENT.test(classesAround(number)) ||
+    CURRENT_PAGE_CLASS.test(classesAround(number)) ||
     closest(number, "[aria-current]:not([aria-current=false])") !== undefined;
   const next = numbers.find((number, at) => {
     const before = numbers[at - 1];
@@ -111,11 +111,9 @@ export function moreControl(list: Element, item: string): Element | undefined {
       followingNumber(scope, isOwn) ??
       controls.find(leadsToNextPage) ??
       named(MORE) ??
-      controls.find((other) => /(^|[\s_-])next($|[\s_-])/i.test(attribute(other, "class"))) ??
+      controls.find((other) => NEXT_CLASS.test(attribute(other, "class"))) ??
       named(/^([›>→]|chevron_right|navigate_next)$/) ??
-      controls.find(
-        (other) => nameOf(other) === "" && /(chevron|angle|arrow)-?right(?![\w-]*double)/i.test(other.innerHTML),
-      );
+      controls.find((other) => nameOf(other) === "" && NEXT_ICON.test(other.innerHTML));
     if (control) return isSpent(control) ? undefined : control;
   }
   return undefined;

@@ -3,6 +3,7 @@
 import { CONTROLS, HEADINGS, roleOf } from "./aria";
 import { attribute, closest, holds, isVisible, lineage, memo, parentOf, shadowOf } from "./dom";
 import { childElements } from "./handles";
+import { HEADER_ROW_CLASS, SORT_MARK_CLASS } from "./markup";
 import { clean, hasOwnText, isDrawn, isInline, plainText, styleOf, textOf } from "./text";
 
 interface Piece {
@@ -22,7 +23,7 @@ export const BUTTONS = "button,[role=button],[role=menuitem],summary,a[href='#']
 const MOST_CELLS = 14;
 const MOST_SIBLINGS = 60;
 
-const piecesOf = memo((record: Element): Piece[] => {
+export const piecesOf = memo((record: Element): Piece[] => {
   const pieces: Piece[] = [];
   const visit = (element: Element): void => {
     if (pieces.length >= MOST_CELLS || !isDrawn(element) || element.matches("select,textarea,svg")) return;
@@ -58,7 +59,7 @@ export function isHeaderRow(row: Element): boolean {
 }
 
 /** The things like it that stand beside it, or nothing if it is no record. */
-const siblingsOf = memo((element: Element): Element[] | undefined => {
+export const siblingsOf = memo((element: Element): Element[] | undefined => {
   if (element.matches(CELLS)) return undefined;
   const near: Element[] = [];
   for (const step of ["previousElementSibling", "nextElementSibling"] as const) {
@@ -85,7 +86,7 @@ export const headerOf = memo((row: Element): Element | undefined => {
     if (!header || header.childElementCount !== row.childElementCount || hasOwnText(header)) return false;
     if (!(header.compareDocumentPosition(row) & Node.DOCUMENT_POSITION_FOLLOWING) || header.querySelector(HEADINGS))
       return false;
-    if (/(^|[^a-z])(t?head(er|ing)?s?|hdr|th)([^a-z]|$)/i.test(attribute(header, "class"))) return true;
+    if (HEADER_ROW_CLASS.test(attribute(header, "class"))) return true;
     if (header !== parent.firstElementChild && parentOf(header) === parent) return false;
     const isBold = (line: Element): boolean =>
       [...line.children].every((cell) => Number(styleOf(cell.firstElementChild ?? cell).fontWeight) >= 600);
@@ -126,8 +127,7 @@ export function columnOf(element: Element): string {
 
 /** Sort arrows and their ranks come and go. */
 export function headerText(caption: Element): string {
-  const skip = (inner: Element): boolean =>
-    /sort(options|priority|-?icon|-?indicator)/i.test(attribute(inner, "class"));
+  const skip = (inner: Element): boolean => SORT_MARK_CLASS.test(attribute(inner, "class"));
   return clean(textOf(caption, { skip }).replace(/[▲▼△▽↑↓⇅↕]/g, ""), 80);
 }
 

@@ -2,6 +2,7 @@
 
 import { type Content, headed } from "./cells";
 import { attribute, closest, memo } from "./dom";
+import { TOTAL_ROW_CLASS } from "./markup";
 import { CELLS, headerRowOf, headerText, isHeaderRow, ROWS } from "./records";
 import { isDrawn, plainText, styleOf } from "./text";
 
@@ -38,10 +39,7 @@ function isTotal(cells: Element[]): boolean {
   const isBold = (cell: Element): boolean => Number(styleOf(cell.firstElementChild ?? cell).fontWeight) >= 600;
   const standsOut =
     new Set(cells).size < cells.length || cells.filter(plainText).every(isBold) || !row.nextElementSibling;
-  return (
-    /(^|[\s_-])(sub|grand)?totals?($|[\s_-])/i.test(attribute(row, "class")) ||
-    (TOTAL.test(plainText(caption)) && standsOut)
-  );
+  return TOTAL_ROW_CLASS.test(attribute(row, "class")) || (TOTAL.test(plainText(caption)) && standsOut);
 }
 
 export function tableContent(table: Element, most: number): Content {

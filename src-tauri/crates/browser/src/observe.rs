@@ -205,10 +205,7 @@ fn merge(page: &mut PageReport, inner: PageReport, loaded: Option<Document>, fra
         .max(inner.changed_at)
         .max(loaded.as_ref().map_or(0.0, Document::created_at));
     if loaded.is_some() && !inner.heading.is_empty() {
-        page.notes.push(Note {
-            text: inner.heading,
-            style: NoteStyle::Plain,
-        });
+        page.notes.push(Note::new(inner.heading, NoteStyle::Plain));
     }
     page.notes.extend(inner.notes);
     page.busy |= inner.busy;

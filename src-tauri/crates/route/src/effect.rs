@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number.
+/// In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number and `#=` for the same again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Effect {
@@ -33,6 +33,8 @@ pub enum Effect {
     Changed,
     /// The control took this state, such as `expanded` or `checked`.
     State { name: String, on: bool },
+    /// The page asked for no person, and showed no warning but those that the step tolerates.
+    NoObjection,
     /// The field holds what the step put there.
     Holds,
     /// The value that is read comes with the answer to this request.
@@ -62,6 +64,7 @@ impl fmt::Display for Effect {
             Self::Changed => write!(f, "the page changes"),
             Self::State { name, on: true } => write!(f, "the control is {name}"),
             Self::State { name, on: false } => write!(f, "the control is not {name}"),
+            Self::NoObjection => write!(f, "the page raises no objection"),
             Self::Holds => write!(f, "the field holds the value"),
             Self::FedBy { method, pattern } => {
                 write!(f, "{method} {pattern} has brought the value")

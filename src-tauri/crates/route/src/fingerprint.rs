@@ -29,6 +29,10 @@ pub struct Fingerprint {
     pub icon: String,
     /// The rows, cards and list items around it, innermost first.
     pub records: Vec<Record>,
+    /// The texts of the box around it, where that has none like it beside it and may be a list's only row.
+    pub lone_row: Vec<String>,
+    /// Those texts hold an input, so they are the row's key whatever they look like.
+    pub lone_row_exact: bool,
     /// The header of its column.
     pub column: String,
     /// The headings above it, nearest first.

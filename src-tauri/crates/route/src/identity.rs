@@ -1,7 +1,7 @@
 //! Which parts of a fingerprint say who the element is.
 
 use crate::words::{
-    answers_notice, is_action, is_figure, is_generated, only_dismisses, wording, words,
+    accepts, acknowledges, is_action, is_consent, is_figure, is_generated, way_out, wording, words,
 };
 use crate::{Cell, Fingerprint, Record};
 
@@ -39,17 +39,21 @@ impl Fingerprint {
         !self.href.is_empty() && !self.href.ends_with('#') && !self.href.starts_with("javascript:")
     }
 
-    /// It is a way out of a banner, a promotion or a tour.
-    pub fn answers_notice(&self) -> bool {
-        let (name, around) = (self.words(), format!("{} {}", self.dialog, self.nearby));
-        let ends_a_dialog = !self.dialog.is_empty()
-            && (only_dismisses(name, &around) || words(name) == ["got", "it"]);
-        ends_a_dialog || self.answers_known_notice()
+    /// It says yes or no to cookies or tracking, or closes the notice about them.
+    pub fn answers_consent(&self) -> bool {
+        let (name, around) = (self.words(), self.words_around());
+        is_consent(&around) && (accepts(name) || way_out(&around, &[name], false).is_some())
     }
 
-    /// The words around it ask for consent or advertise.
-    pub fn answers_known_notice(&self) -> bool {
-        answers_notice(self.words(), &format!("{} {}", self.dialog, self.nearby))
+    /// By its words it only puts a banner, a promotion or a tip away.
+    pub fn closes_overlay(&self) -> bool {
+        let (name, in_a_dialog) = (self.words(), !self.dialog.is_empty());
+        way_out(&self.words_around(), &[name], in_a_dialog).is_some()
+            || in_a_dialog && acknowledges(name)
+    }
+
+    fn words_around(&self) -> String {
+        format!("{} {}", self.dialog, self.nearby)
     }
 
     /// Its id, unless a tool made that up.
@@ -83,7 +87,7 @@ impl Fingerprint {
 }
 
 impl Cell {
-    fn is_wordy(&self) -> bool {
+    pub(crate) fn is_wordy(&self) -> bool {
         let wording = wording(&self.text);
         let is_time = wording
             .iter()
@@ -114,7 +118,7 @@ impl Cell {
     }
 
     /// An address, a reference or a number in a column of references.
-    fn is_reference(&self, is_first: bool) -> bool {
+    pub(crate) fn is_reference(&self, is_first: bool) -> bool {
         let text = &self.text;
         let digits = text.chars().filter(char::is_ascii_digit).count();
         let is_code = digits >= 2 && text.starts_with(|c: char| c == '#' || c.is_uppercase());
@@ -130,6 +134,11 @@ impl Cell {
 }
 
 impl Record {
+    /// It is one of a list, even if the list has no other today.
+    pub fn is_listed(&self) -> bool {
+        self.siblings > 0 || self.keys().iter().any(|key| key.is_reference(true))
+    }
+
     /// The cells that name it. All of them must be there for another record to be this one.
     pub fn keys(&self) -> Vec<&Cell> {
         let is_caption = |cell: &Cell| self.siblings > 0 && cell.shared >= self.siblings;

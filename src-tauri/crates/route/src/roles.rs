@@ -22,12 +22,12 @@ impl Step {
             .any(|effect| matches!(effect, Effect::Address { .. } | Effect::Download { .. }));
         let answers = self
             .fingerprint()
-            .is_some_and(crate::Fingerprint::answers_notice);
+            .is_some_and(|print| print.answers_consent() || print.closes_overlay());
         // A dialog's button that writes may be a real answer, unless it is about cookies.
         let is_a_deed = self.writes()
             && self
                 .fingerprint()
-                .is_some_and(|print| !print.answers_known_notice());
+                .is_some_and(|print| !print.answers_consent());
         self.action == Action::Click && !self.risky && stays && answers && !is_a_deed
     }
 

@@ -159,6 +159,7 @@ impl Fingerprint {
         .into_iter()
         .chain([&mut self.nearby, &mut self.column])
         .chain(cells)
+        .chain(&mut self.lone_row)
         .chain(&mut self.peers)
         .chain(self.sections.iter_mut().map(|heading| &mut heading.text))
     }
@@ -220,7 +221,21 @@ impl Step {
             // With another input it is another row, and the rest of that row is other too.
             if print.name.contains("{{") || print.label.contains("{{") {
                 print.records.clear();
+                print.lone_row.clear();
                 print.href.clear();
+            }
+            // A text with a figure of its own, as "{{count}} for 40 EUR" has, changes without the input.
+            let follows = |text: &&String| {
+                text.contains("{{")
+                    && !expand(text, |_| Some(String::new())).contains(|c: char| c.is_ascii_digit())
+            };
+            if let Some(key) = print
+                .lone_row
+                .iter()
+                .filter(follows)
+                .min_by_key(|text| text.len())
+            {
+                (print.lone_row, print.lone_row_exact) = (vec![key.clone()], true);
             }
             for record in print
                 .records
@@ -284,8 +299,13 @@ impl Step {
                 .iter()
                 .filter(|_| print.is_bound_to_record())
                 .flat_map(|record| &record.cells);
+            let lone_row = print
+                .lone_row
+                .iter()
+                .filter(|_| print.lone_row_exact && print.is_bound_to_record());
             [&print.name, &print.label]
                 .into_iter()
+                .chain(lone_row)
                 .chain(cells.map(|cell| &cell.text))
         });
         self.slots()

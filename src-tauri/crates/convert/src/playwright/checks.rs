@@ -139,6 +139,8 @@ impl Checks {
             }
             // Playwright's own actions see to the first, and the next step's locator waits for the second.
             (Effect::Holds | Effect::Changed, _) => return,
+            // It only forbids, and the assertions beside it say what must be there.
+            (Effect::NoObjection, _) => return,
             (Effect::Content { .. }, _) => return self.lost.push(effect.to_string()),
         };
         self.after.push(line);

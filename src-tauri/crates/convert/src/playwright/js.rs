@@ -111,7 +111,13 @@ fn expression(
 pub fn wording(pattern: &str) -> String {
     let words = |text: String| {
         text.split(' ')
-            .map(|word| if word == "#" { r"\S+" } else { word })
+            .map(|word| {
+                if word.starts_with('#') && !word.contains(char::is_alphanumeric) {
+                    r"\S+"
+                } else {
+                    word
+                }
+            })
             .collect::<Vec<_>>()
             .join(r"\s+")
     };

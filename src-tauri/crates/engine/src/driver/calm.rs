@@ -46,7 +46,7 @@ impl Calm {
             })
         };
         blocked(&self.page)
-            .map(|(fault, cause)| Failure::new(fault.into(), cause))
+            .map(|(fault, cause)| Failure::new(fault.into(), cause.to_string()))
             .or_else(by_status)
             .or_else(|| self.broke_off.clone())
     }

@@ -48,10 +48,10 @@ impl Failure {
         }
     }
 
-    pub fn of_check(fault: Fault, expected: String, seen: String) -> Self {
+    pub fn of_check(fault: Fault, expected: String, seen: waymark_route::check::Finding) -> Self {
         Self {
             expected: Some(expected),
-            ..Self::new(fault.into(), seen)
+            ..Self::new(fault.into(), seen.to_string())
         }
     }
 

@@ -231,7 +231,11 @@ impl Sighting {
 impl Driver {
     pub(super) async fn sight(&self, wanted: &Wanted<'_>, whole: bool) -> Outcome<Sighting> {
         let mut candidates = self.window.search(&wanted.search(whole)).await?;
-        candidates.retain(|candidate| !wanted.in_notice || candidate.fingerprint.answers_notice());
+        candidates.retain(|candidate| {
+            !wanted.in_notice
+                || candidate.fingerprint.answers_consent()
+                || candidate.fingerprint.closes_overlay()
+        });
         let (shown, hidden): (Vec<_>, Vec<_>) = candidates
             .into_iter()
             .partition(|candidate| candidate.shown);

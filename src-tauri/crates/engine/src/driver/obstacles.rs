@@ -5,9 +5,7 @@ use std::time::Duration;
 use waymark_browser::{Aim, AimFor, BrowserError, Element, Found, Opener, Press};
 use waymark_route::matching::Grade;
 use waymark_route::syntax::quote;
-use waymark_route::words::{
-    clip, commitment, holds_words, is_deed, is_notice, is_risky, only_dismisses,
-};
+use waymark_route::words::{clip, holds_words, is_deed, is_risky, way_out};
 
 use super::find::{Match, Sighting, Wanted};
 use super::{Driver, Outcome, Progress};
@@ -32,16 +30,14 @@ impl Driver {
         // What appears after an action may be its answer, and is closed only if it is plainly a notice.
         let came_by_itself =
             self.action_times.len() < 2 || self.acted_at() < cover.document.created_at();
-        let may_press = |button: &&Opener| {
-            is_notice(&overlay.text)
-                || came_by_itself && only_dismisses(&button.name, &overlay.text)
-        };
-        let ways_out = overlay
+        let names: Vec<_> = overlay
             .buttons
             .iter()
-            .filter(may_press)
-            .filter_map(|button| Some((commitment(&button.name)?, button)));
-        let Some((_, button)) = ways_out.min_by_key(|(commitment, _)| *commitment) else {
+            .map(|button| button.name.as_str())
+            .collect();
+        let Some(button) =
+            way_out(&overlay.text, &names, came_by_itself).map(|at| &overlay.buttons[at])
+        else {
             return Ok(false);
         };
         let closed = self

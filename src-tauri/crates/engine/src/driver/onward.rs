@@ -30,7 +30,7 @@ impl Driver {
             .check
             .retain(|effect| !matches!(effect, Effect::Heading { .. }));
         let only_the_heading = without_heading.check.len() < step.check.len()
-            && verify(&without_heading, &seen, self.traffic(), false) == Verdict::Holds;
+            && verify(&without_heading, &seen, self.traffic(), false).verdict == Verdict::Holds;
         // A refused form comes back with its own controls, and menus are on every page.
         let was_there_before = print.name == own.name
             || own.peers.contains(&print.name)

@@ -508,7 +508,7 @@ impl Driver {
             }
             let seen = self.window.observe(armed).await?;
             progress.set_downloading(seen.download == Some(Download::Running));
-            match verify(step, &seen, self.traffic(), self.translated) {
+            match verify(step, &seen, self.traffic(), self.translated).verdict {
                 Verdict::Pending(until) => progress.wait(&self.window, &until).await,
                 // The page may have told of an answer that the network had not yet reported, and which says more.
                 Verdict::Fails {

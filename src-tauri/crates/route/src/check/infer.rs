@@ -1,12 +1,16 @@
 //! From what a step was seen to do, to what it must do every time.
 
-use super::pattern::{address_pattern, request_pattern, text_pattern};
-use super::{Download, Exchange, ExchangeKind, GONE, Note, Observation, Traffic, is_write};
+use super::note::Note;
+use super::observed::{Download, Exchange, ExchangeKind, GONE, Observation};
+use super::pattern::{address_pattern, outcome_pattern, request_pattern, text_pattern};
+use super::traffic::{Traffic, is_write};
 use crate::template::{Inputs, generalize};
 use crate::words::{clip, wording};
 use crate::{Action, Effect};
 
 const MOST_REQUESTS: usize = 4;
+/// A redraw within this time of typing is the field's own, and no answer to it.
+const AT_ONCE_MS: f64 = 120.0;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Inferred {
@@ -43,25 +47,32 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
             extension: extension.to_string_lossy().to_lowercase(),
         });
     }
-    let moved = seen.new_document || seen.new_tab || seen.address_changed();
+    let moved = seen.moved();
+    let writes = requests.iter().any(|exchange| is_write(&exchange.method));
+    let pattern_of = |text: &str| {
+        if writes {
+            outcome_pattern(text, inputs)
+        } else {
+            text_pattern(text, inputs)
+        }
+    };
     let pattern = address_pattern(&seen.page.address, &seen.from, inputs);
     if seen.new_tab {
         check.push(Effect::Tab { pattern });
     } else if moved {
         check.push(Effect::Address { pattern });
     }
-    if (seen.new_document || seen.new_tab) && !seen.page.heading.is_empty() {
+    if seen.opened_a_page() && !seen.page.heading.is_empty() {
         check.push(Effect::Heading {
-            text: text_pattern(&clip(&seen.page.heading, 200), inputs),
+            text: pattern_of(&clip(&seen.page.heading, 200)),
         });
     }
 
     let notes = seen.notes();
-    let writes = requests.iter().any(|exchange| is_write(&exchange.method));
-    let message = message_of(&notes, writes, seen.new_document || seen.new_tab)
-        .filter(|_| writes || !action.sets_state());
+    let message =
+        message_of(&notes, writes, seen.opened_a_page()).filter(|_| writes || !action.sets_state());
     check.extend(message.map(|note| Effect::Message {
-        text: text_pattern(&note.text, inputs),
+        text: pattern_of(&note.text),
     }));
 
     if !moved && !action.sets_state() {
@@ -81,10 +92,9 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
             Effect::Message { .. } | Effect::State { .. } | Effect::Download { .. }
         )
     });
-    let redrew = seen.page.changed_at >= seen.acted_at;
     // A list that a field filters is redrawn late, after a debounce, and the next step must not see the old one.
-    let redrew_late = !requests.is_empty() || seen.page.changed_at - seen.acted_at > 120.0;
-    if redrew
+    let redrew_late = !requests.is_empty() || seen.page.changed_at - seen.acted_at > AT_ONCE_MS;
+    if seen.redrew()
         && !moved
         && !says_more
         && *action != Action::Hover
@@ -106,15 +116,19 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
         });
     }
 
-    let errors = notes.iter().filter(|note| note.is_error()).take(10);
+    // A page that a write leads to, or that says nothing of it, looks much the same when the write is refused.
+    let minds_warnings = writes && (moved || message.is_none()) && seen.page.need().is_none();
+    check.extend(minds_warnings.then_some(Effect::NoObjection));
+
+    let errors = notes.iter().filter(|note| {
+        note.is_error() || minds_warnings && note.is_warning() && Some(*note) != message
+    });
     let first_sign = requests
         .first()
         .map_or(seen.page.changed_at, |exchange| exchange.started_at);
     Inferred {
         check,
-        tolerated: errors
-            .map(|note| text_pattern(&note.text, inputs))
-            .collect(),
+        tolerated: errors.map(|note| pattern_of(&note.text)).collect(),
         lull_ms: (first_sign - seen.acted_at).clamp(0.0, 5000.0) as u32,
     }
 }
@@ -149,6 +163,9 @@ fn message_of(notes: &[Note], writes: bool, new_page: bool) -> Option<&Note> {
     let good = worded()
         .find(|note| note.is_message() && note.is_success())
         .or_else(|| worded().find(|note| writes && note.is_success()));
-    good.filter(|_| writes || !new_page)
-        .or_else(|| worded().find(|note| note.is_message() && !new_page))
+    let first = good
+        .filter(|_| writes || !new_page)
+        .or_else(|| worded().find(|note| note.is_message() && !new_page))?;
+    // A message that counts up has its outcome in its last form.
+    worded().rfind(|note| note.style == first.style && wording(&note.text) == wording(&first.text))
 }

@@ -2,22 +2,30 @@
 
 mod blocked;
 mod file;
+mod finding;
 mod infer;
+mod note;
 mod observed;
+mod page;
 pub mod pattern;
 mod question;
 mod traffic;
 mod value;
+mod verdict;
 mod verify;
 
-pub use blocked::{Need, blocked};
+pub use blocked::blocked;
 pub use file::{FILE_HEAD_BYTES, file_fault};
+pub use finding::{Finding, Need};
 pub use infer::{Inferred, infer};
+pub use note::{Note, NoteStyle};
 pub use observed::*;
+pub use page::PageReport;
 pub use question::same_question;
 pub use traffic::{Traffic, is_write, same_owner};
 pub use value::{Arrival, holds, infer_arrival, value_is_ready};
-pub use verify::{Fault, Verdict, verify};
+pub use verdict::{Fault, Ruling, Verdict};
+pub use verify::verify;
 
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,13 @@
 //! What the browser saw. Every `…_at` is in milliseconds since the Unix epoch.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use serde::Deserialize;
+use url::Url;
 
-use crate::words::{says_failure, says_success, says_working};
+use super::note::{Note, NoteStyle};
+use super::page::PageReport;
+use crate::words::clip;
 
 /// The state of a control that has left the page or been hidden.
 pub const GONE: &str = "gone";
@@ -59,66 +62,13 @@ impl Exchange {
     }
 }
 
-/// A short text that appeared, or that stands in a place meant for messages.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
-pub struct Note {
-    pub text: String,
-    pub style: NoteStyle,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum NoteStyle {
-    /// Ordinary text, which may well be data.
-    #[default]
-    Plain,
-    Message,
-    /// `role=alert`, which sites use for good news too.
-    Alert,
-    Success,
-    Error,
-}
-
-impl Note {
-    pub fn is_error(&self) -> bool {
-        match self.style {
-            NoteStyle::Error => !says_success(&self.text),
-            NoteStyle::Success => false,
-            _ => says_failure(&self.text),
-        }
+/// Its method and its path. A query may hold a secret.
+impl fmt::Display for Exchange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let url = Url::parse(&self.url);
+        let path = url.as_ref().map_or(self.url.as_str(), Url::path);
+        write!(f, "{} {}", self.method, clip(path, 100))
     }
-
-    pub fn is_success(&self) -> bool {
-        self.style == NoteStyle::Success && !says_failure(&self.text) || says_success(&self.text)
-    }
-
-    pub fn is_message(&self) -> bool {
-        self.style != NoteStyle::Plain && !says_working(&self.text)
-    }
-}
-
-/// What a document says of itself since an action was armed in it, or since it was loaded.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
-pub struct PageReport {
-    pub address: String,
-    pub title: String,
-    pub heading: String,
-    /// Its markup has been read to the end.
-    pub parsed: bool,
-    /// When it last changed, leaving out clocks and the like. 0 if it has not.
-    pub changed_at: f64,
-    pub notes: Vec<Note>,
-    /// It shows a spinner or says that it is loading.
-    pub busy: bool,
-    pub asks_for_sign_in: bool,
-    pub asks_for_code: bool,
-    pub shows_captcha: bool,
-    /// The states of the control that was acted on: `expanded`, `checked`, `pressed`, `selected`.
-    pub states: BTreeMap<String, bool>,
-    /// The browser's own complaint about a field of the form that was to be sent.
-    pub invalid_field: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -160,13 +110,22 @@ impl Observation {
         self.page.address.trim_end_matches('#') != self.from.trim_end_matches('#')
     }
 
+    pub fn opened_a_page(&self) -> bool {
+        self.new_document || self.new_tab
+    }
+
+    pub fn moved(&self) -> bool {
+        self.opened_a_page() || self.address_changed()
+    }
+
+    pub fn redrew(&self) -> bool {
+        self.page.changed_at >= self.acted_at
+    }
+
     /// The page's notes, and the browser's alerts.
     pub fn notes(&self) -> Vec<Note> {
         let alerts = self.asked.iter().filter(|asked| !asked.is_question);
-        let alerts = alerts.map(|asked| Note {
-            text: asked.text.clone(),
-            style: NoteStyle::Alert,
-        });
+        let alerts = alerts.map(|asked| Note::new(&asked.text, NoteStyle::Alert));
         alerts.chain(self.page.notes.iter().cloned()).collect()
     }
 }

@@ -4,7 +4,12 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::template::{Inputs, generalize};
-use crate::words::{is_figure, words};
+use crate::words::{amounts, is_figure, says_failure, words};
+
+/// Stands for a number that equals the one before it.
+const SAME_AGAIN: &str = "#=";
+/// Two equal counts further apart than in "5 messages out of 5" are taken to be so by chance.
+const MOST_WORDS_BETWEEN: usize = 3;
 
 /// The path, behind the host if that is not the host of `from`.
 pub fn request_pattern(url: &str, from: &str, inputs: &Inputs) -> String {
@@ -124,7 +129,76 @@ pub fn text_pattern(text: &str, inputs: &Inputs) -> String {
     masked.collect::<Vec<_>>().join(" ")
 }
 
-/// Whether a text says what a pattern does. Counts, dates and plurals may differ, but "0" is no count.
+/// The same for what a write has come to, which keeps how its counts relate: `# of #= sent`, `# sent, 0 skipped`.
+pub fn outcome_pattern(text: &str, inputs: &Inputs) -> String {
+    if amounts(text).len() < 2 {
+        return text_pattern(text, inputs);
+    }
+    let mut previous = None;
+    let general = generalize(text, inputs);
+    let masked = general.split(' ').enumerate().map(|(at, word)| {
+        let Some(counts) = counts_in(word).filter(|_| !word.contains("{{")) else {
+            return text_pattern(word, &Inputs::new());
+        };
+        let marks = counts
+            .into_iter()
+            .map(|count| match previous.replace((at, count)) {
+                _ if count == 0 => "0",
+                Some((place, before))
+                    if before == count && at - place <= MOST_WORDS_BETWEEN + 1 =>
+                {
+                    SAME_AGAIN
+                }
+                _ => "#",
+            });
+        marks.collect::<Vec<_>>().join("/")
+    });
+    masked.collect::<Vec<_>>().join(" ")
+}
+
+/// The whole numbers that a word such as "(5)", "1,200" or "3/5" consists of.
+fn counts_in(word: &str) -> Option<Vec<u64>> {
+    let parts = word.trim_matches(|c: char| !c.is_alphanumeric()).split('/');
+    let counts: Option<Vec<_>> = parts
+        .map(|part| part.replace([',', '.', '\''], "").parse().ok())
+        .collect();
+    counts.filter(|counts| counts.len() <= 2)
+}
+
+/// The numbers of a text or a pattern, one for each mark that `outcome_pattern` would write.
+fn figures(text: &str) -> Vec<&str> {
+    let is_a_figure = |word: &&str| word.contains(|c: char| c == '#' || c.is_ascii_digit());
+    let words = text.split_whitespace().filter(is_a_figure);
+    words
+        .flat_map(|word| {
+            if word.matches('/').count() == 1 {
+                word.split('/').collect()
+            } else {
+                vec![word]
+            }
+        })
+        .collect()
+}
+
+/// Whether a text has each number that the pattern fixes, and in its place.
+fn figures_fit(pattern: &str, text: &str) -> bool {
+    let (wanted, said) = (figures(pattern), figures(text));
+    if wanted.len() != said.len() {
+        let is_said = |word: &String| {
+            !word.contains(|c: char| c.is_ascii_digit()) || words(text).contains(word)
+        };
+        return !wanted.contains(&SAME_AGAIN) && words(pattern).iter().all(is_said);
+    }
+    wanted.iter().enumerate().all(|(at, figure)| match *figure {
+        "#" => true,
+        SAME_AGAIN => at > 0 && counts_in(said[at]) == counts_in(said[at - 1]),
+        fixed => words(fixed)
+            .iter()
+            .all(|word| words(said[at]).contains(word)),
+    })
+}
+
+/// Whether a text says what a pattern does. Counts, dates and plurals may differ.
 pub fn text_fits(pattern: &str, text: &str) -> bool {
     let skeleton = |text: &str| -> Vec<String> {
         let worded = text
@@ -138,16 +212,13 @@ pub fn text_fits(pattern: &str, text: &str) -> bool {
             .collect()
     };
     let (wanted, said) = (skeleton(pattern), skeleton(text));
-    let has_inputs = words(pattern)
-        .iter()
-        .filter(|word| word.contains(|c: char| c.is_ascii_digit()))
-        .all(|word| words(text).contains(word));
-    // An icon or a close button may have joined it, but not a "not".
+    // An icon or a close button may have joined it, but not a "not" or a second count.
     let framed = !wanted.is_empty()
         && said.len() <= wanted.len() + 2
+        && amounts(text).len() <= figures(pattern).len().max(1)
         && said.windows(wanted.len()).any(|window| window == wanted)
-        && crate::words::says_failure(pattern) == crate::words::says_failure(text);
-    has_inputs && (wanted == said || framed)
+        && says_failure(pattern) == says_failure(text);
+    (wanted == said || framed) && figures_fit(pattern, text)
 }
 
 #[cfg(test)]
@@ -175,6 +246,44 @@ mod tests {
             request_pattern("http://api.test/save", "http://a.test/", &inputs),
             "api.test/save"
         );
+    }
+
+    #[test]
+    fn the_counts_of_an_outcome_keep_their_relation() {
+        let inputs = Inputs::from([("n".into(), "7".into())]);
+        for (learned, pattern, same, other) in [
+            (
+                "5 of 5 sent",
+                "# of #= sent",
+                "12 of 12 sent",
+                "1 of 5 sent",
+            ),
+            ("Sent (5/5)", "Sent #/#=", "Sent (3/3)", "Sent (3/5)"),
+            (
+                "5 sent, 0 skipped",
+                "# sent, 0 skipped",
+                "9 sent, 0 skipped",
+                "0 sent, 5 skipped",
+            ),
+            ("5 sent", "# sent", "1 sent", "4 sent, 1 skipped"),
+            (
+                "7 of 7 sent",
+                "{{n}} of {{n}} sent",
+                "7 of 7 sent",
+                "1 of 7 sent",
+            ),
+            (
+                "Page 2 of 5 saved",
+                "Page # of # saved",
+                "Page 5 of 5 saved",
+                "Page 2 of 5 lost",
+            ),
+        ] {
+            assert_eq!(outcome_pattern(learned, &inputs), pattern);
+            let pattern = crate::template::with_inputs(pattern, &inputs);
+            assert!(text_fits(&pattern, same), "{same}");
+            assert!(!text_fits(&pattern, other), "{other}");
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use super::*;
 use crate::syntax::Instruction;
 use crate::template::Inputs;
-use crate::{Action, Step};
+use crate::{Action, Effect, Step};
 
 const QUIET: Traffic = Traffic { background: &[] };
 
@@ -15,10 +15,8 @@ fn after(request: Option<(&str, &str, u16)>, message: &str) -> Observation {
         status: Some(status),
         ..Default::default()
     };
-    let notes = Vec::from_iter((!message.is_empty()).then(|| Note {
-        text: message.into(),
-        style: NoteStyle::Message,
-    }));
+    let notes =
+        Vec::from_iter((!message.is_empty()).then(|| Note::new(message, NoteStyle::Message)));
     let changed_at = if notes.is_empty() { 0.0 } else { 1025.0 };
     let page = PageReport {
         address: "http://a.test/".into(),
@@ -38,10 +36,15 @@ fn after(request: Option<(&str, &str, u16)>, message: &str) -> Observation {
     }
 }
 
+fn learn(action: Action, seen: &Observation) -> Step {
+    let mut step = Step::unseen(1, &Instruction::new(action, None));
+    let inferred = infer(&step.action, seen, QUIET, &Inputs::new());
+    (step.check, step.tolerated) = (inferred.check, inferred.tolerated);
+    step
+}
+
 fn check(learned: &Observation, replayed: &Observation) -> String {
-    let mut step = Step::unseen(1, &Instruction::new(Action::Click, None));
-    step.check = infer(&step.action, learned, QUIET, &Inputs::new()).check;
-    match verify(&step, replayed, QUIET, false) {
+    match verify(&learn(Action::Click, learned), replayed, QUIET, false).verdict {
         Verdict::Fails { fault, seen, .. } => format!("{fault:?}: {seen}"),
         Verdict::Evident(_) => "Evident".into(),
         verdict => format!("{verdict:?}"),
@@ -133,4 +136,139 @@ fn a_read_may_come_from_a_cache_and_trackers_are_not_learned() {
         ),
         "Holds"
     );
+}
+
+type Change = fn(&mut Observation);
+
+fn rule_after(step: &Step, learned: &Observation, change: Change) -> &'static str {
+    let mut seen = learned.clone();
+    change(&mut seen);
+    verify(step, &seen, QUIET, false).rule
+}
+
+#[test]
+fn the_first_rule_that_applies_is_named() {
+    let learned = after(Some(("POST", "/send", 200)), "5 of 5 sent");
+    let step = learn(Action::Click, &learned);
+    let cases: [(Change, &str); 11] = [
+        (|_| {}, "effects met"),
+        (
+            |seen| {
+                seen.asked.push(Asked {
+                    text: "Sure?".into(),
+                    is_question: true,
+                    accepted: false,
+                })
+            },
+            "question declined",
+        ),
+        (
+            |seen| seen.download = Some(Download::Failed),
+            "download failed",
+        ),
+        (
+            |seen| (seen.exchanges[0].status, seen.page.parsed) = (Some(500), false),
+            "request failed",
+        ),
+        (
+            |seen| (seen.exchanges, seen.page.invalid_field) = (Vec::new(), "To: empty".into()),
+            "field invalid",
+        ),
+        (
+            |seen| seen.page.notes[0].text = "4 sent, 1 failed".into(),
+            "error shown",
+        ),
+        (|seen| seen.exchanges[0].answered_at = None, "request open"),
+        (|seen| seen.page.parsed = false, "page loading"),
+        (
+            |seen| (seen.page.notes, seen.now) = (Vec::new(), 1500.0),
+            "effect awaited",
+        ),
+        (
+            |seen| seen.page.notes[0].text = "1 of 5 sent".into(),
+            "effect missing",
+        ),
+        (
+            |seen| seen.page.notes[0].text = "All sent".into(),
+            "success evident",
+        ),
+    ];
+    for (change, rule) in cases {
+        assert_eq!(rule_after(&step, &learned, change), rule);
+    }
+}
+
+#[test]
+fn the_usual_page_must_raise_no_new_objection() {
+    let mut learned = after(Some(("POST", "/pay", 303)), "");
+    (learned.new_document, learned.page.heading) = (true, "Orders".into());
+    learned.page.address += "orders";
+    learned
+        .page
+        .notes
+        .push(Note::new("Closed on 3 May", NoteStyle::Alert));
+    let step = learn(Action::Click, &learned);
+    let mut earlier = step.clone();
+    earlier
+        .check
+        .retain(|effect| *effect != Effect::NoObjection);
+    // The second rule is that for a step which never learned its page's usual warnings.
+    let cases: [(Change, [&str; 2]); 5] = [
+        (
+            |seen| seen.page.notes[0].text = "Closed on 9 June".into(),
+            ["effects met"; 2],
+        ),
+        (
+            |seen| seen.page.notes[0].text = "Order placed".into(),
+            ["effects met"; 2],
+        ),
+        (
+            |seen| seen.page.notes[0].text = "Payment failed".into(),
+            ["error shown"; 2],
+        ),
+        (
+            |seen| seen.page.notes[0].text = "Maksu epäonnistui".into(),
+            ["error shown", "effects met"],
+        ),
+        (
+            |seen| seen.page.asks_for_sign_in = true,
+            ["page blocked", "effects met"],
+        ),
+    ];
+    for (change, rules) in cases {
+        assert_eq!(
+            [&step, &earlier].map(|step| rule_after(step, &learned, change)),
+            rules
+        );
+    }
+}
+
+#[test]
+fn good_words_alone_excuse_nothing() {
+    let mut step = learn(Action::Click, &after(None, "Deleted"));
+    step.risky = true;
+    let ruling = verify(&step, &after(None, "Removed successfully"), QUIET, false);
+    assert_eq!(ruling.rule, "effect missing");
+}
+
+#[test]
+fn a_control_that_resets_itself_is_known_by_what_it_causes() {
+    let learned = after(Some(("GET", "/add", 200)), "Added");
+    let mut step = learn(
+        Action::Select {
+            label: "Tea".into(),
+        },
+        &learned,
+    );
+    let nothing: Change = |seen| *seen = after(None, "");
+    assert_eq!(rule_after(&step, &learned, nothing), "absence harmless");
+    step.check.retain(|effect| *effect != Effect::Holds);
+    assert_eq!(rule_after(&step, &learned, |_| {}), "effects met");
+    assert_eq!(rule_after(&step, &learned, nothing), "effect missing");
+}
+
+#[test]
+fn an_autosave_is_a_write() {
+    let step = learn(Action::Click, &after(Some(("POST", "/autosave", 200)), ""));
+    assert!(step.writes());
 }

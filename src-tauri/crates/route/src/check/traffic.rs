@@ -2,16 +2,13 @@
 
 use url::Url;
 
+use super::observed::{Exchange, ExchangeKind, Observation};
 use super::pattern::request_pattern;
-use super::{Exchange, ExchangeKind, Observation};
 use crate::template::Inputs;
-use crate::words::words;
+use crate::words::names_a_tracker;
 
 /// A request that leaves this soon after an action is the action's, even if the page also polls that address.
 const AT_ONCE_MS: f64 = 60.0;
-
-const TRACKING: &str = "analytics collect beacon telemetry metrics pixel rum sentry doubleclick googletagmanager hotjar \
-    segment mixpanel amplitude clarity datadoghq heartbeat ping pageview track autosave";
 
 pub fn is_write(method: &str) -> bool {
     !matches!(method, "GET" | "HEAD" | "OPTIONS")
@@ -97,10 +94,7 @@ fn is_tracker(url: &str) -> bool {
         .rsplit('/')
         .next()
         .unwrap_or_default();
-    let mut names = words(url.host_str().unwrap_or_default())
-        .into_iter()
-        .chain([last.to_lowercase()]);
-    names.any(|name| TRACKING.split_whitespace().any(|word| word == name))
+    names_a_tracker(url.host_str().unwrap_or_default(), last)
 }
 
 /// Whether two addresses are under one registered domain.

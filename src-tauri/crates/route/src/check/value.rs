@@ -2,8 +2,11 @@
 
 use serde::Deserialize;
 
+use super::finding::{Finding, Need};
+use super::observed::{Exchange, ExchangeKind};
 use super::pattern::{fits, request_pattern};
-use super::{Exchange, ExchangeKind, Fault, Need, Traffic, Verdict};
+use super::traffic::Traffic;
+use super::verdict::{Fault, Verdict};
 use crate::template::Inputs;
 use crate::words::{clip, is_blank, says_failure, says_not_loaded, says_working, wording};
 use crate::{Effect, Step};
@@ -89,7 +92,9 @@ pub fn value_is_ready(
         return pending("the value has finished loading");
     }
     if stands_for_a_failure(step, &arrival.text) {
-        let seen = format!("it says {}", crate::syntax::quote(&clip(&arrival.text, 80)));
+        let seen = Finding::ErrorForValue {
+            text: arrival.text.clone(),
+        };
         return Verdict::Fails {
             fault: Fault::Site,
             expected: "the value arrives".into(),
@@ -157,10 +162,12 @@ pub fn value_is_ready(
 
     if let Some((effect, Some(exchange))) = feed {
         if exchange.failed() {
-            let outcome = exchange
-                .failure
-                .clone()
-                .unwrap_or_else(|| format!("the status {}", exchange.status.unwrap_or(0)));
+            let seen = match exchange.failure.clone() {
+                Some(error) => Finding::FeedFailed { error },
+                None => Finding::FeedRefused {
+                    status: exchange.status.unwrap_or(0),
+                },
+            };
             let fault = if exchange.status == Some(401) {
                 Fault::Person(Need::SignIn)
             } else {
@@ -169,7 +176,7 @@ pub fn value_is_ready(
             return Verdict::Fails {
                 fault,
                 expected: effect.to_string(),
-                seen: format!("it failed with {outcome}"),
+                seen,
             };
         }
         let Some(answered_at) = exchange.answered_at else {
@@ -232,13 +239,14 @@ pub fn value_is_ready(
         (false, _, Some(exchange)) => Verdict::Fails {
             fault: Fault::Site,
             expected: "the value arrives".into(),
-            seen: format!("a request for {} failed", clip(&exchange.url, 120)),
+            seen: Finding::DataFailed {
+                url: exchange.url.clone(),
+            },
         },
         (false, true, None) if last_answer == 0.0 => {
-            let seen = format!(
-                "it still says {}",
-                crate::syntax::quote(&clip(&arrival.text, 80))
-            );
+            let seen = Finding::PlaceholderStays {
+                text: arrival.text.clone(),
+            };
             Verdict::Fails {
                 fault: Fault::Drift,
                 expected: "the value replaces what stood there first".into(),

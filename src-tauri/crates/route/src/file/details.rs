@@ -38,6 +38,8 @@ const FINGERPRINT_LINES: [(&str, &[&str]); 4] = [
     (
         "in",
         &[
+            "lone_row",
+            "lone_row_exact",
             "column",
             "dialog",
             "landmark",

@@ -1,7 +1,8 @@
 //! One learned element beside one candidate, and the facts about them that several rules share.
 
-use super::Purpose;
-use super::clues::{Clues, Fit};
+use super::clues::Clues;
+use super::fit::Fit;
+use super::purpose::Purpose;
 use super::score::{Scores, score};
 use crate::Fingerprint;
 

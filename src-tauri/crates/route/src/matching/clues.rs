@@ -1,50 +1,13 @@
 //! What two fingerprints have in common, one aspect at a time. Nothing here decides.
 
-use super::Purpose;
+use super::fit::Fit;
+use super::lone_row;
 use super::names::names;
 use super::owners::{records, sections};
+use super::purpose::Purpose;
 use super::translation::translated;
-use crate::words::{Wording, compare, holds_words, wording};
+use crate::words::{Wording, compare, wording};
 use crate::{Family, Fingerprint};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fit {
-    /// The learned element had no such thing.
-    Unknown,
-    Agrees,
-    /// The candidate has no such thing.
-    Lacks,
-    Differs,
-}
-
-impl Fit {
-    fn of(old: &str, new: &str, agrees: impl FnOnce() -> bool) -> Self {
-        match (old.is_empty(), new.is_empty()) {
-            (true, _) => Self::Unknown,
-            (_, true) => Self::Lacks,
-            _ if agrees() => Self::Agrees,
-            _ => Self::Differs,
-        }
-    }
-
-    fn exact(old: &str, new: &str) -> Self {
-        Self::of(old, new, || old == new)
-    }
-
-    fn worded(old: &str, new: &str, keyed: bool) -> Self {
-        Self::of(old, new, || compare(old, new, keyed).means_the_same())
-    }
-
-    /// "Open orders" is the same button as "Orders", but another figure.
-    fn captioned(old: &str, new: &str, keyed: bool) -> Self {
-        let narrows_alike = ["open", "now", "changes"]
-            .iter()
-            .all(|word| holds_words(old, word) == holds_words(new, word));
-        Self::of(old, new, || {
-            narrows_alike && compare(old, new, keyed).means_the_same()
-        })
-    }
-}
 
 pub struct Clues {
     pub name: Wording,
@@ -83,6 +46,19 @@ impl Clues {
                 String::new()
             }
         };
+        let translated = name != Wording::Same && translated(old, new);
+        // In a list's only row, a link has no twins to show that it is not the row's name.
+        let was_alone = old.records.iter().all(|record| record.siblings == 0);
+        let record =
+            match reads || old.is_bound_to_record() || purpose == Purpose::Risky && was_alone {
+                false => Fit::Unknown,
+                true if !reads
+                    && lone_row::differs(old, new, purpose == Purpose::Risky, translated) =>
+                {
+                    Fit::Differs
+                }
+                true => records(&old.records, &new.records),
+            };
         Self {
             name,
             label: if reads { Fit::captioned } else { Fit::worded }(&old.label, &new.label, keyed),
@@ -90,18 +66,14 @@ impl Clues {
             test_id: Fit::exact(&old.test_id, &new.test_id),
             field_name: Fit::exact(&old.field_name, &new.field_name),
             link: Fit::of(link(old), link(new), || link(old) == link(new)),
-            record: if reads || old.is_bound_to_record() {
-                records(&old.records, &new.records)
-            } else {
-                Fit::Unknown
-            },
+            record,
             column: Fit::captioned(&old.column, &new.column, true),
             section: sections(old, new),
             dialog: Fit::worded(&old.dialog, &new.dialog, false),
             frame: Fit::worded(&old.frames.join(" "), &new.frames.join(" "), false),
             own_wording: Fit::worded(&own(old), &own(new), false),
             same_kind: same_kind(old, new),
-            translated: name != Wording::Same && translated(old, new),
+            translated,
             was_a_peer: !reads
                 && name != Wording::Same
                 && old

@@ -1,9 +1,11 @@
 //! What shows a candidate to be another element, whatever else agrees.
 
-use super::Purpose;
 use super::case::Case;
-use super::clues::Fit;
-use crate::words::{Wording, compare, holds_words, is_action, is_understood, overlap, words};
+use super::fit::Fit;
+use super::purpose::Purpose;
+use crate::words::{
+    Wording, compare, has_grown_tenfold, holds_words, is_action, is_understood, overlap, words,
+};
 use crate::{Fingerprint, Record};
 
 impl Case<'_> {
@@ -46,10 +48,7 @@ impl Case<'_> {
             && c.label == Fit::Agrees
             && old.records.len() < 2
             && old.column.is_empty();
-        let was_in_a_list = old
-            .records
-            .first()
-            .is_some_and(|record| record.siblings > 0);
+        let was_in_a_list = old.records.first().is_some_and(Record::is_listed);
         let needs_its_row = self.had_twins() || was_in_a_list && self.purpose != Purpose::Act;
         let keys_are_nearby = || {
             old.records
@@ -101,10 +100,13 @@ impl Case<'_> {
         self.clues.name == Wording::Opposed && !self.is_named_in_an_unknown_language()
             || self.clues.was_a_peer
             || misses_the_input
-            || self.is_risky()
-                && amount(self.old)
-                    .zip(amount(self.new))
-                    .is_some_and(|(was, is)| is >= was * 10.0)
+            || self.commits_to_more(|print| &print.name)
+            || self.commits_to_more(|print| &print.text)
+    }
+
+    /// The sum or count that a risky step agrees to may vary, but not by an order of size.
+    fn commits_to_more(&self, text: fn(&Fingerprint) -> &str) -> bool {
+        self.is_risky() && has_grown_tenfold(text(self.old), text(self.new))
     }
 
     /// Its verb seems to be gone only because no word of the new name is known.
@@ -150,7 +152,10 @@ impl Case<'_> {
         match c.dialog {
             Fit::Lacks => self.had_twins() || self.is_risky(),
             _ if entered_one => self.had_twins() || self.is_risky() && !c.anchored(),
-            fit => self.is_risky() && self.differs_untranslated(fit),
+            fit => {
+                self.is_risky() && self.differs_untranslated(fit)
+                    || self.commits_to_more(|print| &print.dialog)
+            }
         }
     }
 
@@ -164,22 +169,4 @@ impl Case<'_> {
         let same_owner = [c.record, c.section].contains(&Fit::Agrees);
         self.had_twins() && self.old.is_field() && c.field_name == Fit::Differs && !same_owner
     }
-}
-
-/// The sum of money in a name such as "Pay $40". It may vary, but not by an order of size.
-fn amount(print: &Fingerprint) -> Option<f64> {
-    let name = Some(&print.name).filter(|name| name.contains(['$', '€', '£', '¥']))?;
-    // Pages differ in which mark is the decimal one, so cents are told by their two digits.
-    let figure = words(name)
-        .into_iter()
-        .find(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
-    let whole = figure
-        .rsplit_once(['.', ','])
-        .filter(|(_, cents)| cents.len() < 3)
-        .map_or(&*figure, |(whole, _)| whole);
-    whole
-        .replace(['.', ','], "")
-        .parse()
-        .ok()
-        .filter(|sum| *sum > 0.0)
 }

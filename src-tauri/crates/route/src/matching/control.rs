@@ -1,8 +1,8 @@
 //! Grades a control that nothing contradicts.
 
-use super::Grade;
 use super::case::Case;
-use super::clues::Fit;
+use super::fit::Fit;
+use super::judgement::Grade;
 use super::place::{depth_change, size_likeness};
 use crate::Family;
 use crate::words::{Wording, is_action, words};

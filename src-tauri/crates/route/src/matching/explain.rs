@@ -1,8 +1,10 @@
 //! Puts a comparison into words.
 
 use super::case::Case;
-use super::clues::Fit;
-use super::{Judgement, Purpose};
+use super::fit::Fit;
+use super::judgement::Judgement;
+use super::lone_row;
+use super::purpose::Purpose;
 use crate::Fingerprint;
 use crate::syntax::quote;
 use crate::words::{Wording, clip};
@@ -85,6 +87,7 @@ fn aspect_of(print: &Fingerprint, aspect: &str) -> String {
             .rev()
             .flat_map(|record| record.keys())
             .map(|key| key.text.as_str())
+            .chain(lone_row::key(print, true))
             .collect::<Vec<_>>()
             .join(", "),
         "column" => print.column.clone(),

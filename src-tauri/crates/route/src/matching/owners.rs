@@ -1,6 +1,6 @@
 //! Whether two elements belong to the same row and the same section.
 
-use super::clues::Fit;
+use super::fit::Fit;
 use crate::words::{compare, same_key};
 use crate::{Cell, Fingerprint, Record};
 

@@ -1,8 +1,9 @@
 //! How alike two elements are, from 0 to 1. A score ranks candidates; it never overrules a contradiction.
 
-use super::Purpose;
-use super::clues::{Clues, Fit, link};
+use super::clues::{Clues, link};
+use super::fit::Fit;
 use super::place::{nearness, path_likeness, size_likeness};
+use super::purpose::Purpose;
 use crate::Fingerprint;
 use crate::words::{Wording, overlap};
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Cell, Heading, Record, Rect};
+use crate::{Cell, Fingerprint, Heading, Record, Rect};
 
 fn button(name: &str) -> Fingerprint {
     Fingerprint {

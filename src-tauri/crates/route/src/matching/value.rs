@@ -1,8 +1,8 @@
 //! Grades a value to be read that nothing contradicts.
 
-use super::Grade;
 use super::case::Case;
-use super::clues::Fit;
+use super::fit::Fit;
+use super::judgement::Grade;
 use super::score::shape;
 use crate::words::compare;
 

@@ -1,7 +1,9 @@
 //! How two names relate.
 
-use super::lexicon::{Term, Weight, terms};
-use super::{digest, each_word, is_figure, words};
+use super::data::meanings::Weight;
+use super::figures::is_figure;
+use super::lexicon::{Term, terms};
+use super::text::{digest, each_word, words};
 
 /// From the closest to the furthest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,0 +1,6 @@
+//! The word lists, and no logic.
+
+pub mod meanings;
+pub mod messages;
+pub mod overlays;
+pub mod pages;
