@@ -22,7 +22,7 @@ import { locatorsOf, textHolders } from "./locators";
 import { markdown } from "./markdown";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
 import { listening, outline } from "./outline";
-import { isSpent, moreControl, restOf, rowTest, scrollOn } from "./pager";
+import { isSpent, pagerCandidates, restOf, rowTest, scrollOn } from "./pager";
 import { meant, menuOptions, partOf, roleAndWords } from "./person";
 import { arm, isBusyWithin, isParsed, listenForComplaints, report } from "./report";
 import { noteShown, revealed } from "./reveal";
@@ -188,10 +188,7 @@ const questions = {
     return list && trackedHandleOf(list);
   },
   list: (handle: number, item: string) => listOf(element(handle), item),
-  moreControl(handle: number, item: string) {
-    const control = moreControl(element(handle), item);
-    return control && trackedHandleOf(control);
-  },
+  pagerCandidates: (handle: number, item: string, level: number) => pagerCandidates(element(handle), item, level),
   inRows(handle: number, item: string, controls: number[]) {
     const isInRow = rowTest(element(handle), item);
     return controls.filter((control) => isInRow(element(control)));

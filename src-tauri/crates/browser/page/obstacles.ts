@@ -16,7 +16,13 @@ export interface Opener extends Button {
   hover: boolean;
   /** The words of the row that it is in. */
   row: string;
+  /** Its markup says that it opens something. Otherwise only its name can. */
+  declared: boolean;
 }
+
+const CLOSED =
+  "[aria-expanded=false],[aria-haspopup=menu],[aria-haspopup=true],[role=tab][aria-selected=false],details:not([open])>summary";
+const MOST_CONTROLS = 1000;
 
 const floats = (element: Element): boolean => isDialog(element) || styleOf(element).position === "fixed";
 
@@ -52,9 +58,9 @@ export function overlays(): Element[] {
   );
 }
 
-function opener(element: Element, hover = false): Opener {
+function opener(element: Element, { hover = false, declared = true } = {}): Opener {
   const row = element.closest("tr,li,[role=row]");
-  return { handle: trackedHandleOf(element), name: nameOf(element), hover, row: row ? plainText(row) : "" };
+  return { handle: trackedHandleOf(element), name: nameOf(element), hover, row: row ? plainText(row) : "", declared };
 }
 
 /** What says, in its markup, that it opens the hidden box around this element. Outermost box first. */
@@ -79,30 +85,25 @@ export function openersOf(element: Element): Opener[] {
     : previous?.querySelectorAll(CONTROLS).length === 1
       ? previous.querySelector(CONTROLS)
       : null;
-  const hovered = parent === document.body ? [] : [opener(beside && isVisible(beside) ? beside : parent, true)];
-  return stated.length > 0
-    ? stated
-    : [...hovered, ...(beside && isVisible(beside) && looksLikeOpener(beside, true) ? [opener(beside)] : [])];
+  const hovered =
+    parent === document.body ? [] : [opener(beside && isVisible(beside) ? beside : parent, { hover: true })];
+  if (stated.length > 0) return stated;
+  if (!beside || !isVisible(beside) || !mayBeClosed(beside)) return hovered;
+  const classes = `${attribute(beside, "class")} ${attribute(parentOf(beside) ?? beside, "class")}`;
+  return [...hovered, opener(beside, { declared: beside.matches(CLOSED) || OPENER_CLASS.test(classes) })];
 }
 
-function looksLikeOpener(control: Element, leniently: boolean): boolean {
+function mayBeClosed(control: Element): boolean {
   if (control.matches("input,select,[role=combobox]") || statesOf(control).expanded) return false;
-  const saysSo = control.matches(
-    "[aria-expanded=false],[aria-haspopup=menu],[aria-haspopup=true],[role=tab][aria-selected=false],details:not([open])>summary",
-  );
-  const isNamedSo = /^(more|more (actions|options)|actions|options|menu|tools|[⋯…⋮☰]|\.\.\.)$|[▾▼⌄]$/i.test(
-    nameOf(control),
-  );
-  const classes = `${attribute(control, "class")} ${attribute(parentOf(control) ?? control, "class")}`;
-  return saysSo || (roleOf(control) === "button" && (isNamedSo || (leniently && OPENER_CLASS.test(classes))));
+  return control.matches(CLOSED) || roleOf(control) === "button";
 }
 
-/** Menus, disclosures and tabs whose contents may not be in the page until they are opened. */
+/** The controls that may open a menu, a disclosure or a tab whose contents are not in the page until then. */
 export function closedThings(): Opener[] {
-  const closed = queryAll("button,summary,[role=tab],[role=button],[aria-expanded]").filter(
-    (control) => looksLikeOpener(control, false) && isVisible(control),
+  const controls = queryAll("button,summary,[role=tab],[role=button],[aria-expanded]").filter(
+    (control) => mayBeClosed(control) && isVisible(control),
   );
-  return closed.slice(0, 200).map((control) => opener(control));
+  return controls.slice(0, MOST_CONTROLS).map((control) => opener(control, { declared: control.matches(CLOSED) }));
 }
 
 /** Boxes that scroll and hold far more height than their rows fill, or that load rows as they are scrolled. */

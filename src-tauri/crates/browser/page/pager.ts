@@ -2,17 +2,13 @@
 
 import { isDisabled, nameOf } from "./aria";
 import { attribute, closest, holds, isVisible, lineage } from "./dom";
+import { trackedHandleOf } from "./handles";
 import { rowsOf } from "./lists";
 import { CURRENT_PAGE_CLASS, DISABLED_CLASS, NEXT_CLASS, NEXT_ICON } from "./markup";
 import { TABLES } from "./tables";
 import { plainText, textOf } from "./text";
 
 const PRESSABLE = "a[href],a[onclick],button,[role=button],[role=link],input[type=button],input[type=submit]";
-const NEXT =
-  /^[\s›»>→‹«<←]*((go to )?(the )?next( page| \d+)?|older( \p{L}+)?|weiter|nächste( seite)?|suivante?|page suivante|siguiente|successiv[ao]|volgende|próxim[ao]|nästa|次へ|下一页)[\s›»>→]*$/iu;
-const MORE =
-  /^(((load|show|view|see) )?(\d+ )?more( (results|items|rows))?|(load|show) (\d+ )?more \p{L}+|mehr (laden|anzeigen)|(voir|afficher|charger) plus|(cargar|ver|mostrar) más)\W*$/iu;
-const MOST_LEVELS = 6;
 
 const classesAround = (element: Element): string =>
   lineage(element)
@@ -82,41 +78,37 @@ export function rowTest(list: Element, item: string): (control: Element) => bool
   };
 }
 
-/** Nothing on the last page. */
-export function moreControl(list: Element, item: string): Element | undefined {
+/** The engine's `PagerCandidate`s in the box that is `level` boxes out from the list. */
+export function pagerCandidates(list: Element, item: string, level: number): object[] {
+  const scope = [...lineage(list), document.body][level];
+  if (!scope) return [];
   const rows = bodyRows(list, item);
   const isFree = (element: Element): boolean => !lineage(element).some((box) => rows.has(box)) && isVisible(element);
-  for (const scope of [
-    ...lineage(list).slice(0, MOST_LEVELS),
-    ...(lineage(list).length < MOST_LEVELS ? [document.body] : []),
-  ]) {
-    const strangers = [...scope.querySelectorAll(TABLES)].filter(
-      (other) => !holds(other, list) && !holds(list, other) && isVisible(other),
-    );
-    // Between two tables, a pager belongs to the one above it.
-    const follows = (a: Element, b: Element): boolean =>
-      (b.compareDocumentPosition(a) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
-    const isOwn = (element: Element): boolean =>
-      isFree(element) &&
-      (strangers.length === 0 ||
-        (follows(element, list) && !strangers.some((other) => follows(other, list) && follows(element, other))));
-    // "Next" on a form's button would send the form.
-    const posts = (control: Element): boolean =>
-      (control as HTMLButtonElement).type === "submit" && (control as HTMLButtonElement).form?.method === "post";
-    const controls = [...scope.querySelectorAll(PRESSABLE)].filter((control) => isOwn(control) && !posts(control));
-    const named = (words: RegExp): Element | undefined => controls.find((control) => words.test(nameOf(control)));
-    const control =
-      controls.find((other) => other.matches("[rel~=next]")) ??
-      named(NEXT) ??
-      followingNumber(scope, isOwn) ??
-      controls.find(leadsToNextPage) ??
-      named(MORE) ??
-      controls.find((other) => NEXT_CLASS.test(attribute(other, "class"))) ??
-      named(/^([›>→]|chevron_right|navigate_next)$/) ??
-      controls.find((other) => nameOf(other) === "" && NEXT_ICON.test(other.innerHTML));
-    if (control) return isSpent(control) ? undefined : control;
-  }
-  return undefined;
+  const strangers = [...scope.querySelectorAll(TABLES)].filter(
+    (other) => !holds(other, list) && !holds(list, other) && isVisible(other),
+  );
+  // Between two tables, a pager belongs to the one above it.
+  const follows = (a: Element, b: Element): boolean =>
+    (b.compareDocumentPosition(a) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+  const isOwn = (element: Element): boolean =>
+    isFree(element) &&
+    (strangers.length === 0 ||
+      (follows(element, list) && !strangers.some((other) => follows(other, list) && follows(element, other))));
+  // "Next" on a form's button would send the form.
+  const posts = (control: Element): boolean =>
+    (control as HTMLButtonElement).type === "submit" && (control as HTMLButtonElement).form?.method === "post";
+  const controls = [...scope.querySelectorAll(PRESSABLE)].filter((control) => isOwn(control) && !posts(control));
+  const following = followingNumber(scope, isOwn);
+  return [...new Set(following ? [...controls, following] : controls)].map((control) => ({
+    handle: trackedHandleOf(control),
+    name: nameOf(control),
+    rel_next: control.matches("[rel~=next]"),
+    next_number: control === following,
+    next_address: leadsToNextPage(control),
+    next_class: NEXT_CLASS.test(attribute(control, "class")),
+    next_icon: nameOf(control) === "" && NEXT_ICON.test(control.innerHTML),
+    spent: isSpent(control),
+  }));
 }
 
 /** The last row goes to the top, so a virtual list keeps it in view and an endless one reaches its end. */

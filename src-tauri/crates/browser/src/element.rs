@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use waymark_route::check::Arrival;
 use waymark_route::view::NodeId;
+use waymark_route::words::says_menu;
 use waymark_route::{Rect, Wiring};
 
 use crate::{Document, Result};
@@ -56,6 +57,14 @@ pub struct Opener {
     pub hover: bool,
     /// The words of the row that it is in.
     pub row: String,
+    /// Its markup says that it opens something.
+    pub declared: bool,
+}
+
+impl Opener {
+    pub(crate) fn may_open(&self) -> bool {
+        self.declared || says_menu(&self.name)
+    }
 }
 
 /// Who listens for a control's events.
@@ -184,7 +193,8 @@ impl Element {
 
     /// The controls that say that they would show this hidden element.
     pub async fn openers(&self) -> Result<Vec<Opener>> {
-        self.ask("openersOf", Value::Null).await
+        let near: Vec<Opener> = self.ask("openersOf", Value::Null).await?;
+        Ok(near.into_iter().filter(Opener::may_open).collect())
     }
 
     /// The page script cannot see the page's listeners, so the debugger is asked.

@@ -340,7 +340,8 @@ impl Document {
 
     /// Menus, disclosures and tabs that are closed.
     pub async fn closed_things(&self) -> Result<Vec<Opener>> {
-        self.ask("closedThings", Value::Null).await
+        let controls: Vec<Opener> = self.ask("closedThings", Value::Null).await?;
+        Ok(controls.into_iter().filter(Opener::may_open).collect())
     }
 
     /// Scrolls each list on, or back to its top. Returns whether any moved, and whether that drew new rows.

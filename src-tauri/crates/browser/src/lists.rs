@@ -1,9 +1,13 @@
 //! The page's tables and lists of cards.
 
 use serde_json::{Value, json};
+use waymark_route::matching::{PagerCandidate, nominate_pager};
 use waymark_route::rows::{List, Shape};
 
 use crate::{BrowserError, Document, Element, Result, Window};
+
+/// A control that is further out from a list than this is not its pager.
+const MOST_BOXES: usize = 6;
 
 impl Window {
     /// The lists that may be the learned one, in any frame, each with its first rows only.
@@ -33,16 +37,10 @@ impl Window {
 
 /// `item` is `Shape::item`.
 impl Element {
-    async fn ask_for_element(&self, question: &str, more: Value) -> Result<Option<Element>> {
-        Ok(self
-            .ask::<Option<u32>>(question, more)
-            .await?
-            .map(|handle| self.document.element(handle)))
-    }
-
     /// The list that it is, lies in or holds.
     pub async fn list_around(&self) -> Result<Option<Element>> {
-        self.ask_for_element("listAt", Value::Null).await
+        let handle: Option<u32> = self.ask("listAt", Value::Null).await?;
+        Ok(handle.map(|handle| self.document.element(handle)))
     }
 
     pub async fn list(&self, item: &str) -> Result<List> {
@@ -51,7 +49,14 @@ impl Element {
 
     /// The control that brings this list's further rows, if it has any.
     pub async fn more_control(&self, item: &str) -> Result<Option<Element>> {
-        self.ask_for_element("moreControl", json!([item])).await
+        for level in 0..MOST_BOXES {
+            let controls: Vec<PagerCandidate> =
+                self.ask("pagerCandidates", json!([item, level])).await?;
+            if let Some(control) = nominate_pager(&controls) {
+                return Ok((!control.spent).then(|| self.document.element(control.handle)));
+            }
+        }
+        Ok(None)
     }
 
     /// Those of `controls` that belong to none of this list's rows.

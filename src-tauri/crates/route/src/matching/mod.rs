@@ -15,6 +15,7 @@ mod judgement;
 mod lone_row;
 mod names;
 mod owners;
+mod pager;
 mod place;
 mod purpose;
 mod score;
@@ -24,6 +25,7 @@ mod value;
 pub use choice::{Choice, Ranked, choose};
 pub use judge::judge;
 pub use judgement::{Grade, Judgement};
+pub use pager::{PagerCandidate, nominate_pager};
 pub use purpose::Purpose;
 
 #[cfg(test)]

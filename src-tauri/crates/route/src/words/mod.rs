@@ -3,6 +3,7 @@
 //! Words may stop a run, or nominate. They never let a run go on by themselves.
 
 mod compare;
+mod controls;
 mod data;
 mod figures;
 mod lexicon;
@@ -13,6 +14,7 @@ mod text;
 mod tone;
 
 pub use compare::{Wording, compare, overlap};
+pub use controls::*;
 pub use figures::*;
 pub use lexicon::{is_action, is_deed, is_risky, is_understood, looks_english};
 pub use overlays::*;

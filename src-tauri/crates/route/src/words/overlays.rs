@@ -34,9 +34,7 @@ pub fn accepts(name: &str) -> bool {
 
 /// Whether a button of this name only says that a tip has been read.
 pub fn acknowledges(name: &str) -> bool {
-    ACKNOWLEDGEMENTS
-        .after(name)
-        .is_some_and(|rest| rest.is_empty())
+    ACKNOWLEDGEMENTS.include(name)
 }
 
 fn commits(name: &str) -> bool {

@@ -35,6 +35,11 @@ impl Phrases {
         })
     }
 
+    /// Whether the whole text is one of them.
+    pub fn include(&self, text: &str) -> bool {
+        self.all().contains(&words(text))
+    }
+
     /// The rest of the text's words, if it begins with one of them.
     pub fn after(&self, text: &str) -> Option<Vec<String>> {
         let said = words(text);

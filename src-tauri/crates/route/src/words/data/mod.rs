@@ -1,5 +1,6 @@
 //! The word lists, and no logic.
 
+pub mod controls;
 pub mod meanings;
 pub mod messages;
 pub mod overlays;
