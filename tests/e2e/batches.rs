@@ -9,14 +9,14 @@ use crate::support::{Answer, Stage, Task, Waymark, assert_reply, until};
 const FORM: &str = r#"<label>Name <input id=name></label>
 <button onclick="post($('#name').value, '/api/save?' + $('#name').value).then(answer => say(answer.ok ? 'Saved' : ''))">Save</button>"#;
 
-struct Desk {
+struct Office {
     waymark: Waymark,
     stage: Stage,
     task: Task,
     file: String,
 }
 
-impl Desk {
+impl Office {
     async fn learned(page: &str, steps: &str) -> Self {
         let (waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
         let mut task = waymark.task(&stage);
@@ -68,130 +68,130 @@ fn assert_said((code, text): (i32, String), expected_code: i32, words: &str) {
 
 #[tokio::test]
 async fn each_row_is_entered_once_however_often_the_file_is_run() {
-    let desk = Desk::entering().await;
-    desk.write("a b c c d");
+    let office = Office::entering().await;
+    office.write("a b c c d");
     assert_said(
-        desk.run(&["--dry-run"]).await,
+        office.run(&["--dry-run"]).await,
         0,
         "5 of 5 rows passed the dry run",
     );
-    let single = desk
+    let single = office
         .waymark
         .said(&["run", "do the job", "--input", "name=x", "--dry-run"])
         .await;
     assert_said(single, 0, "ok: the dry run stopped before step 2 of 2");
-    assert_eq!(desk.entered(), "");
+    assert_eq!(office.entered(), "");
 
-    assert_said(desk.run(&[]).await, 0, "5 of 5 rows done");
-    assert_said(desk.run(&[]).await, 0, "5 of them had been done before");
-    assert_eq!(desk.entered(), "a b c c d");
+    assert_said(office.run(&[]).await, 0, "5 of 5 rows done");
+    assert_said(office.run(&[]).await, 0, "5 of them had been done before");
+    assert_eq!(office.entered(), "a b c c d");
 
-    desk.write("e a b c c d");
-    assert_said(desk.run(&[]).await, 2, "has sent 5 of them already");
-    assert_said(desk.run(&["--resume"]).await, 0, "6 of 6 rows done");
-    assert_eq!(desk.entered(), "e");
-    desk.write("a");
+    office.write("e a b c c d");
+    assert_said(office.run(&[]).await, 2, "has sent 5 of them already");
+    assert_said(office.run(&["--resume"]).await, 0, "6 of 6 rows done");
+    assert_eq!(office.entered(), "e");
+    office.write("a");
     assert_said(
-        desk.waymark.said(&["batch", "resume", "2"]).await,
+        office.waymark.said(&["batch", "resume", "2"]).await,
         2,
         "has changed since batch 2",
     );
-    assert_said(desk.run(&["--resume"]).await, 0, "1 of 1 rows done");
-    desk.write("a e");
+    assert_said(office.run(&["--resume"]).await, 0, "1 of 1 rows done");
+    office.write("a e");
     assert_said(
-        desk.run(&["--resume"]).await,
+        office.run(&["--resume"]).await,
         0,
         "2 of them had been done before",
     );
-    assert_said(desk.run(&["--restart"]).await, 0, "2 of 2 rows done");
-    assert_eq!(desk.entered(), "a e");
+    assert_said(office.run(&["--restart"]).await, 0, "2 of 2 rows done");
+    assert_eq!(office.entered(), "a e");
 
-    desk.write("f g,h");
+    office.write("f g,h");
     assert_said(
-        desk.run(&[]).await,
+        office.run(&[]).await,
         2,
         "row 3 has \"h\" to the right of the header",
     );
-    assert_eq!(desk.entered(), "");
+    assert_eq!(office.entered(), "");
 }
 
 #[cfg(unix)]
 #[tokio::test]
 async fn a_killed_batch_resumes_and_lists_the_row_that_was_on_its_way() {
-    let mut desk = Desk::entering().await;
-    desk.write("a b c d e f");
-    desk.stage.set(
+    let mut office = Office::entering().await;
+    office.write("a b c d e f");
+    office.stage.set(
         "/api/save?c",
         Answer {
             delay: Duration::from_secs(25),
             ..Answer::status(200, "")
         },
     );
-    let mut caller = desk
+    let mut caller = office
         .waymark
-        .spawn(&["run", "do the job", "--each", &desk.file]);
+        .spawn(&["run", "do the job", "--each", &office.file]);
     let mut entered = Vec::new();
     until(async || {
-        entered.extend(desk.stage.take_effects());
+        entered.extend(office.stage.take_effects());
         entered.contains(&"c".to_owned())
     })
     .await;
     caller.kill().unwrap();
     caller.wait().unwrap();
-    desk.waymark.crash().await;
+    office.waymark.crash().await;
 
-    assert_said(desk.run(&[]).await, 1, "5 of 6 rows done, 1 unknown");
-    entered.extend(desk.stage.take_effects());
+    assert_said(office.run(&[]).await, 1, "5 of 6 rows done, 1 unknown");
+    entered.extend(office.stage.take_effects());
     entered.sort();
     assert_eq!(entered.concat(), "abcdef");
-    assert_said(desk.run(&[]).await, 1, "row 4 (\"c\") is unknown");
+    assert_said(office.run(&[]).await, 1, "row 4 (\"c\") is unknown");
     // The row's doubt is its own.
     assert_said(
-        desk.waymark
+        office.waymark
             .said(&["run", "do the job", "--input", "name=x"])
             .await,
         0,
         "done",
     );
 
-    desk.stage.set("/api/save?c", "");
+    office.stage.set("/api/save?c", "");
     assert_said(
-        desk.waymark
+        office.waymark
             .said(&["batch", "mark", "1", "todo", "2"])
             .await,
         2,
         "no row 2 that failed",
     );
     assert_said(
-        desk.waymark
+        office.waymark
             .said(&["batch", "mark", "1", "todo", "4"])
             .await,
         0,
         "Marked 1 row",
     );
     assert_said(
-        desk.waymark.said(&["batch", "resume", "1"]).await,
+        office.waymark.said(&["batch", "resume", "1"]).await,
         0,
         "6 of 6 rows done",
     );
-    assert_eq!(desk.entered(), "c x");
+    assert_eq!(office.entered(), "c x");
 }
 
 #[tokio::test]
 async fn a_site_that_is_down_ends_the_batch_and_its_rows_are_tried_again() {
-    let desk = Desk::entering().await;
-    desk.write("a b c d e f g");
-    desk.stage.set("/", Answer::status(503, "Back soon"));
+    let office = Office::entering().await;
+    office.write("a b c d e f g");
+    office.stage.set("/", Answer::status(503, "Back soon"));
     assert_said(
-        desk.run(&[]).await,
+        office.run(&[]).await,
         1,
         "stopped: batch 1: 0 of 7 rows done, 5 failed, 2 to do",
     );
-    desk.stage.set("/", FORM);
-    desk.stage.set("/api/save?b", Answer::status(500, ""));
-    desk.run(&[]).await;
-    assert_eq!(desk.entered(), "a b c d e f g");
-    let batch = desk.waymark.client.get_batch(Id { id: 1 }).await.unwrap();
+    office.stage.set("/", FORM);
+    office.stage.set("/api/save?b", Answer::status(500, ""));
+    office.run(&[]).await;
+    assert_eq!(office.entered(), "a b c d e f g");
+    let batch = office.waymark.client.get_batch(Id { id: 1 }).await.unwrap();
     assert_eq!(
         (batch.summary.state, batch.summary.done, batch.rows[1].state),
         (BatchState::Broken, 6, RowState::Unknown)
@@ -201,21 +201,21 @@ async fn a_site_that_is_down_ends_the_batch_and_its_rows_are_tried_again() {
 #[tokio::test]
 async fn what_rows_read_comes_as_csv_and_to_an_agent_as_json() {
     let page = "<label>Name <input oninput=\"$('#echo').textContent = this.value\"></label><dl><dt>Echo<dd id=echo>none</dl>";
-    let desk = Desk::learned(
+    let office = Office::learned(
         page,
         "fill textbox \"Name\" \"{{name}}\"\nread css=#echo as echo",
     )
     .await;
-    desk.write("Åsa =Bo");
+    office.write("Åsa =Bo");
     assert_said(
-        desk.run(&["--csv"]).await,
+        office.run(&["--csv"]).await,
         0,
         "row,status,cause,name,echo\n2,done,,Åsa,Åsa\n3,done,,'=Bo,'=Bo\n",
     );
-    assert_said(desk.run(&["--csv", &desk.file]).await, 2, "holds the rows");
-    let saved = desk.file.replace("rows", "echo");
+    assert_said(office.run(&["--csv", &office.file]).await, 2, "holds the rows");
+    let saved = office.file.replace("rows", "echo");
     assert_said(
-        desk.waymark
+        office.waymark
             .said(&["run", "do the job", "--input", "name=Cy", "--csv", &saved])
             .await,
         0,
@@ -226,9 +226,9 @@ async fn what_rows_read_comes_as_csv_and_to_an_agent_as_json() {
         "\u{feff}echo\nCy\n"
     );
 
-    let mut agent = desk.task.clone();
+    let mut agent = office.task.clone();
     agent.call = Call {
-        each: Some(desk.file.clone()),
+        each: Some(office.file.clone()),
         origin: Origin::Agent,
         ..agent.call
     };
@@ -240,7 +240,7 @@ async fn what_rows_read_comes_as_csv_and_to_an_agent_as_json() {
         &["batch 2", "still going"],
     );
     until(async || {
-        desk.waymark
+        office.waymark
             .client
             .get_batch(Id { id: 2 })
             .await
@@ -262,31 +262,31 @@ async fn what_rows_read_comes_as_csv_and_to_an_agent_as_json() {
 
 #[tokio::test]
 async fn rows_are_typed_before_they_run_and_a_called_route_counts_as_a_change() {
-    let desk = Desk::entering().await;
-    let mut outer = desk.task.clone();
+    let office = Office::entering().await;
+    let mut outer = office.task.clone();
     outer.call.task = "enter a number".into();
     outer.call.inputs.insert("name".into(), "41".into());
     let steps = "input name number\ninput mark text default \"no\"\ncall do-the-job with name \"{{mark}}{{name}}\"";
     assert_reply(&outer.learn(steps).await, Status::Saved, &[]);
-    desk.entered();
-    let arguments = ["run", "enter a number", "--each", &desk.file];
-    desk.write("1 two 3");
+    office.entered();
+    let arguments = ["run", "enter a number", "--each", &office.file];
+    office.write("1 two 3");
     assert_said(
-        desk.waymark.said(&arguments).await,
+        office.waymark.said(&arguments).await,
         2,
         "row 3: the input name takes a number",
     );
-    desk.write("1 002");
+    office.write("1 002");
     assert_said(
-        desk.waymark
+        office.waymark
             .said(&[&arguments[..], &["--dry-run"]].concat())
             .await,
         0,
         "2 of 2 rows passed the dry run",
     );
-    assert_eq!(desk.entered(), "");
+    assert_eq!(office.entered(), "");
     for _ in 0..2 {
-        assert_said(desk.waymark.said(&arguments).await, 0, "2 of 2 rows done");
+        assert_said(office.waymark.said(&arguments).await, 0, "2 of 2 rows done");
     }
-    assert_eq!(desk.entered(), "no002 no1");
+    assert_eq!(office.entered(), "no002 no1");
 }

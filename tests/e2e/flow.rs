@@ -187,7 +187,7 @@ async fn a_block_runs_only_if_its_target_is_there() {
 }
 
 #[tokio::test]
-async fn one_repair_of_a_called_route_mends_its_callers_and_a_cycle_is_refused() {
+async fn one_repair_of_a_called_route_serves_its_callers_and_a_cycle_is_refused() {
     let finder = |button| {
         format!(
             "<h1>Find</h1><label>Name <input id=n></label>{button}<p>Code: <b id=code>none</b></p><script>const find = () => get('/api/find').then(() => code.textContent = n.value + '-7')</script>"

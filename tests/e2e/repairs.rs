@@ -157,8 +157,11 @@ async fn steps_are_inserted_and_dropped() {
         Status::Broken,
         &["step 5 of 6", "Delta"],
     );
-    assert_reply(&task.send("drop").await, Status::Done, &[]);
-    assert_eq!(stage.take_effects(), ["Alpha", "Beta", "Gamma", "Omega"]);
+    assert_reply(
+        &task.send("drop").await,
+        Status::Waiting,
+        &["waymark approve 2"],
+    );
     for repair in pending(&waymark).await.iter().rev() {
         waymark
             .client
@@ -166,20 +169,21 @@ async fn steps_are_inserted_and_dropped() {
             .await
             .unwrap();
     }
-    assert_eq!(task.replay().await.text, "done");
-    assert_eq!(stage.take_effects(), ["Alpha", "Beta", "Gamma", "Omega"]);
+    // The first call takes the waiting run further, and the second is a run of its own.
+    for _ in 0..2 {
+        assert_reply(&task.replay().await, Status::Done, &[]);
+        assert_eq!(stage.take_effects(), ["Alpha", "Beta", "Gamma", "Omega"]);
+    }
 }
 
 #[tokio::test]
-async fn a_dropped_write_is_not_left_out_again_until_that_is_approved() {
+async fn a_dropped_write_is_not_left_out_until_that_is_approved() {
     let (waymark, stage, task) = taught(&["Alpha", "Beta", "Gamma", "Omega"]).await;
     stage.set("/", buttons(&["Beta", "Gamma", "Omega"]));
     assert_reply(&task.replay().await, Status::Broken, &["step 1 of 4"]);
-    assert_reply(&task.send("drop").await, Status::Done, &[]);
-    assert_eq!(stage.take_effects(), ["Beta", "Gamma", "Omega"]);
-
-    let unapproved = task.replay().await;
-    assert_ne!(unapproved.status, Status::Done, "{}", unapproved.text);
+    for reply in [task.send("drop").await, task.replay().await] {
+        assert_reply(&reply, Status::Waiting, &["waymark approve 1"]);
+    }
     assert_eq!(stage.take_effects(), [""; 0]);
 
     let id = pending(&waymark).await[0].id;

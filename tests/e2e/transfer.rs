@@ -213,7 +213,7 @@ async fn a_first_run_approves_no_repair_and_a_dry_one_sends_nothing() {
     let dry_run =
         tokio::task::block_in_place(|| waymark.command(&["run", "do the job", "--dry-run"]));
     assert!(
-        String::from_utf8_lossy(&dry_run.stdout).contains("stopped before step 2"),
+        String::from_utf8_lossy(&dry_run.stdout).contains("stopped before step 1"),
         "{dry_run:?}"
     );
 

@@ -18,6 +18,8 @@ pub async fn play(
 ) -> Vec<String> {
     let (stage, first) = (Stage::showing("").await, &lesson.days[0]);
     let mut task = waymark.task(&stage);
+    // A later lesson may get the same port, and must not meet this one's route.
+    task.call.task.clone_from(&first.name);
     first.pages().for_each(|(path, page)| stage.set(path, page));
     task.call.inputs.clone_from(&first.inputs);
     let taught = task.learn(&lesson.steps).await;

@@ -6,7 +6,7 @@ use crate::support::{Stage, Waymark};
 
 const PASSWORDS: [&str; 2] = ["correct horse+91", "battery&staple-92"];
 /// It says all that it knows, wherever it can.
-const LEAKY_DESK: &str = "<body style='background: #00f'><h1>Desk</h1><p id=all></p><script>
+const LEAKY_DESK: &str = "<body style='background: #00f'><h1>Office</h1><p id=all></p><script>
     const all = [sessionStorage.word, document.cookie, localStorage.token].join(' ');
     $('#all').textContent = all; console.log('knows', all); console.error(JSON.stringify({authorization: 'Basic ' + btoa(all)}));
     fetch('/api/noise?' + new URLSearchParams({all}), {headers: {Authorization: 'Bearer header-' + 9393 * 1000}})</script>";
@@ -17,13 +17,13 @@ async fn no_route_file_report_or_trace_holds_a_secret() {
         Stage::showing(SIGN_IN.replace("post(", "post(sessionStorage.word = ")).await,
         Project::new(),
     );
-    stage.set("/desk", LEAKY_DESK);
+    stage.set("/office", LEAKY_DESK);
     for (name, password) in ["a.route", "b.route"].into_iter().zip(PASSWORDS) {
         project.write(
             name,
             &stage,
             "",
-            &format!("fill \"Password\" \"{password}\"\nclick button \"Sign in\"\nexpect \"Desk\""),
+            &format!("fill \"Password\" \"{password}\"\nclick button \"Sign in\"\nexpect \"Office\""),
         );
     }
     let first = project

@@ -16,7 +16,7 @@ const SHOP: &str = "<h1>Shop</h1><label>Item <input id=item></label>
     <button id=add onclick=\"act(item.value, 'Item added')\">Add to basket</button>";
 const SIGN_IN: &str = "<h1>Sign in</h1><label>Password <input id=word type=password></label>
     <button onclick=\"post(word.value).then(() => {
-        document.cookie = 'session=cookie-' + 4242 * 1000; localStorage.token = 'token-' + 7171 * 1000; location = '/desk'
+        document.cookie = 'session=cookie-' + 4242 * 1000; localStorage.token = 'token-' + 7171 * 1000; location = '/office'
     })\">Sign in</button>";
 
 /// A folder of tests, and a home in which no engine has run.

@@ -66,7 +66,7 @@ async fn a_green_suite_is_one_line_and_a_failure_a_few() {
 #[tokio::test]
 async fn each_test_starts_with_the_shared_sign_in_and_nothing_of_another() {
     let (stage, project) = (Stage::showing(SIGN_IN).await, Project::new());
-    let desk = "<h1>Desk</h1><p id=had></p><script>had.textContent = `${document.cookie} ${localStorage.token} ${localStorage.visit} end`;
+    let office = "<h1>Office</h1><p id=had></p><script>had.textContent = `${document.cookie} ${localStorage.token} ${localStorage.visit} end`;
         document.cookie = 'visit=1'; localStorage.visit = 1; if (location.search) localStorage.clear()</script>";
 
     project.write(
@@ -75,8 +75,8 @@ async fn each_test_starts_with_the_shared_sign_in_and_nothing_of_another() {
         "",
         "fill \"Password\" \"open-sesame\"\nclick button \"Sign in\"",
     );
-    stage.set("/desk", "<h1>Desk</h1>");
-    stage.set("/work", desk);
+    stage.set("/office", "<h1>Office</h1>");
+    stage.set("/work", office);
     let fresh = "expect \"session=cookie-4242000 token-7171000 undefined end\"";
     project.write("a.route", &stage, "work", fresh);
     project.write(

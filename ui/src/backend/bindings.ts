@@ -512,7 +512,15 @@ heading: string,
 /**
  * The tag and class of its cards. Empty for a table.
  */
-item: string, };
+item: string,
+/**
+ * A page with fewer rows than this is the last. 0 if that is not known.
+ */
+full_page: number,
+/**
+ * Its pager stays on offer at the list's end.
+ */
+pager_idles: boolean, };
 
 /**
  * What a step wants of a list.
@@ -552,6 +560,19 @@ export type Login = { url: string, profile: string | null,
  * The client's variables that name its screen, such as `DISPLAY`.
  */
 display: { [key in string]: string }, };
+
+/**
+ * A person's word on the rows of a route's loop that are unknown.
+ */
+export type MarkRows = { route: string,
+/**
+ * Needed only if a key is unknown in several profiles.
+ */
+profile: string | null, keys: Array<string>,
+/**
+ * The site has them. Otherwise the next run does them.
+ */
+done: boolean, };
 
 export type Navigate = { screen: number, to: Navigation, };
 
@@ -1316,6 +1337,7 @@ export interface Operations {
   set_sign_in_route: { params: SetSignInRoute; answer: null };
   login: { params: Login; answer: null };
   forget_rows: { params: RouteRef; answer: number };
+  mark_rows: { params: MarkRows; answer: null };
   list_screens: { params: Nothing; answer: Array<Screen> };
   open_screen: { params: OpenScreen; answer: Screen };
   close_screen: { params: Id; answer: null };

@@ -150,7 +150,7 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
               {" "}
               <div className="flex gap-4">
                 <Checkbox
-                  title="It cannot be taken back, so it is never healed unasked or sent twice."
+                  title="It cannot be taken back, so it is never healed without approval or sent twice."
                   checked={step.risky}
                   onChange={(risky) => onChange({ risky })}
                 >

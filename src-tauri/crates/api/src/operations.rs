@@ -155,6 +155,7 @@ operations! {
         login(Login) -> ();
         /// Lets the route's loops take every row as new again. It answers how many rows they had done.
         forget_rows(RouteRef) -> u32;
+        mark_rows(MarkRows) -> ();
 
         /// Oldest first.
         list_screens(Nothing) -> Vec<Screen>;

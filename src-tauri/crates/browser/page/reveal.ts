@@ -17,11 +17,11 @@ const SLOWEST_MENU_MS = 800;
 
 /** Whether each element could be seen. One that is missing was not in the page. */
 let wasShown: WeakMap<Element, boolean> | undefined;
-let trail: Visit[] = [];
+let visits: Visit[] = [];
 
 function noteVisit(event: Event): void {
   const element = event.composedPath()[0];
-  if (element instanceof Element) trail = [...trail.slice(-MOST_VISITS), { element, at: Date.now() }];
+  if (element instanceof Element) visits = [...visits.slice(-MOST_VISITS), { element, at: Date.now() }];
 }
 
 export function noteShown(): void {
@@ -30,7 +30,7 @@ export function noteShown(): void {
     element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) ||
     (element.childElementCount > 0 && getComputedStyle(element).display === "contents");
   wasShown = all.length > MOST_ELEMENTS ? undefined : new WeakMap(all.map((element) => [element, shows(element)]));
-  trail = trail.slice(-1);
+  visits = visits.slice(-1);
   addEventListener("pointerover", noteVisit, true);
 }
 
@@ -38,8 +38,8 @@ const floats = (box: Element): boolean => ["absolute", "fixed"].includes(styleOf
 
 /** What the pointer was on when the box appeared: something beside it, or a control that made it be drawn. */
 function hoveredFor(box: Element, wasHidden: boolean): Element | undefined {
-  const entered = trail.findLastIndex((visit) => !holds(box, visit.element));
-  const before = trail.slice(0, entered + 1).filter(({ element }) => element.isConnected && !holds(box, element));
+  const entered = visits.findLastIndex((visit) => !holds(box, visit.element));
+  const before = visits.slice(0, entered + 1).filter(({ element }) => element.isConnected && !holds(box, element));
   const parent = parentOf(box);
   const isInRow = closest(parent, "tr,li,[role=row]") !== undefined;
   const home = (floats(box) ? undefined : closest(parent, "tr,li,[role=row]")) ?? parent;
@@ -48,7 +48,7 @@ function hoveredFor(box: Element, wasHidden: boolean): Element | undefined {
     const hovered = beside.map((element) => closest(element, CONTROLS)).findLast((it) => it && holds(home, it));
     if (beside.length > 0 && (wasHidden || hovered)) return hovered ?? beside.at(-1);
   }
-  const drawnAt = changesSince(trail[0]?.at ?? Date.now()).find(
+  const drawnAt = changesSince(visits[0]?.at ?? Date.now()).find(
     (change) => change.target === box || change.added.some((node) => holds(node, box)),
   )?.at;
   const cause = before.findLast(({ at }) => drawnAt !== undefined && at <= drawnAt && drawnAt - at < SLOWEST_MENU_MS);

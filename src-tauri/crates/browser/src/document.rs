@@ -162,7 +162,7 @@ impl Document {
         answer
     }
 
-    async fn own_object(&self) -> Result<String> {
+    pub(crate) async fn own_object(&self) -> Result<String> {
         let params =
             json!({"expression": "document", "uniqueContextId": self.world.unique_context});
         self.world

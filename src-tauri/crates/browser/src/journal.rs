@@ -88,7 +88,7 @@ pub struct Record {
     pub questions: Questions,
     pub held: Option<(Session, Held)>,
     /// The tab that is sending pictures.
-    pub filmed: Option<Session>,
+    pub casting: Option<Session>,
     /// When a tab last asked for another page, which is some time before its request leaves.
     pub asked_to_leave_at: f64,
     /// These four are of the last action only.

@@ -33,6 +33,7 @@ mod remote;
 mod remote_input;
 mod screencast;
 mod still;
+mod timers;
 mod window;
 
 pub use authentication::Login;
@@ -54,4 +55,5 @@ pub use person::{MenuOption, Part, Revealed};
 pub use pointer::{Aim, AimFor, Landing, Point, Press};
 pub use remote_input::{Mouse, Stroke};
 pub use still::Still;
+pub use timers::Timers;
 pub use window::Window;

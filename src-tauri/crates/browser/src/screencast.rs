@@ -30,28 +30,28 @@ pub(crate) fn note_frame(journal: &Journal, session: &Session, params: &RawValue
     if journal
         .record
         .lock()
-        .filmed
+        .casting
         .as_ref()
-        .is_some_and(|filmed| filmed.id == session.id)
+        .is_some_and(|casting| casting.id == session.id)
     {
         journal.still.send_replace(Some(Still::new(&frame.data)));
     }
 }
 
 impl Window {
-    /// Films the current tab, if that is not being done already.
-    pub fn film(&self) -> Result<watch::Receiver<Option<Still>>> {
+    /// Starts a screencast of the current tab, if that is not being done already.
+    pub fn screencast(&self) -> Result<watch::Receiver<Option<Still>>> {
         let session = self.session()?;
         if self
             .journal
             .record
             .lock()
-            .filmed
+            .casting
             .as_ref()
-            .is_none_or(|filmed| filmed.id != session.id)
+            .is_none_or(|casting| casting.id != session.id)
         {
-            self.stop_filming();
-            self.journal.record.lock().filmed = Some(session.clone());
+            self.stop_screencast();
+            self.journal.record.lock().casting = Some(session.clone());
             let (width, height) = VIEWPORT;
             let format = json!({"format": "jpeg", "quality": QUALITY, "maxWidth": width, "maxHeight": height});
             let (started, window) = (
@@ -65,22 +65,22 @@ impl Window {
                         .journal
                         .record
                         .lock()
-                        .filmed
-                        .take_if(|filmed| filmed.id == session.id);
+                        .casting
+                        .take_if(|casting| casting.id == session.id);
                 }
             });
         }
         Ok(self.journal.still.subscribe())
     }
 
-    pub fn stop_filming(&self) {
-        if let Some(session) = self.journal.record.lock().filmed.take() {
+    pub fn stop_screencast(&self) {
+        if let Some(session) = self.journal.record.lock().casting.take() {
             session.post("Page.stopScreencast", json!({}));
         }
         self.journal.still.send_replace(None);
     }
 
-    /// What the tab shows, if it is being filmed.
+    /// What the tab shows, if it is in a screencast.
     pub fn newest_still(&self) -> Option<Still> {
         self.journal.still.borrow().clone()
     }

@@ -1,4 +1,4 @@
-//! One picture of a tab that is being filmed.
+//! One picture of a tab that is in a screencast.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -120,6 +120,17 @@ pub enum ClientCommand {
     Sites,
     /// Let a route's loops take every row as new again
     Forget { route: String },
+    /// Say what became of a loop's rows that are unknown
+    Mark {
+        route: String,
+        outcome: crate::chore_arguments::Outcome,
+        /// The rows' keys, as the run named them
+        #[arg(required = true)]
+        keys: Vec<String>,
+        /// The profile that ran them, if several did
+        #[arg(long)]
+        profile: Option<String>,
+    },
     /// Watch a route being learned, healed, repaired and refused on a built-in site
     Demo,
     /// Check the home, the engine, the database, the key and the browser

@@ -70,7 +70,7 @@ pub enum BatchCommand {
 pub enum Outcome {
     /// The site has them
     Done,
-    /// It has not, so resuming runs them
+    /// It has not, so they are run again
     Todo,
 }
 

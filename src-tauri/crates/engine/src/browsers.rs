@@ -11,7 +11,8 @@ use tokio::sync::OnceCell;
 use waymark_browser::{Browser, BrowserError, Launch, Login, Window, find_browser};
 
 use crate::Shared;
-use crate::driver::{Environment, Failure, Outcome, Trouble, Vault};
+use crate::failure::{Failure, Outcome};
+use crate::secrets::{Environment, Vault};
 
 const BASIC_AUTH: &str = "basic_auth";
 
@@ -94,9 +95,9 @@ impl Browsers {
     async fn try_open(&self, profile: &str, display: Option<Display>) -> Result<Window, OpenError> {
         let (cell, dead) = {
             let mut slots = self.slots.lock();
-            let slots = slots.as_mut().ok_or_else(|| {
-                OpenError::Other(Failure::new(Trouble::Cancelled, "the engine is ending"))
-            })?;
+            let slots = slots
+                .as_mut()
+                .ok_or_else(|| OpenError::Other(Failure::cancelled()))?;
             let is_dead = slots
                 .get(profile)
                 .and_then(|slot| slot.browser.get())

@@ -13,12 +13,12 @@ use crate::batches::{Batches, report};
 use crate::jobs::{Jobs, check_calls};
 use crate::live::Live;
 use crate::schedules::{self, BeforeRun, Schedules};
-use crate::transfer::{self, Arrival};
+use crate::transfer::{self, ImportedFile};
 use crate::{Shared, catalogue, diagnosis, traces};
 
 pub struct Engine {
     shared: Arc<Shared>,
-    jobs: Jobs,
+    jobs: Arc<Jobs>,
     live: Live,
     batches: Batches,
     schedules: Arc<Schedules>,
@@ -32,9 +32,9 @@ impl Engine {
         let stopping = CancellationToken::new();
         Self {
             shared,
-            live: Live::new(jobs.desk.clone()),
-            batches: Batches::new(jobs.desk.clone(), stopping.clone()),
-            schedules: Arc::new(Schedules::new(jobs.desk.clone())),
+            live: Live::new(jobs.clone()),
+            batches: Batches::new(jobs.clone(), stopping.clone()),
+            schedules: Arc::new(Schedules::new(jobs.clone())),
             jobs,
             calls: RecentCalls::default(),
             stopping,
@@ -83,7 +83,7 @@ impl Engine {
         Ok(())
     }
 
-    fn jobs(&self) -> Result<&Jobs> {
+    fn jobs(&self) -> Result<&Arc<Jobs>> {
         self.refuse_while_ending().map(|()| &self.jobs)
     }
 
@@ -92,14 +92,14 @@ impl Engine {
     }
 
     /// Reading a file may need the keyring.
-    async fn with_arrival<T: Send + 'static>(
+    async fn with_file<T: Send + 'static>(
         &self,
         import: ImportRoute,
-        work: impl FnOnce(Arrival, &Store) -> Result<T> + Send + 'static,
+        work: impl FnOnce(ImportedFile, &Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let settings = self.shared.settings.clone();
         let read = move |store: &Store| {
-            Ok(Arrival::read(store, &settings, &import).and_then(|read| work(read, store)))
+            Ok(ImportedFile::read(store, &settings, &import).and_then(|read| work(read, store)))
         };
         self.shared.slowly(read).await?
     }
@@ -148,11 +148,11 @@ impl Api for Engine {
     }
 
     async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
-        self.jobs()?.start_run(start).await
+        self.jobs()?.start_run(start)
     }
 
     async fn control_run(&self, control: ControlRun) -> Result<()> {
-        self.jobs()?.control_run(control).await
+        self.jobs()?.control_run(control)
     }
 
     async fn list_runs(&self, filter: ListRuns) -> Result<Vec<RunSummary>> {
@@ -287,19 +287,19 @@ impl Api for Engine {
     }
 
     async fn preview_import(&self, import: ImportRoute) -> Result<ImportPreview> {
-        self.with_arrival(import, |arrival, store| arrival.preview(store))
+        self.with_file(import, |file, store| file.preview(store))
             .await
     }
 
     async fn import_route(&self, import: ImportRoute) -> Result<Imported> {
         let replace = import.replace;
         self.changed(Ok(self
-            .with_arrival(import, move |arrival, store| arrival.import(store, replace))
+            .with_file(import, move |file, store| file.import(store, replace))
             .await?))
     }
 
     async fn convert_import(&self, import: ImportRoute) -> Result<Exported> {
-        self.changed(Ok(self.with_arrival(import, Arrival::convert).await?))
+        self.changed(Ok(self.with_file(import, ImportedFile::convert).await?))
     }
 
     async fn open_trace(&self, TraceFile { path }: TraceFile) -> Result<Trace> {
@@ -375,13 +375,21 @@ impl Api for Engine {
         }: SetSecret,
     ) -> Result<()> {
         if totp == Some(true) {
-            crate::driver::check_seed(&value)
+            crate::codes::check_seed(&value)
                 .map_err(|problem| ApiError::invalid(format!("That {problem}.")))?;
         }
+        let scheme = site
+            .trim()
+            .split_once("://")
+            .map(|(scheme, _)| scheme.to_lowercase());
         let site = catalogue::site_named(&site)?;
-        self.shared
-            .slowly(move |store| store.set_secret(&site, &name, &value))
-            .await?;
+        let set = move |store: &Store| {
+            store.set_secret(&site, &name, &value)?;
+            scheme.map_or(Ok(()), |scheme| {
+                store.set_uses_https(&site, scheme == "https")
+            })
+        };
+        self.shared.slowly(set).await?;
         self.shared.emit(Event::Sites);
         Ok(())
     }
@@ -412,7 +420,7 @@ impl Api for Engine {
             };
             route
                 .route
-                .resolve_inputs(&Inputs::new(), crate::today())
+                .resolve_inputs(&route.name, &Inputs::new(), crate::today())
                 .map_err(needs)?;
         }
         self.changed(
@@ -422,14 +430,31 @@ impl Api for Engine {
     }
 
     async fn login(&self, login: Login) -> Result<()> {
-        let desk = self.jobs()?.desk.clone();
+        let jobs = self.jobs()?.clone();
         // The window is closed and its logins are kept even if the client goes away.
-        let done = tokio::spawn(async move { desk.login(login).await }).await;
+        let done = tokio::spawn(async move { jobs.login(login).await }).await;
         done.map_err(|error| ApiError::internal(error.to_string()))?
     }
 
     async fn forget_rows(&self, RouteRef { route }: RouteRef) -> Result<u32> {
         Ok(self.store().forget_done_rows(self.id_of(&route)?)?)
+    }
+
+    async fn mark_rows(
+        &self,
+        MarkRows {
+            route,
+            profile,
+            keys,
+            done,
+        }: MarkRows,
+    ) -> Result<()> {
+        self.changed(self.store().settle_loop_rows(
+            self.id_of(&route)?,
+            profile.as_deref(),
+            &keys,
+            done,
+        ))
     }
 
     async fn list_screens(&self, _: Nothing) -> Result<Vec<Screen>> {
@@ -450,7 +475,8 @@ impl Api for Engine {
     }
 
     async fn set_driver(&self, params: SetDriver) -> Result<()> {
-        self.live.set_driver(self.jobs()?, params).await
+        self.refuse_while_ending()?;
+        self.live.set_driver(params).await
     }
 
     async fn send_input(&self, params: SendInput) -> Result<()> {

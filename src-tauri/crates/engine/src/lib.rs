@@ -2,28 +2,33 @@
 
 mod agents;
 mod batches;
-mod bench;
+
 mod browsers;
 mod catalogue;
+mod codes;
 mod diagnosis;
 mod driver;
 mod engine;
+mod failure;
 mod jobs;
 mod live;
 mod pictures;
+mod progress;
 mod schedules;
+mod secrets;
 mod settings;
 mod shared;
+mod testing;
 mod traces;
 mod transfer;
 mod uploads;
 
-pub use bench::{Attempt, Bench, Redactor, Test};
 pub use diagnosis::browser_finding;
 pub use engine::Engine;
 pub use schedules::BeforeRun;
 pub use settings::Settings;
 pub use shared::Shared;
+pub use testing::{Attempt, Redactor, Test, TestBrowser};
 pub use traces::open_trace;
 pub use transfer::export_file;
 pub use waymark_store::{Recovery, recover};

@@ -1,27 +1,23 @@
 //! Pictures of the page, with secrets painted over. Decoding waits until a picture is kept.
 
-use std::time::Duration;
-
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use waymark_browser::{Element, Still, Window};
 pub use waymark_picture::Cut;
 use waymark_picture::Negative;
 use waymark_route::Rect;
+use waymark_route::timing::PICTURE_LIMIT;
 
-use crate::driver::Vault;
-
-/// A picture is never worth holding a step up for longer.
-const LIMIT: Duration = Duration::from_secs(3);
+use crate::secrets::Vault;
 
 #[derive(Clone)]
-pub struct Shot {
+pub struct Screenshot {
     jpeg: Vec<u8>,
     secrets: Vec<Rect>,
     control: Option<Rect>,
 }
 
-impl Shot {
+impl Screenshot {
     /// `None` if the page does not give one, or cannot say where its secrets are.
     pub async fn take(window: &Window, vault: &Vault, control: Option<&Element>) -> Option<Self> {
         let take = async {
@@ -36,7 +32,7 @@ impl Shot {
                 control,
             })
         };
-        tokio::time::timeout(LIMIT, take).await.ok()?
+        tokio::time::timeout(PICTURE_LIMIT, take).await.ok()?
     }
 
     pub fn of_still(still: &Still, secrets: Vec<Rect>, control: Option<Rect>) -> Option<Self> {
@@ -56,7 +52,9 @@ impl Shot {
                 window.bounds_of(control).await.ok()?,
             ))
         };
-        let (secrets, control) = tokio::time::timeout(LIMIT / 10, measure).await.ok()??;
+        let (secrets, control) = tokio::time::timeout(PICTURE_LIMIT / 10, measure)
+            .await
+            .ok()??;
         Self::of_still(&still, secrets, Some(control))
     }
 

@@ -4,8 +4,8 @@ use tokio::sync::broadcast;
 use waymark_api::{ApiError, Event, Home, Result};
 use waymark_store::{KeyPlace, Store};
 
-use crate::Settings;
-use crate::driver::UsedCodes;
+use crate::codes::UsedCodes;
+use crate::settings::Settings;
 
 /// A client that falls further behind is told that it missed some.
 const EVENT_BACKLOG: usize = 512;

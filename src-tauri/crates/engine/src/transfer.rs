@@ -121,7 +121,7 @@ fn reach_through_calls(store: &Store, route: &Route) -> (Reach, Vec<String>) {
 }
 
 /// A file that has been read and checked. Nothing is stored yet.
-pub struct Arrival {
+pub struct ImportedFile {
     file: RouteFile,
     /// The site, name and value of each password that the file had in plain sight.
     passwords: Vec<(String, String, String)>,
@@ -129,7 +129,7 @@ pub struct Arrival {
     notes: Vec<String>,
 }
 
-impl Arrival {
+impl ImportedFile {
     pub fn read(store: &Store, settings: &Settings, import: &ImportRoute) -> Result<Self> {
         let wrong = |problem: &str| {
             ApiError::invalid(format!(

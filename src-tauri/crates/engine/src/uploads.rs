@@ -5,7 +5,31 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 use waymark_api::{Access, ApiError, Home, replace_file};
 
-use crate::Settings;
+use crate::settings::Settings;
+
+/// Where the paths of uploads are looked for, and whether the user's list of folders applies.
+#[derive(Debug, Clone, Default)]
+pub struct Uploads {
+    pub folder: Option<PathBuf>,
+    pub restricted: bool,
+}
+
+impl Uploads {
+    pub fn file(&self, settings: &Settings, path: &str) -> Result<String, String> {
+        let path = self
+            .folder
+            .as_ref()
+            .map_or_else(|| path.into(), |folder| folder.join(path));
+        let path = if self.restricted {
+            settings.may_upload(&path)?
+        } else {
+            path
+        };
+        let file = path.canonicalize().ok().filter(|file| file.is_file());
+        file.map(|file| file.display().to_string())
+            .ok_or_else(|| format!("there is no file {}. Check the path", path.display()))
+    }
+}
 
 impl Settings {
     /// Changes that one key of the file.

@@ -183,13 +183,6 @@ impl Step {
         }
     }
 
-    /// It was seen to send something that changes data.
-    pub fn writes(&self) -> bool {
-        self.check
-            .iter()
-            .any(|effect| matches!(effect, Effect::Request { method, .. } if crate::check::is_write(method)))
-    }
-
     /// Whether its control says that it cannot be taken back. `submits` names the button that Enter would press.
     pub fn sounds_risky(&self, submits: &str) -> bool {
         match (&self.action, self.fingerprint()) {

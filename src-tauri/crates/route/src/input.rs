@@ -138,7 +138,13 @@ impl Route {
     }
 
     /// The values for one run. One that the route has no use for would be ignored, and the caller would not know.
-    pub fn resolve_inputs(&self, given: &Inputs, today: Date) -> Result<Inputs, String> {
+    /// `name` is what the error calls the route.
+    pub fn resolve_inputs(
+        &self,
+        name: &str,
+        given: &Inputs,
+        today: Date,
+    ) -> Result<Inputs, String> {
         let inputs = self.typed_inputs();
         let takes = || {
             if inputs.is_empty() {
@@ -152,7 +158,7 @@ impl Route {
             .find(|input| input.default.is_none() && !given.contains_key(&input.name))
         {
             return Err(format!(
-                "it needs the input {}. It takes: {}",
+                "{name} needs the input {}. It takes: {}",
                 input.name,
                 takes()
             ));
@@ -161,7 +167,10 @@ impl Route {
             .keys()
             .find(|name| !inputs.iter().any(|input| input.name == **name))
         {
-            return Err(format!("it has no input {unknown}. It takes: {}", takes()));
+            return Err(format!(
+                "{name} has no input {unknown}. It takes: {}",
+                takes()
+            ));
         }
         let value = |input: &Input| input.value(given.get(&input.name).map(String::as_str), today);
         inputs
@@ -187,7 +196,7 @@ mod tests {
                 .map(|(name, value)| (name.to_string(), value.to_string()))
                 .collect();
             route
-                .resolve_inputs(&given, Date::constant(2027, 1, 5))
+                .resolve_inputs("it", &given, Date::constant(2027, 1, 5))
                 .map(|inputs| inputs.into_values().collect::<Vec<_>>())
         };
         assert_eq!(route.inputs(), ["month", "n", "plan"]);

@@ -1,5 +1,6 @@
 //! What a route is, and every decision about one. Nothing here does IO or reads a clock.
 
+mod cause;
 pub mod check;
 mod describe;
 mod effect;
@@ -16,14 +17,19 @@ mod repair;
 mod roles;
 mod route;
 pub mod rows;
+pub mod run;
+mod sign_in;
 mod sketch;
+mod stakes;
 mod step;
 pub mod syntax;
 pub mod template;
+pub mod timing;
 pub mod typed;
 pub mod view;
 pub mod words;
 
+pub use cause::{Cause, Trouble};
 pub use effect::*;
 pub use fingerprint::*;
 pub use identity::Family;
@@ -32,7 +38,9 @@ pub use locator::*;
 pub use reach::Reach;
 pub use repair::*;
 pub use route::*;
+pub use sign_in::{SignInSteps, account_of};
 pub use sketch::Sketch;
+pub use stakes::{Aftermath, Stakes, proves_no_effect};
 pub use step::*;
 
 /// Runs property tests the same way every time.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Policy, Route, Step};
+use crate::{Policy, Route, Stakes, Step};
 
 /// Clean runs after which the policy `auto` approves a repair.
 pub const CLEAN_RUNS_TO_APPROVE: u32 = 3;
@@ -31,14 +31,23 @@ pub struct Change {
 }
 
 impl Change {
-    /// It touches what cannot be taken back, a check of the author's own or which steps run, so only a person may let it stand.
+    /// It touches what cannot be taken back, a check of the author's own or which steps run, or it leaves a write
+    /// out. Only a person may let it stand.
     pub fn is_risky(&self) -> bool {
-        let after = self.after.as_ref().is_some_and(|step| step.risky);
-        after
-            || (self.kind != RepairKind::Insert
-                && (self.before.risky
-                    || self.before.action.asserts()
-                    || self.before.action.steers()))
+        let before = &self.before;
+        self.after
+            .as_ref()
+            .is_some_and(|step| step.stakes() == Stakes::Risky)
+            || self.drops_a_write()
+            || self.kind != RepairKind::Insert
+                && (before.stakes() == Stakes::Risky
+                    || before.action.asserts()
+                    || before.action.steers())
+    }
+
+    /// A run that used it would say `done` of a job that it has not done, so not even the broken one may.
+    pub fn drops_a_write(&self) -> bool {
+        self.kind == RepairKind::Drop && self.before.stakes() > Stakes::Reads
     }
 
     /// Whether a run may use it before it is approved.

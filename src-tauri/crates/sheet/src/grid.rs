@@ -73,7 +73,7 @@ pub fn listed(names: &[impl Debug]) -> String {
 }
 
 pub fn formula_error(error: &str) -> String {
-    format!("holds the error {error}. Mend its formula")
+    format!("holds the error {error}. Correct its formula")
 }
 
 pub fn find_header(lines: &[Line], wanted: &Wanted) -> Option<Header> {

@@ -7,7 +7,7 @@ use std::{fs, io};
 use rusqlite::{Connection, OpenFlags};
 use waymark_api::Home;
 
-use crate::{Result, StoreError, schema};
+use crate::{Result, StoreError};
 
 const DAYS_KEPT: usize = 7;
 const DAILY: &str = "day-";
@@ -88,7 +88,7 @@ pub fn back_up(home: &Home, day: &str) -> Result<()> {
     let database = home.database();
     let db = read_only(&database)?;
     if !is_sound(&db) {
-        return Err(schema::damaged(&database, "its check failed"));
+        return Err(damaged(&database, "its check failed"));
     }
     copy(&db, &database, &format!("{DAILY}{day}"))?;
     let is_daily = |path: &PathBuf| {
@@ -146,4 +146,16 @@ pub fn recover(home: &Home) -> Result<Recovery> {
             .duration_since(UNIX_EPOCH)
             .map_or(0, |since| since.as_millis() as i64),
     })
+}
+
+pub(crate) fn damaged(path: &Path, cause: &str) -> StoreError {
+    let fix = if list(path).is_empty() {
+        "Put back a copy"
+    } else {
+        "Run `waymark recover` to put back its newest backup"
+    };
+    StoreError::Unusable(format!(
+        "{} is damaged ({cause}) and was left as it is. {fix}, or move it away to start empty.",
+        path.display()
+    ))
 }

@@ -24,7 +24,7 @@ const SUMMARY: &str = "SELECT b.*, r.name,
 const END_ROWS: &str = "UPDATE batch_rows SET
     state = CASE
         WHEN u.state IN ('done', 'rehearsed') THEN u.state
-        WHEN EXISTS (SELECT 1 FROM risky_marks WHERE run_id = u.id) THEN 'unknown'
+        WHEN EXISTS (SELECT 1 FROM marks WHERE run_id = u.id) THEN 'unknown'
         ELSE ?1 END,
     cause = iif(u.state = 'done', NULL, u.cause), results = d.results
     FROM runs u JOIN run_details d ON d.run_id = u.id WHERE u.id = batch_rows.run_id AND batch_rows.state = 'running'";

@@ -21,10 +21,7 @@ impl Store {
         let db = store.db.get_mut();
         db.execute("ATTACH ? AS owner", [owner.database().to_string_lossy()])?;
         if db.execute("INSERT INTO secrets SELECT * FROM owner.secrets", [])? > 0 {
-            db.execute(
-                "INSERT INTO notes SELECT * FROM owner.notes WHERE name = 'key'",
-                [],
-            )?;
+            db.execute("INSERT INTO notes SELECT * FROM owner.notes WHERE name = 'key' OR name LIKE 'scheme %'", [])?;
             store.key = Key::new(owner.key_file(), KeyPlace::File);
         }
         db.execute_batch("DETACH owner")?;

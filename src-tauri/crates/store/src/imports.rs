@@ -5,9 +5,10 @@ use waymark_route::file::RouteFile;
 use waymark_route::{Action, Policy, RepairKind, Route};
 
 use crate::columns::{Json, Queries, Word};
+use crate::lookup::take_step_id;
 use crate::lookup::{saved, saved_for};
-use crate::repairs::pending;
-use crate::routes::{checked_name, forget_drift, insert, key_of, take_step_id};
+use crate::repair_rows::pending;
+use crate::routes::{checked_name, forget_drift, insert, key_of};
 use crate::{Result, SavedRoute, Store, versions};
 
 impl Store {

@@ -5,18 +5,21 @@ mod backups;
 mod batches;
 mod borrowed;
 mod columns;
-mod done_rows;
+
 mod error;
 mod imports;
 mod jobs;
 mod key;
 mod locators;
 mod lookup;
+mod loop_rows;
+mod marks;
 mod pages;
 mod pictures;
 mod prune;
+mod repair_rows;
 mod repairs;
-mod risky;
+
 mod routes;
 mod runs;
 mod schedules;
@@ -42,8 +45,9 @@ pub use jobs::{JobKey, SavedJob};
 pub use key::KeyPlace;
 pub use locators::LocatorTrial;
 pub use lookup::SavedRoute;
+pub use marks::{LoopRow, MarkedStep, NewMark};
 pub use repairs::NewRepair;
-pub use risky::RiskyMark;
+
 pub use runs::{NewRun, RunEnd};
 
 pub struct Store {
@@ -84,12 +88,18 @@ impl Store {
     }
 
     fn write<T>(&self, change: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let mut db = self.db.lock();
-        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let result = change(&transaction)?;
-        transaction.commit()?;
-        Ok(result)
+        in_transaction(&mut self.db.lock(), change)
     }
+}
+
+fn in_transaction<T>(
+    db: &mut Connection,
+    change: impl FnOnce(&Connection) -> Result<T>,
+) -> Result<T> {
+    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let result = change(&transaction)?;
+    transaction.commit()?;
+    Ok(result)
 }
 
 /// Milliseconds since the Unix epoch.

@@ -6,7 +6,7 @@ use rusqlite::{Connection, Row};
 use waymark_api::{RouteSummary, RunState};
 use waymark_route::{Policy, Route, task_key};
 
-use crate::columns::{Columns, Queries};
+use crate::columns::{Columns, Queries, only};
 use crate::{Result, Store, StoreError};
 
 /// How alike two tasks have to be for one to be offered for the other, from 0 to 1.
@@ -232,4 +232,25 @@ fn read_summary(row: &Row) -> rusqlite::Result<RouteSummary> {
             .collect(),
         last_run_at: row.get("last_run_at")?,
     })
+}
+
+pub(crate) fn ensure_task_is_free(
+    db: &Connection,
+    route_id: i64,
+    site: &str,
+    task: &str,
+) -> Result<()> {
+    match saved_for(db, site, task)? {
+        Some(other) if other.id != route_id => Err(StoreError::Conflict(format!(
+            "The route {} already has the task {task:?} on {site}. Reword one of the tasks, or delete that route.",
+            other.name
+        ))),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn take_step_id(db: &Connection, route_id: i64) -> Result<u32> {
+    let sql =
+        "UPDATE routes SET next_step_id = next_step_id + 1 WHERE id = ? RETURNING next_step_id - 1";
+    db.one(sql, [route_id], only)?.ok_or_else(gone)
 }

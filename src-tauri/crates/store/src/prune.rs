@@ -23,7 +23,7 @@ impl Store {
                 AND id NOT IN (SELECT max(id) FROM batches GROUP BY route_id, profile, file, dry_run)",
                 [now - RUN_DAYS * DAY],
             )?;
-            // Losing a profile's last run would lose the warning that its risky step may have been sent.
+            // Losing a marked run would lose the warning that its step may have been sent.
             db.run(
                 "DELETE FROM runs WHERE id IN (
                     SELECT id FROM (
@@ -32,6 +32,7 @@ impl Store {
                     ) WHERE age > ?1 OR (age > ?2 AND started_at < ?3)
                 ) AND state NOT IN ('running', 'paused')
                 AND id NOT IN (SELECT max(id) FROM runs GROUP BY route_id, profile, origin = 'batch')
+                 AND (state = 'done' OR origin = 'batch' OR id NOT IN (SELECT run_id FROM marks))
                 AND id NOT IN (SELECT run_id FROM batch_rows WHERE state IN ('running', 'unknown') AND run_id NOT NULL)",
                 (MOST_RUNS_KEPT, RUNS_ALWAYS_KEPT, now - RUN_DAYS * DAY),
             )?;

@@ -1,12 +1,13 @@
 //! Recording and reading repairs. `verdicts` decides on them.
 
-use rusqlite::{Connection, Row, params};
+use rusqlite::params;
 use waymark_api::{Author, ListRepairs, Repair};
 use waymark_route::{Change, RepairKind, Step};
 
-use crate::columns::{Columns, Json, Queries, Word};
+use crate::columns::{Json, Queries, Word};
 use crate::lookup::saved;
-use crate::{Result, Store, StoreError, now, pictures, verdicts};
+use crate::repair_rows::{REPAIR, get, pending, read};
+use crate::{Result, Store, StoreError, now, pictures, repair_rows};
 
 #[derive(Debug, Clone)]
 pub struct NewRepair {
@@ -21,8 +22,6 @@ pub struct NewRepair {
     pub after_picture: Option<i64>,
     pub run: Option<i64>,
 }
-
-const REPAIR: &str = "SELECT p.*, r.name, r.task FROM repairs p JOIN routes r ON r.id = p.route_id WHERE r.deleted_at IS NULL";
 
 impl Store {
     /// Records a pending repair, which supersedes the pending ones of the same step and kind.
@@ -45,7 +44,7 @@ impl Store {
                 StoreError::Conflict("The route was changed while it ran, and has lost that step. Run it again.".into())
             })?;
             let line = change.after.as_ref().map(Step::line);
-            verdicts::supersede(db, *route_id, |old| {
+            repair_rows::supersede(db, *route_id, |old| {
                 let same_purpose = old.change.before.id == step_id && old.change.kind == change.kind;
                 same_purpose && (change.kind != RepairKind::Insert || old.after_line == line)
             })?;
@@ -70,7 +69,7 @@ impl Store {
                 ],
             )?;
             let id = db.last_insert_rowid();
-            verdicts::supersede_orphans(db, *route_id)?;
+            repair_rows::supersede_orphans(db, *route_id)?;
             get(db, id)
         })
     }
@@ -116,48 +115,4 @@ impl Store {
         );
         self.db.lock().all(&sql, (route_id, filter.all), read)
     }
-}
-
-pub(crate) fn get(db: &Connection, id: i64) -> Result<Repair> {
-    db.one(&format!("{REPAIR} AND p.id = ?"), [id], read)?
-        .ok_or_else(|| unknown(id))
-}
-
-pub(crate) fn unknown(id: i64) -> StoreError {
-    StoreError::NotFound(format!(
-        "There is no repair {id}. `waymark repairs` shows the pending ones."
-    ))
-}
-
-pub(crate) fn pending(db: &Connection, route_id: i64) -> Result<Vec<Repair>> {
-    db.all(
-        &format!("{REPAIR} AND p.route_id = ? AND p.state = 'pending' ORDER BY p.id"),
-        [route_id],
-        read,
-    )
-}
-
-fn read(row: &Row) -> rusqlite::Result<Repair> {
-    let change: Change = row.json("change")?;
-    Ok(Repair {
-        id: row.get("id")?,
-        route: row.get("name")?,
-        task: row.get("task")?,
-        step: row.get("number")?,
-        state: row.word("state")?,
-        before_line: change.before.line(),
-        after_line: change.after.as_ref().map(Step::line),
-        change,
-        reason: row.get("reason")?,
-        agrees: row.json("agrees")?,
-        differs: row.json("differs")?,
-        author: row.word("author")?,
-        check_result: row.get("check_result")?,
-        before_picture: row.get("before_picture")?,
-        after_picture: row.get("after_picture")?,
-        clean_runs: row.get("clean_runs")?,
-        run: row.get("run_id")?,
-        made_at: row.get("made_at")?,
-        decided_at: row.get("decided_at")?,
-    })
 }

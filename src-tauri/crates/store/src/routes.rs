@@ -5,8 +5,8 @@ use waymark_api::{Author, RouteSummary};
 use waymark_route::{Policy, Route, name_for, task_key};
 
 use crate::columns::{Queries, Word, only};
-use crate::lookup::{gone, saved, saved_for, summary};
-use crate::{Result, SavedRoute, Store, StoreError, now, verdicts, versions};
+use crate::lookup::{ensure_task_is_free, saved, saved_for, summary, take_step_id};
+use crate::{Result, SavedRoute, Store, StoreError, now, repair_rows, versions};
 
 const LONGEST_NAME: usize = 80;
 
@@ -202,29 +202,8 @@ fn free_name(db: &Connection, wanted: &str) -> Result<String> {
     Ok(name)
 }
 
-pub(crate) fn ensure_task_is_free(
-    db: &Connection,
-    route_id: i64,
-    site: &str,
-    task: &str,
-) -> Result<()> {
-    match saved_for(db, site, task)? {
-        Some(other) if other.id != route_id => Err(StoreError::Conflict(format!(
-            "The route {} already has the task {task:?} on {site}. Reword one of the tasks, or delete that route.",
-            other.name
-        ))),
-        _ => Ok(()),
-    }
-}
-
-pub(crate) fn take_step_id(db: &Connection, route_id: i64) -> Result<u32> {
-    let sql =
-        "UPDATE routes SET next_step_id = next_step_id + 1 WHERE id = ? RETURNING next_step_id - 1";
-    db.one(sql, [route_id], only)?.ok_or_else(gone)
-}
-
 pub(crate) fn forget_drift(db: &Connection, route_id: i64) -> Result<()> {
-    verdicts::supersede(db, route_id, |_| true)?;
+    repair_rows::supersede(db, route_id, |_| true)?;
     clear_broken_steps(db, route_id)
 }
 

@@ -1,7 +1,9 @@
-//! Runs. One is written when it begins and when it ends, and not between its steps.
+//! Runs. One is written when it begins, before each of its writes, and when it ends.
 
 use rusqlite::{Connection, Row};
-use waymark_api::{Inputs, ListRuns, Origin, RunDetail, RunState, RunSummary, StepOutcome, Values};
+use waymark_api::{
+    Inputs, ListRuns, Origin, RunDetail, RunState, RunSummary, StepOutcome, StepState, Values,
+};
 
 use crate::columns::{Columns, Json, Queries, Word, only};
 use crate::{LocatorTrial, Result, Store, StoreError, locators, now};
@@ -114,6 +116,13 @@ impl Store {
         let unpruned: Vec<i64> = db.all("SELECT id FROM pictures WHERE run_id = ?", [run], only)?;
         for step in &mut detail.steps {
             step.picture = step.picture.filter(|id| unpruned.contains(id));
+            // Only a mark stores a step that is going, and only a crash leaves it so.
+            if step.state == StepState::Running && detail.summary.state == RunState::Stopped {
+                (step.state, step.seen) = (
+                    StepState::Failed,
+                    Some("it was sent, and may have taken effect".into()),
+                );
+            }
         }
         Ok(detail)
     }

@@ -5,22 +5,14 @@ use std::time::Duration;
 
 use rusqlite::Connection;
 
-use crate::{Result, StoreError, backups};
+use crate::backups::{self, damaged};
+use crate::{Result, StoreError};
 
 /// A database's `user_version` is the number of these that it has had. A released one is never edited.
-pub(crate) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
-
-pub fn damaged(path: &Path, cause: &str) -> StoreError {
-    let fix = if backups::list(path).is_empty() {
-        "Put back a copy"
-    } else {
-        "Run `waymark recover` to put back its newest backup"
-    };
-    StoreError::Unusable(format!(
-        "{} is damaged ({cause}) and was left as it is. {fix}, or move it away to start empty.",
-        path.display()
-    ))
-}
+pub(crate) const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+];
 
 pub fn open(path: &Path) -> Result<Connection> {
     open_with(path, MIGRATIONS)

@@ -90,6 +90,43 @@ impl Store {
         Ok(self.db.lock().run(sql, (site, profile, signed_in, now()))? > 0)
     }
 
+    /// Whom a route last signed the profile in as, unless someone else may have signed in since.
+    pub fn account(&self, site: &str, profile: &str) -> Result<Option<String>> {
+        self.db.lock().one(
+            "SELECT account FROM accounts WHERE site = ? AND profile = ?",
+            (site, profile),
+            only,
+        )
+    }
+
+    pub fn set_account(&self, site: &str, profile: &str, account: Option<&str>) -> Result<()> {
+        match account {
+            Some(account) => self.db.lock().run(
+                "INSERT OR REPLACE INTO accounts VALUES (?, ?, ?)",
+                (site, profile, account),
+            ),
+            None => self.db.lock().run(
+                "DELETE FROM accounts WHERE site = ? AND profile = ?",
+                (site, profile),
+            ),
+        }
+        .map(drop)
+    }
+
+    /// Whether the site's secrets are for https, if that is known.
+    pub fn uses_https(&self, site: &str) -> Result<Option<bool>> {
+        Ok(self
+            .note(&format!("scheme {site}"))?
+            .map(|scheme| scheme == "https"))
+    }
+
+    pub fn set_uses_https(&self, site: &str, uses_https: bool) -> Result<()> {
+        self.set_note(
+            &format!("scheme {site}"),
+            if uses_https { "https" } else { "http" },
+        )
+    }
+
     pub fn note(&self, name: &str) -> Result<Option<String>> {
         self.db
             .lock()

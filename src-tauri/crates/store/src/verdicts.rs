@@ -5,10 +5,10 @@ use waymark_api::{Repair, RepairState};
 use waymark_route::RepairKind::{Check, Drop, Insert, Replace};
 use waymark_route::{CLEAN_RUNS_TO_APPROVE, Change, Policy};
 
-use crate::columns::{Queries, Word, only};
+use crate::columns::{Queries, only};
 use crate::lookup::saved;
-use crate::repairs::{get, pending, unknown};
-use crate::{Result, Store, StoreError, now, pictures, versions};
+use crate::repair_rows::{decide, get, pending, supersede, supersede_orphans, unknown};
+use crate::{Result, Store, StoreError, pictures, versions};
 
 impl Store {
     /// Makes the repair's change, as a new version of its route.
@@ -136,36 +136,4 @@ fn undecided(db: &Connection, id: i64) -> Result<(i64, Repair)> {
     Err(StoreError::Conflict(format!(
         "Repair {id} {fate}. `waymark repairs` shows the pending ones."
     )))
-}
-
-fn decide(db: &Connection, id: i64, state: RepairState) -> Result<()> {
-    db.run(
-        "UPDATE repairs SET state = ?, decided_at = ? WHERE id = ?",
-        (Word(state), now(), id),
-    )
-    .map(drop)
-}
-
-pub(crate) fn supersede(
-    db: &Connection,
-    route_id: i64,
-    mut outdated: impl FnMut(&Repair) -> bool,
-) -> Result<()> {
-    let pending = pending(db, route_id)?;
-    pending
-        .iter()
-        .filter(|repair| outdated(repair))
-        .try_for_each(|repair| decide(db, repair.id, RepairState::Superseded))
-}
-
-/// Supersedes the repairs whose step neither the route nor a pending insertion has.
-pub(crate) fn supersede_orphans(db: &Connection, route_id: i64) -> Result<()> {
-    let mut route = saved(db, route_id)?.route;
-    supersede(db, route_id, |repair| match repair.change.kind {
-        Insert => !repair.change.apply(&mut route),
-        _ => route
-            .steps
-            .iter()
-            .all(|step| step.id != repair.change.before.id),
-    })
 }

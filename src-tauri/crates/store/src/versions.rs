@@ -7,9 +7,8 @@ use waymark_api::{Author, Version};
 use waymark_route::{Route, site_of};
 
 use crate::columns::{Columns, Json, Queries, Word, only};
-use crate::lookup::saved;
-use crate::routes::{ensure_task_is_free, take_step_id};
-use crate::{Result, SavedRoute, Store, StoreError, now, verdicts};
+use crate::lookup::{ensure_task_is_free, saved, take_step_id};
+use crate::{Result, SavedRoute, Store, StoreError, now, repair_rows};
 
 impl Store {
     /// Newest first.
@@ -82,8 +81,8 @@ fn replace(db: &Connection, current: &SavedRoute, route: &Route, note: &str) -> 
             .iter()
             .any(|step| step.id == id && !route.steps.contains(step))
     };
-    verdicts::supersede(db, current.id, |repair| changed(repair.change.before.id))?;
-    verdicts::supersede_orphans(db, current.id)?;
+    repair_rows::supersede(db, current.id, |repair| changed(repair.change.before.id))?;
+    repair_rows::supersede_orphans(db, current.id)?;
     Ok(new)
 }
 

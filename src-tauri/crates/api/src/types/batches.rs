@@ -146,6 +146,17 @@ pub struct StartedBatch {
     pub remarks: Vec<String>,
 }
 
+/// A person's word on the rows of a route's loop that are unknown.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct MarkRows {
+    pub route: String,
+    /// Needed only if a key is unknown in several profiles.
+    pub profile: Option<String>,
+    pub keys: Vec<String>,
+    /// The site has them. Otherwise the next run does them.
+    pub done: bool,
+}
+
 /// A person's word on rows that failed or are unknown.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct SettleRows {

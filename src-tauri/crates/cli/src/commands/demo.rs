@@ -104,7 +104,7 @@ impl Stage {
             "the run should have broken",
         )?;
         self.output.say(format!(
-            "\n  One line mends that step, and the run goes on: {}",
+            "\n  One line repairs that step, and the run goes on: {}",
             style(story::REPAIR).bold()
         ));
         fetched(&self.run(story::REPAIR, story::MONTH).await?, story::MONTH)?;

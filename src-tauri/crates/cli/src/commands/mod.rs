@@ -53,6 +53,24 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Login { url, profile } => sites::login(url, profile, output).await,
         SignInRoute { route, site } => sites::set_sign_in(route, site, output).await,
         Sites => sites::list(output).await,
+        Mark {
+            route,
+            outcome,
+            keys,
+            profile,
+        } => {
+            let done = outcome == crate::chore_arguments::Outcome::Done;
+            routes::mark_rows(
+                waymark_api::MarkRows {
+                    route,
+                    profile,
+                    keys,
+                    done,
+                },
+                output,
+            )
+            .await
+        }
         Forget { route } => routes::forget_rows(route, output).await,
         Secret(self::Secret::Set { secret, totp }) => secrets::set(secret, totp, output).await,
         Secret(self::Secret::List) => secrets::list(output).await,

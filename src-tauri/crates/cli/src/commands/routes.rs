@@ -79,6 +79,16 @@ pub async fn undelete(id: i64, output: Output) -> Result<()> {
     Ok(())
 }
 
+pub async fn mark_rows(rows: waymark_api::MarkRows, output: Output) -> Result<()> {
+    connect().await?.mark_rows(rows.clone()).await?;
+    let marked = crate::words::count(rows.keys.len() as u32, "row");
+    output.show(&rows, || match rows.done {
+        true => format!("Marked {marked} as done."),
+        false => format!("Marked {marked} as to do. The next run takes care of that."),
+    });
+    Ok(())
+}
+
 pub async fn forget_rows(route: String, output: Output) -> Result<()> {
     let rows = connect().await?.forget_rows(RouteRef { route }).await?;
     output.show(&serde_json::json!({ "forgotten": rows }), || {

@@ -189,7 +189,7 @@ fn lines_of(step: &Step, note: &mut impl FnMut(String)) -> Result<Vec<String>, &
     if step.sketch.is_some() {
         note("it has never been run, so it has no check and goes by its words".into());
     }
-    let is_optional = (step.optional || step.answers_notice()) && !it.is_empty();
+    let is_optional = (step.optional || step.closes_a_banner()) && !it.is_empty();
     if !it.is_empty() && (is_optional || lines.iter().filter(|line| line.contains(&it)).count() > 1)
     {
         lines = write("control")?.0;

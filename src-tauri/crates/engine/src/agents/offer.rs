@@ -1,8 +1,10 @@
 //! The routes that an agent hears of before its first call.
 
 use waymark_api::{Offer, PublishedRoute, Result, RouteSummary};
-use waymark_route::{Action, Step};
+use waymark_route::{Stakes, Step};
 use waymark_store::Store;
+
+use crate::jobs::{check_calls, routes_within};
 
 /// More than a tool's description has room for.
 const MOST_USED: u32 = 60;
@@ -41,36 +43,37 @@ fn tool_name(id: i64, name: &str) -> String {
 }
 
 fn publish(store: &Store, route: RouteSummary) -> Result<PublishedRoute> {
-    let saved = store.route(route.id)?.route;
-    let (reads, typed_inputs) = (
-        saved.returns().into_iter().map(String::from).collect(),
-        saved.typed_inputs(),
-    );
-    // A route that it calls may have gained a risky step.
-    let calls_a_risk = crate::jobs::check_calls(store, &saved, &[route.id]).unwrap_or(true);
-    let mut steps = saved.steps;
-    // A run may use these in place of the saved steps.
-    steps.extend(
-        store
-            .pending_repairs(route.id)?
-            .into_iter()
-            .filter_map(|repair| repair.change.after),
-    );
+    let saved = store.route(route.id)?;
+    // A call that cannot be followed may come to lead anywhere.
+    let mut stakes =
+        check_calls(store, &saved.route, &[route.id]).map_or(Stakes::Risky, |_| Stakes::Reads);
+    for within in routes_within(store, &saved) {
+        // A run may use these in place of the saved steps.
+        let repairs = store.pending_repairs(within.id)?;
+        let repaired = repairs
+            .iter()
+            .filter_map(|repair| repair.change.after.as_ref());
+        stakes = within
+            .route
+            .steps
+            .iter()
+            .chain(repaired)
+            .map(Step::stakes)
+            .fold(stakes, Stakes::max);
+    }
     Ok(PublishedRoute {
         tool: tool_name(route.id, &route.name),
         route,
-        typed_inputs,
-        reads,
-        writes: steps.iter().any(may_write),
-        risky: calls_a_risk || steps.iter().any(|step| step.risky),
+        typed_inputs: saved.route.typed_inputs(),
+        reads: saved
+            .route
+            .returns()
+            .into_iter()
+            .map(String::from)
+            .collect(),
+        writes: stakes > Stakes::Reads,
+        risky: stakes == Stakes::Risky,
     })
-}
-
-/// Nobody has watched what a step does that was only written down.
-fn may_write(step: &Step) -> bool {
-    let is_unseen =
-        step.target.is_some() && step.fingerprint().is_none() && !step.action.observes();
-    step.writes() || is_unseen || matches!(step.action, Action::Upload { .. } | Action::Call { .. })
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde_json::Value;
 use waymark_api::*;
 
-use super::{Batches, report};
+use super::registry::Batches;
+use super::report;
 
 /// Longer results go to a file.
 const LONGEST_RESULTS: usize = 4000;
@@ -44,8 +45,8 @@ impl Batches {
             }
         };
         let route = self
-            .desk
-            .prospect(Call {
+            .jobs
+            .check_route(Call {
                 steps: None,
                 ..call.clone()
             })?
@@ -120,7 +121,7 @@ impl Batches {
             return Ok(format!("rows = {json}"));
         }
         let path = self
-            .desk
+            .jobs
             .shared
             .home
             .root()

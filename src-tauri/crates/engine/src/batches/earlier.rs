@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use waymark_api::{BatchRow, BatchState, BatchSummary, EarlierRows, Inputs};
 
 #[derive(Debug, PartialEq)]
-pub enum Verdict {
+pub enum Decision {
     Anew,
     Resume,
     /// The rows at stake may be the old ones of a corrected file, or new ones that look the same, as rent does.
@@ -19,16 +19,16 @@ pub fn weigh(
     at_stake: usize,
     asked: EarlierRows,
     changes_data: bool,
-) -> Verdict {
+) -> Decision {
     match asked {
-        _ if newest.dry_run => Verdict::Anew,
-        EarlierRows::Repeat => Verdict::Anew,
-        EarlierRows::Keep => Verdict::Resume,
+        _ if newest.dry_run => Decision::Anew,
+        EarlierRows::Repeat => Decision::Anew,
+        EarlierRows::Keep => Decision::Resume,
         // Whoever looks things up again wants today's answers.
-        EarlierRows::Ask if !changes_data && newest.state == BatchState::Done => Verdict::Anew,
-        EarlierRows::Ask if is_same => Verdict::Resume,
-        EarlierRows::Ask if at_stake == 0 || !changes_data => Verdict::Anew,
-        EarlierRows::Ask => Verdict::Ask,
+        EarlierRows::Ask if !changes_data && newest.state == BatchState::Done => Decision::Anew,
+        EarlierRows::Ask if is_same => Decision::Resume,
+        EarlierRows::Ask if at_stake == 0 || !changes_data => Decision::Anew,
+        EarlierRows::Ask => Decision::Ask,
     }
 }
 

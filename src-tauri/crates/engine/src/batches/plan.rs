@@ -8,7 +8,7 @@ use waymark_api::*;
 use waymark_route::Input;
 use waymark_sheet::{Column, Wanted};
 
-use crate::jobs::{Desk, Prospect};
+use crate::jobs::{CheckedRoute, Jobs};
 
 const LARGEST_FILE: u64 = 32 << 20;
 const MOST_ROWS: usize = 20_000;
@@ -16,7 +16,7 @@ const USUAL_AT_ONCE: u32 = 3;
 const MOST_PROBLEMS_TOLD: usize = 10;
 
 pub struct Plan {
-    pub prospect: Prospect,
+    pub checked: CheckedRoute,
     /// With the file's full path.
     pub options: StartBatch,
     /// As they are stored and shown, which is without passwords.
@@ -28,17 +28,17 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub async fn make(desk: &Arc<Desk>, start: StartBatch) -> Result<Self> {
-        let desk = desk.clone();
-        let made = tokio::task::spawn_blocking(move || Self::read(&desk, start)).await;
+    pub async fn make(jobs: &Arc<Jobs>, start: StartBatch) -> Result<Self> {
+        let jobs = jobs.clone();
+        let made = tokio::task::spawn_blocking(move || Self::read(&jobs, start)).await;
         made.map_err(|_| ApiError::invalid("The file is damaged. Save it again as CSV or xlsx."))?
     }
 
-    fn read(desk: &Desk, mut options: StartBatch) -> Result<Self> {
-        let mut prospect = desk.prospect(call_of(&options))?;
-        let route = &prospect.saved.route;
+    fn read(jobs: &Jobs, mut options: StartBatch) -> Result<Self> {
+        let mut checked = jobs.check_route(call_of(&options))?;
+        let route = &checked.saved.route;
         // Between two changes the site keeps something for the session, such as a basket, that rows would share.
-        let at_once = options.at_once.unwrap_or(if prospect.changes > 1 {
+        let at_once = options.at_once.unwrap_or(if checked.changes > 1 {
             1
         } else {
             USUAL_AT_ONCE
@@ -61,7 +61,7 @@ impl Plan {
         if wanted.columns.is_empty() {
             return Err(ApiError::invalid(format!(
                 "{} takes no inputs, so every row would do the same. Write {{{{name}}}} in the steps that differ.",
-                prospect.saved.name
+                checked.saved.name
             )));
         }
         let named = options.file.clone();
@@ -70,7 +70,7 @@ impl Plan {
         let bytes = match &options.text {
             Some(text) => text.clone().into_bytes(),
             None => {
-                let path = locate(desk, &options)?;
+                let path = locate(jobs, &options)?;
                 options.file = path.display().to_string();
                 load(&path).map_err(refuse)?
             }
@@ -91,14 +91,14 @@ impl Plan {
                 .chain(row.cells)
                 .collect();
             problems.extend(
-                prospect
-                    .check(desk, &given)
+                checked
+                    .check(&jobs.shared, &given)
                     .err()
                     .map(|problem| format!("row {}: {problem}", row.number)),
             );
             rows.push(BatchRow {
                 row: row.number,
-                inputs: prospect.without_passwords(&given),
+                inputs: checked.without_passwords(&given),
                 state: RowState::Pending,
                 cause: None,
                 run: None,
@@ -114,7 +114,7 @@ impl Plan {
             return Err(refuse(problems.join("\n")));
         }
         Ok(Self {
-            prospect,
+            checked,
             options,
             rows,
             inputs,
@@ -125,7 +125,7 @@ impl Plan {
 
     /// Rows that came as text may hold passwords, so only the fact is kept.
     pub fn stored_options(&self) -> StartBatch {
-        let inputs = self.prospect.without_passwords(&self.options.inputs);
+        let inputs = self.checked.without_passwords(&self.options.inputs);
         let text = self.options.text.as_ref().map(|_| String::new());
         StartBatch {
             inputs,
@@ -150,7 +150,7 @@ pub fn call_of(options: &StartBatch) -> Call {
     }
 }
 
-fn locate(desk: &Desk, options: &StartBatch) -> Result<PathBuf> {
+fn locate(jobs: &Jobs, options: &StartBatch) -> Result<PathBuf> {
     let path = Path::new(options.folder.as_deref().unwrap_or_default()).join(&options.file);
     if path.is_relative() {
         return Err(ApiError::invalid(format!(
@@ -160,7 +160,7 @@ fn locate(desk: &Desk, options: &StartBatch) -> Result<PathBuf> {
     }
     // Its rows are typed into a site, which is as good as uploading it.
     if options.origin == Origin::Agent {
-        return desk
+        return jobs
             .shared
             .settings
             .may_upload(&path)

@@ -9,18 +9,18 @@ use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 
 use super::plan::{Plan, call_of};
-use crate::jobs::{Desk, Gate, Lane};
+use crate::jobs::{BatchWorker, Jobs, WriteLock};
 
 /// So many in a row point at the route or the site, and not at the rows.
 const MOST_FAILURES: u32 = 5;
 
 /// Why a batch ended before its last row.
-pub struct Halt {
+pub struct EarlyEnd {
     pub waits: bool,
     pub cause: String,
 }
 
-impl Halt {
+impl EarlyEnd {
     pub fn because(cause: impl Into<String>) -> Self {
         Self {
             waits: false,
@@ -34,11 +34,11 @@ struct Tally {
     /// Places in the plan.
     left: VecDeque<usize>,
     failures: u32,
-    halt: Option<Halt>,
+    halt: Option<EarlyEnd>,
 }
 
-struct Work {
-    desk: Arc<Desk>,
+struct Rows {
+    jobs: Arc<Jobs>,
     batch: BatchSummary,
     plan: Plan,
     stop: CancellationToken,
@@ -46,11 +46,11 @@ struct Work {
 }
 
 pub async fn run_rows(
-    desk: Arc<Desk>,
+    jobs: Arc<Jobs>,
     batch: BatchSummary,
     plan: Plan,
     stop: CancellationToken,
-) -> Option<Halt> {
+) -> Option<EarlyEnd> {
     let places = |state| {
         plan.rows
             .iter()
@@ -61,10 +61,12 @@ pub async fn run_rows(
     let left = places(RowState::Pending)
         .chain(places(RowState::Failed))
         .collect();
-    let gate = Gate::default();
-    let lanes: Vec<_> = (0..plan.at_once).map(|_| Lane::new(gate.clone())).collect();
-    let work = Work {
-        desk,
+    let write_lock = WriteLock::default();
+    let workers: Vec<_> = (0..plan.at_once)
+        .map(|_| BatchWorker::new(write_lock.clone()))
+        .collect();
+    let work = Rows {
+        jobs,
         batch,
         plan,
         stop,
@@ -74,24 +76,24 @@ pub async fn run_rows(
         }),
     };
     // Rows go alone until one has passed: it signs in for all, and shows that the route still works.
-    while work.run_next(&lanes[0]).await == Some(false) {}
+    while work.run_next(&workers[0]).await == Some(false) {}
     join_all(
-        lanes
+        workers
             .iter()
-            .map(async |lane| while work.run_next(lane).await.is_some() {}),
+            .map(async |worker| while work.run_next(worker).await.is_some() {}),
     )
     .await;
     let halt = work.tally.lock().halt.take();
     halt.or_else(|| {
         work.stop
             .is_cancelled()
-            .then(|| Halt::because("it was asked to stop"))
+            .then(|| EarlyEnd::because("it was asked to stop"))
     })
 }
 
-impl Work {
+impl Rows {
     /// Whether the row passed. Nothing if there is none to run.
-    async fn run_next(&self, lane: &Lane) -> Option<bool> {
+    async fn run_next(&self, worker: &BatchWorker) -> Option<bool> {
         let at = {
             let mut tally = self.tally.lock();
             if tally.halt.is_some() || self.stop.is_cancelled() {
@@ -99,15 +101,15 @@ impl Work {
             }
             tally.left.pop_front()?
         };
-        let outcome = Box::pin(self.run_row(lane, at)).await;
-        if let Ok(batch) = self.desk.shared.store.batch(self.batch.id) {
-            self.desk.shared.emit(Event::Batch { batch });
+        let outcome = Box::pin(self.run_row(worker, at)).await;
+        if let Ok(batch) = self.jobs.shared.store.batch(self.batch.id) {
+            self.jobs.shared.emit(Event::Batch { batch });
         }
         let mut tally = self.tally.lock();
         let (status, row) = match outcome {
             Ok(ended) => ended,
             Err(error) => {
-                tally.halt.get_or_insert(Halt::because(error.message));
+                tally.halt.get_or_insert(EarlyEnd::because(error.message));
                 return None;
             }
         };
@@ -125,29 +127,29 @@ impl Work {
                 row.row,
                 row.cause.unwrap_or_default()
             );
-            tally.halt = Some(Halt { waits: true, cause });
+            tally.halt = Some(EarlyEnd { waits: true, cause });
         } else if tally.failures >= MOST_FAILURES {
-            tally.halt.get_or_insert(Halt::because(format!(
+            tally.halt.get_or_insert(EarlyEnd::because(format!(
                 "{MOST_FAILURES} rows in a row did not finish"
             )));
         }
         Some(passed)
     }
 
-    async fn run_row(&self, lane: &Lane, at: usize) -> Result<(Status, BatchRow)> {
+    async fn run_row(&self, worker: &BatchWorker, at: usize) -> Result<(Status, BatchRow)> {
         let (store, options, row) = (
-            &self.desk.shared.store,
+            &self.jobs.shared.store,
             &self.plan.options,
             self.plan.rows[at].row,
         );
         let call = Call {
             // By its id, as it may have been renamed.
-            task: store.route(self.plan.prospect.saved.id)?.name,
+            task: store.route(self.plan.checked.saved.id)?.name,
             inputs: self.plan.inputs[at].clone(),
             ..call_of(options)
         };
-        let reply = lane
-            .run(&self.desk, call, |run| {
+        let reply = worker
+            .run(&self.jobs, call, |run| {
                 Ok(store.begin_row(self.batch.id, row, run)?)
             })
             .await?;

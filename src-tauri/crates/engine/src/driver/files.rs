@@ -4,9 +4,9 @@ use std::io::Read;
 use std::path::Path;
 
 use waymark_route::check::{FILE_HEAD_BYTES, file_fault};
-use waymark_route::{Effect, Step};
+use waymark_route::{Cause, Effect, Step, Trouble};
 
-use super::{Failure, Outcome, Trouble};
+use crate::failure::{Failure, Outcome};
 
 fn head_of(path: &str) -> Vec<u8> {
     let mut head = Vec::new();
@@ -61,9 +61,9 @@ pub fn check_file(step: &Step, path: &str) -> Outcome<()> {
     let aside = names
         .find(|name| !Path::new(name).exists())
         .filter(|name| std::fs::rename(path, name).is_ok());
-    let cause = format!(
-        "{fault}. It is kept as {}",
-        aside.as_deref().unwrap_or(path)
-    );
+    let cause = Cause::WrongFile {
+        fault,
+        path: aside.unwrap_or_else(|| path.into()),
+    };
     Err(Failure::new(Trouble::Site, cause).expecting(Effect::Download { extension }.to_string()))
 }

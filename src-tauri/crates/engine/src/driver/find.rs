@@ -1,241 +1,19 @@
 //! Finds a saved step's element: locators nominate, and the matcher decides.
 
-use waymark_browser::{Candidate, Element, Search};
-use waymark_route::matching::{Choice, Grade, Judgement, Purpose, choose};
-use waymark_route::words::words;
-use waymark_route::{Fingerprint, Locator, LocatorKind, Step};
+use waymark_route::Fingerprint;
+use waymark_route::matching::{Grade, choose};
+use waymark_route::timing::{ABSENT_MS, COMPLETE_MS, LONGEST_LULL_MS, OPTIONAL_MS};
 
-use super::obstacles::Opened;
-use super::{Driver, Failure, Outcome, Progress, Trouble};
-
-/// Quiet after which the page is taken to be complete, so that a changed control may stand in for the old one.
-const COMPLETE_MS: f64 = 350.0;
-/// Quiet after which a control is taken not to be coming.
-const ABSENT_MS: f64 = 2000.0;
-const OPTIONAL_MS: f64 = 500.0;
-const MOST_NEAREST: usize = 5;
-
-/// What is looked for.
-pub struct Wanted<'a> {
-    pub print: &'a Fingerprint,
-    /// Best first.
-    pub locators: &'a [Locator],
-    pub purpose: Purpose,
-    /// Only the very same element will do.
-    pub strict: bool,
-    pub optional: bool,
-    /// It is the way out of a notice, so a namesake in the page itself is not it.
-    in_notice: bool,
-    pub lull_ms: f64,
-}
-
-pub struct Match {
-    pub candidate: Candidate,
-    pub judgement: Judgement,
-    /// What had to be opened to reach it.
-    pub opened: Vec<Opened>,
-}
-
-/// One look at the page.
-pub struct Sighting {
-    pub shown: Vec<Candidate>,
-    pub choice: Choice,
-    hidden: Vec<Candidate>,
-}
-
-impl<'a> Wanted<'a> {
-    pub fn of(step: &Step, print: &'a Fingerprint, locators: &'a [Locator]) -> Self {
-        Self {
-            print,
-            locators,
-            purpose: Purpose::of(&step.action, step.risky, print),
-            strict: step.action.asserts(),
-            optional: step.optional || step.answers_notice(),
-            in_notice: step.answers_notice(),
-            lull_ms: f64::from(step.pace.lull_ms),
-        }
-    }
-
-    pub fn keys(&self) -> Vec<&str> {
-        let keyed = self.purpose == Purpose::Read || self.print.is_bound_to_record();
-        self.print
-            .records
-            .iter()
-            .filter(|_| keyed)
-            .flat_map(|record| record.keys())
-            .map(|key| key.text.as_str())
-            .collect()
-    }
-
-    fn search(&self, whole: bool) -> Search {
-        let print = self.print;
-        let as_value = self.purpose == Purpose::Read;
-        let mut own = if as_value {
-            Vec::new()
-        } else {
-            words(print.words())
-        };
-        own.extend(
-            [&print.id, &print.field_name, &print.test_id, &print.href]
-                .into_iter()
-                .chain(print.classes.first())
-                .cloned(),
-        );
-        own.extend((!as_value).then(|| print.name.clone()));
-        let around = self
-            .keys()
-            .into_iter()
-            .chain([print.label.as_str()])
-            .chain(print.sections.first().map(|heading| heading.text.as_str()));
-        Search {
-            locators: self.locators.to_vec(),
-            whole,
-            as_value,
-            field: print.is_field(),
-            words: own.into_iter().filter(|word| !word.is_empty()).collect(),
-            context: around
-                .filter(|text| !text.is_empty())
-                .map(String::from)
-                .collect(),
-            in_frames: whole || !print.frames.is_empty(),
-            in_closed_roots: whole || print.closed_root,
-        }
-    }
-
-    /// A place on the page may now be another's, and says nothing of rivals. Any other locator does.
-    fn is_named_by(&self, candidate: &Candidate) -> bool {
-        let names = |locator: &Locator| {
-            locator.kind != LocatorKind::Css || !locator.value.contains(['>', ':'])
-        };
-        candidate
-            .nominated_by
-            .iter()
-            .filter_map(|at| self.locators.get(*at))
-            .any(names)
-    }
-}
-
-impl Match {
-    /// It has the right name under another heading and beside other controls, as "Continue" on a sign-in page has.
-    fn is_among_strangers(&self, wanted: &Wanted) -> bool {
-        let has_old_company = self
-            .candidate
-            .fingerprint
-            .peers
-            .iter()
-            .any(|peer| wanted.print.peers.contains(peer));
-        self.judgement.differs.contains(&"section") && !has_old_company
-    }
-}
-
-impl Sighting {
-    /// The trusted candidate, if its grade is `least` or better.
-    pub fn take(&self, least: Grade) -> Option<Match> {
-        let best = self
-            .choice
-            .sure()
-            .filter(|best| best.judgement.grade <= least)?;
-        Some(Match {
-            candidate: self.shown[best.index].clone(),
-            judgement: best.judgement.clone(),
-            opened: Vec::new(),
-        })
-    }
-
-    /// The element itself, where it is in the page but not in sight.
-    pub fn hidden_one(&self, wanted: &Wanted) -> Option<Element> {
-        // What is hidden has no box, and its twins cannot be counted.
-        let as_if_shown = |candidate: &Candidate| Fingerprint {
-            bounds: wanted.print.bounds,
-            twins: wanted.print.twins,
-            ..candidate.fingerprint.clone()
-        };
-        let choice = choose(
-            wanted.print,
-            &self.hidden.iter().map(as_if_shown).collect::<Vec<_>>(),
-            wanted.purpose,
-        );
-        choice
-            .sure()
-            .map(|best| self.hidden[best.index].element.clone())
-    }
-
-    fn is_ambiguous(&self) -> bool {
-        self.choice.doubt.is_some()
-            && self
-                .choice
-                .ranked
-                .first()
-                .is_some_and(|best| best.judgement.grade <= Grade::Similar)
-    }
-
-    /// The page has such controls, but not for this row.
-    fn lacks_only_the_row(&self, wanted: &Wanted) -> bool {
-        let has = |aspects: &[&str], aspect| aspects.contains(&aspect);
-        let in_a_list = wanted
-            .print
-            .records
-            .first()
-            .is_some_and(|record| record.siblings > 0)
-            && !wanted.keys().is_empty();
-        let row_is_there = self
-            .choice
-            .ranked
-            .iter()
-            .any(|ranked| has(&ranked.judgement.agrees, "row"));
-        let in_other_rows = self.choice.ranked.iter().any(|ranked| {
-            has(&ranked.judgement.differs, "row") && has(&ranked.judgement.agrees, "name")
-        });
-        // A value has no name to agree, and may have been the list's only row when it was learned.
-        let is_listed_now = wanted.purpose == Purpose::Read
-            && self.choice.ranked.first().is_some_and(|nearest| {
-                let records = &self.shown[nearest.index].fingerprint.records;
-                has(&nearest.judgement.differs, "row")
-                    && records.first().is_some_and(|record| record.siblings > 0)
-            });
-        !row_is_there && (in_a_list || in_other_rows || is_listed_now)
-            || wanted.print.numbered && wanted.print.twins == 0
-            || wanted.print.exact
-    }
-
-    fn failure(&self, wanted: &Wanted) -> Failure {
-        let nearest = self
-            .choice
-            .ranked
-            .iter()
-            .take(MOST_NEAREST)
-            .map(|ranked| self.shown[ranked.index].element.id())
-            .collect();
-        let doubt = self
-            .choice
-            .doubt
-            .clone()
-            .unwrap_or_else(|| "the nearest has changed, and an expect is never healed".into());
-        let trouble = if wanted.strict || self.lacks_only_the_row(wanted) && !self.is_ambiguous() {
-            Trouble::Absent
-        } else {
-            Trouble::Missing
-        };
-        let what = if wanted.purpose == Purpose::Read {
-            "value"
-        } else {
-            "control"
-        };
-        Failure {
-            nearest,
-            ..Failure::new(trouble, format!("its {what} was not found; {doubt}"))
-        }
-    }
-}
+use super::state::Driver;
+use super::wanted::{Candidates, Match, Wanted};
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
 
 impl Driver {
-    pub(super) async fn sight(&self, wanted: &Wanted<'_>, whole: bool) -> Outcome<Sighting> {
+    pub(super) async fn candidates(&self, wanted: &Wanted<'_>, whole: bool) -> Outcome<Candidates> {
         let mut candidates = self.window.search(&wanted.search(whole)).await?;
-        candidates.retain(|candidate| {
-            !wanted.in_notice
-                || candidate.fingerprint.answers_consent()
-                || candidate.fingerprint.closes_overlay()
-        });
+        let closes = |print: &Fingerprint| print.answers_consent() || print.closes_overlay();
+        candidates.retain(|candidate| !wanted.in_banner || closes(&candidate.fingerprint));
         let (shown, hidden): (Vec<_>, Vec<_>) = candidates
             .into_iter()
             .partition(|candidate| candidate.shown);
@@ -243,7 +21,7 @@ impl Driver {
             .iter()
             .map(|candidate| candidate.fingerprint.clone())
             .collect();
-        Ok(Sighting {
+        Ok(Candidates {
             choice: choose(wanted.print, &prints, wanted.purpose),
             shown,
             hidden,
@@ -252,9 +30,9 @@ impl Driver {
 
     /// The same element as was learned, if it is there now.
     pub(super) async fn find_at_once(&self, wanted: &Wanted<'_>) -> Outcome<Option<Match>> {
-        match self.sight(wanted, false).await?.take(Grade::Same) {
+        match self.candidates(wanted, false).await?.take(Grade::Same) {
             Some(found) if wanted.is_named_by(&found.candidate) => Ok(Some(found)),
-            _ => Ok(self.sight(wanted, true).await?.take(Grade::Same)),
+            _ => Ok(self.candidates(wanted, true).await?.take(Grade::Same)),
         }
     }
 
@@ -272,7 +50,7 @@ impl Driver {
         let mut has_searched_behind = false;
         loop {
             if let Some(found) = self
-                .sight(wanted, false)
+                .candidates(wanted, false)
                 .await?
                 .take(Grade::Same)
                 .filter(|found| wanted.is_named_by(&found.candidate))
@@ -280,14 +58,14 @@ impl Driver {
             {
                 return Ok(Some(found));
             }
-            let calm = self.calm().await?;
-            let sighting = self.sight(wanted, true).await?;
-            let is_complete = calm.for_ms >= COMPLETE_MS || progress.is_nearly_over();
+            let quiet = self.quiet().await?;
+            let candidates = self.candidates(wanted, true).await?;
+            let is_complete = quiet.for_ms >= COMPLETE_MS || progress.is_nearly_over();
             // A sign-in page has fields and buttons too, and none of them stands in for another page's.
-            let blocker = calm
-                .blocker()
-                .filter(|blocker| !blocker.wants_a_person() || !signs_in(wanted.print, &calm.page));
-            let found = sighting.take(if is_complete && blocker.is_none() {
+            let blocker = quiet.blocker().filter(|blocker| {
+                !blocker.wants_a_person() || !signs_in(wanted.print, &quiet.page)
+            });
+            let found = candidates.take(if is_complete && blocker.is_none() {
                 least
             } else {
                 Grade::Same
@@ -301,11 +79,11 @@ impl Driver {
                 OPTIONAL_MS
             } else {
                 ABSENT_MS
-            } + wanted.lull_ms.min(4000.0);
-            let gives_up = calm.for_ms >= patience || progress.is_nearly_over();
+            } + wanted.lull_ms.min(LONGEST_LULL_MS);
+            let gives_up = quiet.for_ms >= patience || progress.is_nearly_over();
             if wanted.optional
                 && gives_up
-                && !sighting.is_ambiguous()
+                && !candidates.is_ambiguous()
                 && blocker.as_ref().is_none_or(Failure::wants_a_person)
             {
                 return Ok(None);
@@ -317,19 +95,19 @@ impl Driver {
                 && blocker.is_none()
                 && !has_searched_behind
                 && !wanted.optional
-                && !sighting.is_ambiguous()
+                && !candidates.is_ambiguous()
             {
                 has_searched_behind = true;
                 if let Some(found) = self
-                    .search_behind(wanted, &sighting, least, progress)
+                    .search_behind(wanted, &candidates, least, progress)
                     .await?
                 {
                     return Ok(Some(found));
                 }
             } else if gives_up {
-                return Err(calm
+                return Err(quiet
                     .failed_request
-                    .unwrap_or_else(|| sighting.failure(wanted)));
+                    .unwrap_or_else(|| candidates.failure(wanted)));
             }
             progress
                 .wait(&self.window, "its control is on the page")

@@ -1,54 +1,29 @@
 //! Does a step for the first time, and keeps what its control was.
 
-use serde_json::Value;
 use waymark_browser::{AimFor, Element, Found};
 use waymark_route::check::infer_arrival;
 use waymark_route::syntax::{Instruction, Pick, Query};
 use waymark_route::template::{slots, with_inputs};
-use waymark_route::{Action, Step};
+use waymark_route::{Action, Cause, Step, Trouble};
 
-use super::find::Wanted;
+use super::aim::events_of;
+use super::gate::Gate;
 use super::point::{stale, wants_value};
 use super::read::value_of;
-use super::replay::events_of;
-use super::{Driver, Failure, Outcome, Progress, Trouble};
-use crate::pictures::Shot;
+use super::send::{Controls, Try};
+use super::state::Driver;
+use super::wanted::Wanted;
+use super::watch::{Learned, Sequel};
+use crate::failure::{Failure, Outcome};
+use crate::pictures::Screenshot;
+use crate::progress::Progress;
 
 #[derive(Default)]
 pub struct Lesson {
     pub id: u32,
     /// The element, where a person has pointed at it.
     pub element: Option<Element>,
-    /// Nothing follows that could catch a late effect.
-    pub is_last: bool,
-    /// An expect follows, so an error may be what the author is after.
-    pub may_fail: bool,
-}
-
-pub struct Learned {
-    pub step: Step,
-    /// What was read, or the path of what was downloaded.
-    pub value: Option<Value>,
-    /// What the author should know.
-    pub remarks: Vec<String>,
-    /// Why it could not be found again even on this page.
-    pub doubt: Option<String>,
-    /// The earlier steps whose fields it has changed.
-    pub changed_fields_of: Vec<u32>,
-    pub picture: Option<Shot>,
-}
-
-impl Learned {
-    pub fn of(step: Step) -> Self {
-        Self {
-            step,
-            value: None,
-            remarks: Vec::new(),
-            doubt: None,
-            changed_fields_of: Vec::new(),
-            picture: None,
-        }
-    }
+    pub sequel: Sequel,
 }
 
 impl Driver {
@@ -56,7 +31,7 @@ impl Driver {
         &mut self,
         instruction: &Instruction,
         lesson: Lesson,
-        before: &(dyn Fn(&Step) -> Outcome<()> + Sync),
+        mut gate: Gate<'_>,
         progress: &Progress,
     ) -> Outcome<Learned> {
         let mut unseen = Step::unseen(lesson.id, instruction);
@@ -76,17 +51,22 @@ impl Driver {
         let mut learned = loop {
             let mut learned = Learned::of(unseen.clone());
             match self
-                .attempt(&mut learned, instruction, &lesson, before, progress)
+                .find_and_study(&mut learned, instruction, &lesson, progress)
                 .await
             {
-                Ok(()) => break learned,
+                Ok(None) => break learned,
+                Ok(Some(controls)) => match self
+                    .learn_action(&mut learned, &controls, lesson.sequel, gate, progress)
+                    .await
+                {
+                    Ok(Try::Done(())) => break learned,
+                    Ok(Try::Again(reopened)) => gate = reopened,
+                    Err(failure) if failure.trouble == Trouble::Gone => {
+                        return Err(Failure::unmet(Cause::ControlLeft));
+                    }
+                    Err(failure) => return Err(failure),
+                },
                 Err(failure) if failure.trouble != Trouble::Gone => return Err(failure),
-                Err(_) if progress.was_sent() => {
-                    return Err(Failure::new(
-                        Trouble::Unmet,
-                        "its control left the page while it was worked",
-                    ));
-                }
                 Err(failure) => match instruction
                     .target
                     .iter()
@@ -94,16 +74,13 @@ impl Driver {
                     .find_map(ref_of)
                 {
                     Some(number) if !instruction.optional => return Err(stale(number)),
-                    _ if lesson.element.is_some()
-                        || progress.is_nearly_over()
-                        || instruction.target.as_ref().and_then(ref_of).is_some() =>
-                    {
+                    None if lesson.element.is_none() && !progress.is_nearly_over() => {}
+                    _ => {
                         return Err(Failure {
                             trouble: Trouble::Usage,
                             ..failure
                         });
                     }
-                    _ => {}
                 },
             }
         };
@@ -115,14 +92,14 @@ impl Driver {
         Ok(learned)
     }
 
-    async fn attempt(
+    /// All of a step that comes before its action. Returns its controls, unless that was the whole step.
+    async fn find_and_study(
         &mut self,
         learned: &mut Learned,
         instruction: &Instruction,
         lesson: &Lesson,
-        before: &(dyn Fn(&Step) -> Outcome<()> + Sync),
         progress: &Progress,
-    ) -> Outcome<()> {
+    ) -> Outcome<Option<Controls>> {
         if instruction.action.listing().is_some() {
             self.learn_list(
                 &mut learned.step,
@@ -135,14 +112,25 @@ impl Driver {
                 .remarks
                 .extend(self.lists_left_out(&learned.step).await?);
             if matches!(instruction.action, Action::ReadRows { .. }) {
-                let (records, remark) = self.read_rows(&learned.step, true, progress).await?;
+                let (records, remark, pages) =
+                    self.read_rows(&learned.step, true, progress).await?;
+                learned
+                    .step
+                    .action
+                    .listing_mut()
+                    .and_then(|listing| listing.shape.as_mut())
+                    .into_iter()
+                    .for_each(|shape| pages.teach(shape));
                 learned.value = Some(records);
                 learned.remarks.extend(remark);
             }
-            return Ok(());
+            return Ok(None);
         }
         if lesson.element.is_none() && goes_by_words(instruction) {
-            return self.learn_written(learned, instruction, progress).await;
+            return self
+                .learn_written(learned, instruction, progress)
+                .await
+                .map(|()| None);
         }
         let Some(found) = self
             .find_written(instruction, lesson, wants_value(&learned.step), progress)
@@ -151,7 +139,7 @@ impl Driver {
             learned
                 .remarks
                 .push("skipped, as its control is not there".into());
-            return Ok(());
+            return Ok(None);
         };
         let as_value = wants_value(&learned.step);
         let mut targets = found
@@ -161,24 +149,40 @@ impl Driver {
         (learned.step.target, learned.step.destination) = (targets.next(), targets.next());
         if let Some(found) = found.first() {
             progress.set_control(&found.element);
-            self.study(learned, found, progress).await?;
+            self.study(learned, found).await?;
+            if !matches!(learned.step.action, Action::Press { .. }) {
+                self.window.aim(&found.element, AimFor::Look).await?;
+                learned.picture =
+                    Screenshot::take(&self.window, &self.vault, Some(&found.element)).await;
+            }
         }
         let elements: Vec<_> = found.into_iter().map(|found| found.element).collect();
         match (&learned.step.action, elements.first()) {
             (Action::Read { .. }, Some(element)) => {
-                self.learn_read(learned, element, progress).await
+                self.learn_read(learned, element, progress).await?
             }
             (Action::Expect { text: Some(text) }, Some(element)) => {
                 self.expect_text(element, &with_inputs(text, &self.inputs), progress)
-                    .await
+                    .await?;
             }
-            (action, _) if action.observes() => Ok(()),
-            _ => {
-                let step = learned.step.clone();
-                self.learn_action(learned, &elements, lesson, &|| before(&step), progress)
-                    .await
+            (action, _) if action.observes() => {}
+            (action, element) => {
+                self.check_keeps_secret(action, element)?;
+                if learned.step.may_submit() {
+                    self.restore_typed(progress).await?;
+                    // Such a field turns its text into a chip or a tag.
+                    let emptied = self.leave_fields(&learned.step, element).await?;
+                    learned
+                        .changed_fields_of
+                        .extend(emptied.iter().map(|step| step.id));
+                }
+                return Ok(Some(Controls {
+                    elements,
+                    glance: None,
+                }));
             }
         }
+        Ok(None)
     }
 
     /// The step's elements, described. `None` if it is optional and its control is not there.
@@ -205,7 +209,7 @@ impl Driver {
                 None => {
                     return Err(Failure::new(
                         Trouble::Missing,
-                        format!("nothing on the page fits {query}"),
+                        Cause::NothingFits(query.to_string()),
                     ));
                 }
             }
@@ -218,16 +222,11 @@ impl Driver {
     }
 
     /// Learns what can be known of a control before it is worked.
-    pub async fn study(
-        &mut self,
-        learned: &mut Learned,
-        found: &Found,
-        progress: &Progress,
-    ) -> Outcome<()> {
+    pub async fn study(&mut self, learned: &mut Learned, found: &Found) -> Outcome<()> {
         let step = &mut learned.step;
         if let (Action::Fill { text }, true) = (&mut step.action, found.takes_password) {
             if slots(text).is_empty() && !text.is_empty() {
-                *text = self.vault.keep(&self.site_of(&found.element), text).await?;
+                *text = self.keep_password(&found.element, text).await?;
                 learned
                     .remarks
                     .push(format!("the password is kept as {text}"));
@@ -245,22 +244,18 @@ impl Driver {
             step.pace.wiring = found.element.listening(events).await?.wiring;
         }
         if let (Some(target), false) = (&step.target, matches!(step.action, Action::Press { .. })) {
-            let sighting = self
-                .sight(
+            let candidates = self
+                .candidates(
                     &Wanted::of(step, &found.fingerprint, &target.locators),
                     true,
                 )
                 .await?;
-            learned.doubt = sighting.choice.doubt.filter(|_| {
-                sighting
+            learned.doubt = candidates.choice.doubt.filter(|_| {
+                candidates
                     .shown
                     .iter()
                     .any(|candidate| candidate.element.id() == found.element.id())
             });
-            if !progress.was_sent() {
-                self.window.aim(&found.element, AimFor::Look).await?;
-                learned.picture = Shot::take(&self.window, &self.vault, Some(&found.element)).await;
-            }
         }
         Ok(())
     }

@@ -1,23 +1,18 @@
-//! Finds a step's list, and turns its pages.
+//! Finds a step's list.
 
-use waymark_browser::{Element, Press, now};
-use waymark_route::Step;
-use waymark_route::check::{ExchangeKind, same_owner};
-use waymark_route::rows::{Lack, Listing, Row, Shape, Turn, choose_list, excuse};
-use waymark_route::syntax::quote;
-use waymark_route::words::{clip, says_not_loaded, says_working};
+use waymark_browser::Element;
+use waymark_route::rows::{Lack, Listing, Row, Shape, choose_list, excuse};
+use waymark_route::timing::{ABSENT_MS, NO_ROWS_MS, ROWS_DRAWN_MS};
+use waymark_route::words::{says_not_loaded, says_working};
+use waymark_route::{Cause, Step, Trouble};
 
-use super::{Driver, Failure, Outcome, Progress, Trouble};
-
-/// Quiet after which a list's rows have all been drawn, and after which a list with none stays so.
-const DRAWN_MS: f64 = 120.0;
-const EMPTY_MS: f64 = 700.0;
-/// Quiet after which a list, or its next page, is not coming.
-const ABSENT_MS: f64 = 2000.0;
+use super::state::Driver;
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
 
 /// A list as it stands now, in its learned columns.
 #[derive(Default)]
-pub struct Shown {
+pub struct ShownList {
     /// Absent where the site leaves an empty list out.
     pub element: Option<Element>,
     pub rows: Vec<Row>,
@@ -26,7 +21,7 @@ pub struct Shown {
 }
 
 /// A step's list, with the run's inputs in it.
-pub struct Sought {
+pub struct WantedList {
     pub step: Step,
     pub listing: Listing,
     pub shape: Shape,
@@ -34,43 +29,36 @@ pub struct Sought {
 
 impl Driver {
     /// A list that has never been seen is learned first.
-    pub async fn seek(&mut self, saved: &Step, progress: &Progress) -> Outcome<Sought> {
+    pub async fn wanted_list(&mut self, saved: &Step, progress: &Progress) -> Outcome<WantedList> {
         let mut step = self.make_concrete(saved);
         if step
             .action
             .listing()
             .is_some_and(|listing| listing.shape.is_none())
         {
-            let as_missing = |failure: Failure| match failure.trouble {
-                Trouble::Usage => Failure {
-                    trouble: Trouble::Missing,
-                    ..failure
-                },
-                _ => failure,
-            };
             self.learn_list(&mut step, None, None, progress)
                 .await
-                .map_err(as_missing)?;
+                .map_err(|failure| failure.misuse_as(Trouble::Missing))?;
         }
         let listing = step.action.listing().cloned().unwrap_or_default();
-        Ok(Sought {
+        Ok(WantedList {
             shape: listing.shape.clone().unwrap_or_default(),
             listing,
             step,
         })
     }
 
-    async fn look_at(&self, sought: &Sought) -> Outcome<Result<Shown, Lack>> {
+    async fn look_at(&self, wanted: &WantedList) -> Outcome<Result<ShownList, Lack>> {
         let (elements, shapes): (Vec<_>, Vec<_>) =
-            self.window.lists(&sought.shape).await?.into_iter().unzip();
-        let element = match choose_list(&sought.shape, &sought.listing, &shapes) {
+            self.window.lists(&wanted.shape).await?.into_iter().unzip();
+        let element = match choose_list(&wanted.shape, &wanted.listing, &shapes) {
             Ok(at) => elements[at].clone(),
             Err(lack) => return Ok(Err(lack)),
         };
-        let list = element.list(&sought.shape.item).await?;
-        Ok(Ok(Shown {
+        let list = element.list(&wanted.shape.item).await?;
+        Ok(Ok(ShownList {
             element: Some(element),
-            rows: list.rows_in(&sought.shape),
+            rows: list.rows_in(&wanted.shape),
             asides: list.asides,
             language: list.language,
         }))
@@ -79,12 +67,12 @@ impl Driver {
     /// The list once the page is at rest. With `is_first`, it also waits for the answer that brought it while learning.
     pub async fn await_list(
         &self,
-        sought: &Sought,
+        wanted: &WantedList,
         is_first: bool,
         progress: &Progress,
-    ) -> Outcome<Shown> {
+    ) -> Outcome<ShownList> {
         loop {
-            match self.list_at_rest(sought, is_first, progress).await {
+            match self.list_at_rest(wanted, is_first, progress).await {
                 Ok(Some(shown)) => return Ok(shown),
                 Err(failure) if failure.trouble != Trouble::Gone => return Err(failure),
                 _ => progress.wait(&self.window, "its list has been drawn").await,
@@ -94,41 +82,38 @@ impl Driver {
 
     async fn list_at_rest(
         &self,
-        sought: &Sought,
+        wanted: &WantedList,
         is_first: bool,
         progress: &Progress,
-    ) -> Outcome<Option<Shown>> {
-        let calm = self.calm().await?;
+    ) -> Outcome<Option<ShownList>> {
+        let quiet = self.quiet().await?;
         let has_rested =
-            |ms: f64| calm.for_ms >= ms || progress.is_nearly_over() && !calm.page.busy;
-        if !has_rested(DRAWN_MS) {
+            |ms: f64| quiet.for_ms >= ms || progress.is_nearly_over() && !quiet.page.busy;
+        if !has_rested(ROWS_DRAWN_MS) {
             return Ok(None);
         }
-        calm.broke_off.clone().map_or(Ok(()), Err)?;
-        let lull = f64::from(sought.step.pace.lull_ms);
-        match self.look_at(sought).await? {
-            Ok(shown) if shown.rows.is_empty() && !has_rested(EMPTY_MS + lull) => Ok(None),
+        quiet.broke_off.clone().map_or(Ok(()), Err)?;
+        let lull = f64::from(wanted.step.pace.lull_ms);
+        match self.look_at(wanted).await? {
+            Ok(shown) if shown.rows.is_empty() && !has_rested(NO_ROWS_MS + lull) => Ok(None),
             Ok(shown) => {
-                let error = calm.page.notes.iter().find(|note| {
+                let error = quiet.page.notes.iter().find(|note| {
                     shown.rows.is_empty() && note.is_message() && says_not_loaded(&note.text)
                 });
                 if let Some(said) =
                     excuse(&shown.rows, &shown.asides).or(error.map(|note| &note.text))
                 {
-                    let failure = Failure::new(
-                        Trouble::Site,
-                        format!("it says {}", quote(&clip(said, 120))),
-                    )
-                    .expecting("the list shows its rows");
+                    let failure = Failure::new(Trouble::Site, Cause::Says(said.clone()))
+                        .expecting("the list shows its rows");
                     return if says_working(said) && !progress.is_nearly_over() {
                         Ok(None)
                     } else {
                         Err(failure)
                     };
                 }
-                if let Some(failure) = calm
+                if let Some(failure) = quiet
                     .blocker()
-                    .or(calm.failed_request)
+                    .or(quiet.failed_request)
                     .filter(|_| shown.rows.is_empty())
                 {
                     return Err(failure);
@@ -136,109 +121,30 @@ impl Driver {
                 let Some(element) = shown
                     .element
                     .as_ref()
-                    .filter(|_| is_first && !sought.step.check.is_empty())
+                    .filter(|_| is_first && !wanted.step.check.is_empty())
                 else {
                     return Ok(Some(shown));
                 };
-                self.await_value(&sought.step, element, progress).await?;
+                self.await_value(&wanted.step, element, progress).await?;
                 Ok(self
-                    .look_at(sought)
+                    .look_at(wanted)
                     .await?
                     .ok()
                     .filter(|again| again.rows == shown.rows))
             }
             Err(_) if !has_rested(ABSENT_MS + lull) => Ok(None),
-            Err(lack) => match (calm.blocker().or(calm.failed_request), lack) {
+            Err(lack) => match (quiet.blocker().or(quiet.failed_request), lack) {
                 (Some(failure), _) => Err(failure),
                 (None, Lack::Doubt(why)) => Err(Failure::new(
                     Trouble::Missing,
-                    format!("its list was not found; {why}"),
+                    Cause::NotFound {
+                        what: "list",
+                        doubt: why,
+                    },
                 )),
-                _ if self.window.says_empty(&sought.shape).await? => Ok(Some(Shown::default())),
-                _ => Err(Failure::new(
-                    Trouble::Missing,
-                    "its list was not found, and the page does not say that it is empty",
-                )),
+                _ if self.window.says_empty(&wanted.shape).await? => Ok(Some(ShownList::default())),
+                _ => Err(Failure::new(Trouble::Missing, Cause::NoList)),
             },
         }
-    }
-
-    /// The list with further rows, or `None` at its end. `may_scroll` is false for one that is known to have a pager.
-    pub async fn turn_page(
-        &mut self,
-        sought: &Sought,
-        shown: &Shown,
-        may_scroll: bool,
-        progress: &Progress,
-    ) -> Outcome<Option<(Shown, Turn)>> {
-        progress.renew();
-        let began = now();
-        let turn = match (self.more_control(sought, shown).await?, &shown.element) {
-            (Some(control), _) => {
-                self.click(&control, Press::Left, &|| Ok(()), progress)
-                    .await?;
-                progress.set_sent(false);
-                Turn::Click
-            }
-            (None, Some(list)) if may_scroll && sought.step.destination.is_none() => {
-                list.scroll_on(&sought.shape.item).await?;
-                self.action_times.push(began);
-                Turn::Scroll
-            }
-            _ => return Ok(None),
-        };
-        let patience = if turn == Turn::Click {
-            ABSENT_MS
-        } else {
-            EMPTY_MS
-        };
-        loop {
-            let rested = self.calm().await?.for_ms;
-            let next = self.await_list(sought, false, progress).await?;
-            self.check_answers_since(began)?;
-            if next.rows != shown.rows {
-                return Ok(Some((next, turn)));
-            }
-            if rested >= patience {
-                // Scrolling may have brought a button for more.
-                let offers_more =
-                    turn == Turn::Scroll && self.more_control(sought, &next).await?.is_some();
-                return if offers_more {
-                    Box::pin(self.turn_page(sought, &next, false, progress)).await
-                } else {
-                    Ok(None)
-                };
-            }
-            progress
-                .wait(&self.window, "the list shows further rows")
-                .await;
-        }
-    }
-
-    /// A page that failed to come is not the list's end.
-    fn check_answers_since(&self, time: f64) -> Outcome<()> {
-        let (address, traffic) = (self.window.address(), self.traffic());
-        let failed = self
-            .window
-            .exchanges_since(time)
-            .into_iter()
-            .find(|exchange| {
-                let is_data = matches!(exchange.kind, ExchangeKind::Data | ExchangeKind::Page);
-                is_data
-                    && exchange.failed()
-                    && !exchange.abandoned
-                    && same_owner(&exchange.url, &address)
-                    && !traffic.is_background(exchange)
-            });
-        failed.map_or(Ok(()), |exchange| {
-            let outcome = exchange.status.map_or("failed".into(), |status| {
-                format!("was answered with {status}")
-            });
-            Err(Failure::new(
-                Trouble::Site,
-                format!("{} {outcome}", clip(&exchange.url, 120)),
-            )
-            .expecting("the list shows further rows"))
-        })
     }
 }

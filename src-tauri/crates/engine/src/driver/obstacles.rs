@@ -1,33 +1,40 @@
 //! Gets past what is in the way: banners, closed menus, and lists that draw only what is in sight.
 
-use std::time::Duration;
+use std::time::Instant;
 
-use waymark_browser::{Aim, AimFor, BrowserError, Element, Found, Opener, Press};
+use waymark_browser::{Aim, AimFor, BrowserError, Element, Opener, Press};
+use waymark_route::check::{Exchange, same_owner};
 use waymark_route::matching::Grade;
 use waymark_route::syntax::quote;
-use waymark_route::words::{clip, holds_words, is_deed, is_risky, way_out};
+use waymark_route::words::{clip, holds_words, is_consent, is_deed, is_risky, way_out};
+use waymark_route::{Cause, timing};
 
-use super::find::{Match, Sighting, Wanted};
-use super::{Driver, Outcome, Progress};
+use super::gate::{Permit, SideAction};
+use super::send::ignore_gone;
+use super::state::Driver;
+use super::wanted::{Candidates, Match, Opened, Wanted};
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
 
 const MOST_NESTED_MENUS: usize = 4;
 const MOST_GUESSES: usize = 5;
 const MOST_SCREENFULS: usize = 400;
-/// How long what was opened or scrolled to is given to appear.
-const APPEAR_MS: f64 = 150.0;
 
-pub struct Opened {
-    pub found: Found,
-    pub hover: bool,
-}
+const MOST_AIMS: usize = 20;
 
 impl Driver {
     /// Closes the banner that this element is a part of, by its least committing control.
-    pub(super) async fn close_notice(&self, cover: &Element, progress: &Progress) -> Outcome<bool> {
+    pub(super) async fn close_banner(&self, cover: &Element, progress: &Progress) -> Outcome<bool> {
+        self.try_to_close(cover, progress)
+            .await
+            .or_else(ignore_gone)
+    }
+
+    async fn try_to_close(&self, cover: &Element, progress: &Progress) -> Outcome<bool> {
         let inside = self.window.body_framed_by(cover).await?;
         let cover = inside.as_ref().unwrap_or(cover);
         let overlay = cover.overlay().await?;
-        // What appears after an action may be its answer, and is closed only if it is plainly a notice.
+        // What appears after an action may be its answer.
         let came_by_itself =
             self.action_times.len() < 2 || self.acted_at() < cover.document.created_at();
         let names: Vec<_> = overlay
@@ -40,9 +47,18 @@ impl Driver {
         else {
             return Ok(false);
         };
-        let closed = self
-            .touch(&cover.document.element(button.handle), false)
-            .await?;
+        let control = cover.document.element(button.handle);
+        let closed = if is_consent(&overlay.text) {
+            self.touch(&control, SideAction::RefusesConsent, progress)
+                .await?
+        } else {
+            let timers = control.document.watch_timers(timing::LATE_WRITE_MS).await?;
+            let has_settled = async || {
+                Ok(self.quiet().await?.for_ms >= timing::DISMISSAL_MS && !timers.are_due().await)
+            };
+            self.press_without_writes(&control, &overlay.text, has_settled, progress)
+                .await?
+        };
         if closed {
             progress.log(format!(
                 "closed {} with {}",
@@ -53,19 +69,64 @@ impl Driver {
         Ok(closed)
     }
 
-    /// Clicks or points at something that is no step's control. False if it cannot be reached.
-    async fn touch(&self, element: &Element, hover: bool) -> Outcome<bool> {
-        for _ in 0..20 {
-            match BrowserError::unless_gone(
-                self.window
-                    .aim(element, if hover { AimFor::Hover } else { AimFor::Press })
-                    .await,
-            )? {
-                Some(Aim::Ready { point, .. }) if hover => {
-                    return Ok(self.window.point_at(point).await.is_ok());
+    /// Words have only nominated the control. If it tries to tell the site something, it was no mere way out or in.
+    async fn press_without_writes<F: Future<Output = Outcome<bool>>>(
+        &self,
+        control: &Element,
+        name: &str,
+        has_settled: impl Fn() -> F,
+        progress: &Progress,
+    ) -> Outcome<bool> {
+        let dropped = self.window.drop_writes().await?;
+        if !self
+            .touch(control, SideAction::Guarded(&dropped), progress)
+            .await?
+        {
+            return Ok(false);
+        }
+        let began = Instant::now();
+        self.let_appear(progress).await?;
+        while began.elapsed().as_millis() < timing::DISMISSAL_MS as u128
+            || !has_settled().await? && !progress.is_nearly_over()
+        {
+            progress
+                .wait(&self.window, "the page has come to rest")
+                .await;
+        }
+        let is_the_sites = |url: String| {
+            same_owner(&url, &control.document.url)
+                && !self.traffic().is_background(&Exchange {
+                    method: "POST".into(),
+                    url,
+                    ..Exchange::default()
+                })
+        };
+        if dropped.urls().into_iter().any(is_the_sites) {
+            return Err(Failure::unmet(Cause::DismissalWrites(name.into())));
+        }
+        Ok(true)
+    }
+
+    /// Clicks something that is no step's control, or only points at it. False if it cannot be reached.
+    async fn touch(
+        &self,
+        element: &Element,
+        side_action: SideAction<'_>,
+        progress: &Progress,
+    ) -> Outcome<bool> {
+        let purpose = if matches!(side_action, SideAction::Reads) {
+            AimFor::Hover
+        } else {
+            AimFor::Press
+        };
+        let mut input = Permit::for_side_action(side_action).into_input(&self.window, progress);
+        for _ in 0..MOST_AIMS {
+            match BrowserError::unless_gone(self.window.aim(element, purpose).await)? {
+                Some(Aim::Ready { point, .. }) if purpose == AimFor::Hover => {
+                    return Ok(input.point_at(point).await.is_ok());
                 }
                 Some(Aim::Ready { point, .. }) => {
-                    return Ok(self.window.press(element, point, Press::Left).await.is_ok());
+                    return Ok(input.press(element, point, Press::Left).await.is_ok());
                 }
                 Some(Aim::Moving) => {}
                 _ => break,
@@ -74,9 +135,24 @@ impl Driver {
         Ok(false)
     }
 
+    async fn toggle(
+        &self,
+        opener: &Opener,
+        element: &Element,
+        progress: &Progress,
+    ) -> Outcome<bool> {
+        if opener.hover {
+            return self.touch(element, SideAction::Reads, progress).await;
+        }
+        Ok(!is_risky(&opener.name, false)
+            && self
+                .press_without_writes(element, &opener.name, async || Ok(true), progress)
+                .await?)
+    }
+
     async fn let_appear(&self, progress: &Progress) -> Outcome<()> {
-        tokio::time::sleep(Duration::from_millis(30)).await;
-        while self.calm().await?.for_ms < APPEAR_MS && !progress.is_nearly_over() {
+        tokio::time::sleep(timing::BEGIN_TO_APPEAR).await;
+        while self.quiet().await?.for_ms < timing::APPEAR_MS && !progress.is_nearly_over() {
             progress
                 .wait(&self.window, "what was opened has appeared")
                 .await;
@@ -94,9 +170,7 @@ impl Driver {
         else {
             return Ok(None);
         };
-        if !opener.hover && is_risky(&opener.name, false)
-            || !self.touch(&element, opener.hover).await?
-        {
+        if !self.toggle(opener, &element, progress).await? {
             return Ok(None);
         }
         progress.log(format!(
@@ -115,14 +189,14 @@ impl Driver {
     pub(super) async fn search_behind(
         &self,
         wanted: &Wanted<'_>,
-        first: &Sighting,
+        first: &Candidates,
         least: Grade,
         progress: &Progress,
     ) -> Outcome<Option<Match>> {
         for overlay in self.window.overlays().await? {
-            if self.close_notice(&overlay, progress).await? {
+            if self.close_banner(&overlay, progress).await? {
                 self.let_appear(progress).await?;
-                if let Some(found) = self.sight(wanted, true).await?.take(least) {
+                if let Some(found) = self.candidates(wanted, true).await?.take(least) {
                     return Ok(Some(found));
                 }
             }
@@ -167,7 +241,7 @@ impl Driver {
                 self.open(&opener, hidden.document.element(opener.handle), progress)
                     .await?,
             );
-            if let Some(found) = self.sight(wanted, true).await?.take(least) {
+            if let Some(found) = self.candidates(wanted, true).await?.take(least) {
                 return Ok(Some(Match { opened, ..found }));
             }
         }
@@ -203,7 +277,7 @@ impl Driver {
             else {
                 continue;
             };
-            if let Some(found) = self.sight(wanted, true).await?.take(least) {
+            if let Some(found) = self.candidates(wanted, true).await?.take(least) {
                 // A tab is another place, and what is in it may be another thing of the same name.
                 let is_elsewhere = opened.found.fingerprint.role == "tab"
                     && wanted.print.peers.contains(&opener.name);
@@ -213,7 +287,8 @@ impl Driver {
                 }));
             }
             if opened.found.fingerprint.role != "tab" {
-                self.touch(&opened.found.element, false).await?;
+                self.toggle(&opener, &opened.found.element, progress)
+                    .await?;
             }
         }
         Ok(None)
@@ -247,7 +322,7 @@ impl Driver {
                 idle_screenfuls + 1
             };
             if let Some(found) = self
-                .sight(wanted, true)
+                .candidates(wanted, true)
                 .await?
                 .take(least)
                 .filter(|_| moved)

@@ -3,21 +3,26 @@
 use waymark_browser::{Element, Found};
 use waymark_route::rows::{choose_pager, pager_target};
 use waymark_route::syntax::{Query, parse_query};
-use waymark_route::{Fingerprint, Target};
+use waymark_route::{Cause, Fingerprint, Target, Trouble};
 
-use super::lists::{Shown, Sought};
-use super::{Driver, Failure, Outcome, Trouble};
+use super::lists::{ShownList, WantedList};
+use super::state::Driver;
+use crate::failure::{Failure, Outcome};
 
 /// More than this outside the rows are no pager.
 const MOST_CANDIDATES: usize = 30;
 
 impl Driver {
     /// The control that the step names, or else the one that the list offers.
-    pub async fn more_control(&self, sought: &Sought, shown: &Shown) -> Outcome<Option<Element>> {
-        let (Some(list), item) = (&shown.element, &sought.shape.item) else {
+    pub async fn more_control(
+        &self,
+        wanted: &WantedList,
+        shown: &ShownList,
+    ) -> Outcome<Option<Element>> {
+        let (Some(list), item) = (&shown.element, &wanted.shape.item) else {
             return Ok(None);
         };
-        let named = sought.step.destination.as_ref();
+        let named = wanted.step.destination.as_ref();
         let Some(query) = named.and_then(|control| parse_query(&control.query).ok()) else {
             return Ok(list.more_control(item).await?);
         };
@@ -29,7 +34,7 @@ impl Driver {
             Some(control) => Ok((!control.is_spent().await?).then_some(control)),
             None if list.more_control(item).await?.is_some() => Err(Failure::new(
                 Trouble::Missing,
-                format!("the list has further rows, but {query} is not there"),
+                Cause::NoPager(query.to_string()),
             )),
             None => Ok(None),
         }
@@ -42,8 +47,7 @@ impl Driver {
         list: &Element,
         item: &str,
     ) -> Outcome<()> {
-        let misuse = |problem: String| Failure::new(Trouble::Usage, problem);
-        let query = parse_query(&control.query).map_err(misuse)?;
+        let query = parse_query(&control.query).map_err(Failure::misuse)?;
         match self
             .named_pager(list, item, &query, None, Trouble::Usage)
             .await?
@@ -53,7 +57,7 @@ impl Driver {
                     Self::pager_of(&self.window.describe(&element, false).await?, Some(&query))?
             }
             None if query.has_ref() => {
-                return Err(misuse(format!(
+                return Err(Failure::misuse(format!(
                     "{query} is no control beside the list. Use look to see the page's refs"
                 )));
             }
@@ -64,7 +68,7 @@ impl Driver {
 
     pub fn pager_of(found: &Found, written: Option<&Query>) -> Outcome<Target> {
         pager_target(&found.fingerprint, found.css().unwrap_or_default(), written)
-            .map_err(|problem| Failure::new(Trouble::Usage, problem))
+            .map_err(Failure::misuse)
     }
 
     async fn named_pager(
@@ -94,7 +98,10 @@ impl Driver {
         if candidates.len() > MOST_CANDIDATES {
             return Err(Failure::new(
                 doubt,
-                format!("{query} fits {} elements. Name one", candidates.len()),
+                Cause::DoubtfulPager(format!(
+                    "{query} fits {} elements. Name one",
+                    candidates.len()
+                )),
             ));
         }
         let mut prints = Vec::new();
@@ -102,7 +109,7 @@ impl Driver {
             prints.push(self.window.describe(candidate, false).await?.fingerprint);
         }
         let chosen = choose_pager(query, learned, &prints)
-            .map_err(|problem| Failure::new(doubt, problem))?;
+            .map_err(|problem| Failure::new(doubt, Cause::DoubtfulPager(problem)))?;
         Ok(chosen.map(|at| candidates.swap_remove(at)))
     }
 }

@@ -5,22 +5,28 @@ use waymark_route::matching::Purpose;
 use waymark_route::syntax::{Pick, Query};
 use waymark_route::template::with_inputs;
 use waymark_route::view::{NodeId, resolve_with};
-use waymark_route::{Step, Target};
+use waymark_route::{Step, Target, timing};
 
-use super::{Driver, Failure, Outcome, Progress, Trouble};
+use super::state::Driver;
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
 
-/// How long a quiet page is given to show a written target.
-const PATIENCE_MS: f64 = 1500.0;
 const MOST_LISTED: usize = 8;
 
 pub fn stale(number: u32) -> Failure {
-    Failure::new(
-        Trouble::Usage,
-        format!("e{number} has left the page. Send look, and use a ref from that view"),
-    )
+    Failure::misuse(format!(
+        "e{number} has left the page. Send look, and use a ref from that view"
+    ))
 }
 
 impl Driver {
+    /// The address of the page or frame that an element is in.
+    pub(super) fn address_of(&self, element: &Element) -> String {
+        Some(element.document.url.clone())
+            .filter(|url| url.starts_with("http"))
+            .unwrap_or_else(|| self.window.address())
+    }
+
     /// The elements that a query means right now.
     pub async fn matches(&self, query: &Query) -> Outcome<Vec<NodeId>> {
         self.resolve(query, false).await
@@ -73,9 +79,9 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<Vec<NodeId>> {
         loop {
-            let calm = self.calm().await?;
+            let quiet = self.quiet().await?;
             let found = self.matches(query).await?;
-            if !found.is_empty() || calm.for_ms >= patience_ms || progress.is_nearly_over() {
+            if !found.is_empty() || quiet.for_ms >= patience_ms || progress.is_nearly_over() {
                 return Ok(found);
             }
             progress
@@ -91,7 +97,7 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<Option<Element>> {
         match self
-            .await_matches(query, PATIENCE_MS, progress)
+            .await_matches(query, timing::WRITTEN_TARGET_MS, progress)
             .await?
             .as_slice()
         {
@@ -104,7 +110,7 @@ impl Driver {
                 );
                 Err(Failure {
                     nearest: many.iter().take(MOST_LISTED).copied().collect(),
-                    ..Failure::new(Trouble::Usage, cause)
+                    ..Failure::misuse(cause)
                 })
             }
         }
@@ -142,5 +148,5 @@ impl Driver {
 
 /// Whether a step wants its element for its text.
 pub fn wants_value(step: &Step) -> bool {
-    Purpose::of(&step.action, step.risky, &Default::default()) == Purpose::Read
+    Purpose::of(&step.action, false, &Default::default()) == Purpose::Read
 }

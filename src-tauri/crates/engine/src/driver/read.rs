@@ -4,17 +4,17 @@ use serde_json::Value;
 use waymark_browser::{Element, now};
 use waymark_route::check::{Arrival, Verdict, value_is_ready};
 use waymark_route::syntax::{Query, parse_query, quote};
+use waymark_route::timing::{
+    APPEAR_MS, CONDITION_MS, EXPECT_HEAD_START_MS, EXPECT_MS, NEW_REQUESTS,
+};
 use waymark_route::typed::Form;
-use waymark_route::words::{affirms, clip, holds_text, words};
-use waymark_route::{Action, Step};
+use waymark_route::words::{affirms, holds_text, words};
+use waymark_route::{Action, Cause, Step, Trouble};
 
-use super::find::Wanted;
-use super::{Driver, Failure, Outcome, Progress, Trouble};
-
-/// How long a quiet page is given to meet an expect.
-const PATIENCE_MS: f64 = 2500.0;
-/// The same for what an `if` asks about, which is often not there.
-const CONDITION_MS: f64 = 700.0;
+use super::state::Driver;
+use super::wanted::Wanted;
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
 
 /// "5" is not in "15 items", but "saved" is in "Saved!".
 fn says(text: &str, expected: &str) -> bool {
@@ -30,7 +30,7 @@ fn says(text: &str, expected: &str) -> bool {
 
 /// What a read returns for an element that shows `text`.
 pub(super) async fn value_of(step: &Step, element: &Element, text: String) -> Outcome<Value> {
-    let unmet = |problem: String| Failure::new(Trouble::Unmet, problem);
+    let unmet = |problem: String| Failure::unmet(Cause::NotOfItsType { row: None, problem });
     match &step.action {
         Action::Read {
             form: Some(Form::Attribute { name }),
@@ -39,7 +39,7 @@ pub(super) async fn value_of(step: &Step, element: &Element, text: String) -> Ou
             let value = element.attribute(name).await?;
             value
                 .map(Value::from)
-                .ok_or_else(|| unmet(format!("it has no attribute {}", quote(name))))
+                .ok_or_else(|| Failure::unmet(Cause::NoAttribute(name.clone())))
         }
         Action::Read {
             form: Some(form), ..
@@ -58,10 +58,10 @@ impl Driver {
     pub async fn meets(&mut self, saved: &Step, progress: &Progress) -> Outcome<bool> {
         let step = self.make_concrete(saved);
         let Some(target) = &step.target else {
-            return Err(Failure::new(Trouble::Usage, "the step has no target"));
+            return Err(Failure::misuse("the step has no target"));
         };
         // What an earlier action is about to remove must not count as there.
-        while self.calm().await?.for_ms < 150.0 && !progress.is_nearly_over() {
+        while self.quiet().await?.for_ms < APPEAR_MS && !progress.is_nearly_over() {
             progress.wait(&self.window, "the page comes to rest").await;
         }
         let is_there = match &target.fingerprint {
@@ -72,8 +72,7 @@ impl Driver {
             }
             None => {
                 let written = saved.target.as_ref().map_or("", |target| &target.query);
-                let query = parse_query(written)
-                    .map_err(|problem| Failure::new(Trouble::Usage, problem))?;
+                let query = parse_query(written).map_err(Failure::misuse)?;
                 !self
                     .await_matches(&query, CONDITION_MS, progress)
                     .await?
@@ -82,8 +81,11 @@ impl Driver {
             }
         };
         if !is_there {
-            let calm = self.calm().await?;
-            calm.blocker().or(calm.failed_request).map_or(Ok(()), Err)?;
+            let quiet = self.quiet().await?;
+            quiet
+                .blocker()
+                .or(quiet.failed_request)
+                .map_or(Ok(()), Err)?;
         }
         progress.log(if is_there {
             "it is there"
@@ -113,7 +115,7 @@ impl Driver {
             let arrival = element.arrival().await?;
             // A request that began while the page was asked has not been judged yet.
             let verdict = match exchanges.len() == self.exchanges_of_page().len()
-                || progress.elapsed().as_secs() > 2
+                || progress.elapsed() > NEW_REQUESTS
             {
                 true => value_is_ready(
                     step,
@@ -131,14 +133,14 @@ impl Driver {
                     fault,
                     expected,
                     seen,
-                } => return Err(Failure::of_check(fault, expected, seen)),
+                } => return Err(Failure::found((fault, seen)).expecting(expected)),
                 _ => return Ok(arrival),
             }
         }
     }
 
     /// Waits for something that the author expects, for as long as the page is at work and a little more.
-    async fn await_truth<F: Future<Output = Outcome<Option<String>>>>(
+    async fn await_truth<F: Future<Output = Outcome<Option<Cause>>>>(
         &self,
         expected: &str,
         seen: impl Fn() -> F,
@@ -146,12 +148,14 @@ impl Driver {
     ) -> Outcome<()> {
         let began = now();
         loop {
-            let calm = self.calm().await?;
+            let quiet = self.quiet().await?;
             let Some(instead) = seen().await? else {
                 return Ok(());
             };
-            if calm.for_ms.min(now() - began + 500.0) >= PATIENCE_MS || progress.is_nearly_over() {
-                return Err(calm
+            if quiet.for_ms.min(now() - began + EXPECT_HEAD_START_MS) >= EXPECT_MS
+                || progress.is_nearly_over()
+            {
+                return Err(quiet
                     .blocker()
                     .filter(|blocker| blocker.trouble == Trouble::Site)
                     .unwrap_or_else(|| {
@@ -170,7 +174,7 @@ impl Driver {
     ) -> Outcome<()> {
         let seen = || async {
             let shown = element.arrival().await?.text;
-            Ok((!says(&shown, text)).then(|| format!("it says {}", quote(&clip(&shown, 200)))))
+            Ok((!says(&shown, text)).then_some(Cause::Says(shown)))
         };
         self.await_truth(&format!("it says {}", quote(text)), seen, progress)
             .await
@@ -193,7 +197,7 @@ impl Driver {
                             .collect::<String>();
                     Ok(
                         (!address.contains(part) && !readable.contains(&part.replace('&', "=")))
-                            .then(|| format!("it is {}", clip(&address, 200))),
+                            .then_some(Cause::AddressIs(address)),
                     )
                 };
                 self.await_truth(&format!("the address has {}", quote(part)), seen, progress)
@@ -202,18 +206,15 @@ impl Driver {
             (Action::ExpectGone, Some(query)) => {
                 // A page that is still loading, or is not the right one, lacks everything.
                 let seen = || async {
-                    let calm = self.calm().await?;
+                    let quiet = self.quiet().await?;
                     if !self.matches(query).await?.is_empty() {
-                        return Ok(Some("it is still there".into()));
+                        return Ok(Some(Cause::StillThere));
                     }
                     let is_on_sign_in =
                         |blocker: &Failure| blocker.wants_a_person() && self.action_times.len() > 1;
-                    match calm.blocker().filter(|blocker| !is_on_sign_in(blocker)) {
+                    match quiet.blocker().filter(|blocker| !is_on_sign_in(blocker)) {
                         Some(blocker) => Err(blocker),
-                        None => {
-                            Ok((calm.for_ms < 150.0)
-                                .then(|| "the page has not come to rest".into()))
-                        }
+                        None => Ok((quiet.for_ms < APPEAR_MS).then_some(Cause::Restless)),
                     }
                 };
                 self.await_truth(&format!("{query} is gone"), seen, progress)
@@ -223,7 +224,7 @@ impl Driver {
                 let patience = if *action == Action::Wait {
                     f64::MAX
                 } else {
-                    PATIENCE_MS
+                    EXPECT_MS
                 };
                 if !self
                     .await_matches(query, patience, progress)
@@ -232,11 +233,11 @@ impl Driver {
                 {
                     return Ok(());
                 }
-                let failure = Failure::new(Trouble::Absent, "it is not there")
+                let failure = Failure::new(Trouble::Absent, Cause::NotThere)
                     .expecting(format!("{query} is on the page"));
-                Err(self.calm().await?.blocker().unwrap_or(failure))
+                Err(self.quiet().await?.blocker().unwrap_or(failure))
             }
-            (_, None) => Err(Failure::new(Trouble::Usage, "the step has no target")),
+            (_, None) => Err(Failure::misuse("the step has no target")),
         }
     }
 }

@@ -5,71 +5,16 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::Value;
 use waymark_browser::Element;
 use waymark_route::check::infer_arrival;
-use waymark_route::rows::{Row, Turn, added, choose_key};
+use waymark_route::rows::{added, choose_key};
 use waymark_route::syntax::{Pick, Query, parse_query, quote};
 use waymark_route::words::clip;
-use waymark_route::{Action, Step, Target};
+use waymark_route::{Action, Cause, Step, Target};
 
-use super::lists::{Shown, Sought};
-use super::{Driver, Failure, Outcome, Progress, Trouble};
-
-/// A list whose pages never end, and hold none of the wanted rows, is given up after this many.
-const MOST_PAGES: usize = 2000;
-
-/// A walk through a list's pages.
-#[derive(Default)]
-pub struct Pages {
-    seen: HashSet<Vec<Row>>,
-    has_pager: bool,
-    turned: usize,
-}
-
-impl Pages {
-    /// `None` at the list's end. A pager that leads back to an earlier page has reached it too.
-    pub async fn next(
-        &mut self,
-        driver: &mut Driver,
-        sought: &Sought,
-        shown: &Shown,
-        progress: &Progress,
-    ) -> Outcome<Option<(Shown, Turn)>> {
-        if !sought.listing.more {
-            return Ok(None);
-        }
-        if self.seen.len() >= MOST_PAGES {
-            let cause = format!(
-                "the list has more than {MOST_PAGES} pages. Filter it on the site, or set a lower limit"
-            );
-            return Err(Failure::new(Trouble::Unmet, cause));
-        }
-        // Its two ends tell a page from others, and a growing list from itself.
-        let ends = |shown: &Shown| {
-            shown
-                .rows
-                .first()
-                .into_iter()
-                .chain(shown.rows.last())
-                .cloned()
-                .collect::<Vec<_>>()
-        };
-        let next = driver
-            .turn_page(sought, shown, !self.has_pager, progress)
-            .await?;
-        if let (None, Some(words)) = (&next, driver.rest_of(sought, shown).await?) {
-            let cause = format!(
-                "the list says {}, but no way to its further rows was found. Name the control, with more T",
-                quote(&words)
-            );
-            return Err(Failure::new(Trouble::Missing, cause));
-        }
-        self.seen.insert(ends(shown));
-        self.turned += usize::from(next.is_some());
-        self.has_pager |= next.as_ref().is_some_and(|(_, turn)| *turn == Turn::Click);
-        Ok(next.filter(|(next, _)| {
-            next.rows.len() > shown.rows.len() || !self.seen.contains(&ends(next))
-        }))
-    }
-}
+use super::lists::{ShownList, WantedList};
+use super::pages::Pages;
+use super::state::Driver;
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
 
 impl Driver {
     /// Gives the step its list's shape, and a target that means something on a later day.
@@ -80,7 +25,6 @@ impl Driver {
         pointed: Option<Element>,
         progress: &Progress,
     ) -> Outcome<()> {
-        let misuse = |problem: String| Failure::new(Trouble::Usage, problem);
         let query = written
             .cloned()
             .or_else(|| parse_query(&step.target.as_ref()?.query).ok());
@@ -90,12 +34,10 @@ impl Driver {
             (pointed, _) => pointed,
         };
         let Some(element) = element else {
-            return Err(self.calm().await?.blocker().unwrap_or_else(|| {
-                Failure::new(Trouble::Missing, "nothing on the page fits its list")
-            }));
+            return Err(self.nothing_fits("its list".into()).await?);
         };
         let element = element.list_around().await?.ok_or_else(|| {
-            misuse("that is not one table or list. Name something in one of its rows".into())
+            Failure::misuse("that is not one table or list. Name something in one of its rows")
         })?;
         progress.set_control(&element);
         let (list, is_loop) = (
@@ -109,12 +51,12 @@ impl Driver {
         listing
             .named_columns()
             .try_for_each(|column| shape.place_of(column).map(drop))
-            .map_err(misuse)?;
+            .map_err(Failure::misuse)?;
         if is_loop && listing.key.is_none() {
             let key = choose_key(&shape, &list.rows_in(&shape));
             listing.key = Some(key.ok_or_else(|| {
-                misuse(
-                    "no column tells the list's rows apart, and a loop needs one that does".into(),
+                Failure::misuse(
+                    "no column tells the list's rows apart, and a loop needs one that does",
                 )
             })?);
         }
@@ -144,21 +86,26 @@ impl Driver {
         Ok(())
     }
 
-    /// The records, and what their reader has to know of rows that were left out.
+    /// The records, and what their reader has to know of rows that were left out, and how its pages went.
     pub(super) async fn read_rows(
         &mut self,
         saved: &Step,
         is_learning: bool,
         progress: &Progress,
-    ) -> Outcome<(Value, Option<String>)> {
-        let sought = self.seek(saved, progress).await?;
-        let Sought { listing, shape, .. } = &sought;
+    ) -> Outcome<(Value, Option<String>, Pages)> {
+        let wanted = self.wanted_list(saved, progress).await?;
+        let WantedList { listing, shape, .. } = &wanted;
         let key = listing
             .key
             .as_ref()
             .and_then(|key| shape.place_of(key).ok());
-        let (mut records, mut keys, mut pages) = (Vec::new(), HashSet::new(), Pages::default());
-        let mut shown = self.await_list(&sought, true, progress).await?;
+        let (mut records, mut keys) = (Vec::new(), HashSet::new());
+        let mut pages = if is_learning {
+            Pages::while_learning()
+        } else {
+            Pages::default()
+        };
+        let mut shown = self.first_page(&wanted, progress).await?;
         let (mut fresh, mut asides) = (shown.rows.clone(), BTreeSet::new());
         loop {
             asides.extend(
@@ -175,24 +122,24 @@ impl Driver {
             keys.extend(fresh.iter().filter_map(|row| Some(row[key?].clone())));
             for row in &fresh {
                 if records.len() == listing.limit() {
-                    return Ok((records.into(), Some(limit_reached(listing.limit()))));
+                    return Ok((records.into(), Some(limit_reached(listing.limit())), pages));
                 }
                 let record = listing.record(shape, row, &shown.language);
                 records.push(Value::from(record.map_err(|problem| {
-                    Failure::new(
-                        Trouble::Unmet,
-                        format!("in row {}, {problem}", records.len() + 1),
-                    )
+                    Failure::unmet(Cause::NotOfItsType {
+                        row: Some(records.len() + 1),
+                        problem,
+                    })
                 })?));
             }
-            let Some((next, turn)) = pages.next(self, &sought, &shown, progress).await? else {
+            let Some((next, turn)) = pages.next(self, &wanted, &shown, progress).await? else {
                 break;
             };
             fresh = added(&shown.rows, &next.rows, turn).to_vec();
             shown = next;
         }
         progress.log(format!("read {} rows", records.len()));
-        let mut remarks = Vec::from_iter(self.pages_left_out(&sought, &shown).await?);
+        let mut remarks = Vec::from_iter(self.pages_left_out(&wanted, &shown).await?);
         remarks.extend(asides.first().map(|first| {
             format!(
                 "captions and totals are left out: {} of them, such as {}",
@@ -201,8 +148,12 @@ impl Driver {
             )
         }));
         if is_learning {
+            remarks.extend(pages.pager_idles.then(|| {
+                "its control for further rows brought none, which is taken for the list's end"
+                    .into()
+            }));
             remarks.extend(
-                (listing.more && pages.turned == 0).then(|| {
+                (listing.more && !pages.has_turned()).then(|| {
                     "`more` found no further rows. If the list has some, name their control with more T".into()
                 }),
             );
@@ -214,17 +165,8 @@ impl Driver {
         Ok((
             records.into(),
             Some(remarks.join("; ")).filter(|remarks| !remarks.is_empty()),
+            pages,
         ))
-    }
-
-    async fn rest_of(&self, sought: &Sought, shown: &Shown) -> Outcome<Option<String>> {
-        let Some(list) = &shown.element else {
-            return Ok(None);
-        };
-        Ok(
-            waymark_browser::BrowserError::unless_gone(list.rest(&sought.shape.item).await)?
-                .flatten(),
-        )
     }
 
     /// For its author: the lists that have its columns, and that the step leaves alone.
@@ -254,10 +196,14 @@ impl Driver {
         }))
     }
 
-    pub async fn pages_left_out(&self, sought: &Sought, shown: &Shown) -> Outcome<Option<String>> {
-        let has_more = !sought.listing.more
-            && (self.more_control(sought, shown).await?.is_some()
-                || self.rest_of(sought, shown).await?.is_some());
+    pub async fn pages_left_out(
+        &self,
+        wanted: &WantedList,
+        shown: &ShownList,
+    ) -> Outcome<Option<String>> {
+        let has_more = !wanted.listing.more
+            && (self.more_control(wanted, shown).await?.is_some()
+                || self.rest_of(wanted, shown).await?.is_some());
         Ok(has_more.then(|| {
             "the list has further rows, which the step leaves out as it does not say `more`".into()
         }))

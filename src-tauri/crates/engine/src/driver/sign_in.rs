@@ -2,14 +2,13 @@
 
 use waymark_route::check::PageReport;
 use waymark_route::check::pattern::{fits, text_fits};
+use waymark_route::timing::{SIGN_IN_SHOWN_MS, SIGN_IN_UNDECIDED_MS};
 use waymark_route::{Effect, Step};
 
-use super::find::Wanted;
-use super::{Driver, Outcome, Progress};
-
-/// Quiet after which a page has shown whether it wants a sign-in.
-const SHOWN_MS: f64 = 400.0;
-const UNDECIDED_MS: f64 = 1500.0;
+use super::state::Driver;
+use super::wanted::Wanted;
+use crate::failure::Outcome;
+use crate::progress::Progress;
 
 impl Driver {
     /// Whether the page is the one that this step led to. `None` if its check does not say.
@@ -28,8 +27,8 @@ impl Driver {
 
     /// Whether a person has brought the page to where a step that was sent should have led.
     pub async fn has_arrived(&self, step: &Step) -> Outcome<bool> {
-        let calm = self.calm().await?;
-        Ok(calm.blocker().is_none() && self.is_where_it_led(step, &calm.page) == Some(true))
+        let quiet = self.quiet().await?;
+        Ok(quiet.blocker().is_none() && self.is_where_it_led(step, &quiet.page) == Some(true))
     }
 
     pub async fn shows_control_of(&self, step: Option<&Step>) -> Outcome<bool> {
@@ -65,7 +64,7 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<bool> {
         let is_needed =
-            |step: &&Step| !step.optional && !step.answers_notice() && step.target.is_some();
+            |step: &&Step| !step.optional && !step.closes_a_banner() && step.target.is_some();
         loop {
             if self
                 .shows_control_of(sign_in.iter().find(is_needed))
@@ -73,21 +72,21 @@ impl Driver {
             {
                 return Ok(false);
             }
-            let calm = self.calm().await?;
+            let quiet = self.quiet().await?;
             let is_where_it_led = sign_in
                 .last()
-                .and_then(|step| self.is_where_it_led(step, &calm.page))
+                .and_then(|step| self.is_where_it_led(step, &quiet.page))
                 == Some(true);
-            if calm.page.parsed && calm.blocker().is_none() {
-                let is_shown = calm.for_ms >= SHOWN_MS;
+            if quiet.page.parsed && quiet.blocker().is_none() {
+                let is_shown = quiet.for_ms >= SIGN_IN_SHOWN_MS;
                 let goes_on = (is_where_it_led || is_shown)
                     && self.shows_control_of(rest.iter().find(is_needed)).await?;
                 if goes_on || is_where_it_led && is_shown {
                     return Ok(true);
                 }
             }
-            if calm.page.asks_for_sign_in
-                || calm.for_ms >= UNDECIDED_MS
+            if quiet.page.asks_for_sign_in
+                || quiet.for_ms >= SIGN_IN_UNDECIDED_MS
                 || progress.is_nearly_over()
             {
                 return Ok(false);

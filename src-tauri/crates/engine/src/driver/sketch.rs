@@ -2,20 +2,17 @@
 
 use waymark_browser::Element;
 use waymark_route::syntax::{Instruction, Query, parse_query};
-use waymark_route::{Action, Step};
+use waymark_route::timing::{FIRST_VIEW_MS, WRITTEN_TARGET_MS};
+use waymark_route::{Action, Step, Trouble};
 
-use super::{Driver, Failure, Outcome, Progress, Trouble};
-
-/// The step before may have been replayed, and then nothing has waited for the page to come to rest.
-const QUIET_MS: f64 = 250.0;
-const PATIENCE_MS: f64 = 1500.0;
+use super::state::Driver;
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
 
 impl Driver {
     /// The line to learn: with a target that fits the page, and the verb that its control takes.
     pub async fn instruction_for(&self, step: &Step, progress: &Progress) -> Outcome<Instruction> {
-        let mut instruction = step
-            .instruction()
-            .map_err(|problem| Failure::new(Trouble::Usage, problem))?;
+        let mut instruction = step.instruction().map_err(Failure::misuse)?;
         let alternatives = step.sketch.iter().flat_map(|sketch| &sketch.alternatives);
         let queries: Vec<_> = instruction
             .target
@@ -24,11 +21,12 @@ impl Driver {
             .chain(alternatives.filter_map(|query| parse_query(query).ok()))
             .collect();
         let fit = loop {
-            let calm = self.calm().await?;
+            let quiet = self.quiet().await?;
             let is_late = progress.is_nearly_over();
-            if calm.for_ms >= QUIET_MS || is_late {
+            if quiet.for_ms >= FIRST_VIEW_MS || is_late {
                 match self.first_to_fit(&queries).await? {
-                    None if !queries.is_empty() && calm.for_ms < PATIENCE_MS && !is_late => {}
+                    None if !queries.is_empty() && quiet.for_ms < WRITTEN_TARGET_MS && !is_late => {
+                    }
                     fit => break fit,
                 }
             }

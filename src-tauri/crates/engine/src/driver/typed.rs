@@ -1,48 +1,58 @@
-//! Sees that fields stay as they were set until they are submitted.
+//! Sees that fields stay as they were set until they are submitted, and that one with a secret gives none of it away.
 
 use waymark_browser::{Contents, Element};
 use waymark_route::check::holds;
 use waymark_route::syntax::quote;
 use waymark_route::words::is_deed;
-use waymark_route::{Action, Step};
+use waymark_route::{Action, Aftermath, Cause, Step, Trouble};
 
-use super::find::Wanted;
-use super::{Driver, Failure, Outcome, Progress, Trouble};
-
-/// A field that a step has set.
-pub struct Typed {
-    /// With this run's inputs in it.
-    step: Step,
-    element: Element,
-    /// What it held afterwards.
-    held: Contents,
-}
+use super::gate::Sent;
+use super::send::{Controls, Try};
+use super::state::{Driver, Typed};
+use super::wanted::Wanted;
+use super::widgets::ReadBack;
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
 
 fn is_unchanged(was: &Contents, is: &Contents) -> bool {
     was.checked == is.checked && was.choices == is.choices && holds(&was.text, &is.text)
 }
 
 impl Driver {
-    /// Keeps an eye on the field that a step has just set.
-    pub(super) async fn remember_typed(&mut self, step: &Step, element: &Element) {
-        self.typed
-            .retain(|typed| typed.element.id() != element.id());
-        let known = self.just_set.take().filter(|(id, _)| *id == element.id());
-        let held = async {
-            match known {
-                Some((_, held)) => Ok(held),
-                None => element.contents().await,
+    /// What the control of a step that sets one holds now.
+    pub(super) async fn contents_after(
+        &self,
+        step: &Step,
+        element: Option<&Element>,
+        read_back: ReadBack,
+    ) -> Option<Contents> {
+        match read_back {
+            _ if !step.action.sets_state() => None,
+            ReadBack::Holds(contents) => Some(contents),
+            _ => element?.contents().await.ok(),
+        }
+    }
+
+    /// Keeps an eye on the field that a step has set. A step that submits ends the watch over all.
+    pub(super) fn remember_typed(
+        &mut self,
+        step: &Step,
+        field: Option<(&Element, Contents)>,
+        sent: Option<Sent>,
+    ) {
+        if let Some((element, held)) = field {
+            self.typed
+                .retain(|typed| typed.element.id() != element.id());
+            if !step.pace.transient && !step.resets_itself() {
+                self.typed.push(Typed {
+                    step: step.clone(),
+                    element: element.clone(),
+                    held,
+                    sent,
+                });
             }
-        };
-        if step.action.sets_state()
-            && !step.pace.transient
-            && let Ok(held) = held.await
-        {
-            self.typed.push(Typed {
-                step: step.clone(),
-                element: element.clone(),
-                held,
-            });
+        } else if step.writes() && !step.action.sets_state() {
+            self.typed.clear();
         }
     }
 
@@ -66,11 +76,9 @@ impl Driver {
 
     /// While learning: forgets the fields that the last action has changed, and returns the ids of their steps.
     pub(super) async fn forget_changed(&mut self) -> Vec<u32> {
-        let undone = self.undone().await;
-        undone
-            .into_iter()
-            .rev()
-            .map(|(at, now)| (self.typed.remove(at).step.id, now))
+        let undone = self.undone().await.into_iter().rev();
+        let forgotten = undone.map(|(at, now)| (self.typed.remove(at).step.id, now));
+        forgotten
             .filter(|(_, now)| now.is_some())
             .map(|(id, _)| id)
             .collect()
@@ -109,11 +117,12 @@ impl Driver {
         self.typed
             .retain(|typed| self.window.document(typed.element.document.id()).is_some());
         let undone = self.undone().await;
+        let keeps_undoing = |step: &Step| {
+            Failure::unmet(Cause::KeepsUndoing)
+                .expecting(format!("{} still holds", quote(&step.intent)))
+        };
         for (at, now) in &undone {
-            let (step, mut element) = (
-                self.typed[*at].step.clone(),
-                self.typed[*at].element.clone(),
-            );
+            let step = self.typed[*at].step.clone();
             if let (None, Some(target), Some(print)) = (now, &step.target, step.fingerprint()) {
                 // A form that was drawn anew has new, empty fields. One that has moved on has none.
                 let Some(found) = self
@@ -122,9 +131,11 @@ impl Driver {
                 else {
                     continue;
                 };
-                element = found.candidate.element;
-                self.typed[*at].element = element.clone();
-                if is_unchanged(&self.typed[*at].held, &element.contents().await?) {
+                self.typed[*at].element = found.candidate.element;
+                if is_unchanged(
+                    &self.typed[*at].held,
+                    &self.typed[*at].element.contents().await?,
+                ) {
                     continue;
                 }
             }
@@ -132,9 +143,18 @@ impl Driver {
                 "the page had undone {}, so it was done again",
                 quote(&step.intent)
             ));
-            let outcome = self.set(&step.action, &element, &|| Ok(()), progress).await;
-            progress.set_sent(false);
-            outcome?;
+            let controls = Controls {
+                elements: vec![self.typed[*at].element.clone()],
+                glance: None,
+            };
+            let sent = self.typed[*at].sent.take().unwrap_or_else(Sent::nothing);
+            let gate = sent
+                .again(&step, Aftermath::Undone, progress)
+                .ok_or_else(|| keeps_undoing(&step))?;
+            match self.send(&step, &controls, gate, progress).await? {
+                Try::Done(delivered) => self.typed[*at].sent = delivered.sent,
+                Try::Again(_) => return Err(Failure::new(Trouble::Gone, Cause::ControlLeft)),
+            }
         }
         let lost = if undone.is_empty() {
             None
@@ -144,13 +164,45 @@ impl Driver {
                 .into_iter()
                 .find(|(_, now)| now.is_some())
         };
-        lost.map_or(Ok(()), |(at, _)| {
-            Err(
-                Failure::new(Trouble::Unmet, "the page keeps undoing it").expecting(format!(
-                    "{} still holds",
-                    quote(&self.typed[at].step.intent)
-                )),
-            )
-        })
+        lost.map_or(Ok(()), |(at, _)| Err(keeps_undoing(&self.typed[at].step)))
+    }
+
+    /// Whatever a field makes of a secret, by cutting it short or changing its case, is masked as the secret is.
+    pub(super) async fn mask_secret_fields(&mut self) {
+        self.secret_fields
+            .retain(|field| self.window.document(field.document.id()).is_some());
+        let fields: Vec<_> = self.secret_fields.iter().collect();
+        for contents in Element::contents_of_all(&fields)
+            .await
+            .into_iter()
+            .flatten()
+        {
+            if !self.vault.holds_secret(&contents.text) {
+                self.vault.guard(&contents.text);
+            }
+        }
+    }
+
+    /// A key that edits or copies a secret would show it piece by piece.
+    pub(super) fn check_keeps_secret(
+        &self,
+        action: &Action,
+        element: Option<&Element>,
+    ) -> Outcome<()> {
+        let only_leaves = |key: &str| {
+            ["enter", "return", "tab", "shift+tab", "escape", "esc"].contains(&&*key.to_lowercase())
+        };
+        let edits =
+            matches!(action, Action::Press { key } if !only_leaves(key)) || *action == Action::Drag;
+        let holds_secret = element.is_some_and(|element| {
+            self.secret_fields
+                .iter()
+                .any(|field| field.id() == element.id())
+        });
+        if edits && holds_secret {
+            Err(Failure::new(Trouble::Usage, Cause::EditsSecret))
+        } else {
+            Ok(())
+        }
     }
 }

@@ -1,26 +1,63 @@
 //! Sends an action for the first time, and makes its check from what follows.
 
-use waymark_browser::{Armed, Element, Questions, now};
-use waymark_route::check::{Download, ExchangeKind, Observation, infer, is_write};
+use serde_json::Value;
+use waymark_browser::{Armed, Contents, Element, Questions, Timers, now};
+use waymark_route::check::{
+    Download, ExchangeKind, Observation, Traffic, infer, is_write, same_owner,
+};
 use waymark_route::syntax::quote;
 use waymark_route::words::clip;
-use waymark_route::{Action, Effect, Step};
+use waymark_route::{Action, Cause, Effect, Sketch, Stakes, Step, Trouble, timing};
 
-use super::act::BeforeSending;
-use super::failure::unreachable;
 use super::files::{check_file, content_of};
-use super::{Driver, Failure, Learned, Lesson, Outcome, Progress, Trouble};
+use super::gate::{Gate, Sent};
+use super::send::{Controls, Delivered, Try};
+use super::state::Driver;
+use super::widgets::{ReadBack, shows};
+use crate::failure::{Failure, Outcome};
+use crate::pictures::Screenshot;
+use crate::progress::Progress;
 
-/// Quiet that ends the watch over an action. Typing is given longer, as searches wait for a pause in it.
-const QUIET_MS: f64 = 350.0;
-const QUIET_AFTER_TYPING_MS: f64 = 550.0;
-/// How long after an action a value or a last step is given to show that there was more to come.
-const AFTERMATH_MS: f64 = 1200.0;
+pub struct Learned {
+    pub step: Step,
+    /// What was read, or the path of what was downloaded.
+    pub value: Option<Value>,
+    /// What the author should know.
+    pub remarks: Vec<String>,
+    /// Why it could not be found again even on this page.
+    pub doubt: Option<String>,
+    /// The earlier steps whose fields it has changed.
+    pub changed_fields_of: Vec<u32>,
+    pub picture: Option<Screenshot>,
+}
+
+impl Learned {
+    pub fn of(step: Step) -> Self {
+        Self {
+            step,
+            value: None,
+            remarks: Vec::new(),
+            doubt: None,
+            changed_fields_of: Vec::new(),
+            picture: None,
+        }
+    }
+}
+
+/// What the lines after an action say about it.
+#[derive(Clone, Copy, Default)]
+pub struct Sequel {
+    /// Nothing follows that could catch a late effect.
+    pub is_last: bool,
+    /// An expect follows, so an error may be what the author is after.
+    pub may_fail: bool,
+}
 
 impl Driver {
     pub(super) async fn await_aftermath(&self, progress: &Progress) -> Outcome<()> {
-        while (now() - self.acted_at() < AFTERMATH_MS
-            || self.calm().await?.for_ms < QUIET_MS && progress.elapsed().as_secs() < 4)
+        while (now() - self.acted_at() < timing::AFTERMATH_MS
+            || self.quiet().await?.for_ms < timing::WATCH_MS
+                && progress.elapsed() < timing::READ_ANYWAY)
             && !progress.is_nearly_over()
         {
             progress.wait(&self.window, "the value has arrived").await;
@@ -28,46 +65,90 @@ impl Driver {
         Ok(())
     }
 
-    pub(super) async fn learn_action(
+    /// Sends and watches, with yes as the answer to every question.
+    pub(super) async fn learn_action<'a>(
         &mut self,
         learned: &mut Learned,
-        elements: &[Element],
-        lesson: &Lesson,
-        before: BeforeSending<'_>,
+        controls: &Controls,
+        sequel: Sequel,
+        gate: Gate<'a>,
         progress: &Progress,
-    ) -> Outcome<()> {
-        let mut emptied = Vec::new();
-        if learned.step.may_submit() {
-            self.restore_typed(progress).await?;
-            emptied = self.leave_fields(&learned.step, elements.first()).await?;
-        }
+    ) -> Outcome<Try<'a, ()>> {
         self.window.answer_questions(Questions::AcceptAll);
-        let concrete = self.make_concrete(&learned.step);
-        let watched = async {
-            let armed = self
-                .act(&concrete.action, elements, before, progress)
-                .await?;
-            if let Some(element) = elements.first() {
-                self.remember_typed(&concrete, element).await;
-            }
-            self.watch(&armed, &concrete.action, lesson.is_last, progress)
-                .await
-        };
-        let seen = watched.await;
+        let outcome = self
+            .send_and_watch(learned, controls, sequel, gate, progress)
+            .await;
         self.window.answer_questions(Questions::RefuseAll);
-        let seen = seen?;
-        if let Some(failure) = self.refusal(&learned.step, &seen, lesson.may_fail) {
+        outcome
+    }
+
+    async fn send_and_watch<'a>(
+        &mut self,
+        learned: &mut Learned,
+        controls: &Controls,
+        sequel: Sequel,
+        gate: Gate<'a>,
+        progress: &Progress,
+    ) -> Outcome<Try<'a, ()>> {
+        let (step, element) = (self.make_concrete(&learned.step), controls.elements.first());
+        let timers = match (element, &step.action) {
+            (Some(element), _) => element
+                .document
+                .watch_timers(timing::LATE_WRITE_MS)
+                .await
+                .ok(),
+            (None, Action::Press { .. }) => self
+                .window
+                .top()
+                .await?
+                .watch_timers(timing::LATE_WRITE_MS)
+                .await
+                .ok(),
+            _ => None,
+        };
+        let untried = Step {
+            sketch: Some(Sketch::default()),
+            ..step.clone()
+        };
+        let Delivered {
+            armed,
+            sent,
+            read_back,
+            ..
+        } = match self.send(&untried, controls, gate, progress).await? {
+            Try::Done(delivered) => delivered,
+            Try::Again(gate) => return Ok(Try::Again(gate)),
+        };
+        let differs = if let ReadBack::Differs(failure) = &read_back {
+            Some(failure.clone())
+        } else {
+            None
+        };
+        let held = self.contents_after(&step, element, read_back).await;
+        let mut seen = self
+            .watch(&armed, &step.action, sequel.is_last, progress)
+            .await?;
+        if let Some(timers) = timers {
+            seen = self
+                .await_late_write(&armed, seen, &timers, progress)
+                .await?;
+        }
+        self.mask_secret_fields().await;
+        if let Some(failure) = self.refusal(&learned.step, &seen, sequel.may_fail) {
             return Err(failure);
+        }
+        if let Some(failure) = differs.filter(|_| !self.has_acted(&seen)) {
+            let aftermath = self.not_held(&armed).await?;
+            let gate = sent
+                .zip(aftermath)
+                .and_then(|(sent, aftermath)| sent.again(&step, aftermath, progress));
+            return gate.map(Try::Again).ok_or(failure);
         }
         if let Some(Download::Saved { path }) = &seen.download {
             check_file(&learned.step, path)?;
         }
-        self.conclude(learned, &seen).await;
-        // Such a field turns its text into a chip or a tag.
-        learned
-            .changed_fields_of
-            .extend(emptied.iter().map(|step| step.id));
-        Ok(())
+        self.conclude(learned, element.zip(held), sent, &seen).await;
+        Ok(Try::Done(()))
     }
 
     /// Watches an action until the page is quiet. One that seems to have done nothing is given longer.
@@ -79,27 +160,101 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<Observation> {
         let quiet_ms = if matches!(action, Action::Fill { .. }) {
-            QUIET_AFTER_TYPING_MS
+            timing::WATCH_TYPING_MS
         } else {
-            QUIET_MS
+            timing::WATCH_MS
         };
         let seen = self.settle(armed, quiet_ms, progress).await?;
-        let check = infer(action, &seen, self.traffic(), &self.followed).check;
-        let is_silent = matches!(action, Action::Click | Action::DoubleClick)
-            && check.iter().all(|effect| *effect == Effect::Changed);
-        if is_last && !seen.new_document || is_silent && check.is_empty() {
-            self.settle(armed, AFTERMATH_MS, progress).await
+        let is_click = matches!(action, Action::Click | Action::DoubleClick);
+        let is_silent = is_click
+            && infer(action, &seen, self.traffic(), &self.followed)
+                .check
+                .is_empty();
+        if is_last && !seen.new_document || is_silent {
+            self.settle(armed, timing::AFTERMATH_MS, progress).await
         } else {
             Ok(seen)
         }
     }
 
-    /// Gives the step the check that follows from what was seen.
-    pub async fn conclude(&mut self, learned: &mut Learned, seen: &Observation) {
+    /// A quiet page may still have a write due, on a timer that the action has set. What else such a timer does,
+    /// such as taking a toast away, is no part of the step.
+    async fn await_late_write(
+        &mut self,
+        armed: &Armed,
+        seen: Observation,
+        timers: &Timers,
+        progress: &Progress,
+    ) -> Outcome<Observation> {
+        let mut has_waited = false;
+        let is_open = |driver: &Self| {
+            !seen.new_document && !progress.is_nearly_over() && !driver.has_written_since(&seen)
+        };
+        while is_open(self)
+            && now() - armed.at() < timing::LATE_WRITE_MS + timing::WATCH_MS
+            && timers.are_due().await
+        {
+            has_waited = true;
+            progress
+                .wait(&self.window, "what the page has put off is done")
+                .await;
+        }
+        if !has_waited {
+            return Ok(seen);
+        }
+        let later = self.settle(armed, timing::WATCH_MS, progress).await?;
+        Ok(if self.has_written_since(&seen) {
+            later
+        } else {
+            seen
+        })
+    }
+
+    /// Whether the action has caused a write by now, which may be later than it was last looked at.
+    pub fn has_written_since(&self, seen: &Observation) -> bool {
+        let mut exchanges = self.window.exchanges_since(seen.acted_at);
+        exchanges.retain(|exchange| {
+            exchange.started_at - seen.acted_at < timing::LATE_WRITE_MS + timing::WATCH_MS
+        });
+        self.has_written(&Observation {
+            exchanges,
+            acted_at: seen.acted_at,
+            ..Observation::default()
+        })
+    }
+
+    pub fn has_written(&self, seen: &Observation) -> bool {
+        self.traffic()
+            .caused(seen)
+            .iter()
+            .any(|exchange| is_write(&exchange.method))
+    }
+
+    /// A control that does not keep its value has worked all the same if a write left, or the page said something new.
+    fn has_acted(&self, seen: &Observation) -> bool {
+        let notes = seen.notes();
+        (self.has_written(seen) || !notes.is_empty()) && !notes.iter().any(|note| note.is_error())
+    }
+
+    /// Gives the step the check that follows from what was seen. `field` is its control, with what that held when it was set.
+    pub(super) async fn conclude(
+        &mut self,
+        learned: &mut Learned,
+        field: Option<(&Element, Contents)>,
+        sent: Option<Sent>,
+        seen: &Observation,
+    ) {
         let step = &mut learned.step;
         let inferred = infer(&step.action, seen, self.traffic(), &self.followed);
         (step.check, step.tolerated, step.pace.lull_ms) =
             (inferred.check, inferred.tolerated, inferred.lull_ms);
+        let caused = self
+            .traffic()
+            .caused(seen)
+            .into_iter()
+            .filter(|exchange| is_write(&exchange.method));
+        self.own_writes
+            .extend(caused.map(Traffic::signature).collect::<Vec<_>>());
         for asked in &seen.asked {
             let said = quote(&clip(&asked.text, 200));
             learned.remarks.push(if asked.is_question {
@@ -122,81 +277,81 @@ impl Driver {
             step.check.extend(content_of(path));
             learned.value = Some(path.as_str().into());
         }
-        learned.changed_fields_of = self.forget_changed().await;
-        if learned.changed_fields_of.contains(&step.id) {
-            step.pace.transient = true;
+        if let Some((element, _)) = field.as_ref().filter(|_| self.has_acted(seen))
+            && self
+                .has_reset(&self.make_concrete(step).action, element)
+                .await
+        {
+            step.check.retain(|effect| *effect != Effect::Holds);
+            step.check
+                .extend(step.check.is_empty().then_some(Effect::Changed));
+            learned.remarks.push(
+                "its control acts and then resets itself, so it is checked by what it does".into(),
+            );
         }
-        if step.writes() && !step.action.sets_state() {
-            // What a submit clears was still needed by it.
-            learned.changed_fields_of.clear();
-            self.typed.clear();
-        }
+        // What a submit clears was still needed by it, and is forgotten here.
+        self.remember_typed(&self.make_concrete(step), field, sent);
+        learned
+            .changed_fields_of
+            .extend(self.forget_changed().await);
+        step.pace.transient |= learned.changed_fields_of.contains(&step.id);
+    }
+
+    async fn has_reset(&self, action: &Action, element: &Element) -> bool {
+        element
+            .contents()
+            .await
+            .is_ok_and(|contents| shows(action, &contents) == Some(false))
     }
 
     /// Why an action that was just learned has not worked, and so is not worth keeping.
     pub fn refusal(&self, step: &Step, seen: &Observation, may_fail: bool) -> Option<Failure> {
-        let caused = self.traffic().caused(seen);
-        let is_own = |kind, method: &str, url: &str| {
-            kind == ExchangeKind::Page
-                || is_write(method)
+        let own = self.traffic().caused(seen).into_iter().rfind(|exchange| {
+            exchange.kind == ExchangeKind::Page
+                || is_write(&exchange.method)
                     && !seen.new_document
-                    && waymark_route::check::same_owner(url, &seen.from)
-        };
-        let failed = caused
-            .iter()
-            .rfind(|exchange| is_own(exchange.kind, &exchange.method, &exchange.url))
-            .filter(|exchange| exchange.failed());
-        match failed.map(|exchange| (exchange, exchange.status.filter(|status| *status >= 400))) {
-            Some((exchange, None)) => {
-                return Some(unreachable(
+                    && same_owner(&exchange.url, &seen.from)
+        });
+        if let Some(exchange) = own.filter(|exchange| exchange.failed()) {
+            let Some(status) = exchange.status.filter(|status| *status >= 400) else {
+                return Some(Failure::unreachable(
                     &exchange.url,
                     exchange.failure.as_deref().unwrap_or_default(),
                 ));
-            }
-            Some((exchange, Some(status)))
-                if status >= 500
-                    || !may_fail && !seen.page.asks_for_sign_in
-                    || !may_fail && is_write(&exchange.method) =>
+            };
+            // A sign-in form may well come with 401 or 403.
+            if status >= 500
+                || !may_fail && (!seen.page.asks_for_sign_in || is_write(&exchange.method))
             {
-                let trouble = if status >= 500 {
-                    Trouble::Site
-                } else {
-                    Trouble::Unmet
-                };
-                return Some(Failure::new(
-                    trouble,
-                    format!(
-                        "{} {} was answered with {status}",
-                        exchange.method,
-                        clip(&exchange.url, 120)
-                    ),
-                ));
+                let failure = Failure::request_failed(
+                    format!("{} {}", exchange.method, exchange.url),
+                    Some(status),
+                );
+                return Some(Failure {
+                    trouble: if status >= 500 {
+                        Trouble::Site
+                    } else {
+                        Trouble::Unmet
+                    },
+                    ..failure
+                });
             }
-            _ if seen.download == Some(Download::Failed) => {
-                return Some(Failure::new(Trouble::Site, "the download broke off"));
-            }
-            _ if may_fail => return None,
-            _ => {}
+        }
+        if seen.download == Some(Download::Failed) {
+            return Some(Failure::new(Trouble::Site, Cause::DownloadBrokeOff));
         }
         let notes = seen.notes();
-        let commits = step.risky || caused.iter().any(|exchange| is_write(&exchange.method));
+        let commits = step.stakes() == Stakes::Risky || self.has_written(seen);
         let stayed = !seen.address_changed()
             && !notes
                 .iter()
                 .any(|note| note.is_message() && note.is_success());
         let error = notes
-            .iter()
+            .into_iter()
             .find(|note| note.is_message() && note.is_error())
-            .filter(|_| commits && stayed && step.may_submit());
-        let said = error
-            .map(|note| note.text.clone())
-            .or(Some(seen.page.invalid_field.clone())
-                .filter(|text| !text.is_empty() && step.may_submit()))?;
-        let hint =
-            "If that is what the route is to check, send the step again with an expect after it";
-        Some(Failure::new(
-            Trouble::Unmet,
-            format!("the page says {}. {hint}", quote(&clip(&said, 200))),
-        ))
+            .filter(|_| commits && stayed);
+        let said = error.map_or_else(|| seen.page.invalid_field.clone(), |note| note.text);
+        (!may_fail && step.may_submit() && !said.is_empty())
+            .then(|| Failure::unmet(Cause::Refused(said)))
     }
 }

@@ -1,20 +1,18 @@
 //! The lines that only show or note something, and are never saved.
 
-use std::time::Duration;
-
 use waymark_route::ledger::Ledger;
 use waymark_route::syntax::{Line, Look, Pick, Query};
 use waymark_route::template::with_inputs;
+use waymark_route::timing::VIEW_LIMIT;
 use waymark_route::view::{NodeId, Outline, part_of, resolve};
 use waymark_route::words::clip;
 
-use super::{notes, site};
-use crate::Shared;
-use crate::driver::{Driver, Failure, Outcome, Trouble};
-use crate::pictures::{Cut, Shot};
+use super::context::JobContext;
+use super::{ledger, site};
+use crate::driver::Driver;
+use crate::failure::{Failure, Outcome};
+use crate::pictures::{Cut, Screenshot};
 
-/// A page that will not be looked at within this time is stuck, and a reply must not wait for it.
-const GLANCE: Duration = Duration::from_secs(8);
 const MOST_LISTED: usize = 20;
 
 pub fn only_looks(line: &Line) -> bool {
@@ -25,27 +23,29 @@ pub fn only_looks(line: &Line) -> bool {
 pub struct Reader<'a> {
     pub driver: &'a mut Driver,
     pub ledger: &'a mut Ledger,
-    pub shared: &'a Shared,
+    pub job: &'a JobContext,
 }
 
 fn not_there(what: &impl std::fmt::Display) -> Failure {
-    Failure::new(
-        Trouble::Usage,
-        format!("{what} is not on the page. Send look, and use a ref from that view"),
-    )
+    Failure::misuse(format!(
+        "{what} is not on the page. Send look, and use a ref from that view"
+    ))
 }
 
 impl Reader<'_> {
-    pub async fn do_line(&mut self, site: &str, line: &Line) -> Outcome<String> {
+    pub async fn do_line(&mut self, line: &Line) -> Outcome<String> {
         match line {
-            Line::Note(note) => notes::write(self.shared, site, self.ledger, self.driver, note)
-                .await
-                .map(|()| String::new()),
+            Line::Note(note) => ledger::write(
+                &self.job.shared,
+                &self.job.key.site,
+                self.ledger,
+                self.driver,
+                note,
+            )
+            .await
+            .map(|()| String::new()),
             Line::Look(look) => self.look(look).await,
-            _ => Err(Failure::new(
-                Trouble::Usage,
-                "that step is only for learning",
-            )),
+            _ => Err(Failure::misuse("that step is only for learning")),
         }
     }
 
@@ -62,7 +62,7 @@ impl Reader<'_> {
                 viewer
                     .refs
                     .element(*number)
-                    .and_then(|id| viewer.onward(&outline, id))
+                    .and_then(|id| viewer.page_from(&outline, id))
                     .ok_or_else(|| not_there(&format!("e{number}")))
             }
             Look::Part(query) => self.part(query).await,
@@ -115,10 +115,9 @@ impl Reader<'_> {
                         .map_err(|_| not_there(query))?,
                 ),
                 _ => {
-                    return Err(Failure::new(
-                        Trouble::Usage,
-                        format!("{query} fits several elements. Use a ref"),
-                    ));
+                    return Err(Failure::misuse(format!(
+                        "{query} fits several elements. Use a ref"
+                    )));
                 }
             },
             None => None,
@@ -129,18 +128,13 @@ impl Reader<'_> {
             .mask(&self.driver.window.markdown(element.as_ref()).await?);
         let again = target.map_or("text".into(), |query| format!("text {query}"));
         part_of(&markdown, part, &again).ok_or_else(|| {
-            Failure::new(
-                Trouble::Usage,
-                format!("the text has no part {part}. Begin with: {again}"),
-            )
+            Failure::misuse(format!("the text has no part {part}. Begin with: {again}"))
         })
     }
 
     async fn screenshot(&self) -> Outcome<String> {
-        let failed = |cause: String| {
-            Failure::new(Trouble::Site, format!("no picture could be taken: {cause}"))
-        };
-        let shot = Shot::take(&self.driver.window, &self.driver.vault, None)
+        let failed = |cause: String| Failure::system(format!("no picture could be taken: {cause}"));
+        let shot = Screenshot::take(&self.driver.window, &self.driver.vault, None)
             .await
             .ok_or_else(|| failed("the page did not answer".into()))?;
         let jpeg = shot
@@ -156,9 +150,9 @@ impl Reader<'_> {
     /// A view, with what the Ledger has to say of its page in front of it.
     fn with_recall(&mut self, view: String, outline: &Outline) -> String {
         if view.starts_with("page ") {
-            site::note_page(self.shared, self.driver, outline);
+            site::note_page(&self.job.shared, self.driver, outline);
         }
-        let parts = [notes::recall(self.ledger, self.driver, outline), view];
+        let parts = [ledger::recall(self.ledger, self.driver, outline), view];
         parts
             .into_iter()
             .filter(|part| !part.is_empty())
@@ -172,7 +166,7 @@ impl Reader<'_> {
     }
 
     async fn glance(&self) -> Option<Outline> {
-        tokio::time::timeout(GLANCE, self.driver.window.outline(&[]))
+        tokio::time::timeout(VIEW_LIMIT, self.driver.window.outline(&[]))
             .await
             .ok()?
             .ok()

@@ -2,35 +2,59 @@
 //! says is in quotes, behind a ref or behind words of ours.
 
 use waymark_api::{Reply, Status, Values};
+use waymark_route::Cause;
 use waymark_route::syntax::{json_line, quote};
 use waymark_route::typed::text_of;
 use waymark_route::words::clip;
 
-use super::job::Face;
-use crate::Shared;
-use crate::driver::{Driver, Trouble};
+use super::status::JobStatus;
+use crate::driver::Driver;
+use crate::failure::Failure;
+use crate::shared::Shared;
 
 /// A longer value goes to a file, and the reply gives the path.
 const LONGEST_VALUE: usize = 4000;
 
 pub fn plain(status: Status, text: &str) -> Reply {
-    Draft::new(status, text).finish(None)
+    ReplyBuilder::new(status, text).finish(None)
 }
 
 pub fn error(problem: &str) -> Reply {
     plain(Status::Error, problem)
 }
 
-pub fn still_going(face: &Face) -> Reply {
-    let text = match face.run {
+/// For a failure that has kept anything from being done.
+pub fn of(failure: &Failure) -> Reply {
+    match advice(failure) {
+        "" => plain(failure.status(), &failure.sentence()),
+        advice => plain(
+            failure.status(),
+            &format!("{} Nothing was done. {advice}", failure.sentence()),
+        ),
+    }
+}
+
+pub fn advice(failure: &Failure) -> &'static str {
+    match *failure.cause {
+        Cause::InDoubt { .. } => "Check the site, then send the step restart to run it again",
+        Cause::UnknownRows { .. } => "Until then, the step restart does only the other rows",
+        Cause::Refused(_) => {
+            "If that is what the route is to check, send the step again with an expect after it"
+        }
+        _ => "",
+    }
+}
+
+pub fn still_going(status: &JobStatus) -> Reply {
+    let text = match status.run {
         Some(run) => format!("run {run} is still going. Call again in the same way, or with run={run}, for its result"),
         None => {
             "the steps are still going. Call again in the same way for their result; they are not done twice".into()
         }
     };
     Reply {
-        route: face.route.clone(),
-        run: face.run,
+        route: status.route.clone(),
+        run: status.run,
         ..plain(Status::Waiting, &text)
     }
 }
@@ -70,26 +94,15 @@ pub fn nearest_routes(shared: &Shared, task: &str, site: Option<&str>, heading: 
     }
 }
 
-impl From<Trouble> for Status {
-    fn from(trouble: Trouble) -> Self {
-        match trouble {
-            Trouble::Missing | Trouble::Absent | Trouble::Unmet | Trouble::Gone => Self::Broken,
-            Trouble::Site | Trouble::Cancelled => Self::Stopped,
-            Trouble::Person(_) | Trouble::Approval | Trouble::Setup => Self::Waiting,
-            Trouble::Usage => Self::Error,
-        }
-    }
-}
-
 /// A reply while it is put together.
-pub struct Draft {
+pub struct ReplyBuilder {
     pub status: Status,
     pub headline: String,
     pub values: Values,
     pub lines: Vec<String>,
 }
 
-impl Draft {
+impl ReplyBuilder {
     pub fn new(status: Status, headline: &str) -> Self {
         Self {
             status,

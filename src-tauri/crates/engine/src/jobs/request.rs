@@ -11,11 +11,12 @@ use waymark_route::words::clip;
 use waymark_route::{Action, Step, site_of, task_key};
 use waymark_store::SavedRoute;
 
-use super::Desk;
-use super::job::Key;
-use super::manner::Manner;
-use super::reply::offers;
-use crate::driver::{Environment, Uploads};
+use super::reply::{nearest_routes, offers};
+use super::status::Key;
+use super::write_lock::WriteLock;
+use crate::secrets::Environment;
+use crate::shared::Shared;
+use crate::uploads::Uploads;
 
 const LONGEST_TASK: usize = 300;
 const MOST_INPUTS: usize = 100;
@@ -35,18 +36,24 @@ pub struct Request {
     pub origin: Origin,
     pub purpose: Purpose,
     pub uploads: Uploads,
-    pub manner: Manner,
+    pub dry_run: bool,
+    /// For a row of a batch.
+    pub write_lock: Option<WriteLock>,
     pub environment: Environment,
-    /// Another route has asked for it.
+    /// A task that is being learned, or another route, has asked for it.
     pub is_inner: bool,
-    pub patience_ms: Option<u64>,
+
     /// Two calls with the same one are the same call.
     pub signature: String,
 }
 
 impl Request {
-    pub fn read(desk: &Desk, mut call: Call) -> Result<Self, String> {
-        let shared = &desk.shared;
+    /// `open` lists the jobs that have a window.
+    pub fn read(
+        shared: &Shared,
+        mut call: Call,
+        open: impl FnOnce() -> Vec<Key>,
+    ) -> Result<Self, String> {
         let task = call.task.split_whitespace().collect::<Vec<_>>().join(" ");
         if task_key(&task).is_empty() || task.chars().count() > LONGEST_TASK {
             return Err(format!(
@@ -69,7 +76,7 @@ impl Request {
         let lines = parse_lines(call.steps.as_deref().unwrap_or_default())
             .map_err(|error| error.to_string())?;
         for (number, line) in &lines {
-            check_line(desk, line).map_err(|problem| format!("line {number}: {problem}"))?;
+            check_line(shared, line).map_err(|problem| format!("line {number}: {problem}"))?;
             // The start address may need it before the line has its turn.
             if let Line::Input(input) = line {
                 let value = input.value(
@@ -104,9 +111,9 @@ impl Request {
             }
             (_, Purpose::SignIn) => None,
             (Some(name), _) if !name.is_empty() => {
-                Some(confirm_alias(desk, &task, name, site.as_deref())?)
+                Some(confirm_alias(shared, &task, name, site.as_deref())?)
             }
-            _ => find_route(desk, &task, site.as_deref())?,
+            _ => find_route(shared, &task, site.as_deref())?,
         };
         let (retired, saved) = if route.as_ref().is_some_and(|route| route.retired) {
             (route, None)
@@ -125,7 +132,7 @@ impl Request {
                 None => format!(
                     "there is no route {}. See `waymark list`.{}",
                     quote(&task),
-                    super::reply::nearest_routes(shared, &task, site.as_deref(), "The nearest")
+                    nearest_routes(shared, &task, site.as_deref(), "The nearest")
                 ),
             });
         }
@@ -133,7 +140,7 @@ impl Request {
         let task = known.map_or(task, |route| route.task.clone());
         let site = site
             .or_else(|| Some(known?.site.clone()))
-            .map_or_else(|| site_being_learned(desk, &task, &profile), Ok)?;
+            .map_or_else(|| site_being_learned(shared, open(), &task, &profile), Ok)?;
         let is_bare = parsed.is_some_and(|url| {
             url.path() == "/" && url.query().is_none() && url.fragment().is_none()
         });
@@ -148,7 +155,7 @@ impl Request {
                 } else {
                     ""
                 },
-            lane: 0,
+            worker: 0,
         };
         let url = written.filter(|_| !is_bare || known.is_none() || call.purpose == Purpose::Learn);
         Ok(Self {
@@ -156,10 +163,8 @@ impl Request {
                 "{key:?} {url:?} {:?} {:?} {} {}",
                 call.inputs, call.steps, call.save, call.dry_run
             ),
-            manner: Manner {
-                dry_run: call.dry_run,
-                gate: None,
-            },
+            dry_run: call.dry_run,
+            write_lock: None,
             uploads: Uploads {
                 folder: call.folder.map(PathBuf::from),
                 restricted: call.origin == Origin::Agent,
@@ -176,8 +181,20 @@ impl Request {
             inputs: call.inputs,
             origin: call.origin,
             purpose: call.purpose,
-            patience_ms: call.patience_ms,
         })
+    }
+
+    /// For a route that this one's calls.
+    pub fn within(&self, called: SavedRoute, inputs: Inputs) -> Self {
+        Self {
+            saved: Some(called),
+            retired: None,
+            url: None,
+            lines: Vec::new(),
+            inputs,
+            is_inner: true,
+            ..self.clone()
+        }
     }
 
     /// The signature in a form that can be stored.
@@ -215,7 +232,7 @@ pub fn with_scheme(url: &str) -> String {
     }
 }
 
-fn check_line(desk: &Desk, line: &Line) -> Result<(), String> {
+fn check_line(shared: &Shared, line: &Line) -> Result<(), String> {
     let (Line::Do(instruction) | Line::Insert(instruction)) = line else {
         return Ok(());
     };
@@ -226,7 +243,7 @@ fn check_line(desk: &Desk, line: &Line) -> Result<(), String> {
                 && !url.starts_with("{{")
                 && !url.contains("secret:") =>
         {
-            desk.shared.settings.check_url(url).map(drop)
+            shared.settings.check_url(url).map(drop)
         }
         _ => {
             let mut step = Step::unseen(0, instruction);
@@ -240,8 +257,12 @@ fn check_line(desk: &Desk, line: &Line) -> Result<(), String> {
     }
 }
 
-fn find_route(desk: &Desk, task: &str, site: Option<&str>) -> Result<Option<SavedRoute>, String> {
-    let store = &desk.shared.store;
+fn find_route(
+    shared: &Shared,
+    task: &str,
+    site: Option<&str>,
+) -> Result<Option<SavedRoute>, String> {
+    let store = &shared.store;
     let failed = |error: waymark_store::StoreError| error.to_string();
     let named = store
         .route_named(task)
@@ -273,18 +294,18 @@ fn find_route(desk: &Desk, task: &str, site: Option<&str>) -> Result<Option<Save
 
 /// The route that an agent says its wording means. From now on the wording names it.
 fn confirm_alias(
-    desk: &Desk,
+    shared: &Shared,
     task: &str,
     name: &str,
     site: Option<&str>,
 ) -> Result<SavedRoute, String> {
-    let store = &desk.shared.store;
+    let store = &shared.store;
     let route = store.route_named(name).map_err(|error| error.to_string())?;
     let route = route.ok_or_else(|| {
         format!(
             "there is no route named {}.{}",
             quote(&clip(name, 80)),
-            offers(&desk.shared, task, site)
+            offers(shared, task, site)
         )
     })?;
     if let Some(site) = site.filter(|site| *site != route.site) {
@@ -297,31 +318,27 @@ fn confirm_alias(
         store
             .add_alias(route.id, task)
             .map_err(|error| error.to_string())?;
-        desk.shared.emit(waymark_api::Event::Routes);
+        shared.emit(waymark_api::Event::Routes);
     }
     Ok(route)
 }
 
-fn site_being_learned(desk: &Desk, task: &str, profile: &str) -> Result<String, String> {
-    let open = desk
-        .jobs()
-        .into_iter()
-        .filter(|job| job.face.lock().window.is_some())
-        .map(|job| job.key.clone());
-    let stored = desk
-        .shared
-        .store
-        .list_jobs()
-        .unwrap_or_default()
-        .into_iter();
+fn site_being_learned(
+    shared: &Shared,
+    open: Vec<Key>,
+    task: &str,
+    profile: &str,
+) -> Result<String, String> {
+    let stored = shared.store.list_jobs().unwrap_or_default().into_iter();
     let stored = stored.map(|job| Key {
         profile: job.key.profile,
         site: job.key.site,
         task: task_key(&job.key.task),
-        lane: 0,
+        worker: 0,
     });
     let is_it = |key: &Key| key.task == task_key(task) && key.profile == profile;
     let mut sites: std::collections::BTreeSet<_> = open
+        .into_iter()
         .chain(stored)
         .filter(is_it)
         .map(|key| key.site)
@@ -332,7 +349,7 @@ fn site_being_learned(desk: &Desk, task: &str, profile: &str) -> Result<String, 
         _ => Err(format!(
             "there is no route {}. Give url to learn it.{}",
             quote(&clip(task, 80)),
-            offers(&desk.shared, task, None)
+            offers(shared, task, None)
         )),
     }
 }

@@ -9,8 +9,8 @@ use waymark_route::{Route, site_of};
 
 use super::reply::offers;
 use super::request::Request;
-use crate::Shared;
 use crate::driver::Driver;
+use crate::shared::Shared;
 
 /// Remembers a page whose address has nothing in it that varies.
 pub fn note_page(shared: &Shared, driver: &Driver, outline: &Outline) {

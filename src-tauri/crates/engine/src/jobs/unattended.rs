@@ -1,30 +1,31 @@
 //! Runs that the engine starts by itself: the rows of a batch, and what a schedule has due.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use waymark_api::{ApiError, Call, Inputs, Origin, Purpose, Reply, Result, Status};
 use waymark_store::SavedRoute;
 
-use super::job::{Steering, Work};
-use super::manner::{Gate, changes_of};
+use super::called::writes_of;
+use super::dispatch::{replay, start};
+use super::job::Work;
+use super::registry::Jobs;
 use super::request::Request;
-use super::run_start::{self, Begun};
-use super::{Desk, calls, reply};
+use super::run::{NewRunner, prepare, without_passwords};
+use super::status::Steering;
+use super::write_lock::WriteLock;
+use crate::failure::Failure;
+use crate::shared::Shared;
 
-/// Stands in a record for an input that is typed into a password field.
-pub const HIDDEN: &str = "•••";
+static WORKERS: AtomicU64 = AtomicU64::new(1);
 
-static LANES: AtomicU64 = AtomicU64::new(1);
-
-/// Lets one route run beside itself in one profile. Rows take a lane one after another, and so reuse its window.
-pub struct Lane {
+/// Lets one route run beside itself in one profile. It takes one row after another, in the same window.
+pub struct BatchWorker {
     number: u64,
-    gate: Gate,
+    write_lock: WriteLock,
 }
 
 /// What a route would run with, found out before anything moves.
-pub struct Prospect {
+pub struct CheckedRoute {
     pub saved: SavedRoute,
     pub profile: String,
     /// How often a run may change data.
@@ -32,39 +33,26 @@ pub struct Prospect {
     request: Request,
 }
 
-impl Prospect {
+impl CheckedRoute {
     /// All that a run checks before the browser moves.
-    pub fn check(&mut self, desk: &Desk, inputs: &Inputs) -> Result<(), String> {
+    pub fn check(&mut self, shared: &Shared, inputs: &Inputs) -> Result<(), String> {
         self.request.inputs.clone_from(inputs);
-        run_start::prepare(&desk.shared, &self.saved, &self.saved.route, &self.request).map(drop)
+        prepare(shared, &self.saved, &self.saved.route, &self.request).map(drop)
     }
 
     pub fn without_passwords(&self, inputs: &Inputs) -> Inputs {
-        let passwords = run_start::password_inputs(&self.saved.route);
-        let shown = |name: &String, value: &String| {
-            if passwords.contains(&&**name) {
-                HIDDEN.into()
-            } else {
-                value.clone()
-            }
-        };
-        inputs
-            .iter()
-            .map(|(name, value)| (name.clone(), shown(name, value)))
-            .collect()
+        without_passwords(&self.saved.route, inputs)
     }
 }
 
-impl Desk {
-    pub fn prospect(&self, call: Call) -> Result<Prospect> {
-        let request = Request::read(
-            self,
-            Call {
+impl Jobs {
+    pub fn check_route(&self, call: Call) -> Result<CheckedRoute> {
+        let request = self
+            .read(Call {
                 purpose: Purpose::Replay,
                 ..call
-            },
-        )
-        .map_err(ApiError::invalid)?;
+            })
+            .map_err(ApiError::invalid)?;
         let saved = request
             .saved
             .clone()
@@ -78,8 +66,8 @@ impl Desk {
                 "every row starts where the route does. Leave out url",
             ));
         }
-        let changes = changes_of(&self.shared.store, &saved.route, &[saved.id]);
-        Ok(Prospect {
+        let changes = writes_of(&self.shared.store, &saved, &[saved.id]);
+        Ok(CheckedRoute {
             saved,
             profile: request.key.profile.clone(),
             changes,
@@ -87,55 +75,67 @@ impl Desk {
         })
     }
 
-    /// As a call, but it never joins another one: a schedule wants a run of its own time.
-    pub async fn run_scheduled(self: &Arc<Self>, call: Call) -> Reply {
-        let request = match Request::read(self, call) {
-            Ok(request) => request,
-            Err(problem) => return reply::error(&problem),
+    /// As a call, but it never joins another one: a schedule or a test wants a run of its own. Returns why
+    /// it is not done with the reply, as nobody reads that.
+    pub async fn run_alone(&self, call: Call) -> (Reply, Option<String>) {
+        let run = async {
+            let request = self
+                .read(Call {
+                    purpose: Purpose::Replay,
+                    ..call
+                })
+                .map_err(Failure::misuse)?;
+            let job = self.job(&request.key, &request.task);
+            let mut turn = job.take_turn().await;
+            job.steer(Steering::Go);
+            Box::pin(replay(&job.context, &mut turn, request, false)).await
         };
-        let job = self.job(&request.key, &request.task);
-        let mut work = job.take_turn().await;
-        job.steer(Steering::Go);
-        calls::dispatch(self, &job, &mut work, request).await
+        match run.await {
+            Ok(reply) => {
+                let cause = reply
+                    .run
+                    .and_then(|run| self.shared.store.run_summary(run).ok()?.cause);
+                (reply, cause)
+            }
+            Err(failure) => (super::reply::of(&failure), Some(failure.sentence())),
+        }
     }
 }
 
-impl Lane {
-    pub fn new(gate: Gate) -> Self {
+impl BatchWorker {
+    pub fn new(write_lock: WriteLock) -> Self {
         Self {
-            number: LANES.fetch_add(1, Ordering::Relaxed),
-            gate,
+            number: WORKERS.fetch_add(1, Ordering::Relaxed),
+            write_lock,
         }
     }
 
     /// `begun` hears the run's id before the browser moves. An error means that nothing was done.
     pub async fn run(
         &self,
-        desk: &Arc<Desk>,
+        jobs: &Jobs,
         call: Call,
         begun: impl FnOnce(i64) -> Result<()>,
     ) -> Result<Reply> {
-        let mut request = Request::read(desk, call).map_err(ApiError::invalid)?;
-        (request.key.lane, request.origin, request.manner.gate) =
-            (self.number, Origin::Batch, Some(self.gate.clone()));
-        let job = desk.job(&request.key, &request.task);
-        let mut work = job.take_turn().await;
+        let mut request = jobs.read(call).map_err(ApiError::invalid)?;
+        (request.key.worker, request.origin, request.write_lock) =
+            (self.number, Origin::Batch, Some(self.write_lock.clone()));
+        let job = jobs.job(&request.key, &request.task);
+        let mut turn = job.take_turn().await;
         job.steer(Steering::Go);
-        let run = Begun::record(desk, &job, &request)
-            .map_err(|failure| ApiError::invalid(failure.cause))?;
-        if let Err(error) = begun(run.summary.id) {
-            super::run_end::never_began(&desk.shared, &run.summary, &error.clone().into());
+        let new = NewRunner::record(&job.context, request, false)
+            .map_err(|failure| ApiError::invalid(failure.sentence()))?;
+        if let Err(error) = begun(new.summary.id) {
+            new.give_up(&error.clone().into());
             return Err(error);
         }
-        let reply = run.start(desk, &job, &mut work, request).await;
+        let reply = start(new, &mut turn).await;
+        if let (Work::Run(run), Status::Waiting) = (&mut *turn, reply.status) {
+            run.stop_waiting();
+        }
         // Taken further by hand, it would do the row behind the batch's back.
-        if let Work::Run(run) = &mut *work
-            && let Some(halt) = run.halt.take()
-        {
-            if reply.status == Status::Waiting {
-                run.stop(desk, &halt.failure);
-            }
-            desk.clear_after(&job, work);
+        if turn.parked_run().is_some() {
+            turn.clear();
         }
         Ok(reply)
     }

@@ -1,18 +1,17 @@
 //! A route's site, opened for a person to point at.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use waymark_api::{ApiError, DEFAULT_PROFILE, OpenScreen, Result, Screen};
 use waymark_route::template::{Slot, slots, url_with_inputs};
+use waymark_route::timing::{KEPT_UNWATCHED, SWEEP_EVERY};
 
-use super::seat::Own;
-use super::{Live, refusal};
-use crate::driver::{Driver, Uploads};
-use crate::jobs::{Desk, Job, Turn};
-
-const KEPT_UNWATCHED: Duration = Duration::from_secs(120);
-const LOOK_EVERY: Duration = Duration::from_secs(5);
+use super::screen::Own;
+use super::screens::Live;
+use crate::driver::Driver;
+use crate::jobs::{Job, Turn};
+use crate::uploads::Uploads;
 
 impl Live {
     pub async fn open_screen(
@@ -23,7 +22,7 @@ impl Live {
             inputs,
         }: OpenScreen,
     ) -> Result<Screen> {
-        let (desk, shared) = (&self.desk, &self.desk.shared);
+        let (jobs, shared) = (&self.jobs, &self.jobs.shared);
         let saved = shared.store.find_route(&route)?;
         let profile = profile
             .filter(|name| !name.is_empty())
@@ -37,35 +36,35 @@ impl Live {
                 "The start address needs the input {name}. Fill it in first."
             )));
         }
-        let job = desk.persons_job(&profile, &saved.site, &saved.task);
+        let job = jobs.persons_job(&profile, &saved.site, &saved.task);
         let turn = job.take_turn().await;
-        job.face.lock().route = Some(saved.name);
+        job.status.lock().route = Some(saved.name);
         let opened = async {
             let mut driver = Driver::new(
                 shared.clone(),
-                desk.window_for(&job).await?,
+                job.new_window().await?,
                 inputs.clone(),
                 Uploads::default(),
             );
-            let progress = job.begin_step(shared.settings.step_timeout());
+            let progress = job.begin_step();
             progress.bound(driver.open_page(&url, &progress)).await
         };
         if let Err(failure) = opened.await {
-            desk.clear_after(&job, turn);
-            return Err(refusal(failure));
+            turn.clear();
+            return Err(failure.into());
         }
-        tokio::spawn(keep_while_watched(desk.clone(), job.clone(), turn));
-        self.seat_own(&job, Own::Editing { inputs }).await
+        tokio::spawn(keep_while_watched(job.clone(), turn));
+        self.add_own(&job, Own::Editing { inputs }).await
     }
 }
 
-async fn keep_while_watched(desk: Arc<Desk>, job: Arc<Job>, turn: Turn) {
+async fn keep_while_watched(job: Arc<Job>, turn: Turn) {
     let opened_at = Instant::now();
     let forgotten = async {
-        while job.face.lock().watched_at.unwrap_or(opened_at).elapsed() < KEPT_UNWATCHED {
-            tokio::time::sleep(LOOK_EVERY).await;
+        while job.status.lock().watched_at.unwrap_or(opened_at).elapsed() < KEPT_UNWATCHED {
+            tokio::time::sleep(SWEEP_EVERY).await;
         }
     };
     job.cancellation().run_until_cancelled(forgotten).await;
-    desk.clear_after(&job, turn);
+    turn.clear();
 }

@@ -7,28 +7,27 @@ use waymark_api::{
     Answer, AnswerQuestion, ApiError, Driver, InputEvent, Navigate, Navigation, Question, Result,
     SelectOption, SendInput,
 };
-use waymark_browser::{
-    BrowserError, Chord, Element, Mouse, Part, Point, Questions, Stroke, Window,
-};
+use waymark_browser::{BrowserError, Part, Point, Questions, Window};
 
-use super::seat::{OpenMenu, Seat};
-use super::{Live, in_time};
-use crate::driver::{Failure, Outcome, Trouble, unreachable};
+use super::relay::{choose, go, in_time, pass};
+use super::screen::{LiveScreen, OpenMenu};
+use super::screens::Live;
+use crate::failure::Outcome;
 use crate::jobs::with_scheme;
 
 const MOST_EVENTS: usize = 10_000;
 const ALT: u8 = 1;
 
 impl Live {
-    fn driven_seat(&self, screen: i64) -> Result<Arc<Seat>> {
-        let seat = self.seat(screen)?;
-        if seat.driver() != Driver::Person {
+    fn driven_screen(&self, screen: i64) -> Result<Arc<LiveScreen>> {
+        let live = self.screen(screen)?;
+        if live.driver() != Driver::Person {
             return Err(ApiError::conflict(
                 "The job has this page. Take over first.",
             ));
         }
-        seat.window.answer_questions(Questions::Hold);
-        Ok(seat)
+        live.window.answer_questions(Questions::Hold);
+        Ok(live)
     }
 
     pub async fn send_input(&self, SendInput { screen, events }: SendInput) -> Result<()> {
@@ -37,43 +36,43 @@ impl Live {
                 "Send at most {MOST_EVENTS} events at a time."
             )));
         }
-        let seat = self.driven_seat(screen)?;
+        let live = self.driven_screen(screen)?;
         for event in events {
             // What was meant for the page before it asked must not be taken for the answer.
-            if seat.question().is_some() {
+            if live.question().is_some() {
                 break;
             }
-            if let Some(menu) = in_time(menu_opened_by(&seat.window, &event)).await? {
-                seat.state.lock().menu = Some(menu);
-            } else if let Some(recorder) = seat.recorder().filter(|_| may_be_a_step(&event)) {
+            if let Some(menu) = in_time(menu_opened_by(&live.window, &event)).await? {
+                live.state.lock().menu = Some(menu);
+            } else if let Some(recorder) = live.recorder().filter(|_| may_be_a_step(&event)) {
                 recorder.input(event).await?;
             } else {
-                in_time(pass(&seat.window, &event)).await?;
+                in_time(pass(&live.window, &event)).await?;
             }
         }
-        if seat.question().is_some() {
-            seat.announce();
+        if live.question().is_some() {
+            live.announce();
         }
         Ok(())
     }
 
     pub async fn navigate(&self, Navigate { screen, mut to }: Navigate) -> Result<()> {
-        let seat = self.driven_seat(screen)?;
+        let live = self.driven_screen(screen)?;
         if let Navigation::Go { url } = &mut to {
-            *url = seat
+            *url = live
                 .shared
                 .settings
                 .check_url(&with_scheme(url.trim()))
                 .map_err(ApiError::invalid)?
                 .into();
         }
-        seat.state.lock().menu = None;
-        seat.window.answer_held(None);
-        let moved = match seat.recorder() {
+        live.state.lock().menu = None;
+        live.window.answer_held(None);
+        let moved = match live.recorder() {
             Some(recorder) => recorder.navigate(to).await,
-            None => in_time(go(&seat.window, &to)).await,
+            None => in_time(go(&live.window, &to)).await,
         };
-        seat.announce();
+        live.announce();
         moved
     }
 
@@ -81,20 +80,20 @@ impl Live {
         &self,
         AnswerQuestion { screen, answer }: AnswerQuestion,
     ) -> Result<()> {
-        let seat = self.driven_seat(screen)?;
-        let question = seat
+        let live = self.driven_screen(screen)?;
+        let question = live
             .question()
             .ok_or_else(|| ApiError::conflict("The page is not asking anything now."))?;
-        let answered = answer_on(&seat, question, answer).await;
-        seat.announce();
+        let answered = answer_on(&live, question, answer).await;
+        live.announce();
         answered
     }
 }
 
-async fn answer_on(seat: &Seat, question: Question, answer: Answer) -> Result<()> {
-    let (window, recorder) = (&seat.window, seat.recorder());
+async fn answer_on(live: &LiveScreen, question: Question, answer: Answer) -> Result<()> {
+    let (window, recorder) = (&live.window, live.recorder());
     match (question, answer) {
-        (Question::Select { .. }, Answer::Dismiss) => seat.state.lock().menu = None,
+        (Question::Select { .. }, Answer::Dismiss) => live.state.lock().menu = None,
         (Question::Select { options }, Answer::Choose { index }) => {
             let index = index as usize;
             if options.get(index).is_none_or(|option| option.disabled) {
@@ -102,7 +101,7 @@ async fn answer_on(seat: &Seat, question: Question, answer: Answer) -> Result<()
                     "That option cannot be chosen. Choose another.",
                 ));
             }
-            let Some(OpenMenu { select, .. }) = seat.state.lock().menu.take() else {
+            let Some(OpenMenu { select, .. }) = live.state.lock().menu.take() else {
                 return Ok(());
             };
             return match recorder {
@@ -209,113 +208,4 @@ async fn menu_opened_by(window: &Window, event: &InputEvent) -> Outcome<Option<O
         }))
     };
     Ok(BrowserError::unless_gone(opened.await)?.flatten())
-}
-
-pub async fn pass(window: &Window, event: &InputEvent) -> Outcome<()> {
-    let (mouse, x, y, modifiers) = match *event {
-        InputEvent::Move {
-            x,
-            y,
-            buttons,
-            modifiers,
-        } => (Mouse::Move { buttons }, x, y, modifiers),
-        InputEvent::Button {
-            x,
-            y,
-            down,
-            button,
-            clicks,
-            modifiers,
-        } => (
-            Mouse::Button {
-                down,
-                button,
-                clicks,
-            },
-            x,
-            y,
-            modifiers,
-        ),
-        InputEvent::Wheel {
-            x,
-            y,
-            delta_x,
-            delta_y,
-            modifiers,
-        } => (
-            Mouse::Wheel {
-                by: Point {
-                    x: delta_x,
-                    y: delta_y,
-                },
-            },
-            x,
-            y,
-            modifiers,
-        ),
-        InputEvent::Key {
-            down,
-            ref key,
-            ref code,
-            key_code,
-            ref text,
-            modifiers,
-        } => {
-            return Ok(window
-                .pass_key(Stroke {
-                    down,
-                    key,
-                    code,
-                    key_code,
-                    text,
-                    modifiers,
-                })
-                .await?);
-        }
-        InputEvent::Text { ref text } => return Ok(window.pass_text(text).await?),
-    };
-    Ok(window.pass_mouse(mouse, Point { x, y }, modifiers).await?)
-}
-
-pub async fn choose(window: &Window, select: &Element, index: usize) -> Outcome<()> {
-    let chosen = async {
-        match select
-            .ready_to_choose(index, true)
-            .await?
-            .and_then(|key| Chord::parse(&key).ok())
-        {
-            Some(arrow) => window.press_key(&arrow).await,
-            None => Ok(()),
-        }
-    };
-    Ok(window.unless_held(chosen).await?)
-}
-
-pub async fn go(window: &Window, to: &Navigation) -> Outcome<()> {
-    let moved = async {
-        let problem = match to {
-            Navigation::Go { url } => {
-                return window
-                    .navigate(url)
-                    .await?
-                    .map_or(Ok(()), |error| Err(unreachable(url, &error)));
-            }
-            Navigation::Reload => return Ok(window.reload().await?),
-            Navigation::Back if !window.go_by(-1).await? => "there is no page to go back to",
-            Navigation::Forward if !window.go_by(1).await? => "there is no page to go forward to",
-            Navigation::Tab { id } if window.tabs().await?.iter().all(|tab| tab.id != *id) => {
-                "that tab has been closed"
-            }
-            Navigation::Tab { id } => {
-                window.switch_to(id);
-                return Ok(());
-            }
-            Navigation::Back | Navigation::Forward => return Ok(()),
-        };
-        Err(Failure::new(Trouble::Usage, problem))
-    };
-    tokio::select! {
-        moved = moved => moved,
-        () = window.until_held() => Ok(()),
-    }
 }

@@ -11,16 +11,21 @@ use waymark_route::matching::{Purpose, judge};
 use waymark_route::rows::Listing;
 use waymark_route::syntax::{Instruction, quote};
 use waymark_route::template::with_inputs;
+use waymark_route::timing::PAGE_LIMIT;
 use waymark_route::words::clip;
-use waymark_route::{Action, Change, Locator, Rect, RepairKind, Step, Target, site_of};
+use waymark_route::{Action, Change, Locator, Rect, RepairKind, Step, Target, Trouble, site_of};
 use waymark_store::NewRepair;
 
-use super::seat::Seat;
-use super::{Live, PAGE_LIMIT, in_time};
-use crate::driver::{Driver, Failure, Outcome, Progress, Trouble, Uploads};
-use crate::pictures::{Cut, Shot};
+use super::relay::in_time;
+use super::screen::LiveScreen;
+use super::screens::Live;
+use crate::driver::Driver;
+use crate::failure::{Failure, Outcome};
+use crate::pictures::{Cut, Screenshot};
+use crate::progress::Progress;
+use crate::uploads::Uploads;
 
-impl Seat {
+impl LiveScreen {
     async fn meant_by(&self, Pointing { x, y, aim, .. }: Pointing) -> Outcome<Option<Element>> {
         Ok(self
             .window
@@ -29,12 +34,8 @@ impl Seat {
     }
 
     pub async fn picked_by(&self, at: Pointing) -> Outcome<Element> {
-        let nothing = || {
-            Failure::new(
-                Trouble::Usage,
-                "there is nothing to pick there. Point at a control or a text",
-            )
-        };
+        let nothing =
+            || Failure::misuse("there is nothing to pick there. Point at a control or a text");
         self.meant_by(at).await?.ok_or_else(nothing)
     }
 
@@ -115,21 +116,21 @@ async fn key_of_row(
 
 impl Live {
     pub async fn inspect_point(&self, at: Pointing) -> Result<Option<Inspected>> {
-        let seat = self.seat(at.screen)?;
+        let live = self.screen(at.screen)?;
         in_time(async {
             let inspected = async {
-                let Some(element) = seat.meant_by(at).await? else {
+                let Some(element) = live.meant_by(at).await? else {
                     return Ok(None);
                 };
                 let (role, words) = element.role_and_words().await?;
-                let words = clip(&seat.onlooker().await?.vault.mask(&words), 60);
+                let words = clip(&live.onlooker().await?.vault.mask(&words), 60);
                 let words = if words.is_empty() {
                     role
                 } else {
                     format!("{role} {}", quote(&words))
                 };
                 Outcome::Ok(Some(Inspected {
-                    bounds: seat.window.bounds_of(&element).await?,
+                    bounds: live.window.bounds_of(&element).await?,
                     words,
                 }))
             };
@@ -145,9 +146,9 @@ impl Live {
     }
 
     pub async fn pick_target(&self, at: Pointing) -> Result<Target> {
-        let seat = self.seat(at.screen)?;
+        let live = self.screen(at.screen)?;
         in_time(async {
-            target_of(&seat.onlooker().await?, &seat.picked_by(at).await?, at.aim).await
+            target_of(&live.onlooker().await?, &live.picked_by(at).await?, at.aim).await
         })
         .await
     }
@@ -160,9 +161,9 @@ impl Live {
             after,
         }: PickForStep,
     ) -> Result<Step> {
-        let seat = self.seat(at.screen)?;
+        let live = self.screen(at.screen)?;
         in_time(async {
-            let (mut driver, element) = (seat.onlooker().await?, seat.picked_by(at).await?);
+            let (mut driver, element) = (live.onlooker().await?, live.picked_by(at).await?);
             for start in open_blocks(&after) {
                 if let Action::Each { name, listing, .. } = &after[start].action
                     && let Some(key) = key_of_row(&driver, &element, listing).await?
@@ -191,9 +192,9 @@ impl Live {
         &self,
         FindLocator { screen, locator }: FindLocator,
     ) -> Result<Vec<Rect>> {
-        let seat = self.seat(screen)?;
+        let live = self.screen(screen)?;
         in_time(async {
-            let driver = seat.onlooker().await?;
+            let driver = live.onlooker().await?;
             let value = with_inputs(&driver.vault.reveal(&locator.value), &driver.inputs);
             let locators = vec![Locator::new(locator.kind, value)];
             let search = Search {
@@ -202,12 +203,12 @@ impl Live {
                 in_closed_roots: true,
                 ..Search::default()
             };
-            let mut found = seat.window.search(&search).await?;
+            let mut found = live.window.search(&search).await?;
             found.retain(|candidate| candidate.shown);
             let boxes = join_all(
                 found
                     .iter()
-                    .map(|candidate| seat.window.bounds_of(&candidate.element)),
+                    .map(|candidate| live.window.bounds_of(&candidate.element)),
             )
             .await;
             Ok(boxes
@@ -219,17 +220,17 @@ impl Live {
     }
 
     pub async fn repair_by_pointing(&self, at: Pointing) -> Result<()> {
-        let seat = self.seat(at.screen)?;
-        let element = in_time(seat.picked_by(at)).await?;
-        seat.release();
-        self.desk.repair_on(&seat.job()?, element)
+        let live = self.screen(at.screen)?;
+        let element = in_time(live.picked_by(at)).await?;
+        live.release();
+        self.jobs.repair_on(live.job()?, element)
     }
 
     pub async fn redirect_repair(
         &self,
         RedirectRepair { repair, at }: RedirectRepair,
     ) -> Result<Repair> {
-        let (seat, store) = (self.seat(at.screen)?, &self.desk.shared.store);
+        let (live, store) = (self.screen(at.screen)?, &self.jobs.shared.store);
         let old = store.repair(repair)?;
         if old.state != RepairState::Pending {
             return Err(ApiError::conflict(format!(
@@ -248,11 +249,11 @@ impl Live {
             ));
         }
         let (target, shot) = in_time(async {
-            let (driver, element) = (seat.onlooker().await?, seat.picked_by(at).await?);
+            let (driver, element) = (live.onlooker().await?, live.picked_by(at).await?);
             let target = target_of(&driver, &element, at.aim).await?;
             Ok((
                 target,
-                Shot::take(&seat.window, &driver.vault, Some(&element)).await,
+                Screenshot::take(&live.window, &driver.vault, Some(&element)).await,
             ))
         })
         .await?;
@@ -301,7 +302,7 @@ impl Live {
         }
         [Event::Repairs, Event::Routes]
             .into_iter()
-            .for_each(|event| self.desk.shared.emit(event));
+            .for_each(|event| self.jobs.shared.emit(event));
         Ok(store.repair(redirected.id)?)
     }
 }

@@ -6,10 +6,12 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 use jiff::ZonedDateTime;
 use waymark_api::*;
+use waymark_route::words::clip;
 use waymark_store::now;
 
+use super::registry::Schedules;
 use super::times::Pattern;
-use super::{Schedules, news, notify};
+use super::{news, notify};
 
 /// A timer stands still while the computer sleeps, and knows nothing of a clock that is set.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
@@ -35,7 +37,7 @@ pub async fn keep_time(schedules: Arc<Schedules>, before_run: BeforeRun) {
 
 /// Returns when the next one is due.
 fn start_due(schedules: &Arc<Schedules>, before_run: &BeforeRun) -> Result<Option<i64>> {
-    let (shared, time) = (&schedules.desk.shared, ZonedDateTime::now());
+    let (shared, time) = (&schedules.jobs.shared, ZonedDateTime::now());
     let at = time.timestamp().as_millisecond();
     for schedule in shared.store.list_schedules()? {
         let Some(due_at) = schedule.next_at else {
@@ -75,7 +77,7 @@ fn start_due(schedules: &Arc<Schedules>, before_run: &BeforeRun) -> Result<Optio
                     tracing::error!(%error, id, "a scheduled run could not be recorded");
                 }
                 schedules.running.lock().remove(&id);
-                schedules.desk.shared.emit(Event::Schedules);
+                schedules.jobs.shared.emit(Event::Schedules);
             });
         } else {
             tracing::info!(
@@ -107,7 +109,7 @@ async fn fire(
         last,
         ..
     } = schedule;
-    let (desk, store) = (&schedules.desk, &schedules.desk.shared.store);
+    let (jobs, store) = (&schedules.jobs, &schedules.jobs.shared.store);
     store.set_last_firing(
         id,
         &Firing {
@@ -117,7 +119,7 @@ async fn fire(
             news: None,
         },
     )?;
-    desk.shared.emit(Event::Schedules);
+    jobs.shared.emit(Event::Schedules);
     let call = Call {
         task: route.clone(),
         inputs,
@@ -128,7 +130,7 @@ async fn fire(
         ..Call::default()
     };
     before_run(route.clone()).await;
-    let reply = Box::pin(desk.run_scheduled(call)).await;
+    let (reply, cause) = Box::pin(jobs.run_alone(call)).await;
     let run = reply.run.map(|run| store.run(run)).transpose()?;
     let state = match &run {
         Some(run) => run.summary.state,
@@ -153,14 +155,14 @@ async fn fire(
                 &values,
             )
         }
-        None => Some(news::of_failure(&reply)),
+        None => cause.map(|cause| clip(&cause, 300)),
     };
     // One that keeps failing in the same way says so once.
     let is_repeat = state != RunState::Done
         && last.is_some_and(|last| last.state == state && last.news == news);
     if let Some(news) = news
         .as_ref()
-        .filter(|_| !is_repeat && desk.shared.settings.notifications)
+        .filter(|_| !is_repeat && jobs.shared.settings.notifications)
     {
         notify::show(format!("{route}: {}", reply.status.word()), news);
     }

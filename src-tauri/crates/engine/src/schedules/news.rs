@@ -1,9 +1,8 @@
 //! What a person should hear of a scheduled run.
 
 use serde_json::Value;
-use waymark_api::{Reply, RunDetail, Values};
-use waymark_route::words::clip;
-use waymark_route::words::count;
+use waymark_api::{RunDetail, Values};
+use waymark_route::words::{clip, count};
 
 const MOST_CHANGES_TOLD: usize = 3;
 
@@ -14,16 +13,6 @@ pub fn comparable(run: &RunDetail) -> Values {
         .into_iter()
         .filter(|(name, _)| !run.downloads.contains(name))
         .collect()
-}
-
-pub fn of_failure(reply: &Reply) -> String {
-    let headline = reply.text.lines().next().unwrap_or_default();
-    clip(
-        headline
-            .split_once(": ")
-            .map_or(headline, |(_status, cause)| cause),
-        300,
-    )
 }
 
 /// `before` is absent for a schedule's first run, which has nothing to differ from.

@@ -1,7 +1,7 @@
 //! Pages that want a person, or that tell of an outage.
 
-use super::finding::{Finding, Need};
 use super::page::PageReport;
+use super::symptom::{Need, Symptom};
 use super::verdict::Fault;
 use crate::words::says_outage;
 
@@ -19,9 +19,9 @@ impl PageReport {
 }
 
 /// Why a page that lacks what a step needs is not a changed page.
-pub fn blocked(page: &PageReport) -> Option<(Fault, Finding)> {
+pub fn blocked(page: &PageReport) -> Option<(Fault, Symptom)> {
     if let Some(need) = page.need() {
-        return Some((Fault::Person(need), Finding::Wants(need)));
+        return Some((Fault::Person(need), Symptom::Wants(need)));
     }
     let errors = page
         .notes
@@ -32,5 +32,5 @@ pub fn blocked(page: &PageReport) -> Option<(Fault, Finding)> {
         .into_iter()
         .chain(errors)
         .find(|text| says_outage(text))?;
-    Some((Fault::Site, Finding::Outage { text: text.clone() }))
+    Some((Fault::Site, Symptom::Outage { text: text.clone() }))
 }

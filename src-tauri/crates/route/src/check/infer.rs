@@ -5,12 +5,11 @@ use super::observed::{Download, Exchange, ExchangeKind, GONE, Observation};
 use super::pattern::{address_pattern, outcome_pattern, request_pattern, text_pattern};
 use super::traffic::{Traffic, is_write};
 use crate::template::{Inputs, generalize};
+use crate::timing::OWN_REDRAW_MS;
 use crate::words::{clip, wording};
 use crate::{Action, Effect};
 
 const MOST_REQUESTS: usize = 4;
-/// A redraw within this time of typing is the field's own, and no answer to it.
-const AT_ONCE_MS: f64 = 120.0;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Inferred {
@@ -93,7 +92,7 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
         )
     });
     // A list that a field filters is redrawn late, after a debounce, and the next step must not see the old one.
-    let redrew_late = !requests.is_empty() || seen.page.changed_at - seen.acted_at > AT_ONCE_MS;
+    let redrew_late = !requests.is_empty() || seen.page.changed_at - seen.acted_at > OWN_REDRAW_MS;
     if seen.redrew()
         && !moved
         && !says_more

@@ -2,13 +2,13 @@
 
 mod blocked;
 mod file;
-mod finding;
 mod infer;
 mod note;
 mod observed;
 mod page;
 pub mod pattern;
 mod question;
+mod symptom;
 mod traffic;
 mod value;
 mod verdict;
@@ -16,12 +16,12 @@ mod verify;
 
 pub use blocked::blocked;
 pub use file::{FILE_HEAD_BYTES, file_fault};
-pub use finding::{Finding, Need};
 pub use infer::{Inferred, infer};
 pub use note::{Note, NoteStyle};
 pub use observed::*;
 pub use page::PageReport;
 pub use question::same_question;
+pub use symptom::{Need, Symptom};
 pub use traffic::{Traffic, is_write, same_owner};
 pub use value::{Arrival, holds, infer_arrival, value_is_ready};
 pub use verdict::{Fault, Ruling, Verdict};

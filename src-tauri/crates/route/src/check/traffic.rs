@@ -5,10 +5,8 @@ use url::Url;
 use super::observed::{Exchange, ExchangeKind, Observation};
 use super::pattern::request_pattern;
 use crate::template::Inputs;
+use crate::timing::OWN_REQUEST_MS;
 use crate::words::names_a_tracker;
-
-/// A request that leaves this soon after an action is the action's, even if the page also polls that address.
-const AT_ONCE_MS: f64 = 60.0;
 
 pub fn is_write(method: &str) -> bool {
     !matches!(method, "GET" | "HEAD" | "OPTIONS")
@@ -39,7 +37,7 @@ impl Traffic<'_> {
 
     pub fn caused<'o>(&self, seen: &'o Observation) -> Vec<&'o Exchange> {
         let at_once = |e: &Exchange| {
-            e.started_at - seen.acted_at < AT_ONCE_MS
+            e.started_at - seen.acted_at < OWN_REQUEST_MS
                 && is_write(&e.method)
                 && !e.from_timer_loop
                 && !is_tracker(&e.url)

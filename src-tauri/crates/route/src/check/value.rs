@@ -2,25 +2,15 @@
 
 use serde::Deserialize;
 
-use super::finding::{Finding, Need};
 use super::observed::{Exchange, ExchangeKind};
 use super::pattern::{fits, request_pattern};
+use super::symptom::{Need, Symptom};
 use super::traffic::Traffic;
 use super::verdict::{Fault, Verdict};
 use crate::template::Inputs;
+use crate::timing::{BEAT_MS, CLOCK_SLACK_MS, FED_WITHIN_MS, OTHER_REQUEST_MS, SAME_VALUE_MS};
 use crate::words::{clip, is_blank, says_failure, says_not_loaded, says_working, wording};
 use crate::{Effect, Step};
-
-/// The most time between an answer and the redraw that it is taken to have caused.
-const FED_WITHIN_MS: f64 = 400.0;
-/// Silence after which a value that was not rewritten is taken to have stayed the same.
-const PATIENCE_MS: f64 = 2500.0;
-/// How long a request that was not learned may hold up a read.
-const STRANGER_MS: f64 = 8000.0;
-/// The longest between two beats of a figure that counts up.
-const BEAT_MS: f64 = 70.0;
-/// The page's clock is rounded, and the network's is not.
-const CLOCK_SLACK_MS: f64 = 3.0;
 
 /// An element's text, and how it came to be there.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -92,7 +82,7 @@ pub fn value_is_ready(
         return pending("the value has finished loading");
     }
     if stands_for_a_failure(step, &arrival.text) {
-        let seen = Finding::ErrorForValue {
+        let seen = Symptom::ErrorForValue {
             text: arrival.text.clone(),
         };
         return Verdict::Fails {
@@ -108,7 +98,7 @@ pub fn value_is_ready(
         .any(|effect| matches!(effect, Effect::Replaces { .. }));
     let is_a_figure =
         arrival.text.len() < 40 && arrival.text.contains(|c: char| c.is_ascii_digit());
-    let has_begun_lately = arrival.now - acted_at < f64::from(step.pace.lull_ms) + STRANGER_MS;
+    let has_begun_lately = arrival.now - acted_at < f64::from(step.pace.lull_ms) + OTHER_REQUEST_MS;
     if is_scripted
         && is_a_figure
         && has_begun_lately
@@ -149,7 +139,7 @@ pub fn value_is_ready(
     let is_stranger = |e: &&Exchange| {
         e.kind == ExchangeKind::Data
             && traffic.holds_up(e, address)
-            && arrival.now - e.started_at < STRANGER_MS
+            && arrival.now - e.started_at < OTHER_REQUEST_MS
     };
     let last_activity = exchanges
         .iter()
@@ -157,14 +147,14 @@ pub fn value_is_ready(
         .map(Exchange::last_activity)
         .fold(acted_at, f64::max);
     let silence =
-        arrival.now - last_activity.max(arrival.written_at.min(last_activity + PATIENCE_MS));
-    let patience = PATIENCE_MS + 2.0 * f64::from(step.pace.lull_ms);
+        arrival.now - last_activity.max(arrival.written_at.min(last_activity + SAME_VALUE_MS));
+    let patience = SAME_VALUE_MS + 2.0 * f64::from(step.pace.lull_ms);
 
     if let Some((effect, Some(exchange))) = feed {
         if exchange.failed() {
             let seen = match exchange.failure.clone() {
-                Some(error) => Finding::FeedFailed { error },
-                None => Finding::FeedRefused {
+                Some(error) => Symptom::FeedFailed { error },
+                None => Symptom::FeedRefused {
                     status: exchange.status.unwrap_or(0),
                 },
             };
@@ -187,14 +177,14 @@ pub fn value_is_ready(
         let may_be_undrawn =
             replaces.is_some_and(|placeholder| clip(&arrival.text, 100) == *placeholder);
         let draw_ms = if may_be_undrawn {
-            PATIENCE_MS
+            SAME_VALUE_MS
         } else {
             2.0 * FED_WITHIN_MS
         };
         let stands = exchange.ended_at.is_some()
             && silence > draw_ms
             && !exchanges.iter().any(|e| is_stranger(&e));
-        return if is_written && (!is_blank(&arrival.text) || silence > PATIENCE_MS) || stands {
+        return if is_written && (!is_blank(&arrival.text) || silence > SAME_VALUE_MS) || stands {
             Verdict::Holds
         } else {
             pending(&effect.to_string())
@@ -217,7 +207,7 @@ pub fn value_is_ready(
                 && step
                     .fingerprint()
                     .is_some_and(|print| !is_blank(&print.text) && !print.is_field())
-                && silence < PATIENCE_MS;
+                && silence < SAME_VALUE_MS;
         return if awaits_redraw {
             pending("the value is there")
         } else {
@@ -239,12 +229,12 @@ pub fn value_is_ready(
         (false, _, Some(exchange)) => Verdict::Fails {
             fault: Fault::Site,
             expected: "the value arrives".into(),
-            seen: Finding::DataFailed {
+            seen: Symptom::DataFailed {
                 url: exchange.url.clone(),
             },
         },
         (false, true, None) if last_answer == 0.0 => {
-            let seen = Finding::PlaceholderStays {
+            let seen = Symptom::PlaceholderStays {
                 text: arrival.text.clone(),
             };
             Verdict::Fails {

@@ -1,6 +1,6 @@
 //! What a check says of a step.
 
-use super::finding::{Finding, Need};
+use super::symptom::{Need, Symptom};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Verdict {
@@ -12,7 +12,7 @@ pub enum Verdict {
     Fails {
         fault: Fault,
         expected: String,
-        seen: Finding,
+        seen: Symptom,
     },
 }
 

@@ -4,16 +4,20 @@ mod address;
 mod identity;
 mod key;
 mod pager;
+mod paging;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub use address::{are_pages_of_one_list, keeps_filter};
 pub use identity::{Lack, choose_list};
 pub use key::{choose_key, is_reference, version_of};
 pub use pager::{choose_pager, pager_target};
+pub use paging::Paging;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
+pub use walk::{Walk, key_of};
 
 use crate::syntax::quote;
 use crate::typed::Form;
@@ -71,6 +75,10 @@ pub struct Shape {
     pub heading: String,
     /// The tag and class of its cards. Empty for a table.
     pub item: String,
+    /// A page with fewer rows than this is the last. 0 if that is not known.
+    pub full_page: u32,
+    /// Its pager stays on offer at the list's end.
+    pub pager_idles: bool,
 }
 
 /// A list as the page shows it now.

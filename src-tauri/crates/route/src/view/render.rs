@@ -77,7 +77,7 @@ impl Viewer {
     }
 
     /// The page from one element on, with nothing folded.
-    pub fn onward(&mut self, outline: &Outline, id: NodeId) -> Option<String> {
+    pub fn page_from(&mut self, outline: &Outline, id: NodeId) -> Option<String> {
         let first = outline
             .root
             .path_to(id)?

@@ -49,7 +49,7 @@ fn a_long_list_is_folded_and_can_be_searched_and_paged() {
     assert!(part.chars().count() <= BUDGET);
     let next = part.rsplit_once("look from e").unwrap().1.parse().unwrap();
     let rest = viewer
-        .onward(&page, viewer.refs.element(next).unwrap())
+        .page_from(&page, viewer.refs.element(next).unwrap())
         .unwrap();
     assert!(
         rest.starts_with(&format!("e{next} \"Person {}\"", part.lines().count())),

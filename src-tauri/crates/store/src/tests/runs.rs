@@ -98,18 +98,34 @@ fn runs_are_listed_and_summed_up_in_order() {
     );
 }
 
+fn mark(store: &Store, run: i64, number: u32, intent: &str) -> Vec<NewMark> {
+    let step = MarkedStep {
+        run,
+        number,
+        intent: intent.into(),
+    };
+    store
+        .mark(vec![NewMark {
+            step,
+            outcomes: Vec::new(),
+            holds_run: true,
+            row: None,
+        }])
+        .unwrap()
+}
+
 #[test]
 fn a_risky_step_stays_in_doubt_through_a_crash() {
     let store = Fixture::new();
     let route = store.learn("a.example", "Pay");
     let run = store.begin(&route, "work");
-    store.mark_risky(run, 2, "Order").unwrap();
-    store.mark_risky(run, 3, "Pay").unwrap();
+    mark(&store, run, 2, "Order");
+    let paying = mark(&store, run, 3, "Pay");
 
     let store = store.reopen();
     let doubt = |profile| {
         store
-            .risky_in_doubt(route.id, profile)
+            .step_in_doubt(route.id, profile)
             .unwrap()
             .map(|mark| mark.intent)
     };
@@ -118,7 +134,10 @@ fn a_risky_step_stays_in_doubt_through_a_crash() {
         (doubt("work"), doubt("default")),
         (Some("Pay".into()), None)
     );
-    store.clear_risky(run, 3).unwrap();
+    store.unmark(&paying).unwrap();
+    store
+        .finish_run(store.begin(&route, "work"), &end(RunState::Rehearsed))
+        .unwrap();
     assert_eq!(doubt("work").as_deref(), Some("Order"));
     store.finish_run(run, &end(RunState::Done)).unwrap();
     assert_eq!(doubt("work"), None);
@@ -133,7 +152,7 @@ fn pruning_keeps_the_newest_runs_and_what_is_still_needed() {
     );
     store.delete_route(deleted.id).unwrap();
     let doubtful = store.begin(&route, "work");
-    store.mark_risky(doubtful, 1, "Pay").unwrap();
+    mark(&store, doubtful, 1, "Pay");
     store.finish_run(doubtful, &end(RunState::Stopped)).unwrap();
     for _ in 0..30 {
         store.ran(&route, RunState::Done);
@@ -166,6 +185,6 @@ fn pruning_keeps_the_newest_runs_and_what_is_still_needed() {
         (21, false, true)
     );
     assert_eq!(store.run(last).unwrap().steps[0].picture, None);
-    assert!(store.risky_in_doubt(route.id, "work").unwrap().is_some());
+    assert!(store.step_in_doubt(route.id, "work").unwrap().is_some());
     assert!(store.undelete_route(deleted.id).is_err());
 }

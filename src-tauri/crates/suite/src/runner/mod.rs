@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use futures::StreamExt;
 use waymark_api::{ApiError, Home, Inputs, Result};
-use waymark_engine::{Attempt, Bench, Test};
+use waymark_engine::{Attempt, Test, TestBrowser};
 use waymark_route::file::RouteFile;
 
 use crate::{AttemptRecord, Case, Failure, Folder, Outcome, Plan, Results, Verdict};
@@ -78,7 +78,7 @@ impl Runner {
     pub async fn run(
         &self,
         plan: &Plan,
-        bench: &Bench,
+        browser: &TestBrowser,
         tell: impl Fn(&Outcome),
     ) -> Result<Results> {
         let (began, started_at, failed) = (
@@ -88,22 +88,22 @@ impl Runner {
         );
         let mut tests = Vec::new();
         if let Some(case) = &plan.sign_in {
-            tests.push(self.test(plan, case, bench, true).await?);
+            tests.push(self.test(plan, case, browser, true).await?);
             tests.iter().for_each(&tell);
         }
         let is_signed_in = tests.iter().all(|test| test.verdict != Verdict::Failed);
         let one = async |case: &Case| {
             if !is_signed_in
-                || bench.is_stopped()
+                || browser.is_stopped()
                 || self.bail.is_some_and(|most| failed.get() >= most)
             {
                 return Ok(outcome_of(case));
             }
             // Evidence that cannot be written ends the suite, but not in the middle of another test.
             let outcome = self
-                .test(plan, case, bench, false)
+                .test(plan, case, browser, false)
                 .await
-                .inspect_err(|_| bench.stop())?;
+                .inspect_err(|_| browser.stop())?;
             failed.set(failed.get() + usize::from(outcome.verdict.fails(self.strict)));
             tell(&outcome);
             Ok(outcome)
@@ -132,7 +132,7 @@ impl Runner {
         &self,
         plan: &Plan,
         case: &Case,
-        bench: &Bench,
+        browser: &TestBrowser,
         signs_in: bool,
     ) -> Result<Outcome> {
         let mut outcome = outcome_of(case);
@@ -168,11 +168,11 @@ impl Runner {
                 traces,
                 signs_in,
             };
-            let attempt = bench.attempt(&test).await;
+            let attempt = browser.attempt(&test).await;
             let has_passed = attempt
                 .as_ref()
                 .is_ok_and(|attempt| attempt.trace.cause.is_none());
-            if bench.is_stopped() && !has_passed {
+            if browser.is_stopped() && !has_passed {
                 break;
             }
             let record = match &attempt {

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 use waymark_api::{ApiError, Home, Result, stop_signal};
-use waymark_engine::Bench;
+use waymark_engine::TestBrowser;
 use waymark_suite::{Choice, Folder, Plan, Runner};
 
 use self::reporters::Reporters;
@@ -69,17 +69,17 @@ pub async fn test(test: Test, output: Output) -> Result<ExitCode> {
     };
     runner.check(&plan)?;
     let signal = stop_signal().map_err(|error| ApiError::internal(error.to_string()))?;
-    let bench = Bench::open(runner.home.clone(), test.cdp).await?;
+    let browser = TestBrowser::open(runner.home.clone(), test.cdp).await?;
     let interrupted = async {
         signal.await;
-        bench.stop();
+        browser.stop();
         std::future::pending().await
     };
     let results = tokio::select! {
-        results = runner.run(&plan, &bench, |outcome| reporters.tell(outcome)) => results,
+        results = runner.run(&plan, &browser, |outcome| reporters.tell(outcome)) => results,
         never = interrupted => never,
     };
-    bench.close().await;
+    browser.close().await;
     reporters.finish(&results?, &runner.folder)
 }
 

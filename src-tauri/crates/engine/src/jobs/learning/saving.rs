@@ -1,26 +1,24 @@
 //! Turns a draft into a route.
 
 use waymark_api::{Author, Event, Inputs, Origin, Status};
+use waymark_route::rows::key_of;
 use waymark_route::template::generalize;
 use waymark_route::{Action, Route};
-use waymark_store::SavedRoute;
+use waymark_store::{LoopRow, SavedRoute};
 
-use super::Learning;
-use crate::driver::{Failure, Outcome, Trouble};
-use crate::jobs::Desk;
-use crate::jobs::reply::Draft;
-use crate::jobs::run_call::check_calls;
-use crate::jobs::run_loop::key_of;
+use super::state::Learning;
+use crate::failure::{Failure, Outcome};
+use crate::jobs::called::check_calls;
+use crate::jobs::reply::ReplyBuilder;
 use crate::pictures::Cut;
 
 impl Learning {
-    pub async fn save(
+    pub(in crate::jobs) async fn save(
         &mut self,
-        desk: &Desk,
         origin: Origin,
-        draft: &mut Draft,
+        answer: &mut ReplyBuilder,
     ) -> Option<SavedRoute> {
-        match self.store(desk, origin).await {
+        match self.store(origin).await {
             Ok(saved) => {
                 let inputs = saved.route.inputs();
                 let inputs = if inputs.is_empty() {
@@ -29,7 +27,7 @@ impl Learning {
                     format!("; inputs: {}", inputs.join(", "))
                 };
                 let count = saved.route.steps.len();
-                (draft.status, draft.headline) = (
+                (answer.status, answer.headline) = (
                     Status::Saved,
                     format!(
                         "{}, {}{inputs}",
@@ -37,28 +35,26 @@ impl Learning {
                         waymark_route::words::count(count, "step")
                     ),
                 );
-                draft.lines.extend(self.trail.weaknesses());
+                answer.lines.extend(self.draft.weaknesses());
                 Some(saved)
             }
             Err(failure) => {
-                (draft.status, draft.headline) = (
-                    failure.trouble.into(),
-                    format!("not saved: {}", failure.cause),
-                );
+                (answer.status, answer.headline) =
+                    (failure.status(), format!("not saved: {}", failure.cause));
                 None
             }
         }
     }
 
-    async fn store(&mut self, desk: &Desk, origin: Origin) -> Outcome<SavedRoute> {
-        if self.trail.steps.is_empty() {
-            return Err(Failure::new(
-                Trouble::Usage,
+    pub(in crate::jobs) async fn store(&mut self, origin: Origin) -> Outcome<SavedRoute> {
+        if self.draft.steps.is_empty() {
+            return Err(Failure::misuse(
                 "the draft has no step. Send steps with save",
             ));
         }
-        let (store, background) = (&desk.shared.store, self.driver.background.clone());
-        let mut steps = self.trail.steps.clone();
+        let shared = self.job.shared.clone();
+        let (store, background) = (&shared.store, self.driver.background.clone());
+        let mut steps = self.draft.steps.clone();
         for step in &mut steps {
             step.forget_polls(&background);
             // An early step may hold what only a later one showed to be a secret.
@@ -71,10 +67,10 @@ impl Learning {
                 *text = vault.hide(text);
             }
         }
-        let url = generalize_path(&self.trail.url, &self.driver.followed);
+        let url = generalize_path(&self.draft.url, &self.driver.followed);
         let mut route = Route {
             url,
-            declared: self.trail.declared.clone(),
+            declared: self.draft.declared.clone(),
             steps,
             background,
         };
@@ -87,11 +83,11 @@ impl Learning {
                 &self.task,
             )?
             .map(|saved| saved.id);
-        let misuse = |problem: String| Failure::new(Trouble::Usage, problem);
+
         route
             .check_blocks()
-            .map_err(|(number, problem)| misuse(format!("step {number}: {problem}")))?;
-        check_calls(store, &route, own.as_slice()).map_err(misuse)?;
+            .map_err(|(number, problem)| Failure::misuse(format!("step {number}: {problem}")))?;
+        check_calls(store, &route, own.as_slice()).map_err(Failure::misuse)?;
         let saved = store.save_learned(
             &self.task,
             route,
@@ -102,20 +98,27 @@ impl Learning {
             },
         )?;
         for row in self
-            .trail
+            .draft
             .steps
             .iter()
-            .filter_map(|step| self.trail.rows.get(&step.id))
+            .filter_map(|step| self.draft.rows.get(&step.id))
         {
-            if let Some(scope) = &row.scope {
-                store.add_done_row(saved.id, scope, &key_of(&row.key), false)?;
-                store.add_done_row(saved.id, scope, &row.version, false)?;
+            if let Some(scope) = row.scope.clone() {
+                let (key, shown, version) =
+                    (key_of(&row.key), row.key.clone(), row.version.clone());
+                store.finish_row(&LoopRow {
+                    route_id: saved.id,
+                    scope,
+                    key,
+                    shown,
+                    version,
+                })?;
             }
         }
         for fact in saved.route.site_facts() {
             store.add_site_fact(&saved.site, fact)?;
         }
-        for (drafted, kept) in self.trail.steps.iter().zip(&saved.route.steps) {
+        for (drafted, kept) in self.draft.steps.iter().zip(&saved.route.steps) {
             if let Some(shot) = self.pictures.remove(&drafted.id)
                 && let Some(jpeg) = shot.develop(Cut::AroundControl).await
             {
@@ -124,7 +127,7 @@ impl Learning {
         }
         [Event::Routes, Event::Sites, Event::Repairs, Event::Screens]
             .into_iter()
-            .for_each(|event| desk.shared.emit(event));
+            .for_each(|event| shared.emit(event));
         Ok(saved)
     }
 }

@@ -6,9 +6,9 @@ use waymark_route::Action;
 
 use super::gesture::Worth;
 use super::mouse::toggled;
-use super::take::Take;
-use crate::driver::Outcome;
-use crate::live::input::pass;
+use super::session::RecordingSession;
+use crate::failure::Outcome;
+use crate::live::relay::pass;
 
 const SHIFT: u8 = 8;
 const MODIFIERS: [(u8, &str); 4] = [(2, "Control"), (1, "Alt"), (4, "Meta"), (SHIFT, "Shift")];
@@ -92,7 +92,7 @@ fn meaning(part: &Part, key: &str, text: &str, modifiers: u8) -> Meaning {
     }
 }
 
-impl Take {
+impl RecordingSession {
     pub async fn key(
         &mut self,
         event: &InputEvent,

@@ -50,7 +50,7 @@ impl Late {
             .waiting
             .extract_if(.., |(_, seen)| !is_unanswered(seen))
         {
-            if let Some(step) = learning.trail.steps.iter_mut().find(|step| step.id == id) {
+            if let Some(step) = learning.draft.steps.iter_mut().find(|step| step.id == id) {
                 learning.driver.check_anew(step, &seen);
             }
         }

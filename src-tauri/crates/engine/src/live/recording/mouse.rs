@@ -5,9 +5,10 @@ use waymark_browser::{Element, Part, Point};
 use waymark_route::Action;
 
 use super::gesture::Worth;
-use super::take::Take;
-use crate::driver::{Driver, Outcome};
-use crate::live::input::pass;
+use super::session::RecordingSession;
+use crate::driver::Driver;
+use crate::failure::Outcome;
+use crate::live::relay::pass;
 
 const LEFT: u8 = 0;
 const RIGHT: u8 = 2;
@@ -34,7 +35,7 @@ pub fn toggled(on: bool, radio: bool) -> Action {
     }
 }
 
-impl Take {
+impl RecordingSession {
     pub async fn press(&mut self, at: Point, button: u8, clicks: u8) -> Outcome<()> {
         self.pressed_at = at;
         let is_new = match self.window().meant_at(at, false).await? {

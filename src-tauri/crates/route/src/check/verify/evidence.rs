@@ -5,19 +5,9 @@ use crate::check::observed::{Download, Exchange, ExchangeKind, Observation};
 use crate::check::pattern::{fits, text_fits};
 use crate::check::question::same_question;
 use crate::check::traffic::{Traffic, is_write, same_owner};
+use crate::timing::{CLOCK_SLACK_MS, DRAW_MS, PATIENCE_MS, RESTLESS_CHECK_MS};
 use crate::words::{clip, holds_words, says_success};
 use crate::{Action, Effect, Step};
-
-/// Silence after which an effect that has not come is taken not to be coming.
-pub const PATIENCE_MS: f64 = 1200.0;
-/// The same, for a step that commits and would otherwise fail.
-pub const LONG_PATIENCE_MS: f64 = 3000.0;
-/// Time for a page to show an answer that has arrived.
-pub const DRAW_MS: f64 = 120.0;
-/// Redraws count for this long after the last request, or a page that never rests would keep a step waiting for ever.
-const RESTLESS_MS: f64 = 6000.0;
-/// The page's clock is rounded, and the network's is not.
-const CLOCK_SLACK_MS: f64 = 3.0;
 
 pub struct Evidence<'a> {
     pub step: &'a Step,
@@ -55,7 +45,7 @@ impl<'a> Evidence<'a> {
     }
 
     pub(super) fn commits(&self) -> bool {
-        self.step.risky || self.step.writes()
+        self.step.stakes() > crate::Stakes::Reads
     }
 
     pub fn learned(&self, kind: impl Fn(&Effect) -> bool) -> bool {
@@ -126,7 +116,7 @@ impl<'a> Evidence<'a> {
     pub fn silence(&self) -> f64 {
         let activity = self.caused.iter().map(|exchange| exchange.last_activity());
         let network = activity.fold(self.seen.acted_at, f64::max);
-        self.seen.now - network.max(self.seen.page.changed_at.min(network + RESTLESS_MS))
+        self.seen.now - network.max(self.seen.page.changed_at.min(network + RESTLESS_CHECK_MS))
     }
 
     /// The first effect that is missing, or else the last that the step is known by.

@@ -2,13 +2,14 @@
 //!
 //! Each excuse rests on a request, a state or another learned effect. Words only nominate a message as the new one.
 
-use super::evidence::{DRAW_MS, Evidence};
+use super::evidence::Evidence;
 use crate::Effect;
 use crate::check::blocked::blocked;
 use crate::check::note::{Note, NoteStyle};
 use crate::check::observed::GONE;
 use crate::check::pattern::fits;
 use crate::check::traffic::is_write;
+use crate::timing::DRAW_MS;
 use crate::words::{has_unequal_counts, other_outcome, overlap, says_success};
 
 impl Evidence<'_> {

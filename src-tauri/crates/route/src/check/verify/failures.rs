@@ -1,17 +1,16 @@
 //! The rules that fail a step.
 
-use super::evidence::{DRAW_MS, Evidence, PATIENCE_MS, is_request};
+use super::evidence::{Evidence, is_request};
 use crate::Effect;
 use crate::check::blocked::blocked;
-use crate::check::finding::{Finding, Need};
 use crate::check::note::{Note, NoteStyle};
 use crate::check::observed::{Download, Exchange, ExchangeKind};
 use crate::check::pattern::text_fits;
+use crate::check::symptom::{Need, Symptom};
 use crate::check::verdict::{Fault, Verdict};
+use crate::timing::{DRAW_MS, PATIENCE_MS, RENEWAL_MS};
 use crate::words::says_failure;
 
-/// Time for a page to renew a token and try again.
-const RENEWAL_MS: f64 = 600.0;
 /// With more new texts than this the page has drawn data, which can hold any word.
 const MOST_PLAIN_NOTES: usize = 3;
 
@@ -23,7 +22,7 @@ pub fn question_declined(e: &Evidence) -> Option<Verdict> {
         .find(|asked| asked.is_question && !asked.accepted)?;
     Some(e.fails(
         Fault::Drift,
-        Finding::QuestionDeclined {
+        Symptom::QuestionDeclined {
             question: asked.text.clone(),
         },
     ))
@@ -31,7 +30,7 @@ pub fn question_declined(e: &Evidence) -> Option<Verdict> {
 
 pub fn download_failed(e: &Evidence) -> Option<Verdict> {
     (e.seen.download == Some(Download::Failed))
-        .then(|| e.fails(Fault::Site, Finding::DownloadBrokeOff))
+        .then(|| e.fails(Fault::Site, Symptom::DownloadBrokeOff))
 }
 
 pub fn request_failed(e: &Evidence) -> Option<Verdict> {
@@ -49,8 +48,8 @@ pub fn request_failed(e: &Evidence) -> Option<Verdict> {
     };
     let request = exchange.to_string();
     let seen = match exchange.status {
-        Some(status @ 400..) => Finding::RequestRefused { request, status },
-        _ => Finding::RequestFailed {
+        Some(status @ 400..) => Symptom::RequestRefused { request, status },
+        _ => Symptom::RequestFailed {
             request,
             error: exchange.failure.clone().unwrap_or_default(),
         },
@@ -61,7 +60,7 @@ pub fn request_failed(e: &Evidence) -> Option<Verdict> {
 pub fn field_invalid(e: &Evidence) -> Option<Verdict> {
     let complaint = e.seen.page.invalid_field.clone();
     (!complaint.is_empty() && !e.unmet.is_empty())
-        .then(|| e.fails(Fault::Drift, Finding::InvalidField { complaint }))
+        .then(|| e.fails(Fault::Drift, Symptom::InvalidField { complaint }))
 }
 
 pub fn error_shown(e: &Evidence) -> Option<Verdict> {
@@ -83,7 +82,7 @@ pub fn error_shown(e: &Evidence) -> Option<Verdict> {
         (_, Some((Fault::Site, _))) => Fault::Site,
         _ => Fault::Drift,
     };
-    Some(e.fails(fault, Finding::Message { text: text.clone() }))
+    Some(e.fails(fault, Symptom::Message { text: text.clone() }))
 }
 
 /// A sign-in that the step began on may be the route's own.
@@ -111,7 +110,7 @@ pub fn effect_missing(e: &Evidence) -> Option<Verdict> {
 }
 
 impl Evidence<'_> {
-    fn fails(&self, fault: Fault, seen: Finding) -> Verdict {
+    fn fails(&self, fault: Fault, seen: Symptom) -> Verdict {
         Verdict::Fails {
             fault,
             expected: self.expected(),
@@ -208,7 +207,7 @@ impl Evidence<'_> {
     }
 
     /// What was seen in place of a missing effect.
-    pub fn instead_of(&self, effect: &Effect) -> Finding {
+    pub fn instead_of(&self, effect: &Effect) -> Symptom {
         let (seen, page) = (self.seen, &self.seen.page);
         let note = self
             .notes
@@ -216,26 +215,26 @@ impl Evidence<'_> {
             .find(|note| note.is_message())
             .or(self.notes.first());
         match (effect, note, self.writes().next()) {
-            _ if self.did_nothing() => Finding::NothingHappened,
-            (Effect::Request { .. }, _, Some(write)) => Finding::OtherRequest {
+            _ if self.did_nothing() => Symptom::NothingHappened,
+            (Effect::Request { .. }, _, Some(write)) => Symptom::OtherRequest {
                 request: write.to_string(),
             },
-            (Effect::Request { .. }, ..) => Finding::NoRequest,
+            (Effect::Request { .. }, ..) => Symptom::NoRequest,
             (Effect::Address { .. } | Effect::Tab { .. }, ..) if seen.moved() => {
-                Finding::OtherAddress {
+                Symptom::OtherAddress {
                     address: page.address.clone(),
                 }
             }
-            (Effect::Heading { .. }, ..) if seen.moved() => Finding::OtherHeading {
+            (Effect::Heading { .. }, ..) if seen.moved() => Symptom::OtherHeading {
                 heading: page.heading.clone(),
             },
-            (Effect::Download { .. }, ..) if seen.download.is_some() => Finding::OtherFile,
-            (Effect::Confirmation { .. }, ..) => Finding::NoQuestion,
-            (_, Some(note), _) => Finding::Message {
+            (Effect::Download { .. }, ..) if seen.download.is_some() => Symptom::OtherFile,
+            (Effect::Confirmation { .. }, ..) => Symptom::NoQuestion,
+            (_, Some(note), _) => Symptom::Message {
                 text: note.text.clone(),
             },
-            (Effect::Message { .. }, ..) => Finding::NoMessage,
-            _ => Finding::NoEffect,
+            (Effect::Message { .. }, ..) => Symptom::NoMessage,
+            _ => Symptom::NoEffect,
         }
     }
 }

@@ -1,11 +1,9 @@
 //! The rules that put the verdict off.
 
-use super::evidence::{DRAW_MS, Evidence, LONG_PATIENCE_MS, PATIENCE_MS};
+use super::evidence::Evidence;
 use crate::check::observed::Download;
 use crate::check::verdict::Verdict;
-
-/// Silence after which a spinner is taken to be the page's way, and no sign of work.
-const BUSY_PATIENCE_MS: f64 = 12_000.0;
+use crate::timing::{BUSY_PATIENCE_MS, DRAW_MS, LONG_PATIENCE_MS, PATIENCE_MS};
 
 pub fn other_write_failed(e: &Evidence) -> Option<Verdict> {
     e.failed_other_write()

@@ -1,0 +1,367 @@
+//! Aims a step's action, and sends it through the gate.
+
+use std::time::Instant;
+
+use waymark_browser::{AimFor, Armed, Element, Glance, Landing, Point, Press};
+use waymark_route::check::{ExchangeKind, is_write};
+use waymark_route::words::holds_text;
+use waymark_route::{Action, Aftermath, Cause, Step, Trouble, timing};
+
+use super::aim::PRESS_EVENTS;
+use super::gate::{Gate, Input, Permit, Sent, SideAction};
+use super::state::Driver;
+use super::widgets::{Choice, ReadBack, Toggle, Typing, Upload};
+use crate::failure::{Failure, Outcome};
+use crate::progress::Progress;
+
+/// A step's elements, as the first stage has found them.
+#[derive(Default)]
+pub(super) struct Controls {
+    /// Its target and its destination, as far as it has them.
+    pub elements: Vec<Element>,
+    /// What the search saw of the target in passing, and when.
+    pub glance: Option<(Instant, Glance)>,
+}
+
+/// An action whose control is ready for it.
+enum Aimed {
+    Press(Element, Point, Press),
+    Hover(Point),
+    Drag { from: Point, to: Element },
+    Key(String),
+    Go(String),
+    Back,
+    Reload,
+    Tab(String),
+    Type(Typing),
+    Choose(Choice),
+    Toggle(Toggle),
+    Upload(Upload),
+}
+
+/// An action that has reached the page, or that was not needed.
+pub(super) struct Delivered {
+    pub armed: Armed,
+    /// Absent if its control was in that state already.
+    pub sent: Option<Sent>,
+    pub read_back: ReadBack,
+    /// The control was redrawn between the press and the release, so there was no click.
+    pub was_redrawn: bool,
+}
+
+/// The end of one pass through a step's stages.
+pub(super) enum Try<'a, T> {
+    Done(T),
+    /// Nothing has had an effect, and the control is to be looked for again.
+    Again(Gate<'a>),
+}
+
+impl Driver {
+    pub(super) async fn send<'a>(
+        &mut self,
+        step: &Step,
+        controls: &Controls,
+        gate: Gate<'a>,
+        progress: &Progress,
+    ) -> Outcome<Try<'a, Delivered>> {
+        let (aimed, mut armed) = match self.aim(step, controls, gate.sends() > 0, progress).await {
+            Ok((Some(aimed), armed)) => (aimed, armed),
+            Ok((None, armed)) => {
+                return Ok(Try::Done(Delivered {
+                    armed,
+                    sent: None,
+                    read_back: ReadBack::Nothing,
+                    was_redrawn: false,
+                }));
+            }
+            Err(failure) if failure.trouble == Trouble::Gone && !progress.is_nearly_over() => {
+                return Ok(Try::Again(gate));
+            }
+            Err(failure) => return Err(failure),
+        };
+        let (permit, window) = (gate.permit(step)?, self.window.clone());
+        self.action_times.push(armed.at());
+        let mut input = permit.into_input(&window, progress);
+        let outcome = self.dispatch(aimed, &mut input, progress).await;
+        let sent = match input.finish() {
+            Ok(sent) => sent,
+            Err(gate) => {
+                return outcome
+                    .map(drop)
+                    .or_else(ignore_gone)
+                    .map(|()| Try::Again(gate));
+            }
+        };
+        if matches!(step.action, Action::Tab { .. }) {
+            armed = self.window.arm(None).await?;
+        }
+        self.mask_secret_fields().await;
+        let (failure, aftermath) = match outcome {
+            Err(failure) if failure.trouble == Trouble::Gone => (
+                Failure::unmet(Cause::ControlLeft),
+                self.not_held(&armed).await?,
+            ),
+            Err(failure) => return Err(failure),
+            Ok((ReadBack::Differs(failure), _)) if matches!(step.action, Action::Fill { .. }) => {
+                progress.log("the field did not hold the text");
+                (failure, self.not_held(&armed).await?)
+            }
+            Ok((_, true)) if self.went_unheard(&armed, controls).await? => {
+                progress.log("the control was redrawn under the pointer, so there was no click");
+                (
+                    Failure::unmet(Cause::ControlLeft),
+                    Some(Aftermath::NoClick {
+                        press_was_heard: false,
+                    }),
+                )
+            }
+            Ok((read_back, was_redrawn)) => {
+                return Ok(Try::Done(Delivered {
+                    armed,
+                    sent: Some(sent),
+                    read_back,
+                    was_redrawn,
+                }));
+            }
+        };
+        aftermath
+            .and_then(|aftermath| sent.again(step, aftermath, progress))
+            .map(Try::Again)
+            .ok_or(failure)
+    }
+
+    /// The aftermath of a field that does not hold its value. There is none to go by if a write has left.
+    pub(super) async fn not_held(&self, armed: &Armed) -> Outcome<Option<Aftermath>> {
+        let seen = self.window.observe(armed).await?;
+        let caused = self.traffic().caused(&seen);
+        let page_changed =
+            seen.page.changed_at >= seen.acted_at || seen.new_document || !caused.is_empty();
+        let wrote = caused.iter().any(|exchange| is_write(&exchange.method));
+        Ok((!wrote).then_some(Aftermath::NotHeld { page_changed }))
+    }
+
+    /// A page that listens for the press alone may have acted on it, now or on a timer.
+    async fn went_unheard(&self, armed: &Armed, controls: &Controls) -> Outcome<bool> {
+        let Some(element) = controls.elements.first() else {
+            return Ok(false);
+        };
+        let is_deaf = element
+            .listening(&PRESS_EVENTS)
+            .await
+            .is_ok_and(|listening| listening.count == 0);
+        Ok(is_deaf
+            && self
+                .traffic()
+                .caused(&self.window.observe(armed).await?)
+                .is_empty())
+    }
+
+    /// There is nothing to send if the control is in the step's state already.
+    async fn aim(
+        &mut self,
+        step: &Step,
+        controls: &Controls,
+        is_retry: bool,
+        progress: &Progress,
+    ) -> Outcome<(Option<Aimed>, Armed)> {
+        let target = || {
+            controls
+                .elements
+                .first()
+                .ok_or_else(|| Failure::misuse("the step has no control"))
+        };
+        let fresh = controls
+            .glance
+            .clone()
+            .filter(|(at, _)| at.elapsed() < timing::GLANCE_IS_FRESH);
+        let glance = fresh.map(|(_, glance)| glance).unwrap_or_default();
+        let (aimed, armed) = match &step.action {
+            Action::Click | Action::DoubleClick | Action::RightClick => {
+                let press = match step.action {
+                    Action::DoubleClick => Press::Double,
+                    Action::RightClick => Press::Right,
+                    _ => Press::Left,
+                };
+                let (point, armed) = self.ready(target()?, AimFor::Press, progress).await?;
+                (Aimed::Press(target()?.clone(), point, press), armed)
+            }
+            Action::Hover => {
+                let (point, armed) = self.ready(target()?, AimFor::Hover, progress).await?;
+                (Aimed::Hover(point), armed)
+            }
+            Action::Drag => {
+                let to = controls.elements.last().unwrap_or(target()?).clone();
+                self.ready(&to, AimFor::Look, progress).await?;
+                let (from, armed) = self.ready(target()?, AimFor::Hover, progress).await?;
+                (Aimed::Drag { from, to }, armed)
+            }
+            Action::Press { key } => (
+                Aimed::Key(key.clone()),
+                self.window.arm(controls.elements.first()).await?,
+            ),
+            Action::Go { url } => (Aimed::Go(self.address_to_open(url)?), self.leave(progress)?),
+            Action::Back => (Aimed::Back, self.leave(progress)?),
+            Action::Reload => (Aimed::Reload, self.leave(progress)?),
+            Action::Tab { words } => (
+                Aimed::Tab(self.tab_with(words).await?),
+                self.window.arm_to_leave()?,
+            ),
+            Action::Fill { text } => {
+                let (typing, armed) =
+                    Typing::aim(self, target()?, text, is_retry, progress).await?;
+                (Aimed::Type(typing), armed)
+            }
+            Action::Select { label } => {
+                let (choice, armed) =
+                    Choice::aim(self, target()?, label, glance.options, !is_retry, progress)
+                        .await?;
+                (Aimed::Choose(choice), armed)
+            }
+            Action::Upload { path } => {
+                let (upload, armed) = Upload::aim(self, target()?, path, progress).await?;
+                (Aimed::Upload(upload), armed)
+            }
+            _ => {
+                let (toggle, armed) =
+                    Toggle::aim(self, target()?, step, glance.checked, progress).await?;
+                return Ok((toggle.map(Aimed::Toggle), armed));
+            }
+        };
+        Ok((Some(aimed), armed))
+    }
+
+    /// Returns what the control holds, and whether it was redrawn under a click.
+    async fn dispatch(
+        &self,
+        aimed: Aimed,
+        input: &mut Input<'_>,
+        progress: &Progress,
+    ) -> Outcome<(ReadBack, bool)> {
+        match aimed {
+            Aimed::Press(element, point, press) => {
+                progress.expect("the page answers the click");
+                let landing = input.press(&element, point, press).await?;
+                return Ok((
+                    ReadBack::Nothing,
+                    landing == Landing::Redrawn && press == Press::Left,
+                ));
+            }
+            Aimed::Type(typing) => return Ok((typing.set(self, input, progress).await?, false)),
+            Aimed::Choose(choice) => return Ok((choice.set(self, input, progress).await?, false)),
+            Aimed::Toggle(toggle) => return Ok((toggle.set(self, input, progress).await?, false)),
+            Aimed::Upload(upload) => upload.set(self, input, progress).await?,
+            Aimed::Hover(point) => input.point_at(point).await?,
+            Aimed::Drag { from, to } => {
+                input.pick_up(from).await?;
+                // What is dragged may lie over the place to drop it, so that place is not asked to be on top.
+                self.window.aim(&to, AimFor::Look).await?;
+                let place = self.window.bounds_of(&to).await?;
+                input
+                    .put_down(
+                        from,
+                        Point {
+                            x: place.x + place.width / 2.0,
+                            y: place.y + place.height / 2.0,
+                        },
+                    )
+                    .await?;
+            }
+            Aimed::Key(key) => input.press_key(&key).await?,
+            Aimed::Go(url) => input.navigate(&url).await?,
+            Aimed::Back => input.go_back().await?,
+            Aimed::Reload => input.reload().await?,
+            Aimed::Tab(id) => input.switch_tab(&id),
+        }
+        Ok((ReadBack::Nothing, false))
+    }
+
+    fn leave(&mut self, progress: &Progress) -> Outcome<Armed> {
+        progress.expect("the site answers");
+        self.typed.clear();
+        Ok(self.window.arm_to_leave()?)
+    }
+
+    fn address_to_open(&self, url: &str) -> Outcome<String> {
+        let here = url::Url::parse(&self.window.address())
+            .ok()
+            .filter(|_| url.starts_with(['/', '?', '#']));
+        let absolute = here
+            .and_then(|here| here.join(url).ok())
+            .map_or_else(|| url.into(), String::from);
+        Ok(self
+            .shared
+            .settings
+            .check_url(&absolute)
+            .map_err(Failure::misuse)?
+            .into())
+    }
+
+    async fn tab_with(&self, words: &str) -> Outcome<String> {
+        let tabs = self.window.tabs().await?;
+        let mut fitting: Vec<_> = tabs
+            .iter()
+            .filter(|tab| holds_text(&tab.title, words) || holds_text(&tab.url, words))
+            .collect();
+        if fitting.len() > 1 {
+            fitting.retain(|tab| !tab.is_current);
+        }
+        let [tab] = fitting[..] else {
+            let open = tabs
+                .iter()
+                .map(|tab| (tab.title.clone(), tab.url.clone()))
+                .collect();
+            return Err(Failure::unmet(Cause::Tabs {
+                fitting: fitting.len(),
+                open,
+            }));
+        };
+        Ok(tab.id.clone())
+    }
+
+    /// Opens the page that a job starts on, or goes back to.
+    pub async fn open_page(&mut self, url: &str, progress: &Progress) -> Outcome<Armed> {
+        self.vault.open_start(url).await?;
+        let (address, window) = (self.address_to_open(url)?, self.window.clone());
+        let mut input = Permit::for_side_action(SideAction::Reads).into_input(&window, progress);
+        // An address that differs only after its # would leave the old page in place.
+        if url.contains('#') && window.address().starts_with("http") {
+            input.navigate("about:blank").await?;
+        }
+        let (old, armed) = (window.top().await?.id(), self.leave(progress)?);
+        self.action_times.push(armed.at());
+        input.navigate(&address).await?;
+        loop {
+            let page = window
+                .exchanges_since(armed.at())
+                .into_iter()
+                .rfind(|exchange| exchange.kind == ExchangeKind::Page);
+            // A sign-in form may well come with 401 or 403.
+            if let Some(status) = page
+                .as_ref()
+                .and_then(|page| page.status)
+                .filter(|status| *status >= 404)
+            {
+                return Err(Failure::new(
+                    Trouble::Site,
+                    Cause::StartFailed {
+                        url: url.into(),
+                        status,
+                    },
+                ));
+            }
+            if page.is_some_and(|page| page.abandoned) || window.top().await?.id() != old {
+                return Ok(armed);
+            }
+            progress.wait(&window, "the page begins").await;
+        }
+    }
+}
+
+/// An element that has left the page is looked for again.
+pub(super) fn ignore_gone<T: Default>(failure: Failure) -> Outcome<T> {
+    if failure.trouble == Trouble::Gone {
+        Ok(T::default())
+    } else {
+        Err(failure)
+    }
+}

@@ -1,0 +1,157 @@
+//! What a driver carries from one step to the next.
+
+use std::sync::Arc;
+
+use waymark_api::Inputs;
+use waymark_browser::{Contents, Element, Window};
+use waymark_route::Step;
+use waymark_route::check::Traffic;
+use waymark_route::rows::Row;
+use waymark_route::view::Viewer;
+
+use super::gate::Sent;
+use crate::secrets::Vault;
+use crate::shared::Shared;
+use crate::uploads::Uploads;
+
+/// A field that a step has set, and that has not been submitted.
+pub(super) struct Typed {
+    /// With this run's inputs in it.
+    pub step: Step,
+    pub element: Element,
+    /// What it held afterwards.
+    pub held: Contents,
+    /// Absent if a person set it.
+    pub sent: Option<Sent>,
+}
+
+/// A list whose pages a step has turned.
+pub(super) struct Turned {
+    pub columns: Vec<String>,
+    pub first_address: String,
+    pub first_rows: Vec<Row>,
+    /// What it was last seen to show.
+    pub rows: Vec<Row>,
+}
+
+pub struct Driver {
+    pub(super) shared: Arc<Shared>,
+    pub window: Window,
+    pub viewer: Viewer,
+    pub vault: Vault,
+    pub inputs: Inputs,
+    /// The inputs that steps have used, whose values are followed into later steps.
+    pub followed: Inputs,
+    /// The names in `inputs` that steps have given a value, and not the caller.
+    bound: Vec<String>,
+    pub uploads: Uploads,
+    /// `Route::background`.
+    pub background: Vec<String>,
+    /// The writes that steps have been seen to cause. However late and often they come, they are no polls.
+    pub(super) own_writes: Vec<String>,
+    /// When each action was sent, the opening of the first page included.
+    pub(super) action_times: Vec<f64>,
+    pub(super) typed: Vec<Typed>,
+    /// The fields that a secret has been typed into.
+    pub(super) secret_fields: Vec<Element>,
+    pub(super) turned: Vec<Turned>,
+    /// The site is in another language than it was learned in.
+    pub(super) translated: bool,
+}
+
+impl Driver {
+    pub fn new(shared: Arc<Shared>, window: Window, inputs: Inputs, uploads: Uploads) -> Self {
+        let (
+            viewer,
+            followed,
+            bound,
+            background,
+            own_writes,
+            action_times,
+            typed,
+            secret_fields,
+            turned,
+        ) = Default::default();
+        Self {
+            vault: Vault::new(shared.clone()),
+            shared,
+            window,
+            viewer,
+            inputs,
+            followed,
+            bound,
+            uploads,
+            background,
+            own_writes,
+            action_times,
+            typed,
+            secret_fields,
+            turned,
+            translated: false,
+        }
+    }
+
+    /// Lets later steps use a value as `{{name}}`. One that the caller gave is never replaced.
+    pub fn bind(&mut self, name: &str, text: String) {
+        if !self.inputs.contains_key(name) {
+            self.bound.push(name.into());
+        }
+        if self.bound.iter().any(|bound| bound == name) {
+            self.followed
+                .entry(name.into())
+                .and_modify(|followed| followed.clone_from(&text));
+            self.inputs.insert(name.into(), text);
+        }
+    }
+
+    /// A loop's key stands for its row at once, before any step has used it.
+    pub fn enter_row(&mut self, name: &str, key: &str) {
+        self.inputs.insert(name.into(), key.into());
+        self.followed.insert(name.into(), key.into());
+    }
+
+    /// Forgets all that steps have found since the inputs were these.
+    pub fn return_to(&mut self, inputs: &Inputs) {
+        self.inputs = inputs.clone();
+        self.followed = inputs
+            .clone()
+            .into_iter()
+            .filter(|(name, _)| self.followed.contains_key(name))
+            .collect();
+    }
+
+    pub fn unbind(&mut self, name: &str) {
+        self.inputs.remove(name);
+        self.followed.remove(name);
+    }
+
+    /// Goes on in a page that another driver has worked in.
+    pub fn take_over_from(&mut self, other: &Self) {
+        self.vault.take_in(&other.vault);
+        self.action_times.extend(&other.action_times);
+        self.secret_fields
+            .extend(other.secret_fields.iter().cloned());
+        self.typed.clear();
+    }
+
+    /// Writes what is too large for a reply into the home, and returns the path.
+    pub fn write_file(&self, name: &str, extension: &str, bytes: &[u8]) -> std::io::Result<String> {
+        let folder = self.shared.home.downloads().with_file_name("results");
+        waymark_api::private_folder(&folder)?;
+        let path = folder.join(format!(
+            "{name}-{}.{extension}",
+            waymark_browser::now() as u64
+        ));
+        std::fs::write(&path, bytes).map(|()| path.display().to_string())
+    }
+
+    pub(super) fn traffic(&self) -> Traffic<'_> {
+        Traffic {
+            background: &self.background,
+        }
+    }
+
+    pub(super) fn acted_at(&self) -> f64 {
+        self.action_times.last().copied().unwrap_or_default()
+    }
+}

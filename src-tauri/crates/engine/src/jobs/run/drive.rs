@@ -1,0 +1,226 @@
+//! The loop around the state machine: it carries out each command, and answers with what happened.
+
+use std::time::Instant;
+
+use tracing::Instrument;
+use waymark_api::{RepairState, Reply, RunState, StepState};
+use waymark_route::run::{Command, Event, Halt};
+use waymark_route::template::url_with_inputs;
+use waymark_route::{Cause, Stakes, Trouble};
+
+use super::runner::{Runner, innermost};
+use crate::failure::{Failure, Outcome};
+use crate::jobs::status::Steering;
+use crate::progress::Progress;
+
+fn is_a_step(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::Step
+            | Command::Decide
+            | Command::NextRow { .. }
+            | Command::EndBlock { .. }
+            | Command::Call
+    )
+}
+
+impl Runner {
+    /// Until the run is parked or has ended.
+    pub(super) async fn drive(&mut self, mut event: Event) -> Reply {
+        // The step that has failed, unless something has been done about it since.
+        let mut failed = None;
+        loop {
+            let command = match self.machine.on(event) {
+                Command::Park => return Box::pin(self.park(failed.as_deref())).await,
+                Command::End(ending) => return Box::pin(self.end(ending, failed.as_deref())).await,
+                command if is_a_step(&command) && self.is_paused() => {
+                    event = Event::Pause;
+                    continue;
+                }
+                command => command,
+            };
+            let _turn = self.await_other_rows(&command).await;
+            let progress = self.job.begin_step();
+            let (is_of_a_step, is_sign_in) = (
+                is_a_step(&command) || command == Command::AwaitResume,
+                command == Command::SignIn,
+            );
+            let span = tracing::info_span!("step", number = self.at() + 1);
+            let outcome = Box::pin(self.carry_out(command, &progress))
+                .instrument(span)
+                .await;
+            if !is_sign_in
+                || outcome
+                    .as_ref()
+                    .is_ok_and(|event| *event != Event::Answer(false))
+            {
+                failed = (outcome.is_err() && is_of_a_step).then(|| progress.clone());
+            }
+            event = match outcome {
+                Ok(event) => event,
+                Err(failure) if is_of_a_step => {
+                    let failure = self.classify(failure, &progress);
+                    self.failed(failure, progress.sent())
+                }
+                Err(failure) => self.failed(failure.misuse_as(Trouble::Site), None),
+            };
+        }
+    }
+
+    pub(super) fn failed(&mut self, mut failure: Failure, sent: Option<Stakes>) -> Event {
+        let halt = Halt {
+            trouble: failure.trouble,
+            sent,
+        };
+        self.unmet = failure.seen.take().or(self.unmet.take());
+        self.failure = Some(failure);
+        // A warm window may have died a moment before the run, unnoticed.
+        let may_renew = !self.request.is_inner && halt.trouble != Trouble::Cancelled;
+        if may_renew && !self.driver.window.is_alive() {
+            Event::WindowLost(halt)
+        } else {
+            Event::Failed(halt)
+        }
+    }
+
+    async fn carry_out(&mut self, command: Command, progress: &Progress) -> Outcome<Event> {
+        if is_a_step(&command) {
+            let step = self.step()?;
+            self.unmet = None;
+            self.report(&step, StepState::Running, progress);
+            if let Some(name) = step
+                .input_names()
+                .find(|name| !self.driver.inputs.contains_key(*name))
+            {
+                return Err(Failure::new(Trouble::Absent, Cause::Unread(name.into())));
+            }
+        }
+        match command {
+            Command::OpenStart { again } => {
+                let route = innermost(&mut self.routes);
+                if again {
+                    route.loops.interrupt();
+                    self.driver.return_to(&route.given);
+                    (route.values, route.downloads) = Default::default();
+                }
+                route.opened_at = Instant::now();
+                let url = url_with_inputs(&route.start_url, &self.driver.inputs);
+                progress
+                    .bound(self.driver.open_page(&url, progress))
+                    .await?;
+            }
+            Command::OpenPage(address) => drop(
+                progress
+                    .bound(self.driver.open_page(&address, progress))
+                    .await?,
+            ),
+            Command::NewWindow => self.driver.window = self.job.new_window().await?,
+            Command::Skip(places) => {
+                let (steps, record) = (
+                    &self.machine.frame().route.steps,
+                    &mut innermost(&mut self.routes).record,
+                );
+                if self.machine.frame().is_signing_in() {
+                    progress.log("skipped, as the site is past its sign-in");
+                }
+                places.for_each(|at| {
+                    record.report(
+                        (at, &steps[at]),
+                        StepState::Skipped,
+                        None,
+                        &self.driver,
+                        progress,
+                    )
+                });
+            }
+            Command::EndBlock { ends_row } => self.end_block(ends_row, progress)?,
+            Command::Return => self.return_to_caller(progress),
+            Command::Step => return self.do_step(progress).await,
+            Command::Decide => return self.decide(progress).await,
+            Command::NextRow { is_first } => return self.next_row(is_first, progress).await,
+            Command::Call => return self.call(),
+            Command::CheckSignIn => return self.check_sign_in(progress).await,
+            Command::SignIn => return self.sign_in(progress).await,
+            Command::FindPlace => return progress.bound(self.find_place()).await.map(Event::Found),
+            Command::TakenOver => return self.taken_over(progress).await,
+            Command::AwaitResume => return self.await_resume().await,
+            Command::Park | Command::End(_) => {}
+        }
+        Ok(Event::Done)
+    }
+
+    fn await_other_rows(
+        &self,
+        command: &Command,
+    ) -> impl Future<Output = Option<impl Send + use<>>> + use<> {
+        let stakes = match command {
+            Command::Step => self
+                .machine
+                .frame()
+                .step()
+                .map(|step| self.machine.stakes_of(step)),
+            Command::OpenStart { .. }
+            | Command::OpenPage(_)
+            | Command::Decide
+            | Command::NextRow { .. } => Some(Stakes::Reads),
+            _ => None,
+        };
+        let lock = self.request.write_lock.clone();
+        async move { lock?.take(stakes?).await }
+    }
+
+    /// Whether a person wants it to wait in front of the current step. If they asked for one step, this is that one.
+    fn is_paused(&self) -> bool {
+        let (id, steering) = (
+            self.machine.frame().step().map(|step| step.id),
+            *self.job.steering.borrow(),
+        );
+        let is_paused =
+            steering == Steering::Pause || Some(steering) == id.map(Steering::PauseBefore);
+        if is_paused || steering == Steering::OneStep {
+            self.job.steer(Steering::Pause);
+        }
+        is_paused
+    }
+
+    async fn await_resume(&self) -> Outcome<Event> {
+        self.job.status.lock().step = None;
+        self.announce(RunState::Paused);
+        let mut steering = self.job.steering.subscribe();
+        let resumed = async {
+            steering
+                .wait_for(|steering| *steering != Steering::Pause)
+                .await
+                .is_ok()
+        };
+        self.job
+            .cancellation()
+            .run_until_cancelled(resumed)
+            .await
+            .ok_or_else(Failure::cancelled)?;
+        self.announce(RunState::Running);
+        Ok(Event::Resume(Vec::new()))
+    }
+
+    /// Goes on from where it is parked, with the repairs that have been approved since.
+    pub async fn resume(&mut self) -> Reply {
+        self.announce(RunState::Running);
+        let store = &self.job.shared.store;
+        let is_approved = |id| {
+            store
+                .repair(id)
+                .is_ok_and(|now| now.state == RepairState::Approved)
+        };
+        let approved = innermost(&mut self.routes)
+            .withheld
+            .extract_if(.., |repair| is_approved(repair.id));
+        let approved = approved.map(|repair| repair.change).collect();
+        self.drive(Event::Resume(approved)).await
+    }
+
+    /// Ends a parked run that nobody will take further.
+    pub async fn abandon(&mut self) {
+        self.failure = Some(Failure::cancelled());
+        self.drive(Event::Cancel).await;
+    }
+}

@@ -1,0 +1,20 @@
+//! Carries out the commands of a run's state machine, `waymark_route::run`, in the browser and the database.
+
+mod drive;
+mod ending;
+mod frame;
+mod looks;
+mod loops;
+mod marks;
+mod proposing;
+mod record;
+mod repair;
+mod runner;
+mod sign_in;
+mod start;
+mod steps;
+
+pub use frame::{HIDDEN, prepare, without_passwords};
+pub use marks::check_doubt;
+pub use runner::Runner;
+pub use start::NewRunner;

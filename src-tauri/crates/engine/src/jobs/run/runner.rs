@@ -1,0 +1,104 @@
+//! A run's state machine, with what its commands work on.
+
+use std::sync::Arc;
+
+use waymark_api::{Event, RunState, StepState};
+use waymark_route::Step;
+use waymark_route::check::Observation;
+use waymark_route::run::Run;
+
+use super::frame::RouteRun;
+use crate::driver::Driver;
+use crate::failure::{Failure, Outcome};
+use crate::jobs::context::JobContext;
+use crate::jobs::request::Request;
+use crate::progress::Progress;
+
+pub struct Runner {
+    pub(super) job: Arc<JobContext>,
+    /// The call that began it.
+    pub(super) request: Request,
+    pub(super) machine: Run,
+    /// One for each of the machine's frames.
+    pub(super) routes: Vec<RouteRun>,
+    /// The innermost route's.
+    pub driver: Driver,
+    /// Why it is parked, or has ended.
+    pub failure: Option<Failure>,
+    /// What followed the broken step's action.
+    pub(super) unmet: Option<Box<Observation>>,
+}
+
+/// The route that the run is in. There is always one.
+pub(super) fn innermost(routes: &mut [RouteRun]) -> &mut RouteRun {
+    let last = routes.len() - 1;
+    &mut routes[last]
+}
+
+impl Runner {
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    pub fn is_parked(&self) -> bool {
+        self.machine.is_parked()
+    }
+
+    pub fn has_written(&self) -> bool {
+        self.machine
+            .frames()
+            .iter()
+            .any(|frame| frame.has_written())
+    }
+
+    /// It waited for a person half way, and the same call again is to take it further.
+    pub fn waits_to_go_on(&self, request: &Request) -> bool {
+        self.machine
+            .halt()
+            .is_some_and(|halt| halt.trouble.awaits_a_person())
+            && self.machine.is_half_way()
+            && (&request.inputs, request.dry_run) == (&self.request.inputs, self.request.dry_run)
+            && self.driver.window.is_alive()
+    }
+
+    pub(super) fn route(&self) -> &RouteRun {
+        &self.routes[self.routes.len() - 1]
+    }
+
+    pub(super) fn at(&self) -> usize {
+        self.machine.frame().at()
+    }
+
+    pub fn step(&self) -> Outcome<Step> {
+        self.machine
+            .frame()
+            .step()
+            .cloned()
+            .ok_or_else(|| Failure::misuse("the run has ended"))
+    }
+
+    pub(super) fn report(&mut self, step: &Step, state: StepState, progress: &Progress) {
+        let at = self.at();
+        innermost(&mut self.routes)
+            .record
+            .report((at, step), state, None, &self.driver, progress);
+    }
+
+    pub(super) fn remark(&mut self, remark: impl Into<String>) {
+        innermost(&mut self.routes)
+            .record
+            .remarks
+            .push(remark.into());
+    }
+
+    pub fn announce(&self, state: RunState) {
+        let shared = &self.job.shared;
+        for run in self
+            .routes
+            .iter()
+            .filter_map(|route| shared.store.set_run_state(route.record.id, state).ok())
+        {
+            shared.emit(Event::Run { run });
+        }
+    }
+}

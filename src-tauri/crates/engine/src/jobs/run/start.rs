@@ -1,0 +1,140 @@
+//! How a run begins.
+
+use std::sync::Arc;
+
+use tracing::Instrument;
+use waymark_api::{Origin, Reply, RunState, RunSummary, Status, Values};
+use waymark_browser::Window;
+use waymark_route::Route;
+use waymark_route::run::{Event, Mode, Run};
+use waymark_store::RunEnd;
+
+use super::frame::RouteRun;
+use super::runner::Runner;
+use crate::driver::Driver;
+use crate::failure::{Failure, Outcome};
+use crate::jobs::called::{is_named_sign_in, routes_within};
+use crate::jobs::context::JobContext;
+use crate::jobs::reply;
+use crate::jobs::request::Request;
+
+/// A run that is on record and has not yet touched the browser.
+pub struct NewRunner {
+    pub summary: RunSummary,
+    job: Arc<JobContext>,
+    request: Request,
+    run: RouteRun,
+    route: Route,
+}
+
+impl NewRunner {
+    /// With `restarts`, someone has said that what is in doubt may be sent again.
+    pub fn record(job: &Arc<JobContext>, request: Request, restarts: bool) -> Outcome<Self> {
+        let (run, route, summary) = RouteRun::begin(job, &request)?;
+        if restarts && !request.dry_run {
+            for saved in routes_within(&job.shared.store, &run.saved) {
+                job.shared.store.lift_doubt(saved.id, &job.key.profile)?;
+            }
+        }
+        if !request.is_inner {
+            let mut status = job.status.lock();
+            (status.run, status.route, status.task) = (
+                Some(summary.id),
+                Some(run.saved.name.clone()),
+                run.saved.task.clone(),
+            );
+        }
+        Ok(Self {
+            summary,
+            job: job.clone(),
+            request,
+            run,
+            route,
+        })
+    }
+
+    /// There is no runner if no browser could be started.
+    pub async fn start(self, last_ref: u32) -> (Option<Box<Runner>>, Reply) {
+        let window = match self.job.new_window().await {
+            Ok(window) => window,
+            Err(failure) => return (None, self.give_up(&failure)),
+        };
+        let span = tracing::info_span!("run", id = self.summary.id, route = self.summary.route);
+        let mut runner = self.into_runner(window, last_ref);
+        let reply = runner.drive(Event::Start).instrument(span).await;
+        (Some(runner), reply)
+    }
+
+    /// Runs it in the window of a task that is being learned. Returns its values and the names of its downloads.
+    pub async fn run_within(self, outer: &mut Driver) -> Outcome<(Values, Vec<String>)> {
+        let mut runner = self.into_runner(outer.window.clone(), outer.viewer.refs.last());
+        runner.driver.vault.take_in(&outer.vault);
+        // The job's Ledger is the draft's.
+        runner.request.origin = Origin::Cli;
+        let reply = runner.drive(Event::Start).await;
+        outer.take_over_from(&runner.driver);
+        let run = runner.routes.swap_remove(0);
+        let Some(failure) = runner.failure.filter(|_| reply.status != Status::Done) else {
+            return Ok((run.values, run.downloads));
+        };
+        let why = runner
+            .job
+            .shared
+            .store
+            .run_summary(run.record.id)?
+            .cause
+            .unwrap_or_default();
+        let cause = waymark_route::Cause::CalledRouteFailed {
+            route: run.saved.name,
+            status: reply.status.word(),
+            why,
+        };
+        Err(Failure::new(failure.trouble, cause))
+    }
+
+    fn into_runner(self, window: Window, last_ref: u32) -> Box<Runner> {
+        let Self {
+            job,
+            request,
+            run,
+            route,
+            ..
+        } = self;
+        let mode = match request.origin {
+            _ if request.dry_run => Mode::Dry,
+            Origin::Batch => Mode::BatchRow,
+            _ => Mode::Usual,
+        };
+        let driver = run.driver(&job, &route, window, last_ref, &request);
+        let machine = Run::new(route, is_named_sign_in(&job.shared.store, &run.saved), mode);
+        Box::new(Runner {
+            job,
+            request,
+            machine,
+            routes: vec![run],
+            driver,
+            failure: None,
+            unmet: None,
+        })
+    }
+
+    pub fn give_up(mut self, failure: &Failure) -> Reply {
+        let reply = reply::plain(Status::Stopped, &failure.sentence());
+        let (values, downloads, steps, trials) = Default::default();
+        let (state, cause) = (RunState::Stopped, Some(failure.sentence()));
+        self.run.record.store_end(RunEnd {
+            state,
+            cause,
+            reply: reply.text.clone(),
+            values,
+            downloads,
+            steps,
+            trials,
+        });
+        Reply {
+            route: Some(self.summary.route),
+            run: Some(self.summary.id),
+            ..reply
+        }
+    }
+}
