@@ -147,7 +147,8 @@ async fn a_killed_batch_resumes_and_lists_the_row_that_was_on_its_way() {
     assert_said(office.run(&[]).await, 1, "row 4 (\"c\") is unknown");
     // The row's doubt is its own.
     assert_said(
-        office.waymark
+        office
+            .waymark
             .said(&["run", "do the job", "--input", "name=x"])
             .await,
         0,
@@ -156,14 +157,16 @@ async fn a_killed_batch_resumes_and_lists_the_row_that_was_on_its_way() {
 
     office.stage.set("/api/save?c", "");
     assert_said(
-        office.waymark
+        office
+            .waymark
             .said(&["batch", "mark", "1", "todo", "2"])
             .await,
         2,
         "no row 2 that failed",
     );
     assert_said(
-        office.waymark
+        office
+            .waymark
             .said(&["batch", "mark", "1", "todo", "4"])
             .await,
         0,
@@ -212,10 +215,15 @@ async fn what_rows_read_comes_as_csv_and_to_an_agent_as_json() {
         0,
         "row,status,cause,name,echo\n2,done,,Åsa,Åsa\n3,done,,'=Bo,'=Bo\n",
     );
-    assert_said(office.run(&["--csv", &office.file]).await, 2, "holds the rows");
+    assert_said(
+        office.run(&["--csv", &office.file]).await,
+        2,
+        "holds the rows",
+    );
     let saved = office.file.replace("rows", "echo");
     assert_said(
-        office.waymark
+        office
+            .waymark
             .said(&["run", "do the job", "--input", "name=Cy", "--csv", &saved])
             .await,
         0,
@@ -240,7 +248,8 @@ async fn what_rows_read_comes_as_csv_and_to_an_agent_as_json() {
         &["batch 2", "still going"],
     );
     until(async || {
-        office.waymark
+        office
+            .waymark
             .client
             .get_batch(Id { id: 2 })
             .await
@@ -278,7 +287,8 @@ async fn rows_are_typed_before_they_run_and_a_called_route_counts_as_a_change() 
     );
     office.write("1 002");
     assert_said(
-        office.waymark
+        office
+            .waymark
             .said(&[&arguments[..], &["--dry-run"]].concat())
             .await,
         0,

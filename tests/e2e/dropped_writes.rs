@@ -4,6 +4,8 @@ use axum::http::StatusCode;
 use tempfile::TempDir;
 use waymark_browser::{Browser, Launch, Login, find_browser};
 
+use waymark_route::check::Exchange;
+
 use crate::sign_ins::guarded;
 use crate::support::{Stage, until};
 
@@ -50,12 +52,12 @@ async fn no_write_of_any_frame_leaves_until_the_guard_is_dropped() {
     };
     until(async || polls("127.0.0.1") && polls("localhost")).await;
 
-    let dropped = window.drop_writes().await.unwrap();
+    let dropped = window.guard(Exchange::is_write, true);
     stage.set("/api/round", "first");
-    until(async || dropped.urls().len() == 8).await;
+    until(async || dropped.dropped().len() == 8).await;
     // The new documents, and the frame's new session, write as they load.
     window.reload().await.unwrap();
-    until(async || dropped.urls().len() == 16).await;
+    until(async || dropped.dropped().len() == 16).await;
     assert_eq!(stage.take_effects(), [""; 0]);
     assert!(
         window
@@ -95,7 +97,7 @@ async fn http_authentication_works_while_writes_are_dropped_and_afterwards() {
     let folder = TempDir::new().unwrap();
     let browser = launch(&folder, sites.clone().map(login).into()).await;
     let window = browser.open().await.unwrap();
-    let mut dropped = Some(window.drop_writes().await.unwrap());
+    let mut dropped = Some(window.guard(Exchange::is_write, true));
     for site in sites {
         let url = format!("http://{site}/");
         assert_eq!(window.navigate(&url).await.unwrap(), None);

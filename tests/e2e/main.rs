@@ -6,6 +6,7 @@ mod batches;
 #[cfg(target_os = "linux")]
 mod benchmarks;
 mod calls;
+mod contracts;
 mod course;
 #[cfg(target_os = "linux")]
 mod doubt;
@@ -21,6 +22,7 @@ mod lists;
 #[cfg(target_os = "linux")]
 mod outsiders;
 mod pagers;
+mod rehearsed_steps;
 mod released;
 mod repairs;
 mod restart;
@@ -30,6 +32,8 @@ mod sent_once;
 mod sign_ins;
 #[cfg(target_os = "linux")]
 mod soak;
+mod sockets;
 mod suite;
 mod support;
 mod transfer;
+mod unseen_writes;

@@ -23,7 +23,9 @@ async fn no_route_file_report_or_trace_holds_a_secret() {
             name,
             &stage,
             "",
-            &format!("fill \"Password\" \"{password}\"\nclick button \"Sign in\"\nexpect \"Office\""),
+            &format!(
+                "fill \"Password\" \"{password}\"\nclick button \"Sign in\"\nexpect \"Office\""
+            ),
         );
     }
     let first = project

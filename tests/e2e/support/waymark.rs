@@ -92,6 +92,32 @@ impl Waymark {
         )
     }
 
+    /// Leaves the route as the first release would have saved it, which saw only a page's own requests.
+    pub async fn forget_contracts(&self, route: &str) {
+        let (_, file) = self.said(&["export", route]).await;
+        let is_new = |line: &&str| {
+            let line = line.trim_start();
+            ["sends ", "carries ", "preset "]
+                .iter()
+                .any(|start| line.starts_with(start))
+                || line.starts_with("then request")
+                    && (line.contains("SOCKET") || line.contains("/api/unseen"))
+        };
+        let path = self.home.root().join("old.route");
+        std::fs::write(
+            &path,
+            file.lines()
+                .filter(|line| !is_new(line))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
+        .unwrap();
+        let (code, said) = self
+            .said(&["import", path.to_str().unwrap(), "--replace"])
+            .await;
+        assert_eq!(code, 0, "{said}");
+    }
+
     pub async fn set_secret(&self, site: &str, name: &str, value: &str) {
         let secret = SetSecret {
             site: site.into(),
@@ -180,6 +206,17 @@ impl Task {
             ..self.call.clone()
         };
         self.client.call(call).await.unwrap()
+    }
+
+    pub async fn rehearse(&self) -> Reply {
+        self.client
+            .call(Call {
+                rehearse: true,
+                purpose: Purpose::Replay,
+                ..self.call.clone()
+            })
+            .await
+            .unwrap()
     }
 
     /// Learns and saves the steps in one call, with no pause between them.

@@ -97,6 +97,10 @@ run: number | null,
  */
 dry_run: boolean,
 /**
+ * The same, but that step is done, and its write is shown and dropped.
+ */
+rehearse: boolean,
+/**
  * Replay once for each row of this file, or of this text of JSON.
  */
 each: string | null, origin: Origin, purpose: Purpose,
@@ -108,6 +112,23 @@ folder: string | null,
  * Answer `waiting` if the run is still going after this long. Absent: wait for its end.
  */
 patience_ms: number | null, secrets?: { [key in string]: string }, };
+
+/**
+ * One of the route's values in a write.
+ */
+export type Carried = {
+/**
+ * As the route writes it: `tea`, or `{{amount}}`.
+ */
+value: string,
+/**
+ * Where it stood. It may move, but not into another value's place.
+ */
+field: string, spellings: Array<Spelling>,
+/**
+ * A step had put it into a control, so a run that skips that step does not need it.
+ */
+entered: boolean, };
 
 export type Cell = { text: string,
 /**
@@ -152,6 +173,12 @@ http: string | null, };
 
 export type ConsoleLine = { at_ms: number, level: string, text: string, };
 
+export type Contract = { writes: Array<LearnedWrite>,
+/**
+ * The choices of its form that no step has made.
+ */
+presets: Array<Preset>, };
+
 export type ControlRun = { run: number, command: RunCommand, };
 
 export type Demo = { url: string,
@@ -182,7 +209,7 @@ export type EarlierRows = "ask" | "keep" | "repeat";
 /**
  * In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number and `#=` for the same again.
  */
-export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "content", format: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "no_objection" } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "replaces", placeholder: string, };
+export type Effect = { "kind": "address", pattern: string, } | { "kind": "request", method: string, pattern: string, page: boolean, } | { "kind": "heading", text: string, } | { "kind": "message", text: string, } | { "kind": "confirmation", text: string, } | { "kind": "tab", pattern: string, } | { "kind": "download", extension: string, } | { "kind": "content", format: string, } | { "kind": "changed" } | { "kind": "state", name: string, on: boolean, } | { "kind": "no_objection" } | { "kind": "holds" } | { "kind": "fed_by", method: string, pattern: string, } | { "kind": "in_answer" } | { "kind": "replaces", placeholder: string, };
 
 /**
  * MCP over Streamable HTTP on loopback.
@@ -396,6 +423,16 @@ export type Heading = { text: string,
  */
 level: number, };
 
+export type HeldWrite = { method: string,
+/**
+ * Without its query, which may hold a key.
+ */
+url: string,
+/**
+ * The route's values in it, by the names of their fields.
+ */
+carries: Record<string, string>, };
+
 export type Id = { id: number, };
 
 export type ImportPreview = { task: string, url: string,
@@ -480,6 +517,28 @@ export type JobSummary = { task: string, site: string, profile: string, updated_
 ledger: string, };
 
 export type KnownPage = { path: string, title: string, };
+
+export type LearnedWrite = {
+/**
+ * `SOCKET` for a frame.
+ */
+method: string, pattern: string,
+/**
+ * The name of a GraphQL mutation or a JSON-RPC method.
+ */
+operation: string, carries: Array<Carried>,
+/**
+ * It had a long token, so one is no sign that its body has been encrypted since.
+ */
+had_token: boolean,
+/**
+ * The signs by which its answer is judged, such as `json` and `ok=true`.
+ */
+answer: Array<string>,
+/**
+ * The shapes of the frames that answered it.
+ */
+frames: Array<string>, };
 
 export type ListRepairs = { route: string | null,
 /**
@@ -632,7 +691,11 @@ export type Pace = {
 /**
  * The longest silence before one of its effects, as a debounce makes.
  */
-lull_ms: number, wiring: Wiring,
+lull_ms: number,
+/**
+ * How long after its field was set the page had work due, such as handing the text to its form.
+ */
+defers_ms: number, wiring: Wiring,
 /**
  * A later step changed what this one had put into its field, as picking a suggestion does.
  */
@@ -661,6 +724,27 @@ export type Pointing = { screen: number, x: number, y: number, aim: Aim, };
  * What a pending repair may do.
  */
 export type Policy = "try" | "ask" | "auto";
+
+/**
+ * A box, a group of radio buttons or a list, as the site has set it.
+ */
+export type Preset = { label: string,
+/**
+ * Its `name` attribute.
+ */
+field: string, is_box: boolean,
+/**
+ * The label of what is chosen. For a box it is `on`, or empty.
+ */
+chosen: string,
+/**
+ * The `value` attribute of what is chosen.
+ */
+value: string,
+/**
+ * It is a list that stands at its first option.
+ */
+is_first: boolean, };
 
 export type PublishedRoute = {
 /**
@@ -768,6 +852,12 @@ check_result: string | null, before_picture: number | null, after_picture: numbe
  */
 clean_runs: number, run: number | null, made_at: number, decided_at: number | null, };
 
+export type RepairByPointing = {
+/**
+ * The control may send another write than the broken step did.
+ */
+confirm?: boolean, screen: number, x: number, y: number, aim: Aim, };
+
 export type RepairKind = "replace" | "check" | "insert" | "drop";
 
 export type RepairState = "pending" | "approved" | "rejected" | "superseded";
@@ -780,7 +870,11 @@ text: string, values: Record<string, unknown>,
 /**
  * The route's name, once there is one.
  */
-route: string | null, run: number | null, };
+route: string | null, run: number | null,
+/**
+ * What a rehearsal has kept from leaving.
+ */
+held?: Array<HeldWrite>, };
 
 export type ResetDemo = {
 /**
@@ -1085,6 +1179,8 @@ export type Sketch = {
  */
 alternatives: Array<string>, };
 
+export type Spelling = "whole" | "within" | "cents" | "option_value" | "year_first" | "day_first" | "month_first";
+
 export type StartBatch = { route: string,
 /**
  * The path of a CSV, xlsx or JSON Lines file; with `text`, only a name for the rows.
@@ -1145,6 +1241,10 @@ risky: boolean,
  */
 optional: boolean, pace: Pace,
 /**
+ * Absent until a run has watched what it sends.
+ */
+contract?: Contract,
+/**
  * It has never been done, and the next run learns it.
  */
 sketch?: Sketch, };
@@ -1158,6 +1258,10 @@ line: string,
  * Each effect of `step.check`, in words.
  */
 checks: Array<string>,
+/**
+ * Each write of its contract, in words.
+ */
+sends: Array<string>,
 /**
  * Best first.
  */
@@ -1179,7 +1283,11 @@ log: Array<string>,
 /**
  * For a failed step.
  */
-expected: string | null, seen: string | null, picture: number | null, };
+expected: string | null, seen: string | null,
+/**
+ * It would send another write than it did, which its repairer has to confirm.
+ */
+needs_confirming?: boolean, picture: number | null, };
 
 export type StepState = "running" | "passed" | "healed" | "repaired" | "skipped" | "failed";
 
@@ -1249,7 +1357,11 @@ log: Array<string>,
 /**
  * For a failed step.
  */
-expected: string | null, seen: string | null, picture: number | null, };
+expected: string | null, seen: string | null,
+/**
+ * It would send another write than it did, which its repairer has to confirm.
+ */
+needs_confirming?: boolean, picture: number | null, };
 
 export type TypedColumn = { column: string, form: ValueForm, };
 
@@ -1355,6 +1467,6 @@ export interface Operations {
   record_pointing: { params: RecordPointing; answer: null };
   undo_recording: { params: Id; answer: null };
   save_recording: { params: Id; answer: RouteSummary };
-  repair_by_pointing: { params: Pointing; answer: null };
+  repair_by_pointing: { params: RepairByPointing; answer: null };
   redirect_repair: { params: RedirectRepair; answer: Repair };
 }

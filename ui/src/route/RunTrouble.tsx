@@ -10,20 +10,23 @@ export function RunTrouble({ run, screen }: { run: RunDetail; screen: Screen | u
   if (!run.cause || run.state === "running" || run.state === "done") return null;
   const failed = run.steps.findLast(({ state }) => state === "failed");
   const repairable = run.state === "broken" && screen?.run === run.id && failed;
-  const repair = () =>
+  const repair = (confirm: boolean) => () =>
     askToPoint({
-      prompt: `Point at the control for “${failed?.intent}”. The run goes on from there.`,
+      prompt: `Point at the control for “${failed?.intent}”. ${confirm ? "Whatever it sends will be sent." : "The run goes on from there."}`,
       aim: "control",
-      pick: (at) => request("repair_by_pointing", at),
+      pick: (at) => request("repair_by_pointing", { ...at, confirm }),
     });
   return (
     <Notice
       tone={run.state === "broken" ? "bad" : run.state === "rehearsed" ? "info" : "warn"}
       actions={
         repairable && (
-          <Button icon={Crosshair} onClick={repair}>
-            Repair by pointing
-          </Button>
+          <>
+            <Button icon={Crosshair} onClick={repair(false)}>
+              Repair by pointing
+            </Button>
+            {failed.needs_confirming && <Button onClick={repair(true)}>Allow the changed write</Button>}
+          </>
         )
       }
     >

@@ -69,7 +69,7 @@ export function depthsOf(steps: Step[]) {
 export const textOf = (value: object, property: string) => String((value as Record<string, unknown>)[property] ?? "");
 
 export function newStep({ label, blank }: ActionForm<Action>): Step {
-  const pace = { lull_ms: 0, wiring: "nowhere", transient: false } as const;
+  const pace = { lull_ms: 0, defers_ms: 0, wiring: "nowhere", transient: false } as const;
   return {
     id: 0,
     intent: label,
@@ -103,6 +103,7 @@ export const CHECKS: Record<Effect["kind"], { label: string; texts: string[]; bl
   no_objection: { label: "Page raises no objection", texts: [] },
   holds: { label: "Field holds the value", texts: [] },
   fed_by: { label: "Value comes with", texts: ["method", "pattern"] },
+  in_answer: { label: "Answer holds the value", texts: [] },
   replaces: { label: "Value replaces", texts: ["placeholder"] },
 };
 

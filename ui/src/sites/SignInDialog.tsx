@@ -23,6 +23,7 @@ async function openInLiveView(url: string, profile: string) {
     save: false,
     run: null,
     dry_run: false,
+    rehearse: false,
     each: null,
     folder: null,
     patience_ms: null,

@@ -196,7 +196,7 @@ operations! {
 
         /// On a broken run's screen: does the broken step on the element there, as a person's repair. It
         /// answers once the run is going again; if the check fails, the run is broken again.
-        repair_by_pointing(Pointing) -> ();
+        repair_by_pointing(RepairByPointing) -> ();
         /// Supersedes a pending repair by a person's, which has the element there and has not been tried.
         redirect_repair(RedirectRepair) -> Repair;
     }

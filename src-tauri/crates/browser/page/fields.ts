@@ -98,6 +98,11 @@ export function labelOfOption(element: Element, value: string): string | null {
   return clean([...element.options].find((option) => option.value === value)?.label ?? value);
 }
 
+export function valueOfOption(element: Element, label: string): string | null {
+  if (!(element instanceof HTMLSelectElement)) return null;
+  return [...element.options].find((option) => clean(option.label) === label)?.value ?? null;
+}
+
 export function optionsOf(element: Element): string[] | null {
   if (!(element instanceof HTMLSelectElement)) return null;
   return [...element.options].map((option) => (option.matches(":disabled") ? "" : clean(option.label)));

@@ -14,6 +14,7 @@ import {
   setValue,
   submitterOf,
   takesPassword,
+  valueOfOption,
 } from "./fields";
 import { fingerprintOf } from "./fingerprint";
 import { elementOf, trackedHandleOf } from "./handles";
@@ -24,6 +25,7 @@ import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obs
 import { listening, outline } from "./outline";
 import { isSpent, pagerCandidates, restOf, rowTest, scrollOn } from "./pager";
 import { meant, menuOptions, partOf, roleAndWords } from "./person";
+import { presets } from "./presets";
 import { arm, isBusyWithin, isParsed, listenForComplaints, report } from "./report";
 import { noteShown, revealed } from "./reveal";
 import { type Search, search } from "./search";
@@ -144,6 +146,12 @@ const questions = {
   contentsOfAll: (handles: number[]) => handles.map(elementOf).map((field) => (field ? contents(field) : null)),
   options: (handle: number) => optionsOf(element(handle)),
   labelOfOption: (handle: number, value: string) => labelOfOption(element(handle), value),
+  valueOfOption: (handle: number, label: string) => valueOfOption(element(handle), label),
+  presets: (handle: number, worked: number[]) =>
+    presets(
+      element(handle),
+      worked.flatMap((other) => elementOf(other) ?? []),
+    ),
   readyToChoose: (handle: number, index: number, byKey: boolean) => readyToChoose(element(handle), index, byKey),
   fileInput(handle: number) {
     const target = element(handle);

@@ -108,6 +108,7 @@ export function report(): object {
     lines: shortLines(),
     spinner: queryAll(SPINNERS).slice(0, 20).some(isVisible),
     captcha_widget: queryAll(CAPTCHA_MARKUP).some(isVisible),
+    marked_field: queryAll("[aria-invalid=true]").some(isVisible),
     states: subject ? statesNow(subject) : {},
     invalid_field: complaint,
   };

@@ -158,6 +158,23 @@ impl Element {
         self.ask("labelOfOption", json!([value])).await
     }
 
+    /// What a native select sends for the option with this label.
+    pub async fn value_of_option(&self, label: &str) -> Result<Option<String>> {
+        self.ask("valueOfOption", json!([label])).await
+    }
+
+    /// The choices of its form, but for those of the `worked` elements.
+    pub async fn presets(&self, worked: &[Element]) -> Result<Vec<waymark_route::Preset>> {
+        let worked = worked
+            .iter()
+            .filter(|other| other.document.id() == self.document.id());
+        self.ask(
+            "presets",
+            json!([worked.map(|other| other.handle).collect::<Vec<_>>()]),
+        )
+        .await
+    }
+
     /// The key that makes the choice, or `None` if it has been made.
     pub async fn ready_to_choose(&self, index: usize, by_key: bool) -> Result<Option<String>> {
         // On macOS an arrow key opens the menu.

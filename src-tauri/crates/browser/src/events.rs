@@ -12,9 +12,10 @@ use waymark_route::check::{Asked, Download};
 
 use crate::authentication::Authentication;
 use crate::connection::{Listener, Session};
-use crate::journal::{Journal, Record, Tab, World};
+use crate::journal::{Journal, Owner, Record, Tab, World};
 use crate::{
-    BrowserError, Launch, Result, VIEWPORT, console, downloads, held, now, remote, screencast,
+    BrowserError, Launch, Result, VIEWPORT, console, downloads, held, interception, now, remote,
+    screencast, socket_hook, wire_events,
 };
 
 const PAGE_SCRIPT: &str = include_str!("../page/bundle.js");
@@ -22,13 +23,6 @@ const WORLD: &str = "waymark";
 const MOST_DIALOGS_KEPT: usize = 20;
 
 static DOCUMENTS: AtomicU64 = AtomicU64::new(1);
-
-/// The tab that each session belongs to, a cross-site frame's too.
-#[derive(Clone)]
-pub struct Owner {
-    pub tab: String,
-    pub journal: Arc<Journal>,
-}
 
 pub type Owners = Arc<Mutex<HashMap<Arc<str>, Owner>>>;
 
@@ -44,6 +38,8 @@ pub struct Events {
     pub downloads: PathBuf,
     pub downloading: HashMap<String, (Arc<Journal>, String)>,
     pub authentication: Authentication,
+    /// By session: the browser context and the origin of each service worker and shared worker.
+    pub shared_workers: HashMap<Arc<str>, (String, url::Origin)>,
 }
 
 impl Listener for Events {
@@ -57,40 +53,52 @@ impl Listener for Events {
             }
             (("Inspector", "targetCrashed"), _) => self.detach(session),
             (("Fetch", "authRequired"), _) => return self.authentication.answer(session, &value()),
-            (("Fetch", "requestPaused"), Some(owner)) => owner
-                .journal
-                .record
-                .lock()
-                .interception
-                .answer(session, &value()),
+            (("Fetch", "requestPaused"), _) => {
+                let owners = self.windows_of(session);
+                wire_events::answer_held(
+                    &owners,
+                    session,
+                    serde_json::from_str(params.get()).unwrap_or_default(),
+                );
+                return owners
+                    .iter()
+                    .for_each(|owner| owner.journal.news.send_replace(()));
+            }
             (("Browser", "downloadWillBegin"), _) => self.begin_download(&value()),
             (("Browser", "downloadProgress"), _) => self.end_download(&value()),
-            (
-                (
-                    "Network",
-                    name @ ("requestWillBeSent" | "responseReceived" | "loadingFinished"
-                    | "loadingFailed"),
-                ),
-                Some(owner),
-            ) => {
+            (("Network", name), _) if wire_events::is_used(name) => {
                 let Ok(event) = serde_json::from_str(params.get()) else {
                     return;
                 };
-                let mut record = owner.journal.record.lock();
-                let drops_writes = record.interception.drops_writes();
-                record.network.note(name, event, &owner.tab, drops_writes);
+                for window in self.windows_of(session) {
+                    wire_events::note(&window, session, name, &event, owner.is_none());
+                    // A page has many parts, and nobody waits for one.
+                    if name != "dataReceived" {
+                        window.journal.news.send_replace(());
+                    }
+                }
+                return;
             }
             (("Page", "screencastFrame"), Some(owner)) => {
                 return screencast::note_frame(&owner.journal, session, params);
             }
-            (("Runtime", "consoleAPICalled" | "exceptionThrown"), Some(owner)) => {
-                return owner
-                    .journal
-                    .record
-                    .lock()
-                    .console
-                    .iter_mut()
-                    .for_each(|kept| console::note(kept, &value()));
+            (("Runtime", "consoleAPICalled" | "exceptionThrown"), _) => {
+                let event = value();
+                for owner in self.windows_of(session) {
+                    let Record {
+                        sockets,
+                        network,
+                        console,
+                        ..
+                    } = &mut *owner.journal.record.lock();
+                    match socket_hook::announced(&event) {
+                        Some(frame) => sockets.announce(frame, session, network),
+                        None => console
+                            .iter_mut()
+                            .for_each(|kept| console::note(kept, &event)),
+                    }
+                }
+                return;
             }
             (("Network", _), _) | (_, None) => return,
             (_, Some(owner)) => note(
@@ -133,9 +141,31 @@ impl Events {
             arrivals,
             downloads,
             downloading: HashMap::new(),
+            shared_workers: HashMap::new(),
             authentication: Authentication::new(launch.logins.clone()),
         })
     }
+    /// A worker that is no one page's concerns every window that shows its origin.
+    fn windows_of(&self, session: &Session) -> Vec<Owner> {
+        let owners = self.owners.lock();
+        let Some((context, origin)) = self.shared_workers.get(&session.id) else {
+            return Vec::from_iter(owners.get(&session.id).cloned());
+        };
+        let mut windows: Vec<Owner> = Vec::new();
+        for owner in owners.values() {
+            let record = owner.journal.record.lock();
+            if record.context == *context
+                && record.shows(origin)
+                && !windows
+                    .iter()
+                    .any(|known| Arc::ptr_eq(&known.journal, &owner.journal))
+            {
+                windows.push(owner.clone());
+            }
+        }
+        windows
+    }
+
     /// A new target waits until it has been set up, so none of its first moves is missed.
     fn attach(&mut self, parent: &Session, parents_owner: Option<&Owner>, event: &Value) {
         let (session, info) = (parent.to(text(&event["sessionId"])), &event["targetInfo"]);
@@ -154,7 +184,7 @@ impl Events {
                     .find(|owner| owner.tab == text(&info["openerId"]))
                     .cloned();
                 let journal = opener.map_or_else(
-                    || Arc::new(Journal::new(self.authentication.patterns())),
+                    || Arc::new(Journal::new(text(&info["browserContextId"]))),
                     |opener| opener.journal,
                 );
                 journal.record.lock().tabs.push(Tab {
@@ -173,24 +203,27 @@ impl Events {
                 );
                 Some(Owner { tab: id, journal })
             }
-            ("iframe", Some(owner)) => Some(owner.clone()),
+            ("iframe" | "worker", Some(owner)) => Some(owner.clone()),
+            ("service_worker" | "shared_worker", None) if parent.id.is_empty() => {
+                let origin = url::Url::parse(text(&info["url"]))
+                    .map_or_else(|_| url::Origin::new_opaque(), |url| url.origin());
+                self.shared_workers.insert(
+                    session.id.clone(),
+                    (text(&info["browserContextId"]).into(), origin),
+                );
+                None
+            }
             _ => None,
         };
-        if let Some(owner) = &owner {
+        if owner.is_some() || self.shared_workers.contains_key(&session.id) {
+            wire_events::enable(&session);
+            // The page that owns a worker holds that worker's requests.
+            if info["type"] != "worker" {
+                interception::enable(&session, &self.authentication.patterns());
+            }
+        }
+        if owner.is_some() && info["type"] != "worker" {
             session.post("Page.enable", json!({}));
-            session.post("Runtime.enable", json!({}));
-            // Causes across timers tell a poll from what an action has sent.
-            session.post("Runtime.setAsyncCallStackDepth", json!({"maxDepth": 8}));
-            session.post(
-                "Network.enable",
-                json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}),
-            );
-            owner
-                .journal
-                .record
-                .lock()
-                .interception
-                .add_session(&session);
             session.post(
                 "Page.addScriptToEvaluateOnNewDocument",
                 json!({"source": PAGE_SCRIPT, "worldName": WORLD, "runImmediately": true}),
@@ -199,6 +232,8 @@ impl Events {
                 "Page.setInterceptFileChooserDialog",
                 json!({"enabled": true}),
             );
+        }
+        if owner.is_some() {
             session.post(
                 "Target.setAutoAttach",
                 json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}),
@@ -213,11 +248,12 @@ impl Events {
 
     fn detach(&mut self, session: &Session) {
         session.abandon();
+        self.shared_workers.remove(&session.id);
         let Some(owner) = self.owners.lock().remove(&session.id) else {
             return;
         };
         let mut record = owner.journal.record.lock();
-        record.interception.remove_session(session);
+        record.network.abandon(&session.id, true);
         record.held.take_if(|(asker, _)| asker.id == session.id);
         if let Some(at) = record
             .tabs
@@ -358,6 +394,11 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
             left.iter()
                 .for_each(|frame| record.network.abandon(frame, true));
             record.network.abandon(id, false);
+            if id == tab_id {
+                record.network.abandon(&session.id, false);
+                record.network.note_page(text(&info["url"]));
+                record.interception.note_page();
+            }
         }
         // A frame that only moves to another process is still there.
         "Page.frameDetached" if event["reason"] != "swap" => {
@@ -377,6 +418,14 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
                 created_at: now(),
                 listening: Arc::default(),
             });
+        }
+        "Runtime.executionContextCreated" if event["context"]["auxData"]["isDefault"] == true => {
+            let context = &event["context"];
+            let frame = tab
+                .frames
+                .entry(text(&context["auxData"]["frameId"]).into())
+                .or_default();
+            frame.own_world = context["id"].as_i64().map(|id| (session.id.clone(), id));
         }
         "Runtime.executionContextDestroyed" => forget_worlds(record, tab_id, |world| {
             *world.unique_context == *text(&event["executionContextUniqueId"])

@@ -10,6 +10,8 @@ use waymark_route::check::{Asked, Download, same_question};
 use crate::connection::Session;
 use crate::interception::Interception;
 use crate::network::Network;
+use crate::socket_hook;
+use crate::sockets::Sockets;
 
 /// Which of a page's questions are answered with yes. Alerts are always dismissed and noted.
 #[derive(Debug, Clone, Default)]
@@ -60,6 +62,8 @@ pub struct Frame {
     pub parent: Option<String>,
     pub url: String,
     pub world: Option<World>,
+    /// The page's own world, with the id of its session.
+    pub own_world: Option<(Arc<str>, i64)>,
 }
 
 pub struct Tab {
@@ -82,7 +86,10 @@ pub struct Record {
     /// The current one is the last.
     pub tabs: Vec<Tab>,
     pub network: Network,
+    pub sockets: Sockets,
     pub interception: Interception,
+    /// The id of its browser context.
+    pub context: String,
     /// Absent unless it is to be kept.
     pub console: Option<Vec<crate::Logged>>,
     pub questions: Questions,
@@ -99,6 +106,47 @@ pub struct Record {
 }
 
 impl Record {
+    /// A session does not say which of its frames has opened a socket. A worker has none.
+    fn own_worlds(&self, session: &Session) -> Vec<Option<i64>> {
+        let worlds = self
+            .tabs
+            .iter()
+            .flat_map(|tab| tab.frames.values())
+            .filter_map(|frame| frame.own_world.as_ref());
+        worlds
+            .filter(|(id, _)| *id == session.id)
+            .map(|(_, context)| Some(*context))
+            .chain([None])
+            .collect()
+    }
+
+    pub fn hook_sockets(&self, session: &Session) {
+        self.own_worlds(session)
+            .into_iter()
+            .for_each(|context| socket_hook::install(session, context));
+    }
+
+    /// The commands leave whether or not their answers are awaited.
+    pub fn mute_sockets(
+        &self,
+        is_muted: bool,
+    ) -> Vec<impl Future<Output = crate::Result<serde::de::IgnoredAny>> + use<>> {
+        let worlds = self.sockets.sessions().flat_map(|session| {
+            self.own_worlds(session)
+                .into_iter()
+                .map(move |context| (session, context))
+        });
+        worlds
+            .map(|(session, context)| socket_hook::mute(session, context, is_muted))
+            .collect()
+    }
+
+    /// Whether one of its frames is of this origin.
+    pub fn shows(&self, origin: &url::Origin) -> bool {
+        let mut frames = self.tabs.iter().flat_map(|tab| tab.frames.values());
+        frames.any(|frame| url::Url::parse(&frame.url).is_ok_and(|url| url.origin() == *origin))
+    }
+
     pub fn tab_mut(&mut self, id: &str) -> Option<&mut Tab> {
         self.tabs.iter_mut().find(|tab| tab.id == id)
     }
@@ -112,14 +160,21 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(login_patterns: Vec<String>) -> Self {
+    pub fn new(context: &str) -> Self {
         Self {
             record: Mutex::new(Record {
-                interception: Interception::new(login_patterns),
+                context: context.into(),
                 ..Record::default()
             }),
             news: watch::Sender::new(()),
             still: watch::Sender::new(None),
         }
     }
+}
+
+/// The tab that each session belongs to, a cross-site frame's too.
+#[derive(Clone)]
+pub struct Owner {
+    pub tab: String,
+    pub journal: Arc<Journal>,
 }

@@ -1,6 +1,7 @@
 //! Drives Chromium. It reports what it sees and sends the input that it is told to; it decides nothing
 //! about routes, and has no timeouts that its caller's deadline does not bound.
 
+mod answers;
 mod authentication;
 mod browser;
 mod clock;
@@ -11,7 +12,7 @@ mod cookies;
 mod detect;
 mod document;
 mod downloads;
-mod dropped_writes;
+
 mod element;
 mod error;
 mod events;
@@ -23,6 +24,7 @@ mod keyboard;
 mod launch;
 mod lists;
 mod network;
+mod network_event;
 mod observe;
 mod person;
 mod picture;
@@ -32,9 +34,13 @@ mod prose;
 mod remote;
 mod remote_input;
 mod screencast;
+mod socket_hook;
+mod sockets;
 mod still;
 mod timers;
 mod window;
+mod wire_events;
+mod write_guard;
 
 pub use authentication::Login;
 pub use browser::Browser;
@@ -43,7 +49,7 @@ pub use console::Logged;
 pub use context::{Context, Host, Logins};
 pub use detect::find_browser;
 pub use document::Document;
-pub use dropped_writes::DroppedWrites;
+
 pub use element::*;
 pub use error::{BrowserError, Result};
 pub use inspect::{Candidate, Found, Glance, Search};
@@ -57,3 +63,4 @@ pub use remote_input::{Mouse, Stroke};
 pub use still::Still;
 pub use timers::Timers;
 pub use window::Window;
+pub use write_guard::WriteGuard;

@@ -97,6 +97,7 @@ impl Window {
         let mut record = self.journal.record.lock();
         (record.download, record.file_chooser, record.dragged) = (None, None, None);
         record.asked.clear();
+        record.network.note_action(page.at);
         Armed {
             page,
             from,

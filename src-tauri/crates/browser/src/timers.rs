@@ -7,30 +7,41 @@ use crate::document::Document;
 use crate::error::Result;
 
 /// It runs in the page's own world, where alone the page's calls can be seen, and reports without judging.
-/// A timer counts if input has just arrived, or if one that counts has just fired, up to a few in a row.
+/// A timer counts if input has just arrived, or if one that counts has just fired. Of quick ones, as an animation
+/// sets them, only a few in a row do. A request's stack then names `setByTheAction`.
 const WATCH: &str = "function (longest) {
-  const { setTimeout: set, clearTimeout: clear } = window, timers = new Map(), ending = new AbortController();
-  let inputAt = -Infinity;
+  const timers = new Map(), ending = new AbortController(), undoings = [];
+  let inputAt = -Infinity, cause = { at: -Infinity }, deferral = 0;
   for (const type of ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'change', 'drop'])
-    addEventListener(type, () => { inputAt = performance.now() }, { capture: true, signal: ending.signal });
-  const watchedSet = window.setTimeout = new Proxy(set, { apply(_, self, parts) {
-    const id = Reflect.apply(set, self, parts), now = performance.now(), delay = Number(parts[1]) || 0;
-    const cause = [...timers.values()].find(timer => now >= timer.due - 1 && now - timer.due < 100);
-    const depth = now - inputAt < 100 ? 0 : cause && cause.depth + 1;
-    if (depth < 4 && delay <= longest && !ending.signal.aborted) timers.set(id, { due: now + delay, depth });
+    addEventListener(type, () => { cause = { at: inputAt = performance.now(), quick: 0 }; deferral = 0 }, { capture: true, signal: ending.signal });
+  const watch = (name, apply) => {
+    const own = window[name], watched = window[name] = new Proxy(own, { apply });
+    undoings.push(() => { if (window[name] === watched) window[name] = own });
+  };
+  function setByTheAction(run) { return run() }
+  for (const name of ['setTimeout', 'setInterval']) watch(name, (set, self, parts) => {
+    const [callback, wait, ...rest] = parts, delay = Number(wait) || 0, quick = cause.quick + (delay < 200);
+    const counts = performance.now() - cause.at < 100 && quick < 5 && delay <= longest && typeof callback === 'function';
+    if (!counts || ending.signal.aborted) return Reflect.apply(set, self, parts);
+    const id = Reflect.apply(set, self, [function (...given) {
+      const run = () => callback.apply(this, given);
+      if (ending.signal.aborted) return run();
+      cause = { at: performance.now(), quick };
+      if (name === 'setTimeout') { timers.delete(id); deferral = Math.max(deferral, cause.at - inputAt) }
+      return setByTheAction(run);
+    }, wait, ...rest]);
+    timers.set(id, { delay, repeats: name === 'setInterval' });
     return id;
-  } });
-  const watchedClear = window.clearTimeout = new Proxy(clear, { apply(_, self, parts) {
+  });
+  for (const name of ['clearTimeout', 'clearInterval']) watch(name, (clear, self, parts) => {
     timers.delete(parts[0]);
     return Reflect.apply(clear, self, parts);
-  } });
+  });
   return {
-    areDue: () => [...timers.values()].some(timer => timer.due + 100 > performance.now()),
-    end() {
-      ending.abort();
-      if (window.setTimeout === watchedSet) window.setTimeout = set;
-      if (window.clearTimeout === watchedClear) window.clearTimeout = clear;
-    },
+    // An interval that typing begins is a blinking caret, and no countdown.
+    areDue: (withIntervals) => [...timers.values()].some(timer => !timer.repeats || withIntervals) || performance.now() - cause.at < 100,
+    deferral: () => deferral,
+    end() { ending.abort(); undoings.forEach(undo => undo()) },
   };
 }";
 
@@ -67,22 +78,33 @@ impl Document {
 
 impl Timers {
     fn call(&self, method: &str) -> Value {
-        json!({"objectId": self.object, "functionDeclaration": format!("function () {{ return this.{method}() }}")})
+        json!({"objectId": self.object, "functionDeclaration": format!("function () {{ return this.{method} }}")})
     }
 
     /// Whether one has yet to fire. A page that has gone has none.
-    pub async fn are_due(&self) -> bool {
+    pub async fn are_due(&self, with_intervals: bool) -> bool {
+        self.ask(&format!("areDue({with_intervals})")).await == true
+    }
+
+    /// How long after the last input the last of them has fired.
+    pub async fn deferral_ms(&self) -> f64 {
+        self.ask("deferral()").await.as_f64().unwrap_or_default()
+    }
+
+    async fn ask(&self, method: &str) -> Value {
         let answer = self
             .session
-            .call::<Value, _>("Runtime.callFunctionOn", self.call("areDue"))
+            .call::<Value, _>("Runtime.callFunctionOn", self.call(method))
             .await;
-        answer.is_ok_and(|answer| answer["result"]["value"] == true)
+        answer
+            .map(|mut answer| answer["result"]["value"].take())
+            .unwrap_or_default()
     }
 }
 
 impl Drop for Timers {
     fn drop(&mut self) {
         self.session
-            .post("Runtime.callFunctionOn", self.call("end"));
+            .post("Runtime.callFunctionOn", self.call("end()"));
     }
 }

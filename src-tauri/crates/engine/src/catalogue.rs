@@ -53,6 +53,12 @@ pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> St
         line: step.line(),
         checks: step.check.iter().map(ToString::to_string).collect(),
         locators: ranked.collect(),
+        sends: step
+            .contract
+            .iter()
+            .flat_map(|contract| &contract.writes)
+            .map(ToString::to_string)
+            .collect(),
         weakness: step.weakness(),
         pending_repair: pending
             .iter()

@@ -528,7 +528,7 @@ impl Api for Engine {
         self.live.save_recording(params).await
     }
 
-    async fn repair_by_pointing(&self, params: Pointing) -> Result<()> {
+    async fn repair_by_pointing(&self, params: RepairByPointing) -> Result<()> {
         self.live.repair_by_pointing(params).await
     }
 

@@ -169,6 +169,27 @@ pub enum Cause {
     #[error("it was cancelled")]
     Cancelled,
 
+    // The wire
+    #[error("{breach}. {}", if *.is_alone { "That write was held back, and nothing was sent" } else { "That write was held back, but another of the step's had left" })]
+    WriteHeld {
+        breach: crate::check::Breach,
+        is_alone: bool,
+    },
+    /// Found only when the write had left.
+    #[error("{0}")]
+    WriteDiffers(crate::check::Breach),
+    #[error("the form now {}, which the route never chose. Nothing was sent. Insert a step that makes that choice", preset_in_words(.now, .was.as_ref()))]
+    Unchosen {
+        now: Box<crate::Preset>,
+        was: Option<String>,
+    },
+    #[error(
+        "the step writes through a socket, so a repair of it cannot be proved. Nothing was sent"
+    )]
+    Unprovable,
+    #[error("{} sounds like another deed, and the write has no value by which to prove that it is the same. Nothing was sent", short(.0, 80))]
+    OtherDeed(String),
+
     // Lists and loops
     #[error("its list was not found, and the page does not say that it is empty")]
     NoList,
@@ -227,8 +248,12 @@ pub enum Cause {
     DryRun,
     #[error("it needs repair {0}, which a person has to approve: waymark approve {0}")]
     NeedsApproval(i64),
-    #[error("{} did not repair it: {why}", .line.map_or("that control".into(), |line| format!("line {line}")))]
-    NotRepaired { line: Option<usize>, why: String },
+    #[error("{} did not repair it: {}{why}", .line.map_or("that control".into(), |line| format!("line {line}")), .expected.as_ref().map(|what| format!("expected that {what}, but ")).unwrap_or_default())]
+    NotRepaired {
+        line: Option<usize>,
+        expected: Option<String>,
+        why: Box<Cause>,
+    },
     #[error("nothing happened")]
     NothingHappened,
     #[error("{0}. If it only opens the way to the step, send it as insert STEP")]
@@ -252,6 +277,20 @@ const MOST_LISTED: usize = 12;
 
 fn short(text: &str, most: usize) -> String {
     quote(&clip(text, most))
+}
+
+fn preset_in_words(now: &crate::Preset, was: Option<&String>) -> String {
+    let label = short(&now.label, 80);
+    match (now.is_box, was) {
+        (true, _) if now.chosen.is_empty() => format!("has {label} unticked"),
+        (true, _) => format!("has {label} ticked"),
+        (false, None) => format!("has {label} at {}", short(&now.chosen, 80)),
+        (false, Some(was)) => format!(
+            "has {label} at {} in place of {}",
+            short(&now.chosen, 80),
+            short(was, 80)
+        ),
+    }
 }
 
 fn listed(texts: &[String], most: usize) -> String {

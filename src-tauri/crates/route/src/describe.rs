@@ -117,6 +117,7 @@ impl Step {
             risky: instruction.risky,
             optional: instruction.optional,
             pace: Pace::default(),
+            contract: None,
             sketch: None,
         }
     }

@@ -5,6 +5,15 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+/// The method of a frame that is sent over a WebSocket.
+pub const SOCKET: &str = "SOCKET";
+/// The method of a GraphQL query, which only reads however it is sent.
+pub const QUERY: &str = "QUERY";
+
+pub fn is_write(method: &str) -> bool {
+    !matches!(method, "GET" | "HEAD" | "OPTIONS" | QUERY)
+}
+
 /// In a `pattern`, `*` stands for a part that varies; in a `text`, `#` stands for a number and `#=` for the same again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -39,6 +48,8 @@ pub enum Effect {
     Holds,
     /// The value that is read comes with the answer to this request.
     FedBy { method: String, pattern: String },
+    /// That answer holds the value.
+    InAnswer,
     /// The value that is read is written late, over this text.
     Replaces { placeholder: String },
 }
@@ -47,6 +58,9 @@ impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Address { pattern } => write!(f, "the address becomes {pattern}"),
+            Self::Request {
+                method, pattern, ..
+            } if method == SOCKET => write!(f, "a frame is sent to {pattern}"),
             Self::Request {
                 method, pattern, ..
             } => write!(f, "{method} {pattern} is answered"),
@@ -69,6 +83,7 @@ impl fmt::Display for Effect {
             Self::FedBy { method, pattern } => {
                 write!(f, "{method} {pattern} has brought the value")
             }
+            Self::InAnswer => write!(f, "the answer holds the value"),
             Self::Replaces { .. } => write!(f, "the value has replaced what stood there first"),
         }
     }

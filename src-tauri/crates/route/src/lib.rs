@@ -2,6 +2,7 @@
 
 mod cause;
 pub mod check;
+mod contract;
 mod describe;
 mod effect;
 pub mod file;
@@ -27,9 +28,11 @@ pub mod template;
 pub mod timing;
 pub mod typed;
 pub mod view;
+pub mod wire;
 pub mod words;
 
 pub use cause::{Cause, Trouble};
+pub use contract::*;
 pub use effect::*;
 pub use fingerprint::*;
 pub use identity::Family;

@@ -66,7 +66,9 @@ impl Change {
         };
         match (self.kind, self.after.clone()) {
             (RepairKind::Insert, Some(step)) => route.steps.insert(at, step),
-            (RepairKind::Check, Some(step)) => route.steps[at].check = step.check,
+            (RepairKind::Check, Some(step)) => {
+                (route.steps[at].check, route.steps[at].contract) = (step.check, step.contract)
+            }
             (_, Some(step)) => route.steps[at] = step,
             (_, None) => drop(route.steps.remove(at)),
         }

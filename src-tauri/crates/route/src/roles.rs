@@ -3,6 +3,28 @@
 use crate::template::Slot;
 use crate::{Action, Effect, Stakes, Step};
 
+impl crate::Route {
+    /// Whether an input or a loop has picked what the page shows, by the time of the step at this place.
+    pub fn picks_a_record(&self, at: usize) -> bool {
+        let inputs = self.inputs();
+        let picks = |step: &Step| {
+            let follows = inputs.iter().any(|input| step.depends_on(input))
+                || step.input_names().next().is_some();
+            let has_answer = step
+                .check
+                .iter()
+                .any(|effect| matches!(effect, Effect::Request { .. }));
+            let shows_it = step.check.iter().any(
+                |effect| matches!(effect, Effect::Address { pattern } if pattern.contains("{{")),
+            );
+            shows_it
+                || matches!(step.action, Action::Each { .. })
+                || follows && (!step.action.sets_state() || has_answer)
+        };
+        self.url.contains("{{") || self.steps.iter().take(at).any(picks)
+    }
+}
+
 impl Step {
     /// It put away something that a later visit may not be shown. The control's words only nominate it: a
     /// step that was answered, or that wrote anything but a choice of cookies, is a part of the job.
@@ -48,10 +70,21 @@ impl Step {
 
     /// Drops the reads from its check that later turned out to be the page's own.
     pub fn forget_polls(&mut self, background: &[String]) {
-        let is_poll = |pattern: &str| background.contains(&format!("GET {pattern}"));
-        self.check.retain(
-            |effect| !matches!(effect, Effect::Request { method, pattern, .. } if method == "GET" && is_poll(pattern)),
-        );
+        self.check.retain(|effect| {
+            !matches!(effect, Effect::Request { method, pattern, .. }
+                if !crate::is_write(method) && background.contains(&format!("{method} {pattern}")))
+        });
+    }
+
+    /// Takes the values that have turned out to be secrets out of its contract.
+    pub fn forget_carried(&mut self, is_secret: impl Fn(&str) -> bool) {
+        for write in self
+            .contract
+            .iter_mut()
+            .flat_map(|contract| &mut contract.writes)
+        {
+            write.carries.retain(|carried| !is_secret(&carried.value));
+        }
     }
 
     pub fn input_names(&self) -> impl Iterator<Item = &str> {

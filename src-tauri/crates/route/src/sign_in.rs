@@ -77,7 +77,7 @@ impl Step {
         let paths = self.check.iter().filter_map(|effect| match effect {
             Effect::Request {
                 method, pattern, ..
-            } if crate::check::is_write(method) => Some(pattern),
+            } if crate::is_write(method) => Some(pattern),
             _ => None,
         });
         let mut texts = [&print.name]
@@ -99,7 +99,12 @@ fn password_form(steps: &[Step]) -> Option<usize> {
     let count =
         |wanted: fn(&Step) -> bool| steps[..length].iter().filter(|step| wanted(step)).count();
     let does_more = |step: &Step| {
-        step.risky || step.action.steers() || matches!(step.action, Action::Read { .. })
+        step.risky
+            || step
+                .fingerprint()
+                .is_some_and(|print| crate::words::does_more_than_sign_in(&print.name))
+            || step.action.steers()
+            || matches!(step.action, Action::Read { .. })
     };
     // A form that sets a password has two such fields, or asks for more than who you are.
     (count(Step::types_password) == 1 && count(Step::types_name) <= 2 && count(does_more) == 0)
@@ -226,6 +231,8 @@ pub(crate) mod tests {
             ("Welcome back", "Continue", "/login", false, Stakes::Reads),
             ("Welcome back", "Continue", "/go", true, Stakes::Reads),
             ("Top up", "Continue", "/go", false, Stakes::Writes),
+            ("Log in", "Log in and top up", "/go", false, Stakes::Writes),
+            ("Log in", "Log in & continue", "/go", false, Stakes::Reads),
             ("Log in to pay", "Continue", "/go", false, Stakes::Writes),
         ] {
             let route = form(heading, "ada", button, path);

@@ -1,6 +1,6 @@
 //! What it costs to send a step, and when one may be sent again.
 
-use crate::{Action, Effect, Step};
+use crate::{Action, Effect, LearnedWrite, Step};
 
 /// Dry runs, batches, repairs, calls, sign-ins and doubt all go by this.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,16 +26,58 @@ impl Step {
         }
     }
 
-    /// Its check holds a request that changes data.
+    /// It was seen to send something that changes data.
     pub fn writes(&self) -> bool {
-        self.check
+        self.contract.as_ref().is_some_and(|contract| !contract.writes.is_empty()) || self.check
             .iter()
-            .any(|effect| matches!(effect, Effect::Request { method, .. } if crate::check::is_write(method)))
+            .any(|effect| matches!(effect, Effect::Request { method, .. } if crate::is_write(method)))
+    }
+}
+
+impl Step {
+    /// It was saved before frames, beacons and workers were watched, so it may write by one of those.
+    pub fn may_write_unseen(&self) -> bool {
+        let is_a_link = self.opens_a_page()
+            && self
+                .fingerprint()
+                .is_some_and(|print| print.is_plain_link());
+        self.contract.is_none()
+            && self.action.works_a_control()
+            && !self.action.sets_state()
+            && !is_a_link
+            && !self.closes_a_banner()
+    }
+
+    /// Its writes. One without a contract is known by its check's requests alone.
+    pub fn learned_writes(&self) -> Vec<LearnedWrite> {
+        let of_effect = |effect: &Effect| match effect {
+            Effect::Request {
+                method, pattern, ..
+            } if crate::is_write(method) => Some(LearnedWrite {
+                method: method.clone(),
+                pattern: pattern.clone(),
+                ..LearnedWrite::default()
+            }),
+            _ => None,
+        };
+        match &self.contract {
+            Some(contract) => contract.writes.clone(),
+            None => self.check.iter().filter_map(of_effect).collect(),
+        }
+    }
+
+    /// The browser can hold its write back. A frame it cannot, nor a link that acts.
+    pub fn can_be_rehearsed(&self) -> bool {
+        let writes = self.learned_writes();
+        self.sketch.is_none()
+            && self.action.works_a_control()
+            && !writes.is_empty()
+            && writes.iter().all(|write| write.method != crate::SOCKET)
     }
 }
 
 impl Action {
-    fn works_a_control(&self) -> bool {
+    pub fn works_a_control(&self) -> bool {
         use Action::*;
         self.sets_state()
             || matches!(

@@ -32,6 +32,10 @@ pub struct Step {
     pub optional: bool,
     #[serde(default)]
     pub pace: Pace,
+    /// Absent until a run has watched what it sends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub contract: Option<crate::Contract>,
     /// It has never been done, and the next run learns it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -213,6 +217,8 @@ pub struct Target {
 pub struct Pace {
     /// The longest silence before one of its effects, as a debounce makes.
     pub lull_ms: u32,
+    /// How long after its field was set the page had work due, such as handing the text to its form.
+    pub defers_ms: u32,
     pub wiring: Wiring,
     /// A later step changed what this one had put into its field, as picking a suggestion does.
     pub transient: bool,

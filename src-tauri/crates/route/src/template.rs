@@ -199,6 +199,16 @@ impl Step {
                 *text = change(text);
             }
         }
+        if let Some(crate::Contract { writes, presets }) = &mut self.contract {
+            let of_presets = presets
+                .iter_mut()
+                .flat_map(|preset| [&mut preset.label, &mut preset.chosen, &mut preset.value]);
+            writes
+                .iter_mut()
+                .map(|write| &mut write.pattern)
+                .chain(of_presets)
+                .for_each(|text| *text = change(text));
+        }
         let shape = self
             .action
             .listing_mut()

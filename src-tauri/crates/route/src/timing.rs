@@ -42,6 +42,13 @@ pub const APPEAR_MS: f64 = 150.0;
 /// A page needs a moment to begin that.
 pub const BEGIN_TO_APPEAR: Duration = millis(30);
 
+/// How long an answer may fall silent and still be taken to go on: one of unknown length, which the page may
+/// never read, and one that says that more is to come.
+pub const STREAM_PAUSE_MS: f64 = 3000.0;
+pub const LONG_STREAM_PAUSE_MS: f64 = 12_000.0;
+/// Frames that come later than this after the one that was sent are the site's own news, unless they are awaited.
+pub const FIRST_FRAMES_MS: f64 = 1500.0;
+
 // Finding a control
 
 /// Quiet after which the page is complete, so that a changed control may stand in for the old one.
@@ -113,6 +120,13 @@ pub const LONG_PATIENCE_MS: f64 = 3000.0;
 pub const DRAW_MS: f64 = 120.0;
 /// Redraws count for this long after the last request, or a page that never rests would keep a step waiting for ever.
 pub const RESTLESS_CHECK_MS: f64 = 6000.0;
+
+/// Silence after which the frames that answered a step while learning are not coming.
+pub const FRAMES_MS: f64 = 8000.0;
+/// The longest that a replay waits for what a page puts off when a field is set.
+pub const LONGEST_DEFERRAL_MS: f64 = 2500.0;
+/// A timer fires a little late, and its request is told of later still.
+pub const TIMER_SLACK_MS: f64 = 40.0;
 
 // Learning
 

@@ -53,7 +53,8 @@ impl Store {
     }
 
     /// Saves a version in which the steps that had never been done are as `run` has learned them.
-    pub fn save_first_run(&self, route_id: i64, run: &Route) -> Result<SavedRoute> {
+    /// If the route is still at `version`, its other steps get the contracts that they have gained.
+    pub fn save_first_run(&self, route_id: i64, run: &Route, version: u32) -> Result<SavedRoute> {
         self.write(|db| {
             let current = saved(db, route_id)?;
             let mut route = Route {
@@ -69,11 +70,21 @@ impl Store {
             for step in route
                 .steps
                 .iter_mut()
-                .filter(|step| step.sketch.is_some() && !repaired.contains(&step.id))
+                .filter(|step| !repaired.contains(&step.id))
             {
                 let Some(learned) = run.steps.iter().find(|learned| learned.id == step.id) else {
                     continue;
                 };
+                if step.sketch.is_none() {
+                    if current.version == version && learned.contract != step.contract {
+                        (step.contract, step.check, step.pace) = (
+                            learned.contract.clone(),
+                            learned.check.clone(),
+                            learned.pace,
+                        );
+                    }
+                    continue;
+                }
                 // The text turned out to be a password, which no older version may keep.
                 if matches!(learned.action, Action::Fill { .. }) && learned.action != step.action {
                     let sql = "UPDATE versions SET route = replace(route, ?, ?) WHERE route_id = ?";
@@ -89,7 +100,11 @@ impl Store {
                 route_id,
                 &route,
                 Author::Waymark,
-                "Checks learned on the first run",
+                if current.route.steps.iter().any(|step| step.sketch.is_some()) {
+                    "Checks learned on the first run"
+                } else {
+                    "Contracts learned on a clean run"
+                },
             )
         })
     }

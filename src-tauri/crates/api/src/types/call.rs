@@ -40,6 +40,8 @@ pub struct Call {
     pub run: Option<i64>,
     /// Replay only as far as the first step that changes data, and answer `ok`.
     pub dry_run: bool,
+    /// The same, but that step is done, and its write is shown and dropped.
+    pub rehearse: bool,
     /// Replay once for each row of this file, or of this text of JSON.
     pub each: Option<String>,
     pub origin: Origin,
@@ -149,4 +151,18 @@ pub struct Reply {
     /// The route's name, once there is one.
     pub route: Option<String>,
     pub run: Option<i64>,
+    /// What a rehearsal has kept from leaving.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<HeldWrite>>", optional)]
+    pub held: Vec<HeldWrite>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct HeldWrite {
+    pub method: String,
+    /// Without its query, which may hold a key.
+    pub url: String,
+    /// The route's values in it, by the names of their fields.
+    #[ts(type = "Record<string, string>")]
+    pub carries: Values,
 }

@@ -298,3 +298,13 @@ pub struct RedirectRepair {
     pub repair: i64,
     pub at: Pointing,
 }
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RepairByPointing {
+    #[serde(flatten)]
+    pub at: Pointing,
+    /// The control may send another write than the broken step did.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub confirm: bool,
+}

@@ -48,6 +48,9 @@ pub struct StepDetail {
     pub line: String,
     /// Each effect of `step.check`, in words.
     pub checks: Vec<String>,
+    /// Each write of its contract, in words.
+    #[serde(default)]
+    pub sends: Vec<String>,
     /// Best first.
     pub locators: Vec<RankedLocator>,
     /// Why the step may not replay well.

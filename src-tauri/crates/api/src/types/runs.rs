@@ -75,6 +75,10 @@ pub struct StepOutcome {
     /// For a failed step.
     pub expected: Option<String>,
     pub seen: Option<String>,
+    /// It would send another write than it did, which its repairer has to confirm.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub needs_confirming: bool,
     pub picture: Option<i64>,
 }
 

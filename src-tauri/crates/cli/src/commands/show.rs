@@ -68,6 +68,7 @@ fn step(detail: &StepDetail, number: u32) -> String {
     };
     let mut facts = vec![fact("step", &detail.line)];
     facts.extend(detail.checks.iter().map(|check| fact("check", check)));
+    facts.extend(detail.sends.iter().map(|write| fact("sends", write)));
     facts.extend(
         detail
             .weakness

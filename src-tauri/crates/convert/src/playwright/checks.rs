@@ -47,12 +47,19 @@ impl Checks {
             .any(|effect| matches!(effect, Effect::Address { .. }));
         let line = match (effect, &step.action) {
             (Effect::Address { pattern }, _) => address(pattern),
+            (Effect::Request { method, .. }, _) if method == waymark_route::SOCKET => return,
+            (Effect::InAnswer, _) => return,
             (
                 Effect::Request {
                     method, pattern, ..
                 },
                 _,
             ) => {
+                let method = if method == waymark_route::QUERY {
+                    "POST"
+                } else {
+                    method
+                };
                 let call = format!(
                     "page.waitForResponse(answerTo({}, {}))",
                     quote(method),

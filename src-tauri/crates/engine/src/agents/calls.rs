@@ -48,6 +48,7 @@ fn only_the_newest_calls_are_kept() {
         values,
         route: Some("pay".into()),
         run: None,
+        held: Vec::new(),
     };
     let calls = RecentCalls::default();
     (0..=MOST_KEPT).for_each(|_| calls.note("", now(), &reply));

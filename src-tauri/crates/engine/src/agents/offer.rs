@@ -58,7 +58,7 @@ fn publish(store: &Store, route: RouteSummary) -> Result<PublishedRoute> {
             .steps
             .iter()
             .chain(repaired)
-            .map(Step::stakes)
+            .map(stakes_of)
             .fold(stakes, Stakes::max);
     }
     Ok(PublishedRoute {
@@ -73,6 +73,15 @@ fn publish(store: &Store, route: RouteSummary) -> Result<PublishedRoute> {
             .collect(),
         writes: stakes > Stakes::Reads,
         risky: stakes == Stakes::Risky,
+    })
+}
+
+/// A hint that a tool only reads has to be true.
+fn stakes_of(step: &Step) -> Stakes {
+    step.stakes().max(if step.may_write_unseen() {
+        Stakes::Writes
+    } else {
+        Stakes::Reads
     })
 }
 

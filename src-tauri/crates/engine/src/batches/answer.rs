@@ -29,6 +29,7 @@ impl Batches {
                 values: Values::new(),
                 route: None,
                 run: None,
+                held: Vec::new(),
             }
         })
     }
@@ -107,6 +108,7 @@ impl Batches {
             values,
             route: Some(summary.route),
             run: None,
+            held: Vec::new(),
         })
     }
 

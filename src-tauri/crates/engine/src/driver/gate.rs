@@ -8,7 +8,7 @@
 
 use std::time::Duration;
 
-use waymark_browser::{Chord, DroppedWrites, Element, Landing, Point, Press, Window};
+use waymark_browser::{Chord, Element, Landing, Point, Press, Window, WriteGuard};
 use waymark_route::{Aftermath, Cause, Stakes, Step, proves_no_effect};
 
 use crate::failure::{Failure, Outcome};
@@ -70,7 +70,7 @@ pub(super) enum SideAction<'a> {
     RefusesConsent,
     /// Closes a banner or opens a menu, while no write can leave.
     #[expect(dead_code, reason = "to hold the guard is the proof")]
-    Guarded(&'a DroppedWrites),
+    Guarded(&'a WriteGuard),
 }
 
 impl Permit {

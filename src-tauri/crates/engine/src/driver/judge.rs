@@ -16,6 +16,7 @@ impl Driver {
         armed: &Armed,
         progress: &Progress,
     ) -> Outcome<(Observation, Verdict)> {
+        self.check_held(armed.at(), progress)?;
         if step.action.sets_state()
             && step.check.iter().all(|effect| *effect == Effect::Holds)
             && self.window.exchanges_since(armed.at()).is_empty()
@@ -25,6 +26,7 @@ impl Driver {
         let mut has_looked_again = false;
         loop {
             // The page that is being left has nothing to add, and asking it would only hold up the next.
+            self.check_held(armed.at(), progress)?;
             if self.is_leaving(step, armed) {
                 progress.wait(&self.window, "the site answers").await;
                 continue;
@@ -44,6 +46,7 @@ impl Driver {
                     .any(|exchange| exchange.status.is_none())
                     && !std::mem::replace(&mut has_looked_again, true) => {}
                 verdict => {
+                    self.check_held(armed.at(), progress)?;
                     progress.log(format!("judged by the rule \"{rule}\""));
                     return Ok((seen, verdict));
                 }

@@ -14,9 +14,11 @@ use super::send::{Controls, Try};
 use super::state::Driver;
 use super::wanted::Wanted;
 use super::watch::{Learned, Sequel};
+use super::wire::check_presets;
 use crate::failure::{Failure, Outcome};
 use crate::pictures::Screenshot;
 use crate::progress::Progress;
+use waymark_route::check::{Scrutiny, is_in_answer};
 
 #[derive(Default)]
 pub struct Lesson {
@@ -24,6 +26,14 @@ pub struct Lesson {
     /// The element, where a person has pointed at it.
     pub element: Option<Element>,
     pub sequel: Sequel,
+    pub proof: Option<Proof>,
+}
+
+/// What a repair has to do as the broken step did.
+pub struct Proof {
+    /// With this run's inputs in it.
+    pub contract: waymark_route::Contract,
+    pub shows_a_record: bool,
 }
 
 impl Driver {
@@ -176,9 +186,22 @@ impl Driver {
                         .changed_fields_of
                         .extend(emptied.iter().map(|step| step.id));
                 }
+                if let Some(proof) = &lesson.proof {
+                    if learned.step.risky {
+                        check_presets(&proof.contract, &learned.presets, proof.shows_a_record)?;
+                    }
+                    learned.step.contract = Some(proof.contract.clone());
+                }
+                let needs_proof = learned.step.writes();
+                let scrutiny = Some(if needs_proof {
+                    Scrutiny::Proof
+                } else {
+                    Scrutiny::Values
+                });
                 return Ok(Some(Controls {
                     elements,
                     glance: None,
+                    scrutiny,
                 }));
             }
         }
@@ -240,6 +263,7 @@ impl Driver {
                 .remarks
                 .push("marked risky, as its control says so".into());
         }
+        learned.presets = self.presets_of(step, &found.element).await?;
         if let Some(events) = events_of(&step.action) {
             step.pace.wiring = found.element.listening(events).await?.wiring;
         }
@@ -322,6 +346,14 @@ impl Driver {
         }
         (learned.step.check, learned.step.pace.lull_ms, learned.value) =
             (check, lull_ms, Some(value));
+        let answers = self.feeding_answers(&learned.step, element).await;
+        if answers.is_some_and(|(_, answers)| {
+            answers
+                .iter()
+                .any(|answer| is_in_answer(&arrival.text, answer))
+        }) {
+            learned.step.check.push(waymark_route::Effect::InAnswer);
+        }
         Ok(())
     }
 }

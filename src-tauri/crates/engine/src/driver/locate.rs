@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use waymark_browser::Element;
+use waymark_route::check::Scrutiny;
 use waymark_route::matching::Grade;
 use waymark_route::syntax::{Pick, parse_query, quote};
 use waymark_route::words::clip;
@@ -28,6 +29,11 @@ pub struct ReplayRules<'a> {
     /// A changed control may be tried before a person has approved it.
     pub may_try: bool,
     pub next: Option<&'a Step>,
+    pub scrutiny: Scrutiny,
+    /// An input has picked what the page shows, so its form has that record's own values.
+    pub shows_a_record: bool,
+    /// A step that has no contract is watched as while learning, and gains one.
+    pub may_gain: bool,
 }
 
 #[derive(Default)]
@@ -37,6 +43,9 @@ pub(super) struct Located {
     pub is_withheld: bool,
     pub proposals: Vec<Proposal>,
     pub trials: Vec<LocatorTrial>,
+    /// Its control only resembles the one that was learned.
+    pub has_changed: bool,
+    pub presets: Vec<waymark_route::Preset>,
 }
 
 impl Driver {
@@ -134,6 +143,7 @@ impl Driver {
                         ..Failure::new(Trouble::Missing, cause)
                     });
                 }
+                located.has_changed |= has_changed;
                 located.is_withheld |= has_changed && !rules.may_try;
                 located.proposals.extend((!is_rejected).then_some(proposal));
             }

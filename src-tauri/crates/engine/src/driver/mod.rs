@@ -1,8 +1,10 @@
 //! Does one step on one page: find, aim, send, judge. `learn` does it for the first time, and `replay` again.
 
 mod aim;
+mod deferred;
 mod files;
 mod find;
+mod gain;
 mod gate;
 mod judge;
 mod learn;
@@ -17,6 +19,7 @@ mod proposals;
 mod quiet;
 mod read;
 mod recorded;
+mod rehearse;
 mod replay;
 mod rows;
 mod send;
@@ -27,13 +30,15 @@ mod typed;
 mod wanted;
 mod watch;
 mod widgets;
+mod wire;
 
 pub use gate::Gate;
-pub use learn::Lesson;
+pub use learn::{Lesson, Proof};
 pub use lists::WantedList;
 pub use locate::ReplayRules;
 pub use pages::Pages;
 pub use proposals::Proposal;
+pub use rehearse::Rehearsed;
 pub use replay::Replayed;
 pub use rows::limit_reached;
 pub use state::Driver;

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use waymark_browser::{Aim, AimFor, BrowserError, Element, Opener, Press};
-use waymark_route::check::{Exchange, same_owner};
+use waymark_route::check::Exchange;
 use waymark_route::matching::Grade;
 use waymark_route::syntax::quote;
 use waymark_route::words::{clip, holds_words, is_consent, is_deed, is_risky, way_out};
@@ -54,7 +54,8 @@ impl Driver {
         } else {
             let timers = control.document.watch_timers(timing::LATE_WRITE_MS).await?;
             let has_settled = async || {
-                Ok(self.quiet().await?.for_ms >= timing::DISMISSAL_MS && !timers.are_due().await)
+                Ok(self.quiet().await?.for_ms >= timing::DISMISSAL_MS
+                    && !timers.are_due(false).await)
             };
             self.press_without_writes(&control, &overlay.text, has_settled, progress)
                 .await?
@@ -77,9 +78,10 @@ impl Driver {
         has_settled: impl Fn() -> F,
         progress: &Progress,
     ) -> Outcome<bool> {
-        let dropped = self.window.drop_writes().await?;
+        let mut guard = self.window.guard(Exchange::is_write, true);
+        guard.mute_sockets().await;
         if !self
-            .touch(control, SideAction::Guarded(&dropped), progress)
+            .touch(control, SideAction::Guarded(&guard), progress)
             .await?
         {
             return Ok(false);
@@ -93,15 +95,11 @@ impl Driver {
                 .wait(&self.window, "the page has come to rest")
                 .await;
         }
-        let is_the_sites = |url: String| {
-            same_owner(&url, &control.document.url)
-                && !self.traffic().is_background(&Exchange {
-                    method: "POST".into(),
-                    url,
-                    ..Exchange::default()
-                })
-        };
-        if dropped.urls().into_iter().any(is_the_sites) {
+        if guard
+            .dropped()
+            .iter()
+            .any(|write| !write.is_foreign && !self.traffic().is_background(write))
+        {
             return Err(Failure::unmet(Cause::DismissalWrites(name.into())));
         }
         Ok(true)

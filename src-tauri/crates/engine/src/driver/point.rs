@@ -136,10 +136,11 @@ impl Driver {
     pub fn make_lasting(&self, step: &mut Step) {
         step.follow_inputs(&self.followed);
         step.map_seen(&|text| self.vault.hide(text));
+        step.forget_carried(|value| self.vault.holds_secret(value));
     }
 
     /// The opposite, for this run.
-    pub(super) fn make_concrete(&self, step: &Step) -> Step {
+    pub fn make_concrete(&self, step: &Step) -> Step {
         let mut step = step.clone();
         step.map_seen(&|text| self.vault.reveal(text));
         step.with_inputs(&self.inputs)

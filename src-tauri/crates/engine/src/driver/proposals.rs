@@ -104,13 +104,8 @@ impl Driver {
         proposals.collect()
     }
 
-    /// The check for a step that failed its own, and that someone's expect has shown to have worked.
-    pub fn check_confirmed_by(
-        &self,
-        step: &Step,
-        seen: &Observation,
-        expect: &Instruction,
-    ) -> Vec<Effect> {
+    /// The step with the check for one that failed its own, and that someone's expect has shown to have worked.
+    pub fn confirmed_by(&self, step: &Step, seen: &Observation, expect: &Instruction) -> Step {
         let mut after = Step {
             check: infer(&step.action, seen, self.traffic(), &self.followed).check,
             ..step.clone()
@@ -137,8 +132,16 @@ impl Driver {
                 text: text_pattern(&note.text, &self.followed),
             });
         }
+        self.renew_contract(&mut after, seen);
         self.make_lasting(&mut after);
-        after.check
+        after
+    }
+
+    pub(super) fn renew_contract(&self, step: &mut Step, seen: &Observation) {
+        step.contract = step
+            .contract
+            .take()
+            .map(|old| self.contract_of(seen, &step.check, old.presets));
     }
 
     pub(super) fn propose_check(
@@ -153,6 +156,7 @@ impl Driver {
             check: infer(&saved.action, seen, self.traffic(), &self.followed).check,
             ..saved.clone()
         };
+        self.renew_contract(&mut after, seen);
         self.make_lasting(&mut after);
         if rejected.iter().any(|change| {
             change.kind == RepairKind::Check
@@ -168,11 +172,9 @@ impl Driver {
             .find(|proposal| proposal.change.kind == RepairKind::Replace)
         {
             Some(proposal) => {
-                proposal
-                    .change
-                    .after
-                    .iter_mut()
-                    .for_each(|step| step.check.clone_from(&after.check));
+                proposal.change.after.iter_mut().for_each(|step| {
+                    (step.check, step.contract) = (after.check.clone(), after.contract.clone())
+                });
                 proposal.differs.push(reason);
             }
             None => {

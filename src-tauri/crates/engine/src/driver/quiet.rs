@@ -3,8 +3,7 @@
 use waymark_browser::{Armed, now};
 use waymark_route::check::pattern::fits;
 use waymark_route::check::{
-    Download, Exchange, ExchangeKind, Observation, PageReport, Traffic, blocked, is_write,
-    same_owner,
+    Download, Exchange, ExchangeKind, Observation, PageReport, Traffic, blocked, same_owner,
 };
 use waymark_route::timing::{
     ACTION_CHANNEL_MS, CHANNEL_MS, LOADING_CHANNEL_MS, RESTLESS_LEARNING_MS, RESTLESS_MS,
@@ -123,12 +122,11 @@ impl Driver {
                 .any(|effect| matches!(effect, Effect::Request { pattern, .. } if fits(pattern, &exchange.url)))
         };
         let is_awaited = |exchange: &Exchange| {
-            let is_fresh = exchange
-                .ended_at
-                .map_or(now() - exchange.started_at < LOADING_CHANNEL_MS, |at| {
-                    now() - at < USE_ANSWER_MS
-                });
-            let is_a_question = exchange.kind == ExchangeKind::Data && !is_write(&exchange.method);
+            let is_fresh = exchange.ended_at.map_or(
+                exchange.is_open() && now() - exchange.started_at < LOADING_CHANNEL_MS,
+                |at| now() - at < USE_ANSWER_MS,
+            );
+            let is_a_question = exchange.kind == ExchangeKind::Data && !exchange.is_write();
             is_a_question
                 && is_fresh
                 && !self.traffic().is_background(exchange)
@@ -170,12 +168,16 @@ impl Driver {
                 ACTION_CHANNEL_MS
             };
             let is_channel = |e: &&Exchange| {
-                e.kind != ExchangeKind::Page
+                !matches!(e.kind, ExchangeKind::Page | ExchangeKind::Socket)
                     && e.is_open()
                     && open_for(e) > limit
-                    && (seen.new_document || !is_write(&e.method))
+                    && (seen.new_document || !e.is_write())
             };
             let mut noticed = Traffic::polls(&self.exchanges_of_page(), &self.action_times);
+            noticed.extend(Traffic::unprompted(
+                &self.exchanges_of_page(),
+                &self.action_times,
+            ));
             noticed.extend(
                 seen.exchanges
                     .iter()

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 use waymark_browser::{Element, now};
-use waymark_route::check::{Arrival, Verdict, value_is_ready};
+use waymark_route::check::{
+    Arrival, Exchange, Verdict, disbelief, feed_of, pattern::fits, value_is_ready,
+};
 use waymark_route::syntax::{Query, parse_query, quote};
 use waymark_route::timing::{
     APPEAR_MS, CONDITION_MS, EXPECT_HEAD_START_MS, EXPECT_MS, NEW_REQUESTS,
@@ -10,11 +12,15 @@ use waymark_route::timing::{
 use waymark_route::typed::Form;
 use waymark_route::words::{affirms, holds_text, words};
 use waymark_route::{Action, Cause, Step, Trouble};
+use waymark_route::{Effect, wire::AnswerBody};
 
 use super::state::Driver;
 use super::wanted::Wanted;
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
+
+/// A page may ask one address for several things.
+const MOST_FEEDS: usize = 8;
 
 /// "5" is not in "15 items", but "saved" is in "Saved!".
 fn says(text: &str, expected: &str) -> bool {
@@ -134,9 +140,51 @@ impl Driver {
                     expected,
                     seen,
                 } => return Err(Failure::found((fault, seen)).expecting(expected)),
-                _ => return Ok(arrival),
+                _ => {
+                    let answers = self.feeding_answers(step, element).await;
+                    return match answers
+                        .and_then(|(last, answers)| disbelief(step, &arrival, &last, &answers))
+                    {
+                        Some(symptom) => Err(Failure::new(Trouble::Site, Cause::Check(symptom))
+                            .expecting("the value arrives")),
+                        None => Ok(arrival),
+                    };
+                }
             }
         }
+    }
+
+    /// The request that has brought a value, and the answers of the last few to its address.
+    pub(super) async fn feeding_answers(
+        &self,
+        step: &Step,
+        element: &Element,
+    ) -> Option<(Exchange, Vec<AnswerBody>)> {
+        let exchanges = self.exchanges_of_page();
+        let (Effect::FedBy { pattern, .. }, Some(feed)) =
+            feed_of(step, &exchanges, self.baseline(element), self.traffic())?
+        else {
+            return None;
+        };
+        let since = self.baseline(element).min(feed.started_at);
+        let alike: Vec<_> = exchanges
+            .iter()
+            .filter(|other| {
+                other.started_at >= since
+                    && other.method == feed.method
+                    && fits(pattern, &other.url)
+            })
+            .collect();
+        let mut answers = Vec::new();
+        for exchange in &alike[alike.len().saturating_sub(MOST_FEEDS)..] {
+            // One that cannot be read may be the one that holds the value.
+            answers.push(match exchange.answers.last() {
+                Some(answer) => AnswerBody::clone(answer),
+                None if exchange.ended_at.is_none() => continue,
+                None => self.window.answer_to(exchange).await?,
+            });
+        }
+        Some((feed.clone(), answers))
     }
 
     /// Waits for something that the author expects, for as long as the page is at work and a little more.

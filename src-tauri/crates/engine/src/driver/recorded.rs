@@ -24,7 +24,12 @@ impl Driver {
         learned: &mut Learned,
         element: Option<&Element>,
         seen: &Observation,
+        timers: Option<&waymark_browser::Timers>,
     ) {
+        if let Some(timers) = timers {
+            learned.step.pace.defers_ms = super::deferred::deferral_of(&learned.step, timers).await;
+        }
+        self.worked.extend(element.cloned());
         let held = self
             .contents_after(&learned.step, element, ReadBack::Nothing)
             .await;
@@ -38,6 +43,7 @@ impl Driver {
     /// For a step whose answers came when it had been concluded.
     pub fn check_anew(&self, step: &mut Step, seen: &Observation) {
         step.check = infer(&step.action, seen, self.traffic(), &self.followed).check;
+        self.renew_contract(step, seen);
         self.make_lasting(step);
     }
 }

@@ -15,8 +15,10 @@ use super::read::value_of;
 use super::send::{Controls, Delivered, Try};
 use super::state::Driver;
 use super::widgets::{ReadBack, shows};
+use super::wire::check_presets;
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
+use waymark_route::{Stakes, check::Scrutiny};
 
 #[derive(Default)]
 pub struct Replayed {
@@ -29,6 +31,8 @@ pub struct Replayed {
     pub remark: Option<String>,
     pub proposals: Vec<Proposal>,
     pub trials: Vec<LocatorTrial>,
+    /// The step, with what this run has been the first to see of its writes.
+    pub gained: Option<Box<Step>>,
 }
 
 /// An action that has worked.
@@ -37,10 +41,12 @@ struct Judged {
     seen: Observation,
     /// How the site now answers in another way, if it does.
     news: Option<String>,
+    /// Absent unless its timers were watched.
+    defers_ms: Option<u32>,
 }
 
 /// What is left to do once a step's controls have been found.
-enum Rest {
+pub(super) enum Rest {
     Nothing(Replayed),
     Act(Located),
 }
@@ -58,16 +64,36 @@ impl Driver {
             match self.find_and_look(saved, &step, rules, progress).await {
                 Ok(Rest::Nothing(replayed)) => return Ok(replayed),
                 Ok(Rest::Act(Located {
-                    controls,
+                    mut controls,
                     mut proposals,
                     trials,
+                    has_changed,
+                    presets,
                     ..
                 })) => {
-                    match self
-                        .act(&step, &controls, rules.next, gate, progress)
-                        .await?
-                    {
-                        Try::Done(Judged { seen, news }) => {
+                    // With no value to go by, only its address shows that a stand-in does the same.
+                    let writes = step.learned_writes();
+                    let needs_proof = has_changed
+                        && !writes.is_empty()
+                        && writes.iter().all(|write| write.carries.is_empty());
+                    controls.scrutiny =
+                        Some(if needs_proof && rules.scrutiny == Scrutiny::Values {
+                            Scrutiny::Proof
+                        } else {
+                            rules.scrutiny
+                        });
+                    match self.act(&step, &controls, rules, gate, progress).await? {
+                        Try::Done(Judged {
+                            seen,
+                            news,
+                            defers_ms,
+                        }) => {
+                            self.guard = None;
+                            let is_as_saved =
+                                rules.may_gain && news.is_none() && proposals.is_empty();
+                            let gained = is_as_saved
+                                .then(|| self.gain(saved, &seen, presets, defers_ms))
+                                .flatten();
                             proposals.append(&mut opened);
                             if let Some(news) = news {
                                 self.propose_check(
@@ -83,6 +109,7 @@ impl Driver {
                                 value,
                                 proposals,
                                 trials,
+                                gained: gained.map(Box::new),
                                 ..Replayed::default()
                             });
                         }
@@ -107,7 +134,7 @@ impl Driver {
     }
 
     /// All of a step that comes before its action. For one that only looks, that is the whole step.
-    async fn find_and_look(
+    pub(super) async fn find_and_look(
         &mut self,
         saved: &Step,
         step: &Step,
@@ -144,7 +171,7 @@ impl Driver {
                 outcome => outcome.map(|()| Rest::Nothing(Replayed::default())),
             };
         }
-        let Some(located) = self.locate(saved, step, rules, progress).await? else {
+        let Some(mut located) = self.locate(saved, step, rules, progress).await? else {
             return skipped();
         };
         let value = match (&step.action, located.controls.elements.first()) {
@@ -163,6 +190,17 @@ impl Driver {
                 .map(|()| None)?,
             (action, _) if action.observes() => None,
             (_, element) if self.make_way(step, element, progress).await? => {
+                let needs_presets = step.risky || step.contract.is_none() && step.writes();
+                if let Some(control) = element.filter(|_| needs_presets) {
+                    located.presets = self.presets_of(step, control).await?;
+                }
+                if let Some(contract) = &step.contract {
+                    check_presets(
+                        contract,
+                        &located.presets,
+                        rules.shows_a_record || self.translated,
+                    )?;
+                }
                 return Ok(Rest::Act(located));
             }
             _ => None,
@@ -238,20 +276,14 @@ impl Driver {
         &mut self,
         step: &Step,
         controls: &Controls,
-        next: Option<&Step>,
+        rules: &ReplayRules<'_>,
         gate: Gate<'a>,
         progress: &Progress,
     ) -> Outcome<Try<'a, Judged>> {
-        let questions = step.check.iter().filter_map(|effect| {
-            if let Effect::Confirmation { text } = effect {
-                Some(text.clone())
-            } else {
-                None
-            }
-        });
-        self.window
-            .answer_questions(Questions::AcceptOnly(questions.collect()));
-        let outcome = self.send_and_judge(step, controls, gate, progress).await;
+        self.window.answer_questions(questions_of(step));
+        let outcome = self
+            .send_and_judge(step, controls, rules, gate, progress)
+            .await;
         self.window.answer_questions(Questions::RefuseAll);
         match outcome {
             Err(failure) if failure.trouble == Trouble::Gone => Err(Failure {
@@ -259,10 +291,11 @@ impl Driver {
                 ..failure
             }),
             Err(failure) => {
-                let (seen, news) = self.excuse_by_next(failure, step, next).await?;
+                let (seen, news) = self.excuse_by_next(failure, step, rules.next).await?;
                 Ok(Try::Done(Judged {
                     seen,
                     news: Some(news),
+                    defers_ms: None,
                 }))
             }
             judged => judged,
@@ -273,6 +306,7 @@ impl Driver {
         &mut self,
         step: &Step,
         controls: &Controls,
+        rules: &ReplayRules<'_>,
         gate: Gate<'a>,
         progress: &Progress,
     ) -> Outcome<Try<'a, Judged>> {
@@ -280,6 +314,15 @@ impl Driver {
         let listening = match self.await_wiring(step, element, progress).await {
             Err(failure) if failure.trouble == Trouble::Gone => return Ok(Try::Again(gate)),
             listening => listening?,
+        };
+        // What a dry run types may set off a save that the text while learning did not.
+        let is_new = rules.may_gain && step.contract.is_none()
+            || rules.scrutiny == Scrutiny::NoWrites
+                && (step.action.sets_state() || step.contract.is_none());
+        let timers = if is_new {
+            self.watch_timers(step, element).await
+        } else {
+            None
         };
         let Delivered {
             armed,
@@ -296,6 +339,13 @@ impl Driver {
             }
             read_back => {
                 let held = self.contents_after(step, element, read_back).await;
+                let defers_ms = match &timers {
+                    Some(timers) => Some(self.await_timers(step, &armed, timers, progress).await),
+                    None => {
+                        self.await_deferral(step, rules.next, progress).await;
+                        None
+                    }
+                };
                 let (seen, verdict) = self.judge(step, &armed, progress).await?;
                 let Verdict::Fails {
                     fault,
@@ -303,13 +353,18 @@ impl Driver {
                     seen: symptom,
                 } = verdict
                 else {
+                    self.check_carried(step, &seen)?;
                     self.remember_typed(step, element.zip(held), sent);
                     let news = if let Verdict::Evident(news) = verdict {
                         Some(news)
                     } else {
                         None
                     };
-                    return Ok(Try::Done(Judged { seen, news }));
+                    return Ok(Try::Done(Judged {
+                        seen,
+                        news,
+                        defers_ms,
+                    }));
                 };
                 let no_request_left = self.traffic().caused(&seen).is_empty();
                 let aftermath = match fault {
@@ -329,8 +384,14 @@ impl Driver {
                     _ => None,
                 };
                 // The page asked first, was told no, and did nothing.
-                if seen.asked.iter().any(|asked| !asked.accepted) && seen.exchanges.is_empty() {
+                if seen.asked.iter().any(|asked| !asked.accepted) && seen.exchanges.is_empty()
+                    || self.took_no_effect(&seen)
+                {
                     progress.set_sent(None);
+                } else if step.stakes() == Stakes::Reads && self.traffic().writes(&seen).is_empty()
+                {
+                    // It may have been marked as a step that nobody could vouch for.
+                    progress.set_sent(progress.sent().map(|_| Stakes::Reads));
                 }
                 (
                     Failure {
@@ -355,4 +416,16 @@ impl Driver {
         };
         check_file(step, path).map(|()| Some(path.as_str().into()))
     }
+}
+
+/// Yes is the answer to the questions that were learned, and to no other.
+pub(super) fn questions_of(step: &Step) -> Questions {
+    let question = |effect: &Effect| {
+        if let Effect::Confirmation { text } = effect {
+            Some(text.clone())
+        } else {
+            None
+        }
+    };
+    Questions::AcceptOnly(step.check.iter().filter_map(question).collect())
 }

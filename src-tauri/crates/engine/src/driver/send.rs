@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use waymark_browser::{AimFor, Armed, Element, Glance, Landing, Point, Press};
-use waymark_route::check::{ExchangeKind, is_write};
+use waymark_route::check::ExchangeKind;
 use waymark_route::words::holds_text;
 use waymark_route::{Action, Aftermath, Cause, Step, Trouble, timing};
 
@@ -21,6 +21,8 @@ pub(super) struct Controls {
     pub elements: Vec<Element>,
     /// What the search saw of the target in passing, and when.
     pub glance: Option<(Instant, Glance)>,
+    /// Which writes may leave. Absent where the guard of the step that it is a part of stays.
+    pub scrutiny: Option<waymark_route::check::Scrutiny>,
 }
 
 /// An action whose control is ready for it.
@@ -79,6 +81,12 @@ impl Driver {
             }
             Err(failure) => return Err(failure),
         };
+        if let Some(element) = controls.elements.first() {
+            self.note_worked(step, element).await;
+        }
+        if let Some(scrutiny) = controls.scrutiny {
+            self.guard_writes(step, scrutiny).await;
+        }
         let (permit, window) = (gate.permit(step)?, self.window.clone());
         self.action_times.push(armed.at());
         let mut input = permit.into_input(&window, progress);
@@ -136,7 +144,7 @@ impl Driver {
         let caused = self.traffic().caused(&seen);
         let page_changed =
             seen.page.changed_at >= seen.acted_at || seen.new_document || !caused.is_empty();
-        let wrote = caused.iter().any(|exchange| is_write(&exchange.method));
+        let wrote = caused.iter().any(|exchange| exchange.is_write());
         Ok((!wrote).then_some(Aftermath::NotHeld { page_changed }))
     }
 
@@ -320,6 +328,7 @@ impl Driver {
 
     /// Opens the page that a job starts on, or goes back to.
     pub async fn open_page(&mut self, url: &str, progress: &Progress) -> Outcome<Armed> {
+        self.guard = None;
         self.vault.open_start(url).await?;
         let (address, window) = (self.address_to_open(url)?, self.window.clone());
         let mut input = Permit::for_side_action(SideAction::Reads).into_input(&window, progress);

@@ -25,6 +25,14 @@ pub(super) struct Typed {
     pub sent: Option<Sent>,
 }
 
+/// What a step has typed or chosen, which a write may carry.
+pub(super) struct Entered {
+    pub element: waymark_route::view::NodeId,
+    pub label: String,
+    pub template: String,
+    pub option_value: Option<String>,
+}
+
 /// A list whose pages a step has turned.
 pub(super) struct Turned {
     pub columns: Vec<String>,
@@ -43,7 +51,7 @@ pub struct Driver {
     /// The inputs that steps have used, whose values are followed into later steps.
     pub followed: Inputs,
     /// The names in `inputs` that steps have given a value, and not the caller.
-    bound: Vec<String>,
+    pub(super) bound: Vec<String>,
     pub uploads: Uploads,
     /// `Route::background`.
     pub background: Vec<String>,
@@ -52,6 +60,16 @@ pub struct Driver {
     /// When each action was sent, the opening of the first page included.
     pub(super) action_times: Vec<f64>,
     pub(super) typed: Vec<Typed>,
+    pub(super) entered: Vec<Entered>,
+    /// The elements that steps have acted on.
+    pub(super) worked: Vec<Element>,
+    /// Stands over the current step's writes.
+    pub(super) guard: Option<(
+        waymark_browser::WriteGuard,
+        waymark_route::check::Inspection,
+    )>,
+    /// When the page will have done what it put off as fields were set.
+    pub(super) deferred_until: f64,
     /// The fields that a secret has been typed into.
     pub(super) secret_fields: Vec<Element>,
     pub(super) turned: Vec<Turned>,
@@ -87,6 +105,10 @@ impl Driver {
             typed,
             secret_fields,
             turned,
+            entered: Vec::new(),
+            worked: Vec::new(),
+            guard: None,
+            deferred_until: 0.0,
             translated: false,
         }
     }
@@ -113,6 +135,7 @@ impl Driver {
     /// Forgets all that steps have found since the inputs were these.
     pub fn return_to(&mut self, inputs: &Inputs) {
         self.inputs = inputs.clone();
+        self.entered.clear();
         self.followed = inputs
             .clone()
             .into_iter()

@@ -145,7 +145,7 @@ impl Driver {
             ));
             let controls = Controls {
                 elements: vec![self.typed[*at].element.clone()],
-                glance: None,
+                ..Controls::default()
             };
             let sent = self.typed[*at].sent.take().unwrap_or_else(Sent::nothing);
             let gate = sent

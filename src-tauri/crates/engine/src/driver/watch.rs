@@ -1,9 +1,9 @@
 //! Sends an action for the first time, and makes its check from what follows.
 
 use serde_json::Value;
-use waymark_browser::{Armed, Contents, Element, Questions, Timers, now};
+use waymark_browser::{Armed, Contents, Element, Questions, now};
 use waymark_route::check::{
-    Download, ExchangeKind, Observation, Traffic, infer, is_write, same_owner,
+    Download, ExchangeKind, Observation, Symptom, Traffic, infer, same_owner,
 };
 use waymark_route::syntax::quote;
 use waymark_route::words::clip;
@@ -29,6 +29,8 @@ pub struct Learned {
     /// The earlier steps whose fields it has changed.
     pub changed_fields_of: Vec<u32>,
     pub picture: Option<Screenshot>,
+    /// The choices of its form, before it was sent.
+    pub presets: Vec<waymark_route::Preset>,
 }
 
 impl Learned {
@@ -40,6 +42,7 @@ impl Learned {
             doubt: None,
             changed_fields_of: Vec::new(),
             picture: None,
+            presets: Vec::new(),
         }
     }
 }
@@ -91,21 +94,7 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<Try<'a, ()>> {
         let (step, element) = (self.make_concrete(&learned.step), controls.elements.first());
-        let timers = match (element, &step.action) {
-            (Some(element), _) => element
-                .document
-                .watch_timers(timing::LATE_WRITE_MS)
-                .await
-                .ok(),
-            (None, Action::Press { .. }) => self
-                .window
-                .top()
-                .await?
-                .watch_timers(timing::LATE_WRITE_MS)
-                .await
-                .ok(),
-            _ => None,
-        };
+        let timers = self.watch_timers(&step, element).await;
         let untried = Step {
             sketch: Some(Sketch::default()),
             ..step.clone()
@@ -128,15 +117,24 @@ impl Driver {
         let mut seen = self
             .watch(&armed, &step.action, sequel.is_last, progress)
             .await?;
-        if let Some(timers) = timers {
-            seen = self
-                .await_late_write(&armed, seen, &timers, progress)
-                .await?;
+        if let Some(timers) = timers.filter(|_| !seen.new_document) {
+            let had_written = self.has_written(&seen);
+            learned.step.pace.defers_ms = self.await_timers(&step, &armed, &timers, progress).await;
+            // What else such a timer does, such as taking a toast away, is no part of the step.
+            if !had_written && self.has_written_since(&seen) {
+                seen = self.settle(&armed, timing::WATCH_MS, progress).await?;
+            }
         }
+        self.check_held(armed.at(), progress)?;
         self.mask_secret_fields().await;
         if let Some(failure) = self.refusal(&learned.step, &seen, sequel.may_fail) {
+            if self.took_no_effect(&seen) {
+                progress.set_sent(None);
+            }
             return Err(failure);
         }
+        self.check_carried(&step, &seen)?;
+        self.guard = None;
         if let Some(failure) = differs.filter(|_| !self.has_acted(&seen)) {
             let aftermath = self.not_held(&armed).await?;
             let gate = sent
@@ -177,39 +175,6 @@ impl Driver {
         }
     }
 
-    /// A quiet page may still have a write due, on a timer that the action has set. What else such a timer does,
-    /// such as taking a toast away, is no part of the step.
-    async fn await_late_write(
-        &mut self,
-        armed: &Armed,
-        seen: Observation,
-        timers: &Timers,
-        progress: &Progress,
-    ) -> Outcome<Observation> {
-        let mut has_waited = false;
-        let is_open = |driver: &Self| {
-            !seen.new_document && !progress.is_nearly_over() && !driver.has_written_since(&seen)
-        };
-        while is_open(self)
-            && now() - armed.at() < timing::LATE_WRITE_MS + timing::WATCH_MS
-            && timers.are_due().await
-        {
-            has_waited = true;
-            progress
-                .wait(&self.window, "what the page has put off is done")
-                .await;
-        }
-        if !has_waited {
-            return Ok(seen);
-        }
-        let later = self.settle(armed, timing::WATCH_MS, progress).await?;
-        Ok(if self.has_written_since(&seen) {
-            later
-        } else {
-            seen
-        })
-    }
-
     /// Whether the action has caused a write by now, which may be later than it was last looked at.
     pub fn has_written_since(&self, seen: &Observation) -> bool {
         let mut exchanges = self.window.exchanges_since(seen.acted_at);
@@ -227,7 +192,7 @@ impl Driver {
         self.traffic()
             .caused(seen)
             .iter()
-            .any(|exchange| is_write(&exchange.method))
+            .any(|exchange| exchange.is_write())
     }
 
     /// A control that does not keep its value has worked all the same if a write left, or the page said something new.
@@ -248,11 +213,22 @@ impl Driver {
         let inferred = infer(&step.action, seen, self.traffic(), &self.followed);
         (step.check, step.tolerated, step.pace.lull_ms) =
             (inferred.check, inferred.tolerated, inferred.lull_ms);
+        if let Some((element, _)) = &field {
+            self.note_worked(step, element).await;
+        }
+        let mut contract = self.contract_of(seen, &step.check, learned.presets.clone());
+        contract.presets.retain(|_| {
+            step.risky
+                || !contract.writes.is_empty()
+                || seen.asked.iter().any(|asked| asked.is_question)
+        });
+        step.contract = Some(contract)
+            .filter(|contract| step.action.works_a_control() || !contract.writes.is_empty());
         let caused = self
             .traffic()
             .caused(seen)
             .into_iter()
-            .filter(|exchange| is_write(&exchange.method));
+            .filter(|exchange| exchange.is_write());
         self.own_writes
             .extend(caused.map(Traffic::signature).collect::<Vec<_>>());
         for asked in &seen.asked {
@@ -308,7 +284,7 @@ impl Driver {
     pub fn refusal(&self, step: &Step, seen: &Observation, may_fail: bool) -> Option<Failure> {
         let own = self.traffic().caused(seen).into_iter().rfind(|exchange| {
             exchange.kind == ExchangeKind::Page
-                || is_write(&exchange.method)
+                || exchange.is_write()
                     && !seen.new_document
                     && same_owner(&exchange.url, &seen.from)
         });
@@ -320,9 +296,7 @@ impl Driver {
                 ));
             };
             // A sign-in form may well come with 401 or 403.
-            if status >= 500
-                || !may_fail && (!seen.page.asks_for_sign_in || is_write(&exchange.method))
-            {
+            if status >= 500 || !may_fail && (!seen.page.asks_for_sign_in || exchange.is_write()) {
                 let failure = Failure::request_failed(
                     format!("{} {}", exchange.method, exchange.url),
                     Some(status),
@@ -339,6 +313,24 @@ impl Driver {
         }
         if seen.download == Some(Download::Failed) {
             return Some(Failure::new(Trouble::Site, Cause::DownloadBrokeOff));
+        }
+        let refused = self
+            .traffic()
+            .writes(seen)
+            .into_iter()
+            .filter(|write| !write.is_foreign)
+            .find_map(|write| {
+                let answer = write
+                    .answers
+                    .iter()
+                    .find(|answer| answer.is_only_an_error(&write.payload))?;
+                Some(Symptom::AnswerRefuses {
+                    request: write.to_string(),
+                    refusal: answer.refusal(&[], &write.payload)?,
+                })
+            });
+        if let Some(symptom) = refused.filter(|_| !may_fail && step.may_submit()) {
+            return Some(Failure::unmet(Cause::Check(symptom)));
         }
         let notes = seen.notes();
         let commits = step.stakes() == Stakes::Risky || self.has_written(seen);

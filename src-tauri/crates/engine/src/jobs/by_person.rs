@@ -101,7 +101,7 @@ impl Jobs {
     }
 
     /// Sets a broken run going again, with the element as its broken step's control.
-    pub fn repair_on(&self, job: Arc<Job>, element: Element) -> Result<()> {
+    pub fn repair_on(&self, job: Arc<Job>, element: Element, is_confirmed: bool) -> Result<()> {
         let not_broken =
             || ApiError::conflict("This run is not broken, so there is nothing to repair.");
         let mut turn = job.take_turn_now().ok_or_else(not_broken)?;
@@ -121,7 +121,7 @@ impl Jobs {
         job.steer(Steering::Go);
         tokio::spawn(async move {
             if let Some(run) = turn.parked_run() {
-                deliver(run.repair_on(&instruction, element).await);
+                deliver(run.repair_on(&instruction, element, is_confirmed).await);
             }
         });
         Ok(())

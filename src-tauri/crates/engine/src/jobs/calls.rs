@@ -103,6 +103,7 @@ impl Jobs {
             values: detail.values,
             route: Some(detail.summary.route),
             run: Some(run),
+            held: Vec::new(),
         }
     }
 

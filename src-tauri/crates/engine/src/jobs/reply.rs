@@ -45,6 +45,19 @@ pub fn advice(failure: &Failure) -> &'static str {
     }
 }
 
+/// The step would send something else than it did, which only its author can allow.
+pub fn needs_confirming(failure: &Failure) -> bool {
+    let cause = if let Cause::NotRepaired { why, .. } = &*failure.cause {
+        why
+    } else {
+        &*failure.cause
+    };
+    matches!(
+        cause,
+        Cause::WriteHeld { is_alone: true, .. } | Cause::Unprovable | Cause::OtherDeed(_)
+    )
+}
+
 pub fn still_going(status: &JobStatus) -> Reply {
     let text = match status.run {
         Some(run) => format!("run {run} is still going. Call again in the same way, or with run={run}, for its result"),
@@ -156,6 +169,7 @@ impl ReplyBuilder {
             values: self.values,
             route: None,
             run: None,
+            held: Vec::new(),
         }
     }
 }

@@ -36,7 +36,9 @@ pub struct Request {
     pub origin: Origin,
     pub purpose: Purpose,
     pub uploads: Uploads,
+    /// It sends nothing, as a rehearsal does not either.
     pub dry_run: bool,
+    pub rehearse: bool,
     /// For a row of a batch.
     pub write_lock: Option<WriteLock>,
     pub environment: Environment,
@@ -120,8 +122,11 @@ impl Request {
         } else {
             (None, route)
         };
-        if call.dry_run && (call.purpose != Purpose::Replay || !lines.is_empty()) {
-            return Err("a dry run replays a saved route, and takes no steps".into());
+        if (call.dry_run || call.rehearse) && (call.purpose != Purpose::Replay || !lines.is_empty())
+        {
+            return Err(
+                "a dry run or a rehearsal replays a saved route, and takes no steps".into(),
+            );
         }
         if saved.is_none() && call.purpose == Purpose::Replay {
             return Err(match &retired {
@@ -161,9 +166,19 @@ impl Request {
         Ok(Self {
             signature: format!(
                 "{key:?} {url:?} {:?} {:?} {} {}",
-                call.inputs, call.steps, call.save, call.dry_run
+                call.inputs,
+                call.steps,
+                call.save,
+                if call.rehearse {
+                    "rehearse"
+                } else if call.dry_run {
+                    "true"
+                } else {
+                    "false"
+                }
             ),
-            dry_run: call.dry_run,
+            dry_run: call.dry_run || call.rehearse,
+            rehearse: call.rehearse,
             write_lock: None,
             uploads: Uploads {
                 folder: call.folder.map(PathBuf::from),

@@ -3,7 +3,7 @@
 use futures::future::join_all;
 use waymark_api::{
     Aim, ApiError, Author, Event, FindLocator, Inspected, PickForStep, Pointing, RedirectRepair,
-    Repair, RepairState, Result,
+    Repair, RepairByPointing, RepairState, Result,
 };
 use waymark_browser::{BrowserError, Element, Point, Search};
 use waymark_route::flow::open_blocks;
@@ -219,11 +219,14 @@ impl Live {
         .await
     }
 
-    pub async fn repair_by_pointing(&self, at: Pointing) -> Result<()> {
+    pub async fn repair_by_pointing(
+        &self,
+        RepairByPointing { at, confirm }: RepairByPointing,
+    ) -> Result<()> {
         let live = self.screen(at.screen)?;
         let element = in_time(live.picked_by(at)).await?;
         live.release();
-        self.jobs.repair_on(live.job()?, element)
+        self.jobs.repair_on(live.job()?, element, confirm)
     }
 
     pub async fn redirect_repair(
@@ -265,6 +268,7 @@ impl Live {
         } else {
             // What the other control was seen to do says nothing of this one.
             after.check.clone_from(&before.check);
+            after.contract.clone_from(&before.contract);
         }
         let (agrees, differs) = match before
             .fingerprint()

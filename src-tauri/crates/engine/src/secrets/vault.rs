@@ -284,19 +284,8 @@ impl Vault {
     pub fn mask(&self, text: &str) -> String {
         self.maskable()
             .fold(text.to_owned(), |text, Secret { value, .. }| {
-                let (quoted, in_address) = (
-                    quote(value),
-                    url::form_urlencoded::byte_serialize(value.as_bytes()).collect::<String>(),
-                );
-                let forms = [
-                    value.as_str(),
-                    &quoted[1..quoted.len() - 1],
-                    &in_address,
-                    &in_address.replace('+', "%20"),
-                ];
-                let text = forms
-                    .iter()
-                    .fold(text, |text, form| text.replace(form, MASK));
+                let quoted = quote(value);
+                let text = mask_encoded(&text.replace(&quoted[1..quoted.len() - 1], MASK), value);
                 // A long text may have been cut short in the middle of it.
                 let starts = value
                     .char_indices()
@@ -312,16 +301,15 @@ impl Vault {
     pub fn hide(&self, text: &str) -> String {
         let named = self.maskable().filter(|secret| !secret.name.is_empty());
         named.fold(text.to_owned(), |text, secret| {
-            match text.contains("{{secret:") {
-                true => text.replace(
-                    &secret.value,
-                    if secret.name.contains(&secret.value) {
-                        &secret.value
-                    } else {
-                        MASK
-                    },
-                ),
+            let text = match text.contains("{{secret:") {
+                true if secret.name.contains(&secret.value) => return text,
+                true => text,
                 false => text.replace(&secret.value, &format!("{{{{secret:{}}}}}", secret.name)),
+            };
+            if secret.name.contains(&secret.value) {
+                text
+            } else {
+                mask_encoded(&text, &secret.value)
             }
         })
     }
@@ -346,6 +334,37 @@ impl Vault {
             }
         })
     }
+}
+
+/// Masks the secret also where an address has escaped some of it, in UTF-8 or as an older form does.
+fn mask_encoded(text: &str, secret: &str) -> String {
+    let text = text.replace(secret, MASK);
+    if !text.contains(['%', '+']) {
+        return text;
+    }
+    let spellings = |c: char| {
+        let utf8: String = c
+            .to_string()
+            .bytes()
+            .map(|byte| format!("%(?:25)?{byte:02x}"))
+            .collect();
+        let plus = if c == ' ' { r"|\+" } else { "" };
+        format!(
+            "(?:{}|(?i:{utf8}|%{:02x}){plus})",
+            regex::escape(&c.to_string()),
+            u32::from(c)
+        )
+    };
+    let pattern = regex::Regex::new(
+        &secret
+            .chars()
+            .take(LONGEST_CUT)
+            .map(spellings)
+            .collect::<String>(),
+    );
+    pattern.map_or(text.clone(), |pattern| {
+        pattern.replace_all(&text, MASK).into()
+    })
 }
 
 /// A variable's name keeps neither case nor dashes.

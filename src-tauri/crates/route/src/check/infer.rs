@@ -3,7 +3,7 @@
 use super::note::Note;
 use super::observed::{Download, Exchange, ExchangeKind, GONE, Observation};
 use super::pattern::{address_pattern, outcome_pattern, request_pattern, text_pattern};
-use super::traffic::{Traffic, is_write};
+use super::traffic::Traffic;
 use crate::template::{Inputs, generalize};
 use crate::timing::OWN_REDRAW_MS;
 use crate::words::{clip, wording};
@@ -34,7 +34,7 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
         let effect = Effect::Request {
             method: exchange.method.clone(),
             pattern,
-            page: exchange.kind != ExchangeKind::Data,
+            page: matches!(exchange.kind, ExchangeKind::Page | ExchangeKind::Frame),
         };
         if !check.contains(&effect) {
             check.push(effect);
@@ -47,7 +47,7 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
         });
     }
     let moved = seen.moved();
-    let writes = requests.iter().any(|exchange| is_write(&exchange.method));
+    let writes = requests.iter().any(|exchange| exchange.is_write());
     let pattern_of = |text: &str| {
         if writes {
             outcome_pattern(text, inputs)
@@ -128,7 +128,7 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
     Inferred {
         check,
         tolerated: errors.map(|note| pattern_of(&note.text)).collect(),
-        lull_ms: (first_sign - seen.acted_at).clamp(0.0, 5000.0) as u32,
+        lull_ms: (first_sign - seen.acted_at).clamp(0.0, crate::timing::LATE_WRITE_MS) as u32,
     }
 }
 
@@ -140,10 +140,9 @@ fn own_requests<'a>(seen: &'a Observation, traffic: Traffic) -> Vec<&'a Exchange
         .find(|exchange| exchange.kind == ExchangeKind::Page && !exchange.abandoned);
     let is_own = |exchange: &&Exchange| match exchange.kind {
         ExchangeKind::Script => false,
-        ExchangeKind::Page => is_write(&exchange.method),
-        _ => next_page.is_none_or(|page| {
-            exchange.started_at <= page.started_at && is_write(&exchange.method)
-        }),
+        ExchangeKind::Page => exchange.is_write(),
+        _ => next_page
+            .is_none_or(|page| exchange.started_at <= page.started_at && exchange.is_write()),
     };
     let mut own: Vec<_> = caused
         .iter()
@@ -151,7 +150,16 @@ fn own_requests<'a>(seen: &'a Observation, traffic: Traffic) -> Vec<&'a Exchange
         .filter(|exchange| exchange.succeeded())
         .filter(is_own)
         .collect();
-    own.sort_by_key(|exchange| !is_write(&exchange.method));
+    // Another site's failure says nothing of a job that the site itself was told of.
+    let has_own_write = own
+        .iter()
+        .any(|exchange| exchange.is_write() && !exchange.is_foreign);
+    own.retain(|exchange| {
+        !exchange.is_foreign
+            || !has_own_write && exchange.kind != ExchangeKind::Beacon
+            || !exchange.is_write()
+    });
+    own.sort_by_key(|exchange| !exchange.is_write());
     own.truncate(MOST_REQUESTS);
     own
 }

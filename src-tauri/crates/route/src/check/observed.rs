@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use url::Url;
 
 use super::note::{Note, NoteStyle};
 use super::page::PageReport;
+use crate::wire::{AnswerBody, Payload};
 use crate::words::clip;
 
 /// The state of a control that has left the page or been hidden.
 pub const GONE: &str = "gone";
 
-/// One request for a page or for data. Pictures, styles and fonts are not kept.
+/// One request for a page or for data, or one frame that is sent over a socket. Pictures, styles and fonts are not kept.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Exchange {
     pub method: String,
@@ -27,8 +29,21 @@ pub struct Exchange {
     pub failure: Option<String>,
     /// The page or the browser gave it up, or it became a download.
     pub abandoned: bool,
-    /// A repeating timer sent it.
+    /// A repeating timer sent it, or it is a socket's reply to the site.
     pub from_timer_loop: bool,
+    /// It goes to another registered domain than that of its tab.
+    pub is_foreign: bool,
+    pub payload: Arc<Payload>,
+    /// When a part of its answer last arrived.
+    pub heard_at: Option<f64>,
+    /// More of its answer is to be expected.
+    pub is_receiving: bool,
+    /// For a write: its answer, or the frames that came back.
+    pub answers: Vec<Arc<AnswerBody>>,
+    /// The shapes of those frames, in the order in which each last came.
+    pub frames: Vec<String>,
+    /// They have begun and ended as the socket's earlier answers did.
+    pub is_complete: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -40,9 +55,16 @@ pub enum ExchangeKind {
     #[default]
     Data,
     Script,
+    /// Sent by `sendBeacon`. The page hears no answer.
+    Beacon,
+    Socket,
 }
 
 impl Exchange {
+    pub fn is_write(&self) -> bool {
+        crate::is_write(&self.method)
+    }
+
     pub fn succeeded(&self) -> bool {
         self.status.is_some_and(|status| status < 400) && self.failure.is_none()
     }
@@ -52,13 +74,19 @@ impl Exchange {
     }
 
     pub fn is_open(&self) -> bool {
-        self.answered_at.is_none() && self.ended_at.is_none()
+        self.answered_at.is_none() && self.ended_at.is_none() || self.is_receiving
+    }
+
+    /// Many frames get no answer, so a replay waits for one only if it has learned of it.
+    pub fn is_owed(&self) -> bool {
+        self.is_open() && !(self.kind == ExchangeKind::Socket && self.frames.is_empty())
     }
 
     pub fn last_activity(&self) -> f64 {
-        self.ended_at
-            .or(self.answered_at)
-            .unwrap_or(self.started_at)
+        [self.ended_at, self.heard_at, self.answered_at]
+            .into_iter()
+            .flatten()
+            .fold(self.started_at, f64::max)
     }
 }
 

@@ -34,6 +34,10 @@ pub struct PageReport {
     pub states: BTreeMap<String, bool>,
     /// The browser's own complaint about a field of the form that was to be sent.
     pub invalid_field: String,
+    /// It has a field to fill in.
+    pub has_form: bool,
+    /// One of its fields is marked as invalid.
+    pub has_marked_field: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,6 +59,7 @@ struct PageFacts {
     lines: Vec<String>,
     spinner: bool,
     captcha_widget: bool,
+    marked_field: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -130,6 +135,8 @@ impl From<PageFacts> for PageReport {
             shows_captcha: facts.captcha_widget
                 || says_captcha(&facts.heading)
                 || says_captcha(&facts.title),
+            has_form: !facts.fields.is_empty(),
+            has_marked_field: facts.marked_field,
             address: facts.address,
             title: facts.title,
             heading: facts.heading,

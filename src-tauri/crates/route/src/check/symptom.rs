@@ -31,6 +31,14 @@ pub enum Symptom {
     RequestRefused {
         request: String,
         status: u16,
+        words: String,
+    },
+    AnswerRefuses {
+        request: String,
+        refusal: crate::wire::Refusal,
+    },
+    NoAnswer {
+        request: String,
     },
     RequestFailed {
         request: String,
@@ -68,6 +76,9 @@ pub enum Symptom {
     FeedFailed {
         error: String,
     },
+    NotInAnswer {
+        text: String,
+    },
     /// Another request, while the value has not come.
     DataFailed {
         url: String,
@@ -90,9 +101,24 @@ impl fmt::Display for Symptom {
             Self::NoQuestion => "it asked nothing".into(),
             Self::DownloadBrokeOff => "the download broke off".into(),
             Self::OtherFile => "another kind of file came down".into(),
-            Self::RequestRefused { request, status } => {
-                format!("{request} was answered with {status}")
+            Self::RequestRefused {
+                request,
+                status,
+                words,
+            } if words.is_empty() => format!("{request} was answered with {status}"),
+            Self::RequestRefused {
+                request,
+                status,
+                words,
+            } => format!("{request} was answered with {status}: {}", said(words, 200)),
+            Self::AnswerRefuses { request, refusal } => {
+                format!("{request} was answered with {refusal}")
             }
+            Self::NoAnswer { request } => format!("{request} got no answer"),
+            Self::NotInAnswer { text } => format!(
+                "the page shows {}, which the answer does not hold",
+                said(text, 80)
+            ),
             Self::RequestFailed { request, error } => format!("{request} failed with {error}"),
             Self::OtherRequest { request } => format!("{request} was sent in its place"),
             Self::NoRequest => "that request was never sent".into(),

@@ -121,7 +121,7 @@ fn another_write_that_fails_first_counts_only_if_the_step_does_not_succeed() {
 }
 
 #[test]
-fn a_read_may_come_from_a_cache_and_trackers_are_not_learned() {
+fn a_read_may_come_from_a_cache_but_a_write_is_one_whatever_its_path() {
     assert_eq!(
         check(
             &after(Some(("GET", "/list", 200)), "3 rows"),
@@ -134,7 +134,7 @@ fn a_read_may_come_from_a_cache_and_trackers_are_not_learned() {
             &after(Some(("POST", "/collect", 200)), "Copied"),
             &after(None, "Copied")
         ),
-        "Holds"
+        "Drift: that request was never sent"
     );
 }
 

@@ -8,10 +8,6 @@ use crate::template::Inputs;
 use crate::timing::OWN_REQUEST_MS;
 use crate::words::names_a_tracker;
 
-pub fn is_write(method: &str) -> bool {
-    !matches!(method, "GET" | "HEAD" | "OPTIONS")
-}
-
 #[derive(Debug, Clone, Copy)]
 pub struct Traffic<'a> {
     /// `Route::background`.
@@ -31,16 +27,17 @@ impl Traffic<'_> {
     pub fn is_background(&self, exchange: &Exchange) -> bool {
         exchange.kind != ExchangeKind::Page
             && (exchange.from_timer_loop
-                || is_tracker(&exchange.url)
+                || is_tracker(exchange)
                 || self.background.contains(&Self::signature(exchange)))
     }
 
     pub fn caused<'o>(&self, seen: &'o Observation) -> Vec<&'o Exchange> {
         let at_once = |e: &Exchange| {
             e.started_at - seen.acted_at < OWN_REQUEST_MS
-                && is_write(&e.method)
+                && e.is_write()
                 && !e.from_timer_loop
-                && !is_tracker(&e.url)
+                && e.kind != ExchangeKind::Beacon
+                && !is_tracker(e)
         };
         seen.exchanges
             .iter()
@@ -53,6 +50,37 @@ impl Traffic<'_> {
         let matters = matches!(exchange.kind, ExchangeKind::Page | ExchangeKind::Data)
             || same_owner(&exchange.url, address);
         exchange.is_open() && matters && !self.is_background(exchange)
+    }
+
+    /// The beacons that a page has sent before anything was done in it.
+    pub fn unprompted(exchanges: &[Exchange], action_times: &[f64]) -> Vec<String> {
+        let opened_at = exchanges
+            .first()
+            .map_or(0.0, |page| page.answered_at.unwrap_or(page.started_at));
+        let first_action = action_times
+            .iter()
+            .copied()
+            .find(|at| *at > opened_at)
+            .unwrap_or(f64::MAX);
+        let is_own = |e: &&Exchange| {
+            e.kind == ExchangeKind::Beacon && (opened_at..first_action).contains(&e.started_at)
+        };
+        exchanges
+            .iter()
+            .filter(is_own)
+            .map(Self::signature)
+            .collect()
+    }
+
+    /// The writes that an action has caused, without those of the page that it led to.
+    pub fn writes<'o>(&self, seen: &'o Observation) -> Vec<&'o Exchange> {
+        let mut caused = self.caused(seen);
+        let next_page = caused
+            .iter()
+            .find(|e| e.kind == ExchangeKind::Page && !e.abandoned)
+            .map(|page| page.started_at);
+        caused.retain(|e| e.is_write() && next_page.is_none_or(|at| e.started_at <= at));
+        caused
     }
 
     /// The requests that came again and again with no action before them.
@@ -82,17 +110,10 @@ impl Traffic<'_> {
     }
 }
 
-fn is_tracker(url: &str) -> bool {
-    let Ok(url) = Url::parse(url) else {
-        return true;
-    };
-    let last = url
-        .path()
-        .trim_end_matches('/')
-        .rsplit('/')
-        .next()
-        .unwrap_or_default();
-    names_a_tracker(url.host_str().unwrap_or_default(), last)
+/// Its host's name only nominates it. The evidence is that it goes to another site.
+fn is_tracker(exchange: &Exchange) -> bool {
+    exchange.is_foreign
+        && Url::parse(&exchange.url).is_ok_and(|url| url.host_str().is_some_and(names_a_tracker))
 }
 
 /// Whether two addresses are under one registered domain.

@@ -7,8 +7,12 @@ use super::pattern::{fits, request_pattern};
 use super::symptom::{Need, Symptom};
 use super::traffic::Traffic;
 use super::verdict::{Fault, Verdict};
+use super::verify::is_method;
 use crate::template::Inputs;
-use crate::timing::{BEAT_MS, CLOCK_SLACK_MS, FED_WITHIN_MS, OTHER_REQUEST_MS, SAME_VALUE_MS};
+use crate::timing::{
+    BEAT_MS, CLOCK_SLACK_MS, DRAW_MS, FED_WITHIN_MS, OTHER_REQUEST_MS, SAME_VALUE_MS,
+};
+use crate::wire::AnswerBody;
 use crate::words::{clip, is_blank, says_failure, says_not_loaded, says_working, wording};
 use crate::{Effect, Step};
 
@@ -69,6 +73,80 @@ pub fn infer_arrival(
     (check, lull.clamp(0.0, 10_000.0) as u32)
 }
 
+/// The learned effect that a request brings the value, and that request once it has left.
+pub fn feed_of<'a>(
+    step: &'a Step,
+    exchanges: &'a [Exchange],
+    acted_at: f64,
+    traffic: Traffic,
+) -> Option<(&'a Effect, Option<&'a Exchange>)> {
+    let is_rewritten = step
+        .check
+        .iter()
+        .any(|effect| matches!(effect, Effect::Replaces { .. }));
+    step.check.iter().find_map(|effect| {
+        let Effect::FedBy { method, pattern } = effect else {
+            return None;
+        };
+        let is_feed = |e: &&Exchange| {
+            is_method(method, e)
+                && fits(pattern, &e.url)
+                && !e.abandoned
+                && (!is_rewritten || e.started_at >= acted_at - CLOCK_SLACK_MS)
+        };
+        // A poll is always about to bring a newer value; the first answer is enough.
+        let mut feeds = exchanges.iter().filter(is_feed);
+        let first = feeds.next();
+        Some((
+            effect,
+            if first.is_some_and(|e| traffic.is_background(e)) {
+                first
+            } else {
+                feeds.next_back().or(first)
+            },
+        ))
+    })
+}
+
+/// While learning. A small number, such as a count of rows, stands in an answer by chance.
+pub fn is_in_answer(text: &str, answer: &AnswerBody) -> bool {
+    let is_telling =
+        text.chars().filter(char::is_ascii_digit).count() >= 3 && wording(text).len() <= 1;
+    is_telling && answer.holds(text) == Some(true)
+}
+
+/// Why the answers of the request that brings a value speak against it. `last` is the newest of those requests.
+pub fn disbelief(
+    step: &Step,
+    arrival: &Arrival,
+    last: &Exchange,
+    answers: &[AnswerBody],
+) -> Option<Symptom> {
+    let text = arrival.text.clone();
+    if answers.iter().any(|answer| {
+        answer.holds(&text) == Some(true) && answer.refusal(&[], &last.payload).is_none()
+    }) {
+        return None;
+    }
+    let answer = answers.last()?;
+    let is_old = arrival.written_at + CLOCK_SLACK_MS < last.answered_at?;
+    let was_in_it = step.check.contains(&Effect::InAnswer);
+    let signs = Vec::from_iter(was_in_it.then(|| "json".to_owned()));
+    match answer.refusal(&signs, &last.payload) {
+        Some(refusal)
+            if answer.is_only_an_error(&last.payload)
+                || answer.holds(&text) != Some(true) && (is_old || was_in_it) =>
+        {
+            Some(Symptom::AnswerRefuses {
+                request: last.to_string(),
+                refusal,
+            })
+        }
+        _ => (was_in_it && answer.holds(&text) == Some(false))
+            .then_some(Symptom::NotInAnswer { text }),
+    }
+}
+
 pub fn value_is_ready(
     step: &Step,
     arrival: &Arrival,
@@ -114,28 +192,7 @@ pub fn value_is_ready(
             None
         }
     });
-    let feed = step.check.iter().find_map(|effect| match effect {
-        Effect::FedBy { method, pattern } => {
-            let is_feed = |e: &&Exchange| {
-                e.method == *method
-                    && fits(pattern, &e.url)
-                    && !e.abandoned
-                    && (replaces.is_none() || e.started_at >= acted_at - CLOCK_SLACK_MS)
-            };
-            // A poll is always about to bring a newer value; the first answer is enough.
-            let mut feeds = exchanges.iter().filter(is_feed);
-            let first = feeds.next();
-            Some((
-                effect,
-                if first.is_some_and(|e| traffic.is_background(e)) {
-                    first
-                } else {
-                    feeds.next_back().or(first)
-                },
-            ))
-        }
-        _ => None,
-    });
+    let feed = feed_of(step, exchanges, acted_at, traffic);
     let is_stranger = |e: &&Exchange| {
         e.kind == ExchangeKind::Data
             && traffic.holds_up(e, address)
@@ -169,9 +226,18 @@ pub fn value_is_ready(
                 seen,
             };
         }
-        let Some(answered_at) = exchange.answered_at else {
+        let Some(answered_at) = exchange
+            .answered_at
+            .filter(|_| !exchange.is_open() || traffic.is_background(exchange))
+        else {
             return pending(&effect.to_string());
         };
+        // The last part of a stream is drawn a moment after it has come.
+        if exchange.heard_at.is_some_and(|at| {
+            at > arrival.written_at + CLOCK_SLACK_MS && arrival.now - at < DRAW_MS
+        }) {
+            return pending(&effect.to_string());
+        }
         let is_written = arrival.written_at + CLOCK_SLACK_MS >= answered_at;
         // An answer that changes nothing on the screen leaves the old value standing, and true.
         let may_be_undrawn =
@@ -181,9 +247,8 @@ pub fn value_is_ready(
         } else {
             2.0 * FED_WITHIN_MS
         };
-        let stands = exchange.ended_at.is_some()
-            && silence > draw_ms
-            && !exchanges.iter().any(|e| is_stranger(&e));
+        let stands =
+            !exchange.is_open() && silence > draw_ms && !exchanges.iter().any(|e| is_stranger(&e));
         return if is_written && (!is_blank(&arrival.text) || silence > SAME_VALUE_MS) || stands {
             Verdict::Holds
         } else {

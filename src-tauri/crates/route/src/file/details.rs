@@ -10,9 +10,15 @@ use super::FileError;
 use super::cursor::{Cursor, Fields};
 use crate::rows::Shape;
 use crate::syntax::{parse_query, quote, without_comment};
-use crate::{Cell, Effect, Fingerprint, Heading, Locator, Pace, Record, Step, Target};
+use crate::{
+    Carried, Cell, Effect, Fingerprint, Heading, LearnedWrite, Locator, Pace, Preset, Record, Step,
+    Target,
+};
 
-pub const KEYWORDS: [&str; 17] = [
+pub const KEYWORDS: [&str; 20] = [
+    "sends",
+    "carries",
+    "preset",
     "then",
     "despite",
     "pace",
@@ -53,7 +59,8 @@ const FINGERPRINT_LINES: [(&str, &[&str]); 4] = [
 ];
 
 /// The fields of a step that have lines of their own, or none.
-const WRITTEN_APART: [&str; 7] = [
+const WRITTEN_APART: [&str; 8] = [
+    "contract",
     "id",
     "target",
     "destination",
@@ -146,6 +153,7 @@ pub fn write(step: &Step, from_line: &Step) -> Vec<String> {
         (step.pace != Pace::default())
             .then(|| line("pace", &[], unlike(&step.pace, &Pace::default()))),
     );
+    lines.extend(step.contract.iter().flat_map(write_contract));
     let has_shape = step
         .action
         .listing()
@@ -181,6 +189,39 @@ pub fn write(step: &Step, from_line: &Step) -> Vec<String> {
     let mut more = unlike(&rest, from_line);
     more.retain(|name, _| !WRITTEN_APART.contains(&name.as_str()));
     lines.extend((!more.is_empty()).then(|| line("also", &[], more)));
+    lines
+}
+
+fn write_contract(contract: &crate::Contract) -> Vec<String> {
+    let mut lines = Vec::from_iter(
+        contract
+            .writes
+            .is_empty()
+            .then(|| "sends nothing".to_owned()),
+    );
+    for write in &contract.writes {
+        let own = LearnedWrite {
+            carries: Vec::new(),
+            ..write.clone()
+        };
+        lines.push(line(
+            "sends",
+            &["method", "pattern"],
+            unlike(&own, &LearnedWrite::default()),
+        ));
+        lines.extend(
+            write
+                .carries
+                .iter()
+                .map(|carried| line("carries", &["value"], unlike(carried, &Carried::default()))),
+        );
+    }
+    lines.extend(
+        contract
+            .presets
+            .iter()
+            .map(|preset| line("preset", &["label"], unlike(preset, &Preset::default()))),
+    );
     lines
 }
 
@@ -339,6 +380,7 @@ impl Reading {
                         .push(tagged::<Effect>(kind, leading, cursor)?);
                 }
             },
+            "sends" | "carries" | "preset" => self.take_contract(keyword, cursor)?,
             "despite" => self.step.tolerated.push(cursor.text("the alert's text")?),
             "pace" => self.step.pace = changed(&self.step.pace, &[], cursor)?,
             "list" => {
@@ -357,6 +399,31 @@ impl Reading {
         }
         self.step.sketch = None;
         cursor.end()
+    }
+
+    fn take_contract(&mut self, keyword: &str, cursor: &mut Cursor) -> Result<(), FileError> {
+        let contract = self.step.contract.get_or_insert_default();
+        match keyword {
+            "sends" if cursor.rest().to_lowercase().starts_with("nothing") => drop(cursor.word()),
+            "sends" => contract.writes.push(changed(
+                &LearnedWrite::default(),
+                &["method", "pattern"],
+                cursor,
+            )?),
+            "carries" => {
+                let write = contract
+                    .writes
+                    .last_mut()
+                    .ok_or_else(|| cursor.error("`carries` goes under a `sends` line"))?;
+                write
+                    .carries
+                    .push(changed(&Carried::default(), &["value"], cursor)?);
+            }
+            _ => contract
+                .presets
+                .push(changed(&Preset::default(), &["label"], cursor)?),
+        }
+        Ok(())
     }
 
     fn take_alternative(&mut self, cursor: &mut Cursor) -> Result<(), FileError> {

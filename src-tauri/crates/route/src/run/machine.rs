@@ -64,17 +64,35 @@ impl Run {
 
     /// The stakes of this step, were it sent in the place of the current one.
     pub fn stakes_of(&self, step: &Step) -> Stakes {
-        match self.frame().sign_in().stakes(self.frame().at, step) {
-            Stakes::Writes if self.frames.iter().any(Frame::is_sign_in) => Stakes::Reads,
+        let signs_in = self.is_signing_in();
+        match step.stakes() {
+            Stakes::Writes if signs_in => Stakes::Reads,
+            // A rehearsal can try it, as its profile is thrown away.
+            Stakes::Reads
+                if !signs_in && self.mode != Mode::Rehearsal && step.may_write_unseen() =>
+            {
+                Stakes::Writes
+            }
             stakes => stakes,
         }
+    }
+
+    /// The current step is a part of a sign-in, which changes no data.
+    pub fn is_signing_in(&self) -> bool {
+        self.frame().sign_in().is_named
+            || self.frame().is_signing_in()
+            || self.frames.iter().any(Frame::is_sign_in)
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
     }
 
     /// What to store for each frame before a write of these stakes is sent. `None` forbids it.
     pub fn marks(&self, stakes: Stakes) -> Option<Vec<Mark>> {
         match (stakes, self.mode) {
             (Stakes::Reads, _) => Some(Vec::new()),
-            (_, Mode::Dry) => None,
+            (_, Mode::Dry | Mode::Rehearsal) => None,
             _ => Some(
                 self.frames
                     .iter()
@@ -117,10 +135,18 @@ impl Run {
             (C::Skip(steps), Event::Done) => self.go_on(|frame| frame.at = steps.end),
 
             (
-                C::Step | C::Decide | C::NextRow { .. } | C::EndBlock { .. } | C::Call,
+                C::Step
+                | C::Rehearse
+                | C::Decide
+                | C::NextRow { .. }
+                | C::EndBlock { .. }
+                | C::Call,
                 Event::Pause,
             ) => C::AwaitResume,
-            (C::Step | C::TakenOver, Event::Passed(passed)) => {
+            (C::Step | C::Rehearse, Event::Done) if self.mode.sends_nothing() => {
+                C::End(Ending::Dry)
+            }
+            (C::Step | C::Rehearse | C::TakenOver, Event::Passed(passed)) => {
                 self.go_on(|frame| frame.pass(passed))
             }
             (C::Decide, Event::Answer(true)) => self.go_on(|frame| frame.at += 1),
@@ -137,7 +163,7 @@ impl Run {
             (C::EndBlock { .. }, Event::Done) => self.go_on(Frame::end_block),
 
             (
-                command @ (C::Call | C::SignIn),
+                command @ (C::Call | C::Rehearse | C::SignIn),
                 Event::Entered {
                     route,
                     is_named_sign_in,
@@ -185,7 +211,11 @@ impl Run {
             };
         };
         match step.action {
-            _ if self.marks(self.stakes_of(step)).is_none() => Command::End(Ending::Dry),
+            _ if self.marks(self.stakes_of(step)).is_none() => match step.closes_a_banner() {
+                // A choice of cookies is no part of the job.
+                true => Command::Skip(frame.at..frame.at + 1),
+                false => Command::Rehearse,
+            },
             Action::Each { .. } => Command::NextRow {
                 is_first: frame.is_before_loop(),
             },

@@ -10,8 +10,16 @@ pub enum Mode {
     Usual,
     /// It ends in front of the first step that changes data.
     Dry,
+    /// It ends at that step, whose write is looked at and dropped.
+    Rehearsal,
     /// It is a row of a batch, which must not be entered twice. Every write is marked.
     BatchRow,
+}
+
+impl Mode {
+    pub fn sends_nothing(self) -> bool {
+        matches!(self, Self::Dry | Self::Rehearsal)
+    }
 }
 
 /// Each command names the events that answer it. Any can also be answered with [`Event::Failed`].
@@ -46,6 +54,9 @@ pub enum Command {
     /// Load the site's sign-in route: `Entered`. `Answer(true)` if another run has just signed in, and
     /// `Answer(false)` if there is no such route or this is no sign-in page.
     SignIn,
+    /// The step may not be sent: find its control, or rehearse it. `Done` ends the run, as it does after a
+    /// `Step` that tried to write. `Passed` if it is skipped, `Entered` for a call.
+    Rehearse,
     /// Store the inner route's end, and hand its values to its caller. `Done`.
     Return,
     /// Wait until the pause is over. `Resume`.
@@ -62,7 +73,7 @@ pub enum Command {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     Done,
-    /// A dry run has come to a step that changes data.
+    /// A dry run or a rehearsal has come to a step that changes data.
     Dry,
     Failed,
 }

@@ -337,7 +337,7 @@ impl World {
                 self.protected.clear();
             }
         }
-        if mode == Mode::Dry {
+        if mode.sends_nothing() {
             assert!(memory.written.is_empty());
             self.rows = rows_before;
         }
@@ -347,7 +347,13 @@ impl World {
 #[test]
 fn no_write_is_sent_twice_unasked_and_no_done_lacks_a_step() {
     let modes = prop::collection::vec(
-        prop::sample::select(vec![Mode::Usual, Mode::Usual, Mode::Dry, Mode::BatchRow]),
+        prop::sample::select(vec![
+            Mode::Usual,
+            Mode::Usual,
+            Mode::Dry,
+            Mode::Rehearsal,
+            Mode::BatchRow,
+        ]),
         3,
     );
     let done_runs = std::cell::Cell::new(0);

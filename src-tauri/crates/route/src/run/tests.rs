@@ -14,6 +14,10 @@ pub fn route(lines: &str) -> Route {
         .iter_mut()
         .filter(|step| !step.action.observes() && !step.action.steers())
     {
+        step.contract = Some(Default::default());
+        step.target
+            .iter_mut()
+            .for_each(|target| target.fingerprint = Some(Default::default()));
         step.check = vec![match step.line() {
             line if line.contains("Save") => Effect::Request {
                 method: "POST".into(),
@@ -104,6 +108,21 @@ fn blocks_and_calls_decide_which_steps_run() {
 }
 
 #[test]
+fn a_dry_run_stops_at_a_click_without_a_contract_and_a_rehearsal_tries_it() {
+    let mut old = route("click \"Next\"\nclick \"Save\"");
+    old.steps[0].contract = None;
+    let end = || vec![(Event::Done, C::End(Ending::Dry))];
+    check(old.clone(), Mode::Dry, C::Rehearse, end());
+    check(old.clone(), Mode::Rehearsal, C::Step, end());
+    check(
+        old,
+        Mode::Rehearsal,
+        C::Step,
+        vec![(passed(Stakes::Reads), C::Rehearse)],
+    );
+}
+
+#[test]
 fn a_dry_run_signs_in_and_ends_before_the_first_write_of_any_route() {
     let mut signs_in = form("Sign in", "ada", "Sign in", "/login");
     signs_in
@@ -115,6 +134,7 @@ fn a_dry_run_signs_in_and_ends_before_the_first_write_of_any_route() {
         (passed(Stakes::Reads), C::Step),
         (passed(Stakes::Reads), C::Call),
         (entered("click \"Save\""), START),
+        (Event::Done, C::Rehearse),
         (Event::Done, C::End(Ending::Dry)),
     ];
     let run = check(signs_in, Mode::Dry, C::CheckSignIn, table);

@@ -23,6 +23,8 @@ pub enum Line {
     Insert(Instruction),
     /// In a repair: leave the broken step out.
     Drop,
+    /// In a repair: the next action may send another write than the broken step did.
+    Confirm,
     Input(Input),
     Look(Look),
     Note(Note),

@@ -64,6 +64,7 @@ const VERBS: &[(&str, &str)] = &[
     ("ledger", r#"ledger or ledger "words""#),
     ("maybe", "maybe click e12"),
     ("insert", "insert click e12"),
+    ("confirm", "confirm"),
     ("drop", "drop"),
     ("undo", "undo"),
     ("restart", "restart"),
@@ -185,6 +186,7 @@ impl Parser {
         match verb {
             "undo" => Ok(Line::Undo),
             "drop" => Ok(Line::Drop),
+            "confirm" => Ok(Line::Confirm),
             "restart" => Ok(Line::Restart),
             "relearn" => Ok(Line::Relearn),
             "look" => self.look().map(Line::Look),

@@ -2,6 +2,7 @@
 //!
 //! Words may stop a run, or nominate. They never let a run go on by themselves.
 
+mod answers;
 mod compare;
 mod controls;
 mod data;
@@ -13,6 +14,7 @@ mod phrases;
 mod text;
 mod tone;
 
+pub use answers::*;
 pub use compare::{Wording, compare, overlap};
 pub use controls::*;
 pub use figures::*;

@@ -1,7 +1,6 @@
 //! What a heading, a name or an address says about its page.
 
 use super::data::pages::*;
-use super::text::words;
 
 /// Whether a heading, a button's name or an address's path speaks of signing in.
 pub fn says_sign_in(text: &str) -> bool {
@@ -32,10 +31,17 @@ pub fn says_loading(line: &str) -> bool {
     LOADING.after(line).is_some()
 }
 
-/// Whether a host, or the last part of a path, is named like a tracker's.
-pub fn names_a_tracker(host: &str, last_part: &str) -> bool {
-    let mut names = words(host).into_iter().chain([last_part.to_lowercase()]);
-    names.any(|name| TRACKERS.split_whitespace().any(|word| word == name))
+pub fn names_a_tracker(host: &str) -> bool {
+    TRACKERS.are_in(host)
+}
+
+/// Whether a button does something besides signing in, as "Log in and top up" does.
+pub fn does_more_than_sign_in(name: &str) -> bool {
+    let after = name.replace(['&', '+'], " and ");
+    SIGN_IN.after(&after).is_some_and(|rest| match &rest[..] {
+        [first, second, ..] if AND.include(first) => !GOING_ON.include(second),
+        _ => false,
+    })
 }
 
 #[test]

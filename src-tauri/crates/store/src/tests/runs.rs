@@ -15,6 +15,7 @@ fn outcome(picture: i64) -> StepOutcome {
         log: vec!["found it".into()],
         expected: None,
         seen: None,
+        needs_confirming: false,
         picture: Some(picture),
     }
 }

@@ -25,9 +25,9 @@ impl Learning {
         let mut room = MOST_STEPS.saturating_sub(self.draft.steps.len());
         let problem = lines.iter().find_map(|(number, line)| {
             let problem = match line {
-                Line::Insert(_) | Line::Drop => {
-                    Some("insert and drop repair a broken run. While learning, use undo".into())
-                }
+                Line::Insert(_) | Line::Drop | Line::Confirm => Some(
+                    "insert, drop and confirm repair a broken run. While learning, use undo".into(),
+                ),
                 Line::Do(_) if room == 0 => Some(format!(
                     "a route takes at most {MOST_STEPS} steps. Split the job"
                 )),
@@ -63,6 +63,7 @@ impl Learning {
                     let lesson = Lesson {
                         id: self.draft.last_id + 1,
                         element: None,
+                        proof: None,
                         sequel: Sequel {
                             is_last: next.is_none() && request.save,
                             may_fail,
@@ -244,6 +245,7 @@ impl Learning {
             log: Vec::new(),
             expected: None,
             seen: None,
+            needs_confirming: false,
             picture: None,
         };
         self.job.shared.emit(Event::Step {

@@ -68,6 +68,9 @@ impl Learning {
                 records: &[],
                 rejected: &Vec::new,
                 may_try: true,
+                scrutiny: Default::default(),
+                shows_a_record: true,
+                may_gain: false,
                 next: steps.get(at + 1).or(Some(step)),
             };
             let gate = Gate::new(|step| match sign_in.stakes(at, step) {

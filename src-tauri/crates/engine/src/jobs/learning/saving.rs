@@ -36,6 +36,10 @@ impl Learning {
                     ),
                 );
                 answer.lines.extend(self.draft.weaknesses());
+                let signing_in = waymark_route::SignInSteps::of(&saved.route, false).length;
+                if signing_in > 0 {
+                    answer.say(format!("steps 1-{signing_in} sign in, so a dry run does them too. If they do more, mark them with !"));
+                }
                 Some(saved)
             }
             Err(failure) => {
@@ -60,6 +64,7 @@ impl Learning {
             // An early step may hold what only a later one showed to be a secret.
             let vault = &self.driver.vault;
             step.map_seen(&|text| vault.hide(text));
+            step.forget_carried(|value| vault.holds_secret(value));
             step.intent = vault.mask(&step.intent);
             if let Action::Fill { text } = &mut step.action
                 && vault.values().contains(text)

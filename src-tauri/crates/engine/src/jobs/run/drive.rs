@@ -17,6 +17,7 @@ fn is_a_step(command: &Command) -> bool {
     matches!(
         command,
         Command::Step
+            | Command::Rehearse
             | Command::Decide
             | Command::NextRow { .. }
             | Command::EndBlock { .. }
@@ -136,6 +137,7 @@ impl Runner {
             Command::EndBlock { ends_row } => self.end_block(ends_row, progress)?,
             Command::Return => self.return_to_caller(progress),
             Command::Step => return self.do_step(progress).await,
+            Command::Rehearse => return self.rehearse(progress).await,
             Command::Decide => return self.decide(progress).await,
             Command::NextRow { is_first } => return self.next_row(is_first, progress).await,
             Command::Call => return self.call(),
@@ -159,7 +161,8 @@ impl Runner {
                 .frame()
                 .step()
                 .map(|step| self.machine.stakes_of(step)),
-            Command::OpenStart { .. }
+            Command::Rehearse
+            | Command::OpenStart { .. }
             | Command::OpenPage(_)
             | Command::Decide
             | Command::NextRow { .. } => Some(Stakes::Reads),

@@ -97,11 +97,10 @@ impl Runner {
         let reply = match (ending, self.step()) {
             (Ending::Done, _) => self.finish(),
             (Ending::Dry, Ok(step)) => {
-                let cause = format!(
-                    "the dry run stopped before {}, which would change data",
-                    self.step_in_words(&step)
-                );
-                self.store_end(ReplyBuilder::new(Status::Ok, &cause), true)
+                if self.held.is_some() {
+                    self.leave_rehearsed_page().await;
+                }
+                self.end_rehearsal(&step)
             }
             _ if failed.is_some() => self.park(failed).await,
             _ => self.store_end(
@@ -167,7 +166,8 @@ impl Runner {
     /// Only a run that has reached its end shows that what it saw of written steps is how the job goes.
     fn keep_learned(&mut self) {
         let saved = &self.route().saved;
-        if saved.route.steps.iter().all(|step| step.sketch.is_none()) {
+        let has_sketches = saved.route.steps.iter().any(|step| step.sketch.is_some());
+        if !has_sketches && (!self.route().has_gained || self.route().needed_help) {
             return;
         }
         let mut route = Route {
@@ -178,8 +178,13 @@ impl Runner {
             step.forget_polls(&route.background);
             step.map_seen(&|text| self.driver.vault.hide(text));
         }
-        match self.job.shared.store.save_first_run(saved.id, &route) {
-            Ok(new) if new.version == saved.version => {}
+        match self
+            .job
+            .shared
+            .store
+            .save_first_run(saved.id, &route, saved.version)
+        {
+            Ok(new) if new.version == saved.version || !has_sketches => {}
             Ok(new) => self.remark(format!(
                 "its checks were learned, and saved as version {}",
                 new.version
@@ -189,7 +194,7 @@ impl Runner {
         self.job.shared.emit(Event::Routes);
     }
 
-    fn step_in_words(&self, step: &Step) -> String {
+    pub(super) fn step_in_words(&self, step: &Step) -> String {
         let intent = quote(&clip(&with_inputs(&step.intent, &self.driver.inputs), 120));
         format!(
             "step {} of {} {intent}",
@@ -244,9 +249,12 @@ impl Runner {
             count => format!("steps 1-{count} ran"),
         };
         let sent = if halt.is_in_doubt() {
-            "; it was sent, and may have taken effect"
+            format!(
+                "; step {} was sent, and may have taken effect",
+                self.at() + 1
+            )
         } else {
-            ""
+            String::new()
         };
         reply.say(format!("run {}: {ran}{sent}", self.routes[0].record.id));
         if status == Status::Broken {
@@ -259,9 +267,11 @@ impl Runner {
             _ => "steps".into(),
         };
         reply.say(match (status, failure.trouble) {
+            _ if self.machine.mode().sends_nothing() && status == Status::Broken && failure.trouble != Trouble::Absent => "Run the route itself to repair it".into(),
+            _ if reply::needs_confirming(&failure) => format!("If the job is to send that, send the line confirm, and the step after it ({how})"),
             (_, Trouble::Absent) => "What it wants is not there. Do not pick another in its place unless that is the job".into(),
             (Status::Broken, _) if halt.sent.is_some() => {
-                format!("If it did work, send an expect that shows so ({how}); else one line in its place")
+                format!("If it did work, send an expect that shows so ({how}). Another action in its place may send it again")
             }
             (Status::Broken, _) => format!("Send one line in its place ({how}), or insert STEP, or drop; the run then goes on"),
             (_, Trouble::Person(_)) => {
@@ -291,7 +301,7 @@ impl Runner {
     }
 
     /// Stores the end of the innermost route, or with `ends_all` of every one.
-    fn store_end(&mut self, mut reply: ReplyBuilder, ends_all: bool) -> Reply {
+    pub(super) fn store_end(&mut self, mut reply: ReplyBuilder, ends_all: bool) -> Reply {
         let state = match reply.status {
             Status::Done => RunState::Done,
             Status::Ok => RunState::Rehearsed,

@@ -32,6 +32,8 @@ pub struct RouteRun {
     pub used: Vec<i64>,
     pub withheld: Vec<Repair>,
     pub needed_help: bool,
+    /// One of its steps has gained a contract.
+    pub has_gained: bool,
     pub locators: Vec<LocatorRecord>,
     pub values: Values,
     /// The names in `values` that are paths of files.
@@ -86,6 +88,7 @@ impl RouteRun {
             used: used.iter().map(|repair| repair.id).collect(),
             withheld,
             needed_help: false,
+            has_gained: false,
             locators: store.locator_records(saved.id).unwrap_or_default(),
             values: Values::new(),
             downloads: Vec::new(),

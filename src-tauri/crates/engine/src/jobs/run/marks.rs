@@ -70,10 +70,10 @@ impl<'a> Marker<'a> {
         Ok(stakes)
     }
 
-    /// Takes the marks back if the step's action provably did not leave.
+    /// Takes the marks back if the step provably sent no write.
     pub fn finish(self, progress: &Progress) {
         let set = self.set.into_inner();
-        if progress.sent().is_none() && !set.is_empty() {
+        if progress.sent() <= Some(waymark_route::Stakes::Reads) && !set.is_empty() {
             // If this fails, a person is asked once too often.
             let _ = self.store.unmark(&set);
         }

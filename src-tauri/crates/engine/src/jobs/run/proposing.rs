@@ -57,6 +57,18 @@ impl Runner {
                 .map(|text| self.driver.vault.mask(text))
                 .collect()
         };
+        let check_result = held.map(|step| {
+            let tried = change
+                .after
+                .as_ref()
+                .filter(|_| change.kind != RepairKind::Insert)
+                .unwrap_or(step);
+            super::proving::proof_in_words(&change, tried)
+                .into_iter()
+                .chain([check_in_words(step)])
+                .collect::<Vec<_>>()
+                .join(" ")
+        });
         let repair = shared.store.add_repair(NewRepair {
             route_id: route.saved.id,
             change,
@@ -64,7 +76,7 @@ impl Runner {
             agrees: mask(agrees),
             differs: mask(differs),
             author,
-            check_result: held.map(check_in_words),
+            check_result,
             after_picture,
             run: Some(route.record.id),
         })?;

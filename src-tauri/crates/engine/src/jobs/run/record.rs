@@ -64,6 +64,7 @@ impl RunRecord {
                 .and_then(|failure| failure.expected.as_deref())
                 .map(mask),
             seen: failure.map(|failure| mask(&failure.cause.to_string())),
+            needs_confirming: failure.is_some_and(crate::jobs::reply::needs_confirming),
             picture: earlier
                 .filter(|earlier| earlier.state != StepState::Failed)
                 .and_then(|earlier| earlier.picture),
@@ -76,6 +77,17 @@ impl RunRecord {
             .outcomes
             .partition_point(|other| other.number < outcome.number);
         self.outcomes.insert(place, outcome);
+    }
+
+    /// The step keeps the cause for which it broke.
+    pub fn note_refused_repair(&mut self, step_id: u32, failure: &Failure) {
+        let own = self
+            .outcomes
+            .iter_mut()
+            .filter(|outcome| outcome.step_id == step_id);
+        own.for_each(|outcome| {
+            outcome.needs_confirming = crate::jobs::reply::needs_confirming(failure)
+        });
     }
 
     pub async fn add_picture(

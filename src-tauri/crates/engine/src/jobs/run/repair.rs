@@ -1,13 +1,14 @@
 //! An agent's or a person's repair of a parked run: that step alone is rewritten, and the run goes on.
 
-use waymark_api::{Author, Inputs, Origin, Reply, RunState, Status, StepState};
+use waymark_api::{Author, Origin, Reply, RunState, Status, StepState};
 use waymark_browser::Element;
 use waymark_route::matching::{Purpose, judge};
 use waymark_route::run::Event;
-use waymark_route::syntax::{Instruction, Line, quote};
-use waymark_route::{Action, Cause, Change, Effect, RepairKind, Stakes, Step, Trouble};
+use waymark_route::syntax::{Instruction, Line};
+use waymark_route::{Action, Cause, Change, RepairKind, Stakes, Step, Trouble};
 
 use super::marks::Marker;
+use super::proving::{check_deed, lacks_effect, lacks_input};
 use super::runner::{Runner, innermost};
 use crate::driver::{Gate, Lesson, Proposal, Sequel};
 use crate::failure::{Failure, Outcome};
@@ -16,6 +17,15 @@ use crate::jobs::ledger;
 use crate::jobs::reply::{self, ReplyBuilder};
 use crate::jobs::request::Request;
 use crate::progress::Progress;
+
+/// Who repairs a step, and how.
+struct Teacher {
+    author: Author,
+    /// The control, if a person has pointed at one.
+    element: Option<Element>,
+    /// They have said that the step may send another write than it did.
+    is_confirmed: bool,
+}
 
 impl Runner {
     fn was_sent(&self) -> bool {
@@ -38,7 +48,8 @@ impl Runner {
                     "undo and return are for learning. Send a line in the broken step's place, insert STEP, drop or restart".into(),
                 ),
                 Line::Input(_) => Some("an input is declared while learning, or in the studio".into()),
-                Line::Drop if broken.action.opens_block() => Some("the broken step opens a block, so it cannot be dropped. Send it with another target".into()),
+                Line::Confirm if !lines.iter().any(|(_, line)| matches!(line, Line::Do(_))) => Some("confirm goes in front of the line that replaces the broken step".into()),
+Line::Drop if broken.action.opens_block() => Some("the broken step opens a block, so it cannot be dropped. Send it with another target".into()),
                 Line::Insert(new) if new.action.steers() => Some("each, if, end and call cannot be inserted by a repair. Send relearn".into()),
                 Line::Do(new) => self.check_stand_in(broken, new).or_else(|| check_instruction(&self.driver, new)),
                 Line::Insert(new) => check_instruction(&self.driver, new),
@@ -107,13 +118,22 @@ impl Runner {
         };
         for (at, (number, line)) in request.lines.iter().enumerate() {
             let progress = self.job.begin_step();
+            let is_confirmed = request.lines[..at]
+                .iter()
+                .any(|(_, line)| *line == Line::Confirm);
+            let teacher = Teacher {
+                author,
+                element: None,
+                is_confirmed,
+            };
             let outcome = match line {
+                Line::Confirm => Ok(None),
                 Line::Insert(new) => self
-                    .rewrite(RepairKind::Insert, new, None, author, &progress)
+                    .rewrite(RepairKind::Insert, new, teacher, &progress)
                     .await
                     .map(Some),
                 Line::Do(new) => self
-                    .rewrite(RepairKind::Replace, new, None, author, &progress)
+                    .rewrite(RepairKind::Replace, new, teacher, &progress)
                     .await
                     .map(Some),
                 Line::Drop => self.drop_step(author).await.map(Some),
@@ -152,14 +172,22 @@ impl Runner {
     }
 
     /// Does the broken step again, with the element as its control.
-    pub async fn repair_on(&mut self, instruction: &Instruction, element: Element) -> Reply {
+    pub async fn repair_on(
+        &mut self,
+        instruction: &Instruction,
+        element: Element,
+        is_confirmed: bool,
+    ) -> Reply {
         let progress = self.job.begin_step();
         match self
             .rewrite(
                 RepairKind::Replace,
                 instruction,
-                Some(element),
-                Author::Person,
+                Teacher {
+                    author: Author::Person,
+                    element: Some(element),
+                    is_confirmed,
+                },
                 &progress,
             )
             .await
@@ -203,7 +231,8 @@ impl Runner {
     ) -> Reply {
         let cause = Cause::NotRepaired {
             line,
-            why: failure.sentence(),
+            expected: failure.expected.clone(),
+            why: failure.cause.clone(),
         }
         .into();
         let event = self.failed(
@@ -214,6 +243,11 @@ impl Runner {
             },
             sent,
         );
+        if let (Ok(step), Some(failure)) = (self.step(), &self.failure) {
+            innermost(&mut self.routes)
+                .record
+                .note_refused_repair(step.id, failure);
+        }
         self.drive(event).await
     }
 
@@ -222,8 +256,11 @@ impl Runner {
         &mut self,
         kind: RepairKind,
         instruction: &Instruction,
-        element: Option<Element>,
-        author: Author,
+        Teacher {
+            author,
+            element,
+            is_confirmed,
+        }: Teacher,
         progress: &Progress,
     ) -> Outcome<Event> {
         let (before, replaces) = (self.step()?, kind == RepairKind::Replace);
@@ -242,10 +279,17 @@ impl Runner {
             is_last: self.at() + 1 == self.machine.frame().route.steps.len(),
             may_fail: false,
         };
+        let needs_proof = keeps_its_part && !is_confirmed && !instruction.action.observes();
+        let proof = needs_proof
+            .then(|| self.proof_for(&before))
+            .transpose()?
+            .flatten();
+        let has_proof = proof.is_some();
         let lesson = Lesson {
             id: if keeps_its_part { before.id } else { 0 },
             element,
             sequel,
+            proof,
         };
         let inputs = self.driver.inputs.clone();
         let keeps_inputs = |step: &Step| {
@@ -256,7 +300,13 @@ impl Runner {
             }
         };
         let marker = Marker::new(&self.job.shared.store, &self.machine, &self.routes);
-        let gate = Gate::new(|step| keeps_inputs(step).and_then(|()| marker.mark(step)));
+        let gate = Gate::new(|step| {
+            keeps_inputs(step)?;
+            if has_proof {
+                check_deed(&before, step)?;
+            }
+            marker.mark(step)
+        });
         let learned = progress
             .bound(self.driver.learn(&instruction, lesson, gate, progress))
             .await;
@@ -265,7 +315,7 @@ impl Runner {
         let mut after = learned.step.clone();
         keeps_inputs(&after)?;
         if keeps_its_part {
-            lacks_effect(&before, &after)?;
+            lacks_effect(&before, &after, is_confirmed)?;
         }
         let (agrees, differs) = match before
             .fingerprint()
@@ -278,14 +328,18 @@ impl Runner {
             None => Default::default(),
         };
         if confirms {
-            let check = self
+            let confirmed = self
                 .unmet
                 .as_ref()
-                .map(|seen| self.driver.check_confirmed_by(&before, seen, &instruction));
-            after = Step {
-                check: check.unwrap_or_else(|| before.check.clone()),
-                ..before.clone()
-            };
+                .map(|seen| self.driver.confirmed_by(&before, seen, &instruction));
+            after = confirmed.map_or_else(
+                || before.clone(),
+                |step| Step {
+                    check: step.check,
+                    contract: step.contract,
+                    ..before.clone()
+                },
+            );
         }
         let reason = format!(
             "The step broke: {}.",
@@ -374,40 +428,4 @@ impl Runner {
                 .add_broken_step(route.saved.id, step_id);
         }
     }
-}
-
-/// A stand-in that names one row where the old step followed an input would serve that row to every later run.
-fn lacks_input(before: &Step, after: &Step, inputs: &Inputs) -> Outcome<()> {
-    let mut after = after.clone();
-    after.follow_inputs(inputs);
-    let lost = inputs
-        .iter()
-        .find(|(name, _)| before.depends_on(name) && !after.depends_on(name));
-    lost.map_or(Ok(()), |(name, value)| {
-        let cause = format!("the step follows the input {name}, which is {}, and this line does not. Write {{{{{name}}}}} in it; if the input is wrong, call again with the right one and no steps", quote(value));
-        Err(Failure::misuse(cause))
-    })
-}
-
-/// A stand-in may work in another way than the old step did, but it has to work.
-fn lacks_effect(before: &Step, after: &Step) -> Outcome<()> {
-    let downloads = |step: &Step| {
-        step.check
-            .iter()
-            .any(|effect| matches!(effect, Effect::Download { .. }))
-    };
-    let cause = match () {
-        () if after.action.observes()
-            || before.check.iter().all(|effect| *effect == Effect::Holds) =>
-        {
-            return Ok(());
-        }
-        () if after.check.is_empty() && after.action != Action::Hover => Cause::NothingHappened,
-        () if downloads(before) && !downloads(after) => Cause::LacksEffect("no file came down"),
-        () if before.writes() && !after.writes() && !before.action.sets_state() => {
-            Cause::LacksEffect("it sent nothing to the site, and the old step did")
-        }
-        () => return Ok(()),
-    };
-    Err(Failure::unmet(cause))
 }

@@ -27,6 +27,8 @@ pub struct Runner {
     pub failure: Option<Failure>,
     /// What followed the broken step's action.
     pub(super) unmet: Option<Box<Observation>>,
+    /// The writes that a dry run or a rehearsal has kept from leaving, if it has worked a control that sends any.
+    pub(super) held: Option<Vec<waymark_api::HeldWrite>>,
 }
 
 /// The route that the run is in. There is always one.

@@ -101,6 +101,7 @@ impl NewRunner {
             ..
         } = self;
         let mode = match request.origin {
+            _ if request.rehearse => Mode::Rehearsal,
             _ if request.dry_run => Mode::Dry,
             Origin::Batch => Mode::BatchRow,
             _ => Mode::Usual,
@@ -115,6 +116,7 @@ impl NewRunner {
             driver,
             failure: None,
             unmet: None,
+            held: None,
         })
     }
 

@@ -5,6 +5,7 @@ use waymark_api::{Author, Origin, StepState};
 use waymark_route::flow::open_blocks;
 use waymark_route::run::{Event, Passed};
 use waymark_route::{Action, Cause, Policy, Step, Trouble};
+use waymark_route::{Change, check::Scrutiny, run::Run};
 use waymark_store::SavedRoute;
 
 use super::frame::RouteRun;
@@ -49,6 +50,14 @@ impl Runner {
                 innermost(&mut self.routes).used.clear();
             }
         }
+        let has_begun_to_write = outcome.as_ref().is_err_and(|failure| {
+            matches!(*failure.cause, Cause::WriteHeld { is_alone: true, .. })
+        });
+        if has_begun_to_write && self.machine.mode().sends_nothing() && !step.writes() {
+            self.held = Some(self.driver.held_in_words(&step));
+            self.report(&step, StepState::Skipped, progress);
+            return Ok(Event::Done);
+        }
         let Replayed {
             skipped,
             withheld,
@@ -56,7 +65,13 @@ impl Runner {
             remark,
             proposals,
             trials,
+            gained,
         } = outcome?;
+        if let Some(gained) = gained {
+            let at = self.at();
+            (step, self.machine.frame_mut().route.steps[at]) = (Step::clone(&gained), *gained);
+            innermost(&mut self.routes).has_gained = true;
+        }
         let state = match () {
             () if skipped => StepState::Skipped,
             () if proposals.is_empty() => StepState::Passed,
@@ -79,24 +94,16 @@ impl Runner {
     }
 
     async fn replay(&mut self, step: &Step, progress: &Progress) -> Outcome<Replayed> {
-        let (store, route, frame) = (
-            &self.job.shared.store,
-            &self.routes[self.routes.len() - 1],
-            self.machine.frame(),
-        );
+        let (store, route) = (&self.job.shared.store, &self.routes[self.routes.len() - 1]);
         let rejected = || {
             let repairs = store
                 .rejected_repairs(route.saved.id, step.id)
                 .unwrap_or_default();
             repairs.into_iter().map(|repair| repair.change).collect()
         };
-        let next = frame.route.steps.get(frame.at() + 1);
-        let rules = ReplayRules {
-            records: &route.locators,
-            rejected: &rejected,
-            may_try: route.saved.policy != Policy::Ask,
-            next,
-        };
+        let mut rules = rules_for(&self.machine, &self.routes, &rejected);
+        // A test's database is thrown away.
+        rules.may_gain &= self.job.shared.context.is_none();
         let marker = Marker::new(store, &self.machine, &self.routes);
         let outcome = progress
             .bound(self.driver.replay(step, &rules, marker.gate(), progress))
@@ -122,6 +129,7 @@ impl Runner {
                 id: step.id,
                 element: None,
                 sequel,
+                proof: None,
             },
         );
         let learned = progress
@@ -369,5 +377,28 @@ impl Runner {
                 progress,
             );
         }
+    }
+}
+
+/// What the run allows its current step.
+pub(super) fn rules_for<'a>(
+    machine: &'a Run,
+    routes: &'a [RouteRun],
+    rejected: &'a (dyn Fn() -> Vec<Change> + Sync),
+) -> ReplayRules<'a> {
+    let (route, frame) = (&routes[routes.len() - 1], machine.frame());
+    let is_guarded = machine.mode().sends_nothing() && !machine.is_signing_in();
+    ReplayRules {
+        records: &route.locators,
+        rejected,
+        may_try: route.saved.policy != Policy::Ask,
+        next: frame.route.steps.get(frame.at() + 1),
+        scrutiny: if is_guarded {
+            Scrutiny::NoWrites
+        } else {
+            Scrutiny::Values
+        },
+        shows_a_record: frame.route.picks_a_record(frame.at()),
+        may_gain: !machine.mode().sends_nothing(),
     }
 }

@@ -22,6 +22,7 @@ pub struct Gesture {
     pub learned: Learned,
     pub found: Option<Found>,
     pub armed: Armed,
+    pub timers: Option<waymark_browser::Timers>,
     pub worth: Worth,
     pub is_pressed: bool,
     pub watch_from: Instant,

@@ -62,9 +62,9 @@ impl Late {
                 .exchanges_since(seen.acted_at)
                 .into_iter()
                 .take(seen.exchanges.len());
-            exchanges.into_iter().any(|exchange| {
-                exchange.is_open() && waymark_route::check::is_write(&exchange.method)
-            })
+            exchanges
+                .into_iter()
+                .any(|exchange| exchange.is_open() && exchange.is_write())
         })
     }
 }

@@ -36,7 +36,7 @@ impl RecordingSession {
                 _ => self.window().arm_to_leave()?,
             };
             let learned = self.step_on(action, None);
-            self.open(learned, None, armed, worth);
+            self.open(learned, None, armed, None, worth);
             return Ok(());
         };
         let revealed = element.revealed().await?;
@@ -62,18 +62,31 @@ impl RecordingSession {
         }
         learned.picture =
             Screenshot::as_watched(self.window(), &self.learning.driver.vault, element).await;
+        let timers = self
+            .learning
+            .driver
+            .watch_timers(&learned.step, Some(element))
+            .await;
         let armed = self.window().arm(Some(element)).await?;
-        self.open(learned, Some(found), armed, worth);
+        self.open(learned, Some(found), armed, timers, worth);
         Ok(())
     }
 
-    fn open(&mut self, learned: Learned, found: Option<Found>, armed: Armed, worth: Worth) {
+    fn open(
+        &mut self,
+        learned: Learned,
+        found: Option<Found>,
+        armed: Armed,
+        timers: Option<waymark_browser::Timers>,
+        worth: Worth,
+    ) {
         self.learning.driver.note_recorded(&armed);
         let watch_from = Instant::now();
         self.gesture = Some(Gesture {
             learned,
             found,
             armed,
+            timers,
             worth,
             is_pressed: false,
             watch_from,
@@ -182,7 +195,10 @@ impl RecordingSession {
         };
         let (driver, mut learned) = (
             &mut self.learning.driver,
-            Learned::of(gesture.learned.step.clone()),
+            Learned {
+                presets: gesture.learned.presets.clone(),
+                ..Learned::of(gesture.learned.step.clone())
+            },
         );
         if let (Action::Fill { text }, Some(element)) =
             (&mut learned.step.action, gesture.element())
@@ -198,7 +214,12 @@ impl RecordingSession {
         if let Some(seen) = &mut seen {
             self.late.claim(seen, &driver.window);
             driver
-                .conclude_recorded(&mut learned, gesture.element(), seen)
+                .conclude_recorded(
+                    &mut learned,
+                    gesture.element(),
+                    seen,
+                    gesture.timers.as_ref(),
+                )
                 .await;
         }
         let (step, id) = (&learned.step, learned.step.id);

@@ -4,7 +4,7 @@ use crate::check::note::Note;
 use crate::check::observed::{Download, Exchange, ExchangeKind, Observation};
 use crate::check::pattern::{fits, text_fits};
 use crate::check::question::same_question;
-use crate::check::traffic::{Traffic, is_write, same_owner};
+use crate::check::traffic::{Traffic, same_owner};
 use crate::timing::{CLOCK_SLACK_MS, DRAW_MS, PATIENCE_MS, RESTLESS_CHECK_MS};
 use crate::words::{clip, holds_words, says_success};
 use crate::{Action, Effect, Step};
@@ -82,7 +82,7 @@ impl<'a> Evidence<'a> {
         self.caused
             .iter()
             .copied()
-            .filter(|exchange| is_write(&exchange.method))
+            .filter(|exchange| exchange.is_write())
     }
 
     /// A write to the step's own site from the page that it acted on.
@@ -95,7 +95,8 @@ impl<'a> Evidence<'a> {
     /// Once the check is met, only a new page and writes are worth waiting for.
     pub fn open_request(&self) -> Option<&Exchange> {
         self.caused.iter().copied().find(|exchange| {
-            self.traffic.holds_up(exchange, &self.seen.page.address)
+            exchange.is_owed()
+                && self.traffic.holds_up(exchange, &self.seen.page.address)
                 && (!self.unmet.is_empty()
                     || exchange.kind == ExchangeKind::Page
                     || self.is_own_write(exchange))
@@ -139,6 +140,35 @@ impl<'a> Evidence<'a> {
         self.step.writes() && is_all_zero && says_success(&text.replace('0', "1"))
     }
 
+    /// A heartbeat is no step's frame, and a query is not the write of a step that has a contract.
+    fn may_stand_for(&self, effect: &Effect, exchange: &Exchange) -> bool {
+        let is_exact =
+            matches!(effect, Effect::Request { method, .. } if *method == exchange.method);
+        (is_exact || self.step.contract.is_none())
+            && !(exchange.kind == ExchangeKind::Socket && exchange.from_timer_loop)
+    }
+
+    /// What the contract has of this write.
+    pub fn learned_write(&self, write: &Exchange) -> Option<&crate::LearnedWrite> {
+        self.step
+            .contract
+            .as_ref()?
+            .writes
+            .iter()
+            .find(|learned| learned.is(write))
+    }
+
+    /// A frame whose answer lacks some of the frames that came while learning.
+    pub fn half_answered(&self) -> Option<&Exchange> {
+        let frame = self
+            .writes()
+            .filter(|write| write.kind == ExchangeKind::Socket)
+            .last()?;
+        let has_come = |shape: &String| self.writes().any(|write| write.frames.contains(shape));
+        (!frame.is_complete && !self.learned_write(frame)?.frames.iter().all(has_come))
+            .then_some(frame)
+    }
+
     fn is_met(&self, effect: &Effect) -> bool {
         let (seen, page) = (self.seen, &self.seen.page);
         match effect {
@@ -153,11 +183,11 @@ impl<'a> Evidence<'a> {
                     || seen.download.is_some()
                     || self.silence() > DRAW_MS;
                 let sent = || {
-                    seen.exchanges
-                        .iter()
-                        .filter(|exchange| is_request(effect, exchange))
+                    seen.exchanges.iter().filter(|exchange| {
+                        is_request(effect, exchange) && self.may_stand_for(effect, exchange)
+                    })
                 };
-                is_shown && sent().any(Exchange::succeeded) && !sent().any(Exchange::is_open)
+                is_shown && sent().any(Exchange::succeeded) && !sent().any(Exchange::is_owed)
             }
             Effect::Heading { text } => seen.moved() && text_fits(text, &clip(&page.heading, 200)),
             Effect::Message { text } => self
@@ -178,6 +208,7 @@ impl<'a> Evidence<'a> {
             // These are checked on the element or the file itself.
             Effect::Holds
             | Effect::Content { .. }
+            | Effect::InAnswer
             | Effect::FedBy { .. }
             | Effect::Replaces { .. } => true,
         }
@@ -202,7 +233,12 @@ impl<'a> Evidence<'a> {
     }
 }
 
+/// A route that was saved before queries were told from writes has them as POST.
+pub fn is_method(learned: &str, exchange: &Exchange) -> bool {
+    learned == exchange.method || learned == "POST" && exchange.method == crate::QUERY
+}
+
 /// Whether the effect is this request.
 pub fn is_request(effect: &Effect, exchange: &Exchange) -> bool {
-    matches!(effect, Effect::Request { method, pattern, .. } if *method == exchange.method && fits(pattern, &exchange.url))
+    matches!(effect, Effect::Request { method, pattern, .. } if is_method(method, exchange) && fits(pattern, &exchange.url))
 }

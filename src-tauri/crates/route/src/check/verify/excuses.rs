@@ -8,7 +8,7 @@ use crate::check::blocked::blocked;
 use crate::check::note::{Note, NoteStyle};
 use crate::check::observed::GONE;
 use crate::check::pattern::fits;
-use crate::check::traffic::is_write;
+use crate::is_write;
 use crate::timing::DRAW_MS;
 use crate::words::{has_unequal_counts, other_outcome, overlap, says_success};
 
@@ -35,6 +35,20 @@ impl Evidence<'_> {
         let (seen, step) = (self.seen, self.step);
         let has_read = !self.commits() && self.was_answered();
         match effect {
+            // A frame that came late and carried nothing may have been a heartbeat.
+            Effect::Request { method, .. } if method == crate::SOCKET => {
+                let carries_nothing = step
+                    .learned_writes()
+                    .iter()
+                    .all(|write| write.carries.is_empty());
+                let was_late = f64::from(step.pace.lull_ms) > crate::timing::OWN_REDRAW_MS;
+                carries_nothing
+                    && was_late
+                    && !step.risky
+                    && self.reacted()
+                    && self.unmet.len() == 1
+                    && self.learned_messages().next().is_none()
+            }
             Effect::Request { method, .. } => {
                 !is_write(method)
                     && self.reacted()

@@ -48,13 +48,66 @@ pub fn request_failed(e: &Evidence) -> Option<Verdict> {
     };
     let request = exchange.to_string();
     let seen = match exchange.status {
-        Some(status @ 400..) => Symptom::RequestRefused { request, status },
+        Some(status @ 400..) => Symptom::RequestRefused {
+            request,
+            status,
+            words: e.words_on(exchange),
+        },
         _ => Symptom::RequestFailed {
             request,
             error: exchange.failure.clone().unwrap_or_default(),
         },
     };
     Some(e.fails(fault, seen))
+}
+
+pub fn answer_refuses(e: &Evidence) -> Option<Verdict> {
+    e.seen
+        .exchanges
+        .iter()
+        .filter(|exchange| exchange.is_write())
+        .find_map(|write| {
+            let signs = match e.learned_write(write) {
+                Some(learned)
+                    if !learned.carries.is_empty()
+                        || e.learned(|effect| is_request(effect, write)) =>
+                {
+                    &learned.answer[..]
+                }
+                // Without a contract, only a step that learned an error's message is known to expect one.
+                None if e.step.tolerated.is_empty()
+                    && (e.is_own_write(write) && !e.step.writes()
+                        || e.learned(|effect| is_request(effect, write))) =>
+                {
+                    &[]
+                }
+                _ => return None,
+            };
+            let is_its_own = write.kind != ExchangeKind::Socket || !write.from_timer_loop;
+            let refusal = write
+                .answers
+                .iter()
+                .find_map(|answer| answer.refusal(signs, &write.payload))
+                .filter(|_| is_its_own)?;
+            let fault = e.led_to_need().map_or(Fault::Drift, Fault::Person);
+            Some(e.fails(
+                fault,
+                Symptom::AnswerRefuses {
+                    request: write.to_string(),
+                    refusal,
+                },
+            ))
+        })
+}
+
+pub fn frame_unanswered(e: &Evidence) -> Option<Verdict> {
+    let frame = e.half_answered().filter(|frame| frame.frames.is_empty())?;
+    Some(e.fails(
+        Fault::Site,
+        Symptom::NoAnswer {
+            request: frame.to_string(),
+        },
+    ))
 }
 
 pub fn field_invalid(e: &Evidence) -> Option<Verdict> {
@@ -118,6 +171,20 @@ impl Evidence<'_> {
         }
     }
 
+    /// The site's reason for turning a request down: from its answer, or else from the page.
+    fn words_on(&self, refused: &Exchange) -> String {
+        let of_page = self
+            .notes
+            .iter()
+            .find(|note| note.is_error() || note.is_warning())
+            .map(|note| note.text.clone());
+        let of_answer = refused.answers.iter().map(|answer| answer.words());
+        of_answer
+            .chain(of_page)
+            .find(|words| !words.is_empty())
+            .unwrap_or_default()
+    }
+
     fn led_to_need(&self) -> Option<Need> {
         self.seen.page.need().filter(|_| self.seen.moved())
     }
@@ -134,6 +201,7 @@ impl Evidence<'_> {
             ExchangeKind::Page => {
                 seen.page.parsed && (seen.opened_a_page() || self.silence() > DRAW_MS)
             }
+            _ if failed.is_receiving => false,
             _ => failed.status != Some(401) || self.silence() >= RENEWAL_MS,
         };
         seen.exchanges.iter().filter(move |exchange| {

@@ -13,18 +13,23 @@ use super::traffic::Traffic;
 use super::verdict::{Ruling, Verdict};
 use crate::Step;
 
+pub(super) use evidence::is_method;
+
 type Rule = fn(&Evidence) -> Option<Verdict>;
 
-const RULES: [(&str, Rule); 15] = [
+const RULES: [(&str, Rule); 18] = [
     // Nothing that may yet happen undoes these.
     ("question declined", failures::question_declined),
     ("download failed", failures::download_failed),
     ("request failed", failures::request_failed),
+    ("answer refuses", failures::answer_refuses),
     ("field invalid", failures::field_invalid),
     ("error shown", failures::error_shown),
     // It is too early to say.
     ("other write failed", waits::other_write_failed),
     ("request open", waits::request_open),
+    ("frames awaited", waits::frames_awaited),
+    ("frame unanswered", failures::frame_unanswered),
     ("page loading", waits::page_loading),
     ("answer not drawn", waits::answer_not_drawn),
     // Nothing more is needed.

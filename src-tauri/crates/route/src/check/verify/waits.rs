@@ -15,6 +15,13 @@ pub fn request_open(e: &Evidence) -> Option<Verdict> {
         .map(|exchange| Verdict::Pending(format!("{exchange} is answered")))
 }
 
+pub fn frames_awaited(e: &Evidence) -> Option<Verdict> {
+    let frame = e
+        .half_answered()
+        .filter(|frame| e.seen.now - frame.last_activity() < crate::timing::FRAMES_MS)?;
+    Some(Verdict::Pending(format!("{frame} is answered")))
+}
+
 pub fn page_loading(e: &Evidence) -> Option<Verdict> {
     (!e.seen.page.parsed || e.seen.download == Some(Download::Running))
         .then(|| Verdict::Pending(e.expected()))

@@ -1,5 +1,6 @@
 //! The word lists, and no logic.
 
+pub mod answers;
 pub mod controls;
 pub mod meanings;
 pub mod messages;

@@ -29,5 +29,13 @@ pub static OUTAGE: Phrases = Phrases::new(
     404_not_found access_denied",
 );
 
-pub const TRACKERS: &str = "analytics collect beacon telemetry metrics pixel rum sentry doubleclick googletagmanager hotjar segment \
-    mixpanel amplitude clarity datadoghq heartbeat ping pageview track";
+/// In the names of other sites' hosts.
+pub static TRACKERS: Phrases = Phrases::new(
+    "analytics telemetry metrics pixel sentry doubleclick googletagmanager hotjar segment mixpanel amplitude clarity \
+    datadoghq",
+);
+
+/// What joins a second deed to "Sign in", and the deeds that are none.
+pub static AND: Phrases = Phrases::new("and und et y e en");
+
+pub static GOING_ON: Phrases = Phrases::new("continue proceed weiter continuer continuar");
