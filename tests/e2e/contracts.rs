@@ -155,8 +155,10 @@ async fn a_form_that_comes_back_is_turned_down_only_if_its_message_is_about_a_fi
 
 #[tokio::test]
 async fn huge_and_binary_bodies_pass_untouched_and_no_body_is_stored() {
-    let page = REPORT.replace("'title='+$('input').value", "window.body()")
-        + "<script>body=()=>'title='+$('input').value+'&note=private-note'</script>";
+    let page = REPORT.replace(
+        "post('title='+$('input').value,'/api/reports')",
+        "fetch('/api/reports',{method:'POST',body:window.body()})",
+    ) + "<script>body=()=>'title='+$('input').value+'&note=private-note'</script>";
     let (waymark, stage, task) = taught(&page).await;
     for (body, length) in [
         ("'x'.repeat(1.9e6)", 1_900_000),

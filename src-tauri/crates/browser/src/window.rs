@@ -7,6 +7,7 @@ use chromiumoxide::cdp::browser_protocol::page::{NavigateParams, ReloadParams};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use waymark_route::check::Exchange;
+use waymark_route::timing;
 
 use crate::connection::Session;
 use crate::journal::{Journal, Tab};
@@ -217,13 +218,37 @@ impl Window {
             )
         });
         record.network.clear();
+        record.interception = Default::default();
         record.questions = Questions::RefuseAll;
     }
 
     pub fn close(&self) {
-        for tab in self.journal.record.lock().tabs.drain(..) {
-            self.root
-                .post("Target.closeTarget", json!({"targetId": tab.id}));
+        let mut record = self.journal.record.lock();
+        let is_guarded = !record.interception.guards.is_empty();
+        record
+            .interception
+            .guards
+            .iter_mut()
+            .for_each(|guard| guard.outlasts_page = true);
+        record.questions = Questions::RefuseAll;
+        for Tab { id, session, .. } in record.tabs.drain(..) {
+            let root = self.root.clone();
+            let close = move || root.post("Target.closeTarget", json!({"targetId": id}));
+            if !is_guarded {
+                close();
+                continue;
+            }
+            // Nothing is held for a tab that closes, so its page has to be gone before.
+            session.post(
+                "Emulation.setScriptExecutionDisabled",
+                json!({"value": true}),
+            );
+            let left = session.send(NavigateParams::new("about:blank"));
+            tokio::spawn(async move {
+                let _ = tokio::time::timeout(timing::BROWSER_LIMIT, left).await;
+                tokio::time::sleep(timing::REACTION).await;
+                close();
+            });
         }
     }
 }

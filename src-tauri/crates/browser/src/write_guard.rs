@@ -16,12 +16,18 @@ pub struct WriteGuard {
     drops: Dropper,
     mutes: bool,
     since: f64,
+    is_kept: bool,
 }
 
 impl WriteGuard {
     /// What has been dropped since it was set, oldest first.
     pub fn dropped(&self) -> Vec<Exchange> {
         self.journal.record.lock().network.dropped_since(self.since)
+    }
+
+    /// Leaves it in force until its window is closed or reset.
+    pub fn keep(mut self) {
+        self.is_kept = true;
     }
 
     /// A frame cannot be held and looked at, so it drops them all.
@@ -37,12 +43,15 @@ impl WriteGuard {
 
 impl Drop for WriteGuard {
     fn drop(&mut self) {
+        if self.is_kept {
+            return;
+        }
         let mut record = self.journal.record.lock();
         record
             .interception
             .guards
             .retain(|guard| !Arc::ptr_eq(&guard.drops, &self.drops));
-        record.interception.mutes -= usize::from(self.mutes);
+        record.interception.mutes = record.interception.mutes.saturating_sub(self.mutes.into());
         if self.mutes && record.interception.mutes == 0 {
             drop(record.mute_sockets(false));
         }
@@ -65,6 +74,7 @@ impl Window {
             journal: self.journal.clone(),
             drops,
             mutes: false,
+            is_kept: false,
             since: now().floor() - 1.0,
         }
     }

@@ -5,7 +5,7 @@ use waymark_browser::{Questions, now};
 use waymark_route::check::{Breach, Exchange, Inspection, Scrutiny, Symptom};
 use waymark_route::{Cause, Stakes, Step, timing};
 
-use super::gate::{Gate, Permit, SideAction};
+use super::gate::Gate;
 use super::locate::ReplayRules;
 use super::proposals::Proposal;
 use super::replay::{Rest, questions_of};
@@ -141,23 +141,6 @@ impl Driver {
                 .collect(),
         };
         self.held_writes().iter().map(shown).collect()
-    }
-
-    /// A page may send what it has been kept from sending as it is closed, when nothing guards it any more.
-    pub async fn leave_guarded(&mut self, progress: &Progress) -> Outcome<()> {
-        let mut guard = self.window.guard(Exchange::is_write, true);
-        guard.mute_sockets().await;
-        let old = self.window.top().await?.id();
-        Permit::for_side_action(SideAction::Guarded(&guard))
-            .into_input(&self.window, progress)
-            .navigate("about:blank")
-            .await?;
-        while self.window.top().await?.id() == old {
-            progress.wait(&self.window, "the page has gone").await;
-        }
-        tokio::time::sleep(timing::BEGIN_TO_APPEAR).await;
-        self.guard = None;
-        Ok(())
     }
 }
 

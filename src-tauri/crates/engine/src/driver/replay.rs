@@ -18,6 +18,8 @@ use super::widgets::{ReadBack, shows};
 use super::wire::check_presets;
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
+use waymark_route::check::{Exchange, ExchangeKind};
+use waymark_route::timing;
 use waymark_route::{Stakes, check::Scrutiny};
 
 #[derive(Default)]
@@ -346,6 +348,17 @@ impl Driver {
                         None
                     }
                 };
+                let is_a_frame = |sent: &Exchange| sent.kind == ExchangeKind::Socket;
+                // Nothing says yet which frames answer it.
+                if step.contract.is_none()
+                    && self
+                        .window
+                        .exchanges_since(armed.at())
+                        .iter()
+                        .any(is_a_frame)
+                {
+                    self.settle(&armed, timing::WATCH_MS, progress).await?;
+                }
                 let (seen, verdict) = self.judge(step, &armed, progress).await?;
                 let Verdict::Fails {
                     fault,

@@ -215,6 +215,16 @@ impl Driver {
     }
 }
 
+/// A page that has been kept from sending something may try again for as long as it is there.
+impl Drop for Driver {
+    fn drop(&mut self) {
+        self.guard
+            .take()
+            .into_iter()
+            .for_each(|(guard, _)| guard.keep());
+    }
+}
+
 /// Before a risky step is sent.
 pub(super) fn check_presets(
     learned: &Contract,

@@ -3,7 +3,7 @@
 use super::observed::Exchange;
 use super::pattern::request_pattern;
 use crate::template::Inputs;
-use crate::wire::RouteValue;
+use crate::wire::{Refusal, RouteValue};
 use crate::{Carried, LearnedWrite};
 
 const MOST_WRITES: usize = 12;
@@ -41,6 +41,17 @@ pub fn learn_writes(
             .collect();
         answer.sort();
         answer.dedup();
+        // One frame may say "started" where the next says "running".
+        let holds_for_all = |sign: &String| {
+            let signs = [sign.clone()];
+            write.answers.iter().all(|answer| {
+                !matches!(
+                    answer.refusal(&signs, payload),
+                    Some(Refusal::Flag { .. } | Refusal::Page)
+                )
+            })
+        };
+        answer.retain(holds_for_all);
         // A binary frame's shape is its data, so only the last can be expected again.
         let frames = write
             .frames

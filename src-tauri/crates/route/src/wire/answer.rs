@@ -6,8 +6,8 @@ use super::fields::{Field, LARGEST_BODY, add_json, are_cut_short, json_of};
 use super::payload::Payload;
 use super::spelling::numbers_in;
 use crate::words::{
-    clip, holds_words, names_a_reason, names_an_error, names_an_outcome, names_success,
-    says_failure, says_refused, says_success,
+    clip, holds_words, names_a_kind, names_a_reason, names_an_error, names_an_outcome,
+    names_success, says_failure, says_refused, says_success,
 };
 
 /// The sign of an answer that had errors even when it was learned.
@@ -194,8 +194,10 @@ impl AnswerBody {
         self.telling().find(|field| {
             let text = field.text.as_str();
             let is_set = !["", "false"].contains(&text) && !is_code_of_success(text) || text == "1";
-            let is_tag =
-                field.depth() == 1 && (field.name.is_empty() || names_an_outcome(&field.name));
+            let is_tag = field.depth() == 1
+                && (field.name.is_empty()
+                    || names_an_outcome(&field.name)
+                    || names_a_kind(&field.name));
             match self.format {
                 Format::Text if field.name.is_empty() => {
                     says_failure(text) && !is_echo(field, sent)

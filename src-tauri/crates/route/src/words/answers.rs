@@ -28,3 +28,7 @@ pub fn names_a_reason(name: &str) -> bool {
 pub fn says_refused(value: &str) -> bool {
     words(value).len() <= 3 && REFUSED.are_in(value)
 }
+
+pub fn names_a_kind(name: &str) -> bool {
+    KIND.include(&whole(name))
+}

@@ -96,12 +96,7 @@ impl Runner {
         });
         let reply = match (ending, self.step()) {
             (Ending::Done, _) => self.finish(),
-            (Ending::Dry, Ok(step)) => {
-                if self.held.is_some() {
-                    self.leave_rehearsed_page().await;
-                }
-                self.end_rehearsal(&step)
-            }
+            (Ending::Dry, Ok(step)) => self.end_rehearsal(&step),
             _ if failed.is_some() => self.park(failed).await,
             _ => self.store_end(
                 ReplyBuilder::new(failure.status(), &failure.sentence()),

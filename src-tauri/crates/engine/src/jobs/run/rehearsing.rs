@@ -95,6 +95,9 @@ impl Runner {
             }
             (_, None) => format!("the dry run stopped before {it}, which would change data"),
         };
+        if held.is_some() {
+            self.driver.window.close();
+        }
         let mut reply = ReplyBuilder::new(Status::Ok, &headline);
         held.iter()
             .flatten()
@@ -102,18 +105,6 @@ impl Runner {
         Reply {
             held: held.unwrap_or_default(),
             ..self.store_end(reply, true)
-        }
-    }
-
-    /// Takes the page away from a run that has kept a write from leaving, before that can be tried again.
-    pub(super) async fn leave_rehearsed_page(&mut self) {
-        let progress = self.job.begin_step();
-        if progress
-            .bound(self.driver.leave_guarded(&progress))
-            .await
-            .is_err()
-        {
-            self.driver.window.close();
         }
     }
 }

@@ -10,7 +10,9 @@ pub static SUCCESS: Phrases =
     Phrases::new("ok success successful succeeded issuccess saved accepted");
 
 pub static OUTCOME: Phrases =
-    Phrases::new("status code statuscode result resultcode retcode ret outcome type event kind");
+    Phrases::new("status code statuscode result resultcode retcode ret outcome");
+
+pub static KIND: Phrases = Phrases::new("type event kind");
 
 pub static REASON: Phrases =
     Phrases::new("message msg reason detail description errormessage errmsg");
