@@ -22,6 +22,8 @@ mod lists;
 #[cfg(target_os = "linux")]
 mod outsiders;
 mod pagers;
+#[cfg(target_os = "linux")]
+mod proofs;
 mod rehearsed_steps;
 mod released;
 mod repairs;

@@ -745,6 +745,15 @@ value: string,
  * It is a list that stands at its first option.
  */
 is_first: boolean, };
+export type Proof = {
+/**
+ * The place of the step whose write it proves, from 1.
+ */
+step: number,
+/**
+ * The name of the route that is run.
+ */
+by: string, };
 
 export type PublishedRoute = {
 /**
@@ -913,7 +922,7 @@ shown_version: number, url: string,
 /**
  * Every input, in the order of its first use.
  */
-typed_inputs: Array<RouteInput>, details: Array<StepDetail>, id: number,
+typed_inputs: Array<RouteInput>, details: Array<StepDetail>, proofs: Array<Proof>, id: number,
 /**
  * Unique in a home.
  */
@@ -1122,6 +1131,16 @@ export type SetEndpoint = { on: boolean,
 port: number | null, };
 
 export type SetPolicy = { route: string, policy: Policy, };
+
+export type SetProof = { route: string,
+/**
+ * From 1. Absent: the route's only write, or all where proofs are taken away.
+ */
+step: number | null,
+/**
+ * Absent: none.
+ */
+by: string | null, };
 
 export type SetPublished = { route: string, published: boolean, };
 
@@ -1423,6 +1442,7 @@ export interface Operations {
   delete_route: { params: RouteRef; answer: RouteSummary };
   undelete_route: { params: Id; answer: RouteSummary };
   set_policy: { params: SetPolicy; answer: RouteSummary };
+  set_proof: { params: SetProof; answer: RouteDetail };
   list_versions: { params: RouteRef; answer: Array<Version> };
   restore_version: { params: RestoreVersion; answer: RouteDetail };
   export_route: { params: ExportRoute; answer: Exported };

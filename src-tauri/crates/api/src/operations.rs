@@ -114,6 +114,8 @@ operations! {
         /// Takes back the deletion of the route with this id.
         undelete_route(Id) -> RouteSummary;
         set_policy(SetPolicy) -> RouteSummary;
+        /// Names the read-only route that shows whether a write took effect, or takes that away.
+        set_proof(SetProof) -> RouteDetail;
         /// Newest first.
         list_versions(RouteRef) -> Vec<Version>;
         /// Saves an old version as the newest.

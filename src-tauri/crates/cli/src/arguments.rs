@@ -68,6 +68,8 @@ pub enum ClientCommand {
     Restore { route: String, version: u32 },
     /// Say what a route's pending repairs may do
     Policy { route: String, policy: PolicyName },
+    /// Name the read-only route that shows whether a write took effect, or show which does
+    Proof(Proof),
     /// Delete a route
     Delete { route: String },
     /// Take back a deletion, by the id that `delete` printed
@@ -181,6 +183,21 @@ pub struct Run {
     pub csv: Csv,
     #[command(flatten)]
     pub each: Each,
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("change"))]
+pub struct Proof {
+    pub route: String,
+    /// The route that, given the same inputs, ends done only if the change exists
+    #[arg(long, value_name = "ROUTE", group = "change")]
+    pub by: Option<String>,
+    /// Have no proof
+    #[arg(long, group = "change")]
+    pub remove: bool,
+    /// The step that writes, if the route has several
+    #[arg(long, value_name = "N", requires = "change")]
+    pub step: Option<u32>,
 }
 
 #[derive(Subcommand)]

@@ -1,6 +1,8 @@
 //! Routes and sites as a person reads and writes them.
 
-use waymark_api::{ApiError, RankedLocator, Repair, Result, RouteDetail, SaveRoute, StepDetail};
+use waymark_api::{
+    ApiError, Proof, RankedLocator, Repair, Result, RouteDetail, SaveRoute, StepDetail,
+};
 use waymark_route::{Action, InputKind, LocatorRecord, MOST_STEPS, Route, Step, rank, site_of};
 use waymark_store::Store;
 
@@ -17,6 +19,14 @@ pub fn detail(store: &Store, route_id: i64, version: Option<u32>) -> Result<Rout
     } else {
         Vec::new()
     };
+    let mut proofs = Vec::new();
+    for (step, number) in route.steps.iter().zip(1..) {
+        let proof = store.proof_of(route_id, step.id)?;
+        proofs.extend(proof.map(|proof| Proof {
+            step: number,
+            by: proof.name,
+        }));
+    }
     let typed_inputs = route.typed_inputs();
     let details = route
         .steps
@@ -29,6 +39,7 @@ pub fn detail(store: &Store, route_id: i64, version: Option<u32>) -> Result<Rout
         url: route.url,
         typed_inputs,
         details,
+        proofs,
     })
 }
 

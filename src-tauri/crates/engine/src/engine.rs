@@ -10,7 +10,7 @@ use waymark_store::Store;
 
 use crate::agents::{self, RecentCalls};
 use crate::batches::{Batches, report};
-use crate::jobs::{Jobs, check_calls};
+use crate::jobs::{Jobs, check_calls, set_proof};
 use crate::live::Live;
 use crate::schedules::{self, BeforeRun, Schedules};
 use crate::transfer::{self, ImportedFile};
@@ -148,7 +148,7 @@ impl Api for Engine {
     }
 
     async fn start_run(&self, start: StartRun) -> Result<RunSummary> {
-        self.jobs()?.start_run(start)
+        self.jobs()?.start_run(start).await
     }
 
     async fn control_run(&self, control: ControlRun) -> Result<()> {
@@ -266,6 +266,11 @@ impl Api for Engine {
 
     async fn set_policy(&self, SetPolicy { route, policy }: SetPolicy) -> Result<RouteSummary> {
         self.changed(self.store().set_policy(self.id_of(&route)?, policy))
+    }
+
+    async fn set_proof(&self, set: SetProof) -> Result<RouteDetail> {
+        let id = self.changed(Ok(set_proof(self.store(), &set)?))?;
+        catalogue::detail(self.store(), id, None)
     }
 
     async fn list_versions(&self, RouteRef { route }: RouteRef) -> Result<Vec<Version>> {

@@ -1,5 +1,6 @@
 //! Why a step or a run did not succeed. Code branches on these values, and never on their sentences.
 
+use crate::ProofResult;
 use crate::check::{Fault, Need, Symptom};
 use crate::syntax::quote;
 use crate::words::clip;
@@ -244,6 +245,18 @@ pub enum Cause {
     },
     #[error("A write for the row {} was sent and may have taken effect, so that row is not run again. Look at the site, then say which it is: waymark mark {route} done|todo KEY.", listed(.keys, 60))]
     UnknownRows { route: String, keys: Vec<String> },
+    #[error("Its write was sent and may have taken effect.")]
+    UnknownRow,
+    #[error("{}. The proof {proof} {}.", .doubt.to_string().trim_end_matches('.'), proved(.result))]
+    Unsettled {
+        doubt: Box<Cause>,
+        proof: String,
+        result: ProofResult,
+    },
+    #[error(
+        "Run {run} did not finish. Its write took effect, as the proof {proof} found, and is not sent again, but the steps after it have not run."
+    )]
+    TookEffect { run: i64, proof: String },
     #[error("a dry run sends nothing that may change data. Run the route itself to repair it")]
     DryRun,
     #[error("it needs repair {0}, which a person has to approve: waymark approve {0}")]
@@ -300,6 +313,14 @@ fn listed(texts: &[String], most: usize) -> String {
         .map(|text| short(text, most))
         .collect::<Vec<_>>()
         .join(", ")
+}
+
+fn proved(result: &ProofResult) -> String {
+    match result {
+        ProofResult::Found => "found the change, but the steps after it have not run".into(),
+        ProofResult::NotFound => "did not find the change".into(),
+        ProofResult::Unclear(why) => format!("could not tell: {}", why.trim_end_matches('.')),
+    }
 }
 
 fn advice(network_error: &str) -> &'static str {

@@ -98,6 +98,12 @@ impl Store {
         })
     }
 
+    /// Says why a row stays as it is.
+    pub fn explain_row(&self, batch: i64, row: u32, cause: &str) -> Result<()> {
+        let sql = "UPDATE batch_rows SET cause = ? WHERE batch_id = ? AND number = ?";
+        self.db.lock().run(sql, (cause, batch, row)).map(drop)
+    }
+
     pub fn settle_rows(
         &self,
         SettleRows { batch, rows, done }: &SettleRows,

@@ -16,6 +16,7 @@ mod loop_rows;
 mod marks;
 mod pages;
 mod pictures;
+mod proofs;
 mod prune;
 mod repair_rows;
 mod repairs;
@@ -45,7 +46,7 @@ pub use jobs::{JobKey, SavedJob};
 pub use key::KeyPlace;
 pub use locators::LocatorTrial;
 pub use lookup::SavedRoute;
-pub use marks::{LoopRow, MarkedStep, NewMark};
+pub use marks::{LoopRow, MarkedStep, NewMark, SentWrite};
 pub use repairs::NewRepair;
 
 pub use runs::{NewRun, RunEnd};

@@ -39,6 +39,24 @@ pub struct RouteDetail {
     /// Every input, in the order of its first use.
     pub typed_inputs: Vec<Input>,
     pub details: Vec<StepDetail>,
+    pub proofs: Vec<Proof>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Proof {
+    /// The place of the step whose write it proves, from 1.
+    pub step: u32,
+    /// The name of the route that is run.
+    pub by: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SetProof {
+    pub route: String,
+    /// From 1. Absent: the route's only write, or all where proofs are taken away.
+    pub step: Option<u32>,
+    /// Absent: none.
+    pub by: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

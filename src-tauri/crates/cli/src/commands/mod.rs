@@ -8,6 +8,7 @@ mod engine;
 mod history;
 mod jobs;
 mod manual;
+mod proofs;
 mod repairs;
 mod routes;
 mod schedules;
@@ -44,6 +45,7 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         History { route, runs } => history::history(route, runs, output).await,
         Restore { route, version } => routes::restore(route, version, output).await,
         Policy { route, policy } => routes::set_policy(route, policy.into(), output).await,
+        Proof(proof) => proofs::run(proof, output).await,
         Delete { route } => routes::delete(route, output).await,
         Undelete { id } => routes::undelete(id, output).await,
         Export(export) => transfer::export(export, output).await,

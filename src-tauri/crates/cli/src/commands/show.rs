@@ -31,6 +31,7 @@ fn heading(
         shown_version,
         url,
         typed_inputs,
+        proofs,
         ..
     }: &RouteDetail,
 ) -> String {
@@ -50,6 +51,11 @@ fn heading(
             .map(|input| fact("input", input.line().trim_start_matches("input "))),
     );
     facts.extend(summary.aliases.iter().map(|alias| fact("alias", alias)));
+    facts.extend(
+        proofs
+            .iter()
+            .map(|proof| fact("proof", &format!("{}, of step {}", proof.by, proof.step))),
+    );
     if summary.published {
         facts.push(fact("published", "as a tool of its own"));
     }

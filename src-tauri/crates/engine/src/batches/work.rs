@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 
 use super::plan::{Plan, call_of};
-use crate::jobs::{BatchWorker, Jobs, WriteLock};
+use crate::jobs::{BatchWorker, Jobs, SettledRow, WriteLock};
 
 /// So many in a row point at the route or the site, and not at the rows.
 const MOST_FAILURES: u32 = 5;
@@ -75,6 +75,11 @@ pub async fn run_rows(
             ..Tally::default()
         }),
     };
+    for at in 0..work.plan.rows.len() {
+        if let Err(error) = Box::pin(work.settle_row(&workers[0], at)).await {
+            return Some(EarlyEnd::because(error.message));
+        }
+    }
     // Rows go alone until one has passed: it signs in for all, and shows that the route still works.
     while work.run_next(&workers[0]).await == Some(false) {}
     join_all(
@@ -136,20 +141,51 @@ impl Rows {
         Some(passed)
     }
 
-    async fn run_row(&self, worker: &BatchWorker, at: usize) -> Result<(Status, BatchRow)> {
-        let (store, options, row) = (
-            &self.jobs.shared.store,
-            &self.plan.options,
-            self.plan.rows[at].row,
-        );
-        let call = Call {
+    fn call_for(&self, at: usize) -> Result<Call> {
+        Ok(Call {
             // By its id, as it may have been renamed.
-            task: store.route(self.plan.checked.saved.id)?.name,
+            task: self
+                .jobs
+                .shared
+                .store
+                .route(self.plan.checked.saved.id)?
+                .name,
             inputs: self.plan.inputs[at].clone(),
-            ..call_of(options)
+            ..call_of(&self.plan.options)
+        })
+    }
+
+    /// Asks the proof about a row that an earlier try has left unknown.
+    async fn settle_row(&self, worker: &BatchWorker, at: usize) -> Result<()> {
+        let (store, batch) = (&self.jobs.shared.store, self.batch.id);
+        let BatchRow {
+            row,
+            state: RowState::Unknown,
+            run: Some(run),
+            ..
+        } = self.plan.rows[at]
+        else {
+            return Ok(());
         };
+        if self.stop.is_cancelled() {
+            return Ok(());
+        }
+        let begun = |run| Ok(store.begin_row(batch, row, run)?);
+        match worker
+            .settle(&self.jobs, self.call_for(at)?, run, begun)
+            .await?
+        {
+            SettledRow::NoProof => {}
+            SettledRow::Unknown(cause) => store.explain_row(batch, row, &cause)?,
+            SettledRow::TakenUp => drop(store.end_row(batch, row, RowState::Unknown)?),
+        }
+        Ok(())
+    }
+
+    async fn run_row(&self, worker: &BatchWorker, at: usize) -> Result<(Status, BatchRow)> {
+        let (store, row) = (&self.jobs.shared.store, self.plan.rows[at].row);
         let reply = worker
-            .run(&self.jobs, call, |run| {
+            .run(&self.jobs, self.call_for(at)?, |run| {
                 Ok(store.begin_row(self.batch.id, row, run)?)
             })
             .await?;

@@ -2,7 +2,7 @@
 
 use waymark_route::check::PageReport;
 use waymark_route::check::pattern::{fits, text_fits};
-use waymark_route::timing::{SIGN_IN_SHOWN_MS, SIGN_IN_UNDECIDED_MS};
+use waymark_route::timing::{COMPLETE_MS, SIGN_IN_SHOWN_MS, SIGN_IN_UNDECIDED_MS};
 use waymark_route::{Effect, Step};
 
 use super::state::Driver;
@@ -29,6 +29,16 @@ impl Driver {
     pub async fn has_arrived(&self, step: &Step) -> Outcome<bool> {
         let quiet = self.quiet().await?;
         Ok(quiet.blocker().is_none() && self.is_where_it_led(step, &quiet.page) == Some(true))
+    }
+
+    /// The same for a page that has just been opened.
+    pub async fn arrives(&self, step: &Step, progress: &Progress) -> Outcome<bool> {
+        while self.quiet().await?.for_ms < COMPLETE_MS && !progress.is_nearly_over() {
+            progress
+                .wait(&self.window, "the page has come to rest")
+                .await;
+        }
+        self.has_arrived(step).await
     }
 
     pub async fn shows_control_of(&self, step: Option<&Step>) -> Outcome<bool> {

@@ -8,9 +8,8 @@ use waymark_api::{
 };
 use waymark_route::timing::KEPT_UNDELIVERED;
 
-use super::dispatch::{dispatch, start};
+use super::dispatch::{begin, dispatch};
 use super::registry::Jobs;
-use super::run::{NewRunner, check_doubt};
 use super::status::Steering;
 use super::{ledger, reply};
 
@@ -107,7 +106,7 @@ impl Jobs {
         }
     }
 
-    pub fn start_run(&self, start_run: StartRun) -> Result<RunSummary> {
+    pub async fn start_run(&self, start_run: StartRun) -> Result<RunSummary> {
         let StartRun {
             route,
             inputs,
@@ -131,12 +130,12 @@ impl Jobs {
             ApiError::conflict("This route is running in that profile. Wait for it, or stop it.")
         };
         let mut turn = job.take_turn_now().ok_or_else(is_running)?;
-        check_doubt(&self.shared.store, &request, restart)?;
-        let new = NewRunner::record(&job.context, request, restart)?;
+        job.steer(Steering::Go);
+        let new = begin(&job.context, &mut turn, request, restart).await?;
         job.steer(pause_before.map_or(Steering::Go, Steering::PauseBefore));
         let summary = new.summary.clone();
         // The job is held, or it could be cleared away before it has a window.
-        tokio::spawn(async move { (start(new, &mut turn).await, job) });
+        tokio::spawn(async move { (turn.start(new).await, job) });
         Ok(summary)
     }
 

@@ -35,6 +35,20 @@ impl JobContext {
         }
     }
 
+    /// For work in a window of its own, which is cancelled with this job.
+    pub(super) fn aside(&self, task: &str) -> Self {
+        let aside = Self::new(
+            self.key.clone(),
+            task,
+            self.shared.clone(),
+            self.windows.clone(),
+        );
+        let mut status = aside.status.lock();
+        (status.is_busy, status.cancel) = (true, self.cancellation());
+        drop(status);
+        aside
+    }
+
     pub async fn new_window(&self) -> Outcome<Window> {
         let window = self.windows.renew(&self.key.profile, &self.status).await;
         self.shared.emit(Event::Screens);

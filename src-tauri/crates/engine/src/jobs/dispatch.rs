@@ -8,7 +8,8 @@ use waymark_route::syntax::Line;
 use super::context::JobContext;
 use super::job::Work;
 use super::request::Request;
-use super::run::{NewRunner, check_doubt};
+use super::run::NewRunner;
+use super::settling::{Settled, settle};
 use super::{learn_calls, looking, reply};
 use crate::failure::Outcome;
 
@@ -91,16 +92,23 @@ pub async fn replay(
     {
         return Ok(run.resume().await);
     }
-    check_doubt(&job.shared.store, &request, restarts)?;
-    Ok(start(NewRunner::record(job, request, restarts)?, work).await)
+    let new = begin(job, work, request, restarts).await?;
+    Ok(work.start(new).await)
 }
 
-pub async fn start(new: NewRunner, work: &mut Work) -> Reply {
-    // A ref from the last run must not come to mean an element of this one.
-    let last_ref = std::mem::take(work)
-        .driver()
-        .map_or(0, |driver| driver.viewer.refs.last());
-    let (runner, reply) = new.start(last_ref).await;
-    *work = runner.map_or(Work::Nothing, Work::Run);
-    reply
+/// Puts the run on record, once no write of an earlier one is in doubt.
+pub async fn begin(
+    job: &Arc<JobContext>,
+    work: &mut Work,
+    request: Request,
+    restarts: bool,
+) -> Outcome<NewRunner> {
+    Ok(
+        match Box::pin(settle(job, work, &request, restarts)).await? {
+            Settled::TakenUp(earlier) => *earlier,
+            Settled::Clear(remarks) => {
+                NewRunner::record(job, request, restarts)?.with_remarks(remarks)
+            }
+        },
+    )
 }

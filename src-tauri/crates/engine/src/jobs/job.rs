@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio_util::sync::CancellationToken;
-use waymark_api::Event;
+use waymark_api::{Event, Reply};
 
 use super::context::JobContext;
 use super::learning::Learning;
-use super::run::Runner;
+use super::run::{NewRunner, Runner};
 use crate::driver::Driver;
 
 #[derive(Default)]
@@ -29,6 +29,17 @@ impl Work {
             Self::Learning(learning) => Some(&mut learning.driver),
             Self::Run(run) => Some(&mut run.driver),
         }
+    }
+
+    /// Replaces the work with this run, until that is parked or has ended.
+    pub(super) async fn start(&mut self, new: NewRunner) -> Reply {
+        // A ref from the last run must not come to mean an element of this one.
+        let last_ref = std::mem::take(self)
+            .driver()
+            .map_or(0, |driver| driver.viewer.refs.last());
+        let (runner, reply) = new.start(last_ref).await;
+        *self = runner.map_or(Self::Nothing, Self::Run);
+        reply
     }
 
     pub(super) fn parked_run(&mut self) -> Option<&mut Runner> {

@@ -35,7 +35,12 @@ pub fn of(failure: &Failure) -> Reply {
 }
 
 pub fn advice(failure: &Failure) -> &'static str {
-    match *failure.cause {
+    let cause = match &*failure.cause {
+        Cause::Unsettled { doubt, .. } => doubt,
+        cause => cause,
+    };
+    match cause {
+        Cause::TookEffect { .. } => "Do those by hand. The step restart would send the write again",
         Cause::InDoubt { .. } => "Check the site, then send the step restart to run it again",
         Cause::UnknownRows { .. } => "Until then, the step restart does only the other rows",
         Cause::Refused(_) => {

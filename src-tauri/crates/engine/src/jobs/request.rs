@@ -44,6 +44,10 @@ pub struct Request {
     pub environment: Environment,
     /// A task that is being learned, or another route, has asked for it.
     pub is_inner: bool,
+    /// It is run to see whether a write took effect, so it may well not find what it looks for.
+    pub is_proof: bool,
+    /// The run whose record it goes on with, after a write that has been proved.
+    pub takes_up: Option<i64>,
 
     /// Two calls with the same one are the same call.
     pub signature: String,
@@ -186,6 +190,8 @@ impl Request {
             },
             environment: Environment::new(call.secrets, call.origin, &key.site, &key.profile),
             is_inner: false,
+            is_proof: false,
+            takes_up: None,
             key,
             task,
             url,
@@ -208,6 +214,7 @@ impl Request {
             lines: Vec::new(),
             inputs,
             is_inner: true,
+            takes_up: None,
             ..self.clone()
         }
     }

@@ -1,16 +1,19 @@
 //! Runs that the engine starts by itself: the rows of a batch, and what a schedule has due.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use waymark_api::{ApiError, Call, Inputs, Origin, Purpose, Reply, Result, Status};
+use waymark_route::{Cause, Trouble};
 use waymark_store::SavedRoute;
 
 use super::called::writes_of;
-use super::dispatch::{replay, start};
-use super::job::Work;
+use super::dispatch::replay;
+use super::job::{Job, Turn, Work};
 use super::registry::Jobs;
 use super::request::Request;
 use super::run::{NewRunner, prepare, without_passwords};
+use super::settling::{settle_run, take_up};
 use super::status::Steering;
 use super::write_lock::WriteLock;
 use crate::failure::Failure;
@@ -22,6 +25,15 @@ static WORKERS: AtomicU64 = AtomicU64::new(1);
 pub struct BatchWorker {
     number: u64,
     write_lock: WriteLock,
+}
+
+/// What became of a row that was unknown.
+pub enum SettledRow {
+    NoProof,
+    /// It stays so, for this reason.
+    Unknown(String),
+    /// Its run has gone on, and has ended again.
+    TakenUp,
 }
 
 /// What a route would run with, found out before anything moves.
@@ -110,6 +122,16 @@ impl BatchWorker {
         }
     }
 
+    async fn take_turn(&self, jobs: &Jobs, call: Call) -> Result<(Arc<Job>, Turn, Request)> {
+        let mut request = jobs.read(call).map_err(ApiError::invalid)?;
+        (request.key.worker, request.origin, request.write_lock) =
+            (self.number, Origin::Batch, Some(self.write_lock.clone()));
+        let job = jobs.job(&request.key, &request.task);
+        let turn = job.take_turn().await;
+        job.steer(Steering::Go);
+        Ok((job, turn, request))
+    }
+
     /// `begun` hears the run's id before the browser moves. An error means that nothing was done.
     pub async fn run(
         &self,
@@ -117,19 +139,45 @@ impl BatchWorker {
         call: Call,
         begun: impl FnOnce(i64) -> Result<()>,
     ) -> Result<Reply> {
-        let mut request = jobs.read(call).map_err(ApiError::invalid)?;
-        (request.key.worker, request.origin, request.write_lock) =
-            (self.number, Origin::Batch, Some(self.write_lock.clone()));
-        let job = jobs.job(&request.key, &request.task);
-        let mut turn = job.take_turn().await;
-        job.steer(Steering::Go);
+        let (job, turn, request) = self.take_turn(jobs, call).await?;
         let new = NewRunner::record(&job.context, request, false)
             .map_err(|failure| ApiError::invalid(failure.sentence()))?;
+        Self::see_through(turn, new, begun).await
+    }
+
+    /// As [`BatchWorker::run`], for a row that `run` has left unknown: the rest of that run, if a proof finds its write.
+    pub async fn settle(
+        &self,
+        jobs: &Jobs,
+        call: Call,
+        run: i64,
+        begun: impl FnOnce(i64) -> Result<()>,
+    ) -> Result<SettledRow> {
+        let (job, turn, request) = self.take_turn(jobs, call).await?;
+        let doubt = Failure::new(Trouble::Doubt, Cause::UnknownRow);
+        let new = match settle_run(&job.context, &request, run, doubt).await {
+            Ok(false) => return Ok(SettledRow::NoProof),
+            Ok(true) => take_up(&job.context, request, run),
+            Err(failure) => Err(failure),
+        };
+        match new {
+            Ok(new) => Self::see_through(turn, new, begun)
+                .await
+                .map(|_| SettledRow::TakenUp),
+            Err(failure) => Ok(SettledRow::Unknown(failure.sentence())),
+        }
+    }
+
+    async fn see_through(
+        mut turn: Turn,
+        new: NewRunner,
+        begun: impl FnOnce(i64) -> Result<()>,
+    ) -> Result<Reply> {
         if let Err(error) = begun(new.summary.id) {
             new.give_up(&error.clone().into());
             return Err(error);
         }
-        let reply = start(new, &mut turn).await;
+        let reply = turn.start(new).await;
         if let (Work::Run(run), Status::Waiting) = (&mut *turn, reply.status) {
             run.stop_waiting();
         }

@@ -61,6 +61,11 @@ impl Frame {
         self.route.steps.get(self.at)
     }
 
+    pub fn is_at_last_step(&self) -> bool {
+        let mut rest = self.route.steps.iter().skip(self.at + 1);
+        rest.all(|step| step.action == Action::End)
+    }
+
     pub fn is_sign_in(&self) -> bool {
         self.is_sign_in
     }
@@ -122,6 +127,10 @@ impl Frame {
             self.is_repeatable &= inner.is_repeatable && !inner.has_written;
             (self.at, self.way_back) = (self.at + 1, None);
         }
+    }
+
+    pub(super) fn is_repeatable(&self) -> bool {
+        self.is_repeatable
     }
 
     pub(super) fn can_go_back(&self, halt: Halt) -> bool {

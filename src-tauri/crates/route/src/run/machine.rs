@@ -1,5 +1,6 @@
 //! The transitions of a run.
 
+use super::after_proof::Bearing;
 use super::frame::Frame;
 use super::messages::{Command, Ending, Event, Halt, Mark, Mode, Passed, Place};
 use crate::flow::end_of;
@@ -18,6 +19,7 @@ pub struct Run {
     /// Why the current step has not passed, for as long as it has not.
     halt: Option<Halt>,
     new_windows: usize,
+    bearing: Bearing,
 }
 
 impl Run {
@@ -29,7 +31,28 @@ impl Run {
             command: Command::OpenStart { again: false },
             halt: None,
             new_windows: 0,
+            bearing: Bearing::Sure,
         }
+    }
+
+    /// Begins after the step at this place, whose write an earlier try at this run has sent and a proof has found.
+    pub fn take_up(&mut self, at: usize) {
+        self.frame_mut().at = at;
+        self.pass_proved();
+        self.command = self.next();
+    }
+
+    fn pass_proved(&mut self) {
+        (self.bearing, self.halt) = (Bearing::Blank, None);
+        self.frame_mut().pass(Passed {
+            sent: Some(Stakes::Writes),
+            opened: None,
+        });
+    }
+
+    /// It has not seen a page of its route since a write was proved, so a failure says nothing of the route.
+    pub fn is_astray(&self) -> bool {
+        self.bearing != Bearing::Sure
     }
 
     pub fn frames(&self) -> &[Frame] {
@@ -103,8 +126,29 @@ impl Run {
     }
 
     pub fn on(&mut self, event: Event) -> Command {
+        if self.has_opened_a_page(&event) {
+            self.bearing = Bearing::Sure;
+        }
         self.command = self.answer(event);
         self.command.clone()
+    }
+
+    fn has_opened_a_page(&self, event: &Event) -> bool {
+        match (&self.command, event) {
+            (Command::OpenStart { .. }, Event::Done) => true,
+            (Command::Step, Event::Passed(Passed { opened, sent })) => {
+                let goes = |step: &Step| matches!(step.action, Action::Go { .. });
+                opened.is_some() || sent.is_some() && self.frame().step().is_some_and(goes)
+            }
+            _ => false,
+        }
+    }
+
+    /// The answer to a write was lost.
+    fn may_prove(&self, halt: Halt) -> bool {
+        halt.is_in_doubt()
+            && halt.trouble == Trouble::Site
+            && matches!(self.mode, Mode::Usual | Mode::BatchRow)
     }
 
     fn answer(&mut self, event: Event) -> Command {
@@ -122,7 +166,27 @@ impl Run {
             (C::Park | C::SignIn | C::FindPlace, Event::Failed(halt) | Event::WindowLost(halt)) => {
                 self.halt_at(halt)
             }
+            (C::Step, Event::Failed(halt) | Event::WindowLost(halt)) if self.may_prove(halt) => {
+                self.halt = Some(halt);
+                C::Prove
+            }
             (_, Event::Failed(halt) | Event::WindowLost(halt)) => self.fail(halt),
+
+            (C::Prove, Event::Answer(false)) => C::End(Ending::Failed),
+            (C::Prove, Event::Passed(_)) => {
+                self.pass_proved();
+                // The old page may send its write again by itself.
+                C::NewWindow
+            }
+            (C::NewWindow, Event::Done) if self.is_astray() => self.next(),
+            (C::Reopen, Event::Answer(has_arrived)) => {
+                self.bearing = if has_arrived {
+                    Bearing::Sure
+                } else {
+                    Bearing::Reopened
+                };
+                self.next()
+            }
 
             (C::NewWindow, Event::Done) => C::OpenStart { again: false },
             (C::OpenStart { .. }, Event::Done) | (C::AwaitResume, Event::Resume(_)) => {
@@ -202,6 +266,9 @@ impl Run {
     /// The command for the current step.
     fn next(&mut self) -> Command {
         self.halt = None;
+        if let Some(detour) = self.bearing.detour(self.frame_mut()) {
+            return detour;
+        }
         let frame = self.frame();
         let Some(step) = frame.step() else {
             return if self.frames.len() > 1 {
@@ -263,6 +330,9 @@ impl Run {
 
     fn fail(&mut self, halt: Halt) -> Command {
         let command = self.halt_at(halt);
+        if self.is_astray() {
+            return Command::End(Ending::Proved);
+        }
         let frame = self.frame();
         let place = (frame.at, frame.rows_done());
         let is_signing_in = frame.is_signing_in() || self.frames.iter().any(Frame::is_sign_in);

@@ -31,7 +31,7 @@ pub enum Command {
     },
     /// `Done`.
     OpenPage(String),
-    /// Replace the window, which died before anything was sent. `Done`.
+    /// Replace the window, which died before anything was sent, or whose write has been proved. `Done`.
     NewWindow,
     /// Is the site past the sign-in, as the route's account? `Answer`.
     CheckSignIn,
@@ -65,6 +65,11 @@ pub enum Command {
     FindPlace,
     /// Record that the step was sent, and a person took it from there. `Passed`.
     TakenOver,
+    /// Run the proof of the step's write: `Passed` if it finds the change, and else `Answer(false)`.
+    Prove,
+    /// Open the page that the proved write should have led to, `Answer(true)`, or else the one that it was sent
+    /// from, `Answer(false)`.
+    Reopen,
     /// Keep the window, and tell the caller. `Resume`, `Repaired` or `Cancel` may follow.
     Park,
     End(Ending),
@@ -75,6 +80,8 @@ pub enum Ending {
     Done,
     /// A dry run or a rehearsal has come to a step that changes data.
     Dry,
+    /// A write has been proved, and the steps after it cannot be done.
+    Proved,
     Failed,
 }
 

@@ -1,4 +1,4 @@
-//! Random routes against a model of the site and the disk, with crashes, sign-ins, repairs, pauses and cancels.
+//! Random routes against a model of the site and the disk, with crashes, sign-ins, repairs, proofs, pauses and cancels.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -141,6 +141,11 @@ impl World {
 
     /// Marks and sends the current step, as the gate does. With `is_asked`, a person has said to.
     fn send(&mut self, run: &Run, memory: &mut Memory, is_asked: bool) -> Stakes {
+        let is_harmless = run.frame().step().unwrap().stakes() == Stakes::Reads;
+        assert!(
+            is_harmless || !run.is_astray(),
+            "a write left from a stand-in page"
+        );
         let (stakes, deed) = (run.stakes_of(run.frame().step().unwrap()), memory.deed(run));
         for (mark, loops) in run
             .marks(stakes)
@@ -236,6 +241,10 @@ impl World {
                 let sent = Some(self.send(run, memory, false));
                 match self.roll(16) {
                     0 => return None,
+                    3 | 4 => Event::Failed(Halt {
+                        trouble: Trouble::Site,
+                        sent,
+                    }),
                     1 | 2 => Event::Failed(Halt {
                         trouble: self.trouble(),
                         sent,
@@ -290,6 +299,9 @@ impl World {
                 ][usize::from(self.roll(4))],
             ),
             Command::TakenOver => Event::Passed(self.pass(run, memory, run.halt().unwrap().sent)),
+            Command::Prove if self.roll(4) == 0 => Event::Answer(false),
+            Command::Prove => Event::Passed(self.pass(run, memory, run.halt().unwrap().sent)),
+            Command::Reopen => Event::Answer(self.roll(2) == 0),
             Command::Park => self.deal_with(run, memory),
             Command::AwaitResume => Event::Resume(Vec::new()),
             _ => Event::Done,

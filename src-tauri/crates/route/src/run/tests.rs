@@ -238,7 +238,8 @@ fn a_dead_window_is_replaced_only_before_anything_was_sent() {
         (Event::Done, C::Step),
         (Event::Pause, C::AwaitResume),
         (Event::Resume(Vec::new()), C::Step),
-        (lost(Some(Stakes::Writes)), C::End(Ending::Failed)),
+        (lost(Some(Stakes::Writes)), C::Prove),
+        (Event::Answer(false), C::End(Ending::Failed)),
     ];
     check(route("click \"Save\""), Mode::Usual, C::Step, table);
 }
@@ -273,4 +274,155 @@ fn a_write_marks_the_row_that_it_is_for_or_else_a_risky_run() {
         marks("each", Mode::BatchRow, Stakes::Writes),
         [(true, None), (true, None)]
     );
+}
+
+/// The current step's answer is lost, its proof finds the change, and this command follows.
+fn proved(next: Command) -> Vec<(Event, Command)> {
+    vec![
+        (failed(Trouble::Site, Some(Stakes::Writes)), C::Prove),
+        (passed(Stakes::Writes), C::NewWindow),
+        (Event::Done, next),
+    ]
+}
+
+#[test]
+fn after_a_proved_write_nothing_is_read_or_sent_before_a_page_has_been_opened() {
+    const LEFT: Command = C::End(Ending::Proved);
+    const DONE: Command = C::End(Ending::Done);
+    let (arrived, reopened) = (Event::Answer(true), Event::Answer(false));
+    let read = || passed(Stakes::Reads);
+    for (rest, next, table) in [
+        ("", DONE, vec![]),
+        (
+            "read \"Id\" as id",
+            C::Reopen,
+            vec![(reopened.clone(), LEFT)],
+        ),
+        ("read \"Id\" as id", C::Reopen, vec![(arrived, C::Step)]),
+        (
+            "click \"Save and Open\"",
+            C::Reopen,
+            vec![(reopened.clone(), LEFT)],
+        ),
+        (
+            "if \"x\"\nreload\nend",
+            C::Reopen,
+            vec![(reopened.clone(), LEFT)],
+        ),
+        (
+            "expect \"Saved\"",
+            C::Reopen,
+            vec![(reopened.clone(), C::Step), (read(), DONE)],
+        ),
+        (
+            "expect \"Saved\"",
+            C::Reopen,
+            vec![
+                (reopened.clone(), C::Step),
+                (failed(Trouble::Unmet, None), LEFT),
+            ],
+        ),
+        (
+            "click \"Open\"\nclick \"Save\"",
+            C::Reopen,
+            vec![(reopened, C::Step), (opened(), C::Step)],
+        ),
+        (
+            "go http://a.test/\nread \"Id\" as id",
+            C::Step,
+            vec![(read(), C::Step)],
+        ),
+        (
+            "call other",
+            C::Call,
+            vec![(entered("click \"Save\""), START), (Event::Done, C::Step)],
+        ),
+    ] {
+        let route = route(&format!("click \"Save\"\n{rest}"));
+        let mut taken_up = Run::new(route.clone(), false, Mode::Usual);
+        taken_up.take_up(0);
+        assert_eq!(taken_up.on(Event::Start), next, "{rest}");
+        check(route, Mode::Usual, C::Step, [proved(next), table].concat());
+    }
+}
+
+#[test]
+fn after_a_proved_row_a_loop_begins_again_unless_that_repeats_a_write() {
+    let each = "each row in table as a\nclick \"Save {{a}}\"\nend";
+    let first = C::NextRow { is_first: true };
+    let rows = |next| {
+        let end = C::EndBlock { ends_row: true };
+        [
+            vec![(row("1"), C::Step)],
+            proved(end),
+            vec![(Event::Done, next)],
+        ]
+        .concat()
+    };
+    let again = rows(C::OpenStart { again: true });
+    check(route(each), Mode::Usual, first.clone(), again);
+    let table = [
+        vec![(passed(Stakes::Writes), first)],
+        rows(C::End(Ending::Proved)),
+    ];
+    let after_a_write = route(&format!("click \"Save\"\n{each}"));
+    check(after_a_write, Mode::Usual, C::Step, table.concat());
+}
+
+#[test]
+fn a_write_that_was_refused_or_cancelled_is_not_proved() {
+    for (trouble, next) in [
+        (Trouble::Unmet, C::Park),
+        (Trouble::Cancelled, C::End(Ending::Failed)),
+    ] {
+        let table = vec![(failed(trouble, Some(Stakes::Writes)), next)];
+        check(route("click \"Save\""), Mode::Usual, C::Step, table);
+    }
+}
+
+#[test]
+fn a_crash_loses_the_place_in_loops_and_called_routes() {
+    let onward = |lines: &str, called: &str| {
+        let mut run = Run::new(route(lines), false, Mode::Usual);
+        loop {
+            let event = match run.on(Event::Start) {
+                C::Step => return Onward::of(run.frames()),
+                C::NextRow { .. } => row("1"),
+                C::Call => entered(called),
+                C::Decide => Event::Answer(true),
+                _ => Event::Done,
+            };
+            run.on(event);
+        }
+    };
+    let save = "click \"Save\"";
+    let each = |head: &str, body: &str| format!("{head} row in table as a\n{body}\nend");
+    for (lines, called, expected) in [
+        (format!("{save}\nreload"), "", Onward::NextStep),
+        ("call other\nreload".into(), save, Onward::NextStep),
+        (
+            "call other".into(),
+            &format!("{save}\nreload"),
+            Onward::Nowhere,
+        ),
+        (
+            "call other".into(),
+            &each("each new", save),
+            Onward::Nowhere,
+        ),
+        (each("each", save), "", Onward::Nowhere),
+        (
+            each("each new", "if \"x\"\ncall other\nend"),
+            save,
+            Onward::EndOfRow,
+        ),
+        (
+            each("each new", &format!("{save}\nreload")),
+            "",
+            Onward::Nowhere,
+        ),
+        (each("each new", &each("each", save)), "", Onward::Nowhere),
+    ] {
+        assert_eq!(onward(&lines, called), expected, "{lines}");
+    }
 }

@@ -107,6 +107,7 @@ fn mark(store: &Store, run: i64, number: u32, intent: &str) -> Vec<NewMark> {
     };
     store
         .mark(vec![NewMark {
+            write: None,
             step,
             outcomes: Vec::new(),
             holds_run: true,

@@ -42,15 +42,15 @@ impl Runner {
             };
             let _turn = self.await_other_rows(&command).await;
             let progress = self.job.begin_step();
-            let (is_of_a_step, is_sign_in) = (
+            let (is_of_a_step, is_a_remedy) = (
                 is_a_step(&command) || command == Command::AwaitResume,
-                command == Command::SignIn,
+                matches!(command, Command::SignIn | Command::Prove),
             );
             let span = tracing::info_span!("step", number = self.at() + 1);
             let outcome = Box::pin(self.carry_out(command, &progress))
                 .instrument(span)
                 .await;
-            if !is_sign_in
+            if !is_a_remedy
                 || outcome
                     .as_ref()
                     .is_ok_and(|event| *event != Event::Answer(false))
@@ -115,7 +115,16 @@ impl Runner {
                     .bound(self.driver.open_page(&address, progress))
                     .await?,
             ),
-            Command::NewWindow => self.driver.window = self.job.new_window().await?,
+            Command::NewWindow => {
+                self.driver.window = self.job.new_window().await?;
+                for caller in self
+                    .routes
+                    .iter_mut()
+                    .filter_map(|route| route.caller.as_mut())
+                {
+                    caller.window = self.driver.window.clone();
+                }
+            }
             Command::Skip(places) => {
                 let (steps, record) = (
                     &self.machine.frame().route.steps,
@@ -136,8 +145,13 @@ impl Runner {
             }
             Command::EndBlock { ends_row } => self.end_block(ends_row, progress)?,
             Command::Return => self.return_to_caller(progress),
-            Command::Step => return self.do_step(progress).await,
             Command::Rehearse => return self.rehearse(progress).await,
+            Command::Step => {
+                self.note_write();
+                return self.do_step(progress).await;
+            }
+            Command::Prove => return self.prove(progress).await,
+            Command::Reopen => return progress.bound(self.reopen(progress)).await,
             Command::Decide => return self.decide(progress).await,
             Command::NextRow { is_first } => return self.next_row(is_first, progress).await,
             Command::Call => return self.call(),

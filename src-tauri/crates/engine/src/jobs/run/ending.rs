@@ -41,7 +41,9 @@ impl Runner {
             {
                 Some(Failure::new(Trouble::Approval, Cause::NeedsApproval(id)))
             }
-            (Trouble::Missing, _) => self.count_as_broken(id),
+            (Trouble::Missing, _) if !self.request.is_proof && !self.machine.is_astray() => {
+                self.count_as_broken(id)
+            }
             _ => None,
         };
         if other.is_some() {
@@ -97,6 +99,10 @@ impl Runner {
         let reply = match (ending, self.step()) {
             (Ending::Done, _) => self.finish(),
             (Ending::Dry, Ok(step)) => self.end_rehearsal(&step),
+            (Ending::Proved, _) => {
+                let reply = self.what_is_left();
+                self.store_end(reply, true)
+            }
             _ if failed.is_some() => self.park(failed).await,
             _ => self.store_end(
                 ReplyBuilder::new(failure.status(), &failure.sentence()),

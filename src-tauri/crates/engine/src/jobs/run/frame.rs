@@ -4,11 +4,11 @@
 use std::time::Instant;
 
 use tokio::sync::OwnedMutexGuard;
-use waymark_api::{Event, Inputs, Repair, RunSummary, Values};
+use waymark_api::{Event, Inputs, Repair, RunState, RunSummary, Values};
 use waymark_route::ledger::Ledger;
 use waymark_route::template::with_inputs;
 use waymark_route::{Action, InputKind, LocatorRecord, Route, Step};
-use waymark_store::{NewRun, SavedRoute};
+use waymark_store::{NewRun, SavedRoute, SentWrite};
 
 use super::loops::Loops;
 use super::record::RunRecord;
@@ -21,6 +21,15 @@ use crate::shared::Shared;
 
 /// Stands in a record for an input that is typed into a password field.
 pub const HIDDEN: &str = "•••";
+
+#[derive(Clone)]
+pub struct ProvedWrite {
+    pub step: Step,
+    /// The page that it was sent from.
+    pub address: String,
+    /// A sentence that names the step and its proof.
+    pub in_words: String,
+}
 
 pub struct RouteRun {
     pub saved: SavedRoute,
@@ -45,6 +54,8 @@ pub struct RouteRun {
     pub caller: Option<Box<Driver>>,
     /// Held by the site's sign-in route.
     pub sign_in_lock: Option<OwnedMutexGuard<Option<Instant>>>,
+    /// What is stored with its marks if the current step writes.
+    pub write: Option<SentWrite>,
 }
 
 impl RouteRun {
@@ -66,17 +77,20 @@ impl RouteRun {
             });
         let given = prepare(&job.shared, &saved, &route, request).map_err(Failure::misuse)?;
         let inputs = &without_passwords(&route, &given);
-        let summary = store.begin_run(NewRun {
-            route_id: saved.id,
-            version: saved.version,
-            profile: &job.key.profile,
-            origin: request.origin,
-            inputs,
-        })?;
+        let summary = match request.takes_up {
+            Some(run) => store.set_run_state(run, RunState::Running)?,
+            None => store.begin_run(NewRun {
+                route_id: saved.id,
+                version: saved.version,
+                profile: &job.key.profile,
+                origin: request.origin,
+                inputs,
+            })?,
+        };
         job.shared.emit(Event::Run {
             run: summary.clone(),
         });
-        let run = Self {
+        let mut run = Self {
             record: RunRecord::new(
                 job.shared.clone(),
                 summary.id,
@@ -97,8 +111,12 @@ impl RouteRun {
             opened_at: Instant::now(),
             caller: None,
             sign_in_lock: None,
+            write: None,
             saved,
         };
+        if let Some(id) = request.takes_up {
+            run.record.outcomes = store.run(id)?.steps;
+        }
         Ok((run, route, summary))
     }
 

@@ -38,9 +38,19 @@ impl<'a> Marker<'a> {
 
     pub fn mark(&self, step: &Step) -> Outcome<waymark_route::Stakes> {
         let stakes = self.machine.stakes_of(step);
+        let write = |route: &RouteRun| route.write.clone().filter(|write| write.step_id == step.id);
+        // Whoever names a proof wants that write settled, and not just sent again.
+        let has_proof = match self.routes.first().and_then(write) {
+            Some(write) => self.store.proof_of(write.route_id, step.id)?.is_some(),
+            None => false,
+        };
         let marks = self
             .machine
-            .marks(stakes)
+            .marks(if has_proof {
+                waymark_route::Stakes::Risky
+            } else {
+                stakes
+            })
             .ok_or_else(|| Failure::new(Trouble::Usage, Cause::DryRun))?;
         let new = marks
             .iter()
@@ -62,6 +72,7 @@ impl<'a> Marker<'a> {
                     outcomes,
                     holds_run: mark.run,
                     row: mark.row.and_then(|depth| route.loops.stored_row(depth)),
+                    write: write(route),
                 }
             });
         if !marks.is_empty() {

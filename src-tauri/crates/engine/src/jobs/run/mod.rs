@@ -1,11 +1,13 @@
 //! Carries out the commands of a run's state machine, `waymark_route::run`, in the browser and the database.
 
+mod after_proof;
 mod drive;
 mod ending;
 mod frame;
 mod looks;
 mod loops;
 mod marks;
+mod proof;
 mod proposing;
 mod proving;
 mod record;
@@ -18,5 +20,6 @@ mod steps;
 
 pub use frame::{HIDDEN, prepare, without_passwords};
 pub use marks::check_doubt;
+pub use proof::{Proved, prove};
 pub use runner::Runner;
 pub use start::NewRunner;

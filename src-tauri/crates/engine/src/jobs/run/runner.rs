@@ -7,7 +7,7 @@ use waymark_route::Step;
 use waymark_route::check::Observation;
 use waymark_route::run::Run;
 
-use super::frame::RouteRun;
+use super::frame::{ProvedWrite, RouteRun};
 use crate::driver::Driver;
 use crate::failure::{Failure, Outcome};
 use crate::jobs::context::JobContext;
@@ -29,6 +29,8 @@ pub struct Runner {
     pub(super) unmet: Option<Box<Observation>>,
     /// The writes that a dry run or a rehearsal has kept from leaving, if it has worked a control that sends any.
     pub(super) held: Option<Vec<waymark_api::HeldWrite>>,
+    /// The last write that it has passed on the word of a proof.
+    pub(super) proved: Option<ProvedWrite>,
 }
 
 /// The route that the run is in. There is always one.

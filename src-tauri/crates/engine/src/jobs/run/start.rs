@@ -7,7 +7,7 @@ use waymark_api::{Origin, Reply, RunState, RunSummary, Status, Values};
 use waymark_browser::Window;
 use waymark_route::Route;
 use waymark_route::run::{Event, Mode, Run};
-use waymark_store::RunEnd;
+use waymark_store::{RunEnd, SentWrite};
 
 use super::frame::RouteRun;
 use super::runner::Runner;
@@ -25,6 +25,8 @@ pub struct NewRunner {
     request: Request,
     run: RouteRun,
     route: Route,
+    /// The write that it begins after, and the proof that has found it.
+    proved: Option<(SentWrite, String)>,
 }
 
 impl NewRunner {
@@ -50,17 +52,36 @@ impl NewRunner {
             request,
             run,
             route,
+            proved: None,
         })
     }
 
+    /// For a request that takes a run up.
+    pub fn after(self, write: SentWrite, proof: String) -> Self {
+        Self {
+            proved: Some((write, proof)),
+            ..self
+        }
+    }
+
+    /// For its reply.
+    pub fn with_remarks(mut self, remarks: Vec<String>) -> Self {
+        self.run.record.remarks = remarks;
+        self
+    }
+
     /// There is no runner if no browser could be started.
-    pub async fn start(self, last_ref: u32) -> (Option<Box<Runner>>, Reply) {
+    pub async fn start(mut self, last_ref: u32) -> (Option<Box<Runner>>, Reply) {
         let window = match self.job.new_window().await {
             Ok(window) => window,
             Err(failure) => return (None, self.give_up(&failure)),
         };
         let span = tracing::info_span!("run", id = self.summary.id, route = self.summary.route);
+        let proved = self.proved.take();
         let mut runner = self.into_runner(window, last_ref);
+        if let Some((write, proof)) = proved {
+            runner.take_up(write, &proof);
+        }
         let reply = runner.drive(Event::Start).instrument(span).await;
         (Some(runner), reply)
     }
@@ -117,6 +138,7 @@ impl NewRunner {
             failure: None,
             unmet: None,
             held: None,
+            proved: None,
         })
     }
 
