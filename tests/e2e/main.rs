@@ -31,6 +31,7 @@ mod restart;
 mod schedules;
 mod secrets;
 mod sent_once;
+mod shared_repairs;
 mod sign_ins;
 #[cfg(target_os = "linux")]
 mod soak;

@@ -28,6 +28,8 @@ export type AnswerQuestion = { screen: number, answer: Answer, };
  */
 export type ApiError = { code: ErrorCode, message: string, };
 
+export type ApproveRepairs = { ids: Array<number>, };
+
 export type Author = "waymark" | "agent" | "person";
 
 export type BatchDetail = {
@@ -859,7 +861,15 @@ check_result: string | null, before_picture: number | null, after_picture: numbe
 /**
  * Runs that used it and reached their end.
  */
-clean_runs: number, run: number | null, made_at: number, decided_at: number | null, };
+clean_runs: number, run: number | null, made_at: number, decided_at: number | null,
+/**
+ * The repair of the same control in another route, which this one is a copy of.
+ */
+shared_from: number | null,
+/**
+ * The other pending repairs of that control.
+ */
+shared_with: Array<SharedRepair>, };
 
 export type RepairByPointing = {
 /**
@@ -1167,6 +1177,8 @@ export type SettleRows = { batch: number, rows: Array<number>,
  */
 done: boolean, };
 
+export type SharedRepair = { id: number, route: string, step: number, };
+
 /**
  * What runs have last seen of a profile on a site.
  */
@@ -1454,6 +1466,7 @@ export interface Operations {
   list_repairs: { params: ListRepairs; answer: Array<Repair> };
   get_repair: { params: Id; answer: Repair };
   approve_repair: { params: Id; answer: Repair };
+  approve_repairs: { params: ApproveRepairs; answer: Array<Repair> };
   reject_repair: { params: Id; answer: Repair };
   list_jobs: { params: Nothing; answer: Array<JobSummary> };
   remove_alias: { params: AliasRef; answer: RouteSummary };

@@ -4,6 +4,7 @@ import type { Repair, RepairKind } from "../backend";
 import { Ago, AUTHORS, count } from "../kit/format";
 import { Notice } from "../kit/Notice";
 import { Picture } from "../kit/Picture";
+import { show } from "../state/navigation";
 
 export const REPAIR_KINDS: Record<RepairKind, string> = {
   replace: "Another control",
@@ -66,6 +67,23 @@ export function Evidence({ repair }: { repair: Repair }) {
           <Side title="After" picture={repair.after_picture} line={repair.after_line} />
         </div>
         <dl>
+          {repair.shared_with.length > 0 && (
+            <Fact term="Also in">
+              <ul aria-label="Repairs of the same control">
+                {repair.shared_with.map(({ id, route, step }) => (
+                  <li key={id}>
+                    <button
+                      type="button"
+                      className="rounded-control text-left text-accent hover:underline"
+                      onClick={() => show({ kind: "repairs", id })}
+                    >
+                      {route}, step {step}
+                    </button>
+                  </li>
+                ))}
+              </ul>
+            </Fact>
+          )}
           <Points term="Differs" points={repair.differs} icon={EqualNot} ink="text-warn" />
           <Points term="Agrees" points={repair.agrees} icon={Equal} ink="text-good" />
           <Fact term="Why">{repair.reason}</Fact>

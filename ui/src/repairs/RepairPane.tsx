@@ -1,7 +1,8 @@
-import { Check, Crosshair, X } from "lucide-react";
+import { Check, CheckCheck, Crosshair, X } from "lucide-react";
 import { type Repair, request } from "../backend";
 import { useRead, useWrite } from "../data/queries";
 import { Button, Keys } from "../kit/Button";
+import { count } from "../kit/format";
 import { Notice } from "../kit/Notice";
 import { StateBadge } from "../kit/Status";
 import { Loaded } from "../kit/states";
@@ -26,8 +27,11 @@ function Review({ repair, onDecided }: { repair: Repair; onDecided: () => void }
   const pointing = usePointing(({ asked }) => asked !== null) && screen;
   const approving = useWrite("approve_repair");
   const rejecting = useWrite("reject_repair");
-  const error = approving.error ?? rejecting.error;
-  const disabled = repair.state !== "pending" || Boolean(pointing) || approving.isPending || rejecting.isPending;
+  const approvingAll = useWrite("approve_repairs");
+  const writes = [approving, approvingAll, rejecting];
+  const error = writes.find((write) => write.error)?.error;
+  const disabled = repair.state !== "pending" || Boolean(pointing) || writes.some((write) => write.isPending);
+  const ids = [id, ...repair.shared_with.map((other) => other.id)];
   const aim = ACTIONS[(change.after ?? change.before).action.verb].aim;
 
   const decided = (word: string) => ({
@@ -41,6 +45,11 @@ function Review({ repair, onDecided }: { repair: Repair; onDecided: () => void }
     keys: "A",
     disabled,
     run: () => approving.mutate({ id }, decided("Approved")),
+  };
+  const approveAll = {
+    label: "Approve every repair of this control",
+    disabled: disabled || ids.length === 1,
+    run: () => approvingAll.mutate({ ids }, decided(`Approved ${count(ids.length - 1, "like repair")}, and`)),
   };
   const reject = {
     label: "Reject the repair",
@@ -60,7 +69,7 @@ function Review({ repair, onDecided }: { repair: Repair; onDecided: () => void }
         pick: async (at) => show({ kind: "repairs", id: (await request("redirect_repair", { repair: id, at })).id }),
       }),
   };
-  useCommands([approve, reject, redirect]);
+  useCommands([approve, approveAll, reject, redirect]);
 
   return (
     <section aria-label="Repair" className="flex min-h-0 flex-1 flex-col">
@@ -76,10 +85,15 @@ function Review({ repair, onDecided }: { repair: Repair; onDecided: () => void }
       {pointing ? <LiveView screen={pointing} /> : <Evidence repair={repair} />}
       {error && <Notice tone="bad">{error.message}</Notice>}
       {repair.state === "pending" && !pointing && (
-        <div className="flex shrink-0 gap-1.5 border-t bg-panel px-4 py-2">
+        <div className="flex shrink-0 flex-wrap gap-1.5 border-t bg-panel px-4 py-2">
           <Button look="primary" icon={Check} aria-keyshortcuts="A" disabled={disabled} onClick={approve.run}>
             Approve <Keys keys="A" className="text-on-accent" />
           </Button>
+          {ids.length > 1 && (
+            <Button icon={CheckCheck} disabled={disabled} onClick={approveAll.run}>
+              Approve all {ids.length}
+            </Button>
+          )}
           <Button icon={X} aria-keyshortcuts="R" disabled={disabled} onClick={reject.run}>
             Reject <Keys keys="R" />
           </Button>

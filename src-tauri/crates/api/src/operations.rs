@@ -134,6 +134,8 @@ operations! {
         list_repairs(ListRepairs) -> Vec<Repair>;
         get_repair(Id) -> Repair;
         approve_repair(Id) -> Repair;
+        /// All of them or none, as for those that share a control.
+        approve_repairs(ApproveRepairs) -> Vec<Repair>;
         reject_repair(Id) -> Repair;
 
         /// The jobs that are being learned or repaired, newest first.

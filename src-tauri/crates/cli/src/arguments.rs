@@ -93,6 +93,9 @@ pub enum ClientCommand {
     /// Show a repair and make it part of its route
     Approve {
         id: i64,
+        /// Also the pending repairs of the same control in other routes
+        #[arg(long)]
+        all: bool,
         /// Do not ask
         #[arg(long, short)]
         yes: bool,

@@ -327,6 +327,10 @@ impl Api for Engine {
         self.changed(self.store().approve_repair(id))
     }
 
+    async fn approve_repairs(&self, ApproveRepairs { ids }: ApproveRepairs) -> Result<Vec<Repair>> {
+        self.changed(self.store().approve_repairs(&ids))
+    }
+
     async fn reject_repair(&self, Id { id }: Id) -> Result<Repair> {
         self.changed(self.store().reject_repair(id))
     }

@@ -18,6 +18,7 @@ mod schedules;
 mod secrets;
 mod settings;
 mod shared;
+mod shared_repairs;
 mod testing;
 mod traces;
 mod transfer;

@@ -20,6 +20,7 @@ mod roles;
 mod route;
 pub mod rows;
 pub mod run;
+mod shared_repair;
 mod sign_in;
 mod sketch;
 mod stakes;

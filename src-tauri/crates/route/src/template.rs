@@ -298,6 +298,10 @@ impl Step {
 
     /// Whether this input decides what it types or chooses, or which element it means.
     pub fn depends_on(&self, input: &str) -> bool {
+        self.deciding_inputs().contains(input)
+    }
+
+    pub(crate) fn deciding_inputs(&self) -> std::collections::BTreeSet<&str> {
         let prints = self
             .target
             .iter()
@@ -321,7 +325,8 @@ impl Step {
         self.slots()
             .into_iter()
             .chain(identity.flat_map(|text| slots(text)))
-            .any(|slot| slot == Slot::Input(input))
+            .filter_map(Slot::input)
+            .collect()
     }
 
     /// The slots that its author wrote.

@@ -9,7 +9,13 @@ use crate::columns::{Columns, Queries, Word};
 use crate::lookup::saved;
 use crate::{Result, StoreError, now};
 
-pub(crate) const REPAIR: &str = "SELECT p.*, r.name, r.task FROM repairs p JOIN routes r ON r.id = p.route_id WHERE r.deleted_at IS NULL";
+pub(crate) const REPAIR: &str = "SELECT p.*, r.name, r.task, (
+        SELECT json_group_array(json_object('id', o.id, 'route', its.name, 'step', o.number) ORDER BY o.id)
+        FROM repairs o JOIN routes its ON its.id = o.route_id
+        WHERE (o.id = p.shared_from OR o.shared_from = coalesce(p.shared_from, p.id))
+            AND o.id != p.id AND o.state = 'pending' AND its.deleted_at IS NULL
+    ) AS shared_with
+    FROM repairs p JOIN routes r ON r.id = p.route_id WHERE r.deleted_at IS NULL";
 
 pub(crate) fn get(db: &Connection, id: i64) -> Result<Repair> {
     db.one(&format!("{REPAIR} AND p.id = ?"), [id], read)?
@@ -52,10 +58,17 @@ pub(crate) fn read(row: &Row) -> rusqlite::Result<Repair> {
         run: row.get("run_id")?,
         made_at: row.get("made_at")?,
         decided_at: row.get("decided_at")?,
+        shared_from: row.get("shared_from")?,
+        shared_with: row.json("shared_with")?,
     })
 }
 
 pub(crate) fn decide(db: &Connection, id: i64, state: RepairState) -> Result<()> {
+    // A copy has nothing to speak for it but its source.
+    if state != RepairState::Approved {
+        let sql = "UPDATE repairs SET state = 'superseded', decided_at = ? WHERE shared_from = ? AND state = 'pending'";
+        db.run(sql, (now(), id))?;
+    }
     db.run(
         "UPDATE repairs SET state = ?, decided_at = ? WHERE id = ?",
         (Word(state), now(), id),

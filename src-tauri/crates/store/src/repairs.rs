@@ -21,6 +21,7 @@ pub struct NewRepair {
     pub check_result: Option<String>,
     pub after_picture: Option<i64>,
     pub run: Option<i64>,
+    pub shared_from: Option<i64>,
 }
 
 impl Store {
@@ -50,8 +51,8 @@ impl Store {
             })?;
             db.run(
                 "INSERT INTO repairs (route_id, step_id, number, state, change, reason, agrees, differs, author,
-                    check_result, before_picture, after_picture, run_id, made_at)
-                VALUES (?, ?, ?, 'pending', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    check_result, before_picture, after_picture, run_id, made_at, shared_from)
+                VALUES (?, ?, ?, 'pending', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     route_id,
                     step_id,
@@ -66,6 +67,7 @@ impl Store {
                     repair.after_picture,
                     repair.run,
                     now(),
+                    repair.shared_from,
                 ],
             )?;
             let id = db.last_insert_rowid();

@@ -13,10 +13,13 @@ use crate::{Result, Store, StoreError, pictures, versions};
 impl Store {
     /// Makes the repair's change, as a new version of its route.
     pub fn approve_repair(&self, id: i64) -> Result<Repair> {
-        self.write(|db| {
-            let (route_id, repair) = undecided(db, id)?;
-            approve(db, route_id, &repair, &format!("Repair {id} approved"))
-        })
+        self.write(|db| approve_by_id(db, id))
+    }
+
+    /// All of them or none, the oldest first.
+    pub fn approve_repairs(&self, ids: &[i64]) -> Result<Vec<Repair>> {
+        let ids = std::collections::BTreeSet::from_iter(ids);
+        self.write(|db| ids.into_iter().map(|id| approve_by_id(db, *id)).collect())
     }
 
     pub fn reject_repair(&self, id: i64) -> Result<Repair> {
@@ -71,6 +74,11 @@ impl Store {
             Ok(approved)
         })
     }
+}
+
+fn approve_by_id(db: &Connection, id: i64) -> Result<Repair> {
+    let (route_id, repair) = undecided(db, id)?;
+    approve(db, route_id, &repair, &format!("Repair {id} approved"))
 }
 
 /// A conflict is found before anything is written.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use waymark_route::Change;
+use waymark_route::{Change, Policy, Stakes};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -49,6 +49,30 @@ pub struct Repair {
     pub run: Option<i64>,
     pub made_at: i64,
     pub decided_at: Option<i64>,
+    /// The repair of the same control in another route, which this one is a copy of.
+    pub shared_from: Option<i64>,
+    /// The other pending repairs of that control.
+    pub shared_with: Vec<SharedRepair>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SharedRepair {
+    pub id: i64,
+    pub route: String,
+    pub step: u32,
+}
+
+impl Repair {
+    /// Whether a run may use it while it is pending. Nobody has seen a copy at work in its own route, so it may not write.
+    pub fn is_usable(&self, policy: Policy) -> bool {
+        self.change.usable_while_pending(policy)
+            && (self.shared_from.is_none() || self.change.before.stakes() == Stakes::Reads)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ApproveRepairs {
+    pub ids: Vec<i64>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]

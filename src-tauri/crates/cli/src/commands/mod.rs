@@ -34,7 +34,7 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Batch(command) => return batches::run(command, output).await,
         Schedule(command) => schedules::run(command, output).await,
         Service { command } => schedules::service(command, output).await,
-        Approve { id, yes } => return repairs::approve(id, yes, output).await,
+        Approve { id, all, yes } => return repairs::approve(id, all, yes, output).await,
         Agents(command) => return agents::run(command, output).await,
         Test(test) => return suite::test(*test, output).await,
         Merge(merge) => return suite::merge(merge, output),

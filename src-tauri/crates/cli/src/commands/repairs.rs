@@ -3,7 +3,9 @@
 use std::process::ExitCode;
 
 use console::style;
-use waymark_api::{Api, ApiError, Id, ListRepairs, Repair, RepairState, Result, Status};
+use waymark_api::{
+    Api, ApiError, ApproveRepairs, Id, ListRepairs, Repair, RepairState, Result, Status,
+};
 use waymark_route::{RepairKind, Step};
 
 use crate::connection::connect;
@@ -27,30 +29,67 @@ pub async fn list(route: Option<String>, all: bool, output: Output) -> Result<()
     Ok(())
 }
 
-pub async fn approve(id: i64, yes: bool, output: Output) -> Result<ExitCode> {
+pub async fn approve(id: i64, all: bool, yes: bool, output: Output) -> Result<ExitCode> {
     let client = connect().await?;
-    let mut repair = client.get_repair(Id { id }).await?;
+    let named = client.get_repair(Id { id }).await?;
+    let mut repairs = Vec::new();
+    for other in named.shared_with.iter().filter(|_| all) {
+        repairs.push(client.get_repair(Id { id: other.id }).await?);
+    }
+    // Its copies may still be pending after it has been approved by itself.
+    if named.state != RepairState::Approved || repairs.is_empty() {
+        repairs.insert(0, named);
+    }
+    let show = |repairs: &[Repair], line: fn(&Repair) -> String| {
+        let text = || repairs.iter().map(line).collect::<Vec<_>>().join("\n");
+        match repairs {
+            [only] if !all => output.show(only, text),
+            _ => output.show(&repairs, text),
+        }
+    };
     // For one that is decided already, the engine's refusal says more than a question would.
-    if repair.state == RepairState::Pending {
+    if repairs
+        .iter()
+        .all(|repair| repair.state == RepairState::Pending)
+    {
+        let described = repairs
+            .iter()
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join("\n\n");
         if output.json && !yes {
-            aside(describe(&repair))
+            aside(described)
         } else {
-            output.say(describe(&repair))
+            output.say(described)
         }
         let no_terminal = || {
+            let all = if all { " --all" } else { "" };
             ApiError::invalid(format!(
-                "There is no terminal to ask on. Run `waymark approve {id} --yes`."
+                "There is no terminal to ask on. Run `waymark approve {id}{all} --yes`."
             ))
         };
-        if !yes && !input::confirm("Approve it?").ok_or_else(no_terminal)? {
-            output.show(&repair, || format!("Repair {id} stays pending."));
+        let question = if repairs.len() == 1 {
+            "Approve it?"
+        } else {
+            "Approve them all?"
+        };
+        if !yes && !input::confirm(question).ok_or_else(no_terminal)? {
+            show(&repairs, |repair| {
+                format!("Repair {} stays pending.", repair.id)
+            });
             return Ok(Status::Stopped.exit_code().into());
         }
     }
-    repair = client.approve_repair(Id { id }).await?;
-    output.show(&repair, || {
-        format!("Approved repair {id}. It is now part of {}.", repair.route)
-    });
+    let ids = repairs.iter().map(|repair| repair.id).collect();
+    show(
+        &client.approve_repairs(ApproveRepairs { ids }).await?,
+        |repair| {
+            format!(
+                "Approved repair {}. It is now part of {}.",
+                repair.id, repair.route
+            )
+        },
+    );
     Ok(ExitCode::SUCCESS)
 }
 
@@ -99,6 +138,10 @@ pub fn describe(repair: &Repair) -> String {
     } else {
         String::new()
     };
+    let shared = repair
+        .shared_with
+        .iter()
+        .map(|other| format!("repair {} of {}", other.id, other.route));
     let facts = [
         ("before", style(clean(&before.unwrap_or_default())).red()),
         ("after", style(clean(&after.unwrap_or_default())).green()),
@@ -108,6 +151,10 @@ pub fn describe(repair: &Repair) -> String {
         (
             "check",
             style(clean(repair.check_result.as_deref().unwrap_or("not tried"))),
+        ),
+        (
+            "shared",
+            style(clean(&shared.collect::<Vec<_>>().join(", "))),
         ),
         ("by", style(word(repair.author))),
         (

@@ -51,6 +51,7 @@ impl Sandbox {
             ..Route::default()
         };
         let repair = NewRepair {
+            shared_from: None,
             route_id: store
                 .save_learned("Save the form", route, Author::Agent)
                 .unwrap()

@@ -23,6 +23,7 @@ use crate::driver::Driver;
 use crate::failure::{Failure, Outcome};
 use crate::pictures::{Cut, Screenshot};
 use crate::progress::Progress;
+use crate::shared_repairs::share;
 use crate::uploads::Uploads;
 
 impl LiveScreen {
@@ -299,11 +300,13 @@ impl Live {
             check_result: None,
             after_picture: jpeg.map(|jpeg| store.add_picture(&jpeg)).transpose()?,
             run: old.run,
+            shared_from: None,
         })?;
         // A repair of another kind, or another insertion, is not superseded by itself.
         if store.repair(repair)?.state == RepairState::Pending {
             store.reject_repair(repair)?;
         }
+        share(store, &redirected)?;
         [Event::Repairs, Event::Routes]
             .into_iter()
             .for_each(|event| self.jobs.shared.emit(event));

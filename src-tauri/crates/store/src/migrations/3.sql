@@ -11,3 +11,7 @@ ALTER TABLE run_details ADD COLUMN last_write TEXT NOT NULL DEFAULT 'null';
 ALTER TABLE unknown_rows ADD COLUMN last_write TEXT NOT NULL DEFAULT 'null';
 -- The name of the proof that has found that write.
 ALTER TABLE run_details ADD COLUMN proved_by TEXT;
+
+-- The repair of another route that this one is a copy of.
+ALTER TABLE repairs ADD COLUMN shared_from INTEGER;
+CREATE INDEX repairs_by_source ON repairs (shared_from);

@@ -29,6 +29,7 @@ impl Case {
             before.id
         };
         let repair = NewRepair {
+            shared_from: None,
             route_id: self.route.id,
             change: Change {
                 kind,

@@ -72,9 +72,7 @@ impl RouteRun {
         let (used, withheld): (Vec<_>, Vec<_>) = store
             .pending_repairs(saved.id)?
             .into_iter()
-            .partition(|repair| {
-                repair.change.usable_while_pending(saved.policy) && repair.change.apply(&mut route)
-            });
+            .partition(|repair| repair.is_usable(saved.policy) && repair.change.apply(&mut route));
         let given = prepare(&job.shared, &saved, &route, request).map_err(Failure::misuse)?;
         let inputs = &without_passwords(&route, &given);
         let summary = match request.takes_up {

@@ -73,7 +73,7 @@ fn request_for(
     let at = at.ok_or_else(|| Failure::misuse("the route no longer has that step"))?;
     let mut as_run = proof.clone();
     for repair in store.pending_repairs(proof.id)? {
-        if repair.change.usable_while_pending(proof.policy) {
+        if repair.is_usable(proof.policy) {
             repair.change.apply(&mut as_run.route);
         }
     }

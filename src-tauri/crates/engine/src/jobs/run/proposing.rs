@@ -1,6 +1,7 @@
 //! Stores a run's repairs as pending.
 
 use waymark_api::{Author, Event, Repair};
+use waymark_route::words::count;
 use waymark_route::{Change, RepairKind, Step};
 use waymark_store::NewRepair;
 
@@ -8,6 +9,7 @@ use super::runner::{Runner, innermost};
 use crate::driver::Proposal;
 use crate::failure::Outcome;
 use crate::pictures::Cut;
+use crate::shared_repairs::share;
 
 impl Runner {
     /// `held` is the step whose check has held with it, if it has been tried. One that Waymark finds again is not stored twice.
@@ -39,6 +41,12 @@ impl Runner {
         if let Some(known) = pending
             .find(|pending| author == Author::Waymark && gist(&pending.change) == gist(&change))
         {
+            // A copy is tried for the first time here.
+            if let Some(step) = held.filter(|_| known.shared_from.is_some()) {
+                shared
+                    .store
+                    .set_check_result(known.id, &check_in_words(step))?;
+            }
             return Ok(known);
         }
         if let Some(step) = change.after.as_mut().filter(|step| step.id == 0) {
@@ -79,13 +87,14 @@ impl Runner {
             check_result,
             after_picture,
             run: Some(route.record.id),
+            shared_from: None,
         })?;
         let verb = match (author, repair.change.kind) {
             (Author::Waymark, RepairKind::Check) => "got a new check",
             (Author::Waymark, _) => "healed",
             _ => "repaired",
         };
-        let standing = match repair.change.usable_while_pending(route.saved.policy) {
+        let standing = match repair.is_usable(route.saved.policy) {
             true => "is pending, and later runs use it".into(),
             false => format!(
                 "is pending, and unused until a person runs: waymark approve {}",
@@ -97,6 +106,16 @@ impl Runner {
             self.at() + 1,
             repair.id
         ));
+        // The step has been done, and its run must not fail for the sake of other routes.
+        match share(&shared.store, &repair) {
+            Ok(0) => {}
+            Ok(copies) => self.remark(format!(
+                "{} of other routes got the same repair. A person can approve them together: waymark approve {} --all",
+                count(copies, "step"),
+                repair.id
+            )),
+            Err(error) => tracing::error!(%error, "a repair could not be shared"),
+        }
         if held.is_none() && author == Author::Waymark || repair.change.drops_a_write() {
             innermost(&mut self.routes).withheld.push(repair.clone());
         }
