@@ -24,6 +24,8 @@ mod outsiders;
 mod pagers;
 #[cfg(target_os = "linux")]
 mod proofs;
+#[cfg(target_os = "linux")]
+mod rehearsal_commands;
 mod rehearsed_steps;
 mod released;
 mod repairs;

@@ -38,7 +38,10 @@ export async function runBatch(studio: Studio): Promise<void> {
   site.posted.length = 0;
   await studio.fill("guest", "Yan");
   await runAs(studio, "Dry run");
-  await studio.sees(named("Last run"), "Dry run");
+  await studio.sees(named("Last run"), "Nothing sent");
+  await runAs(studio, "Rehearse");
+  await studio.sees(named("Held back"), /POST \/guest.*Yan/);
+  await inspect(studio, "rehearsal");
   assert.deepEqual(site.posted, []);
 
   const file = join(SCRATCH, "guests.csv");

@@ -43,7 +43,7 @@ pub fn open_files(id: u32) -> Vec<String> {
 impl Waymark {
     /// The processes of this home's browsers whose command lines fit.
     pub fn browser_processes(&self, fits: impl Fn(&str) -> bool) -> Vec<u32> {
-        let profiles = format!("--user-data-dir={}", self.home.profiles().display());
+        let profiles = format!("--user-data-dir={}/", self.home.root().display());
         let ids = fs::read_dir("/proc")
             .unwrap()
             .flatten()

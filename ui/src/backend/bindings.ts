@@ -747,6 +747,7 @@ value: string,
  * It is a list that stands at its first option.
  */
 is_first: boolean, };
+
 export type Proof = {
 /**
  * The place of the step whose write it proves, from 1.
@@ -1073,6 +1074,10 @@ inputs: { [key in string]: string }, profile: string | null,
  */
 skip_missed: boolean,
 /**
+ * It rehearses the route, and sends nothing. Without inputs, it takes those of the last clean run each time.
+ */
+rehearse?: boolean,
+/**
  * The folder that relative upload paths start from.
  */
 folder: string | null, };
@@ -1081,7 +1086,7 @@ export type Schedule = { id: number, route: string, when: string,
 /**
  * `when` as a sentence.
  */
-when_in_words: string, inputs: { [key in string]: string }, profile: string, skip_missed: boolean, folder: string | null,
+when_in_words: string, inputs: { [key in string]: string }, profile: string, skip_missed: boolean, rehearse: boolean, folder: string | null,
 /**
  * Absent while it is paused.
  */
@@ -1244,7 +1249,7 @@ pause_before: number | null,
 /**
  * Run even though a risky step of the last run may have taken effect. Without it, that is a `conflict`.
  */
-restart: boolean, dry_run: boolean, };
+restart: boolean, dry_run: boolean, rehearse?: boolean, };
 
 export type StartedBatch = { batch: BatchSummary, remarks: Array<string>, };
 

@@ -28,7 +28,7 @@ const STATES: Record<State, [word: string, icon: LucideIcon, tone: Tone]> = {
   paused: ["Paused", CirclePause, "info"],
   waiting: ["Waiting", Hand, "warn"],
   done: ["Done", CircleCheck, "good"],
-  rehearsed: ["Dry run", FlaskConical, "info"],
+  rehearsed: ["Nothing sent", FlaskConical, "info"],
   unknown: ["Unknown", CircleHelp, "warn"],
   broken: ["Broken", CircleX, "bad"],
   stopped: ["Stopped", CircleStop, "muted"],

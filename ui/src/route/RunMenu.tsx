@@ -13,6 +13,7 @@ export function RunMenu({ route, runner }: { route: RouteDetail; runner: Runner 
   const close = () => setOpen(null);
   const commands = [
     { label: "Dry run: stop before any change", disabled: runner.going, run: runner.dryRun },
+    { label: "Rehearse: show the first write, and drop it", disabled: runner.going, run: runner.rehearse },
     { label: "Run for each row of a file…", disabled: route.inputs.length === 0, run: () => setOpen("batch") },
     { label: "Run on a schedule…", run: () => setOpen("schedule") },
   ];

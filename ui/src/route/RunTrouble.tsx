@@ -10,6 +10,8 @@ export function RunTrouble({ run, screen }: { run: RunDetail; screen: Screen | u
   if (!run.cause || run.state === "running" || run.state === "done") return null;
   const failed = run.steps.findLast(({ state }) => state === "failed");
   const repairable = run.state === "broken" && screen?.run === run.id && failed;
+  // Below its first line, which is the cause, the reply has what was read and the writes that were held.
+  const held = run.state === "rehearsed" && run.reply?.split("\n").slice(1).join("\n");
   const repair = (confirm: boolean) => () =>
     askToPoint({
       prompt: `Point at the control for “${failed?.intent}”. ${confirm ? "Whatever it sends will be sent." : "The run goes on from there."}`,
@@ -31,6 +33,11 @@ export function RunTrouble({ run, screen }: { run: RunDetail; screen: Screen | u
       }
     >
       {sentence(run.cause)}
+      {held && (
+        <output aria-label="Held back" className="code wrap-anywhere mt-1 block whitespace-pre-line">
+          {held}
+        </output>
+      )}
     </Notice>
   );
 }

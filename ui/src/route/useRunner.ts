@@ -41,7 +41,7 @@ export function useRunner(route: RouteDetail) {
   const going = isGoing(newest?.state);
 
   const control = (command: RunCommand) => newest && attempt(request("control_run", { run: newest.id, command }));
-  function start(pauseBefore: number | null, dryRun = false) {
+  function start(pauseBefore: number | null, kind: "real" | "dry" | "rehearsal" = "real") {
     if (starting.isPending) return;
     // An empty field is left out, so that the engine says what is missing.
     const given = Object.fromEntries(Object.entries(inputs).filter(([, value]) => value !== ""));
@@ -51,7 +51,8 @@ export function useRunner(route: RouteDetail) {
       profile: profile || null,
       pause_before: pauseBefore,
       restart: false,
-      dry_run: dryRun,
+      dry_run: kind === "dry",
+      rehearse: kind === "rehearsal",
     });
   }
 
@@ -67,7 +68,8 @@ export function useRunner(route: RouteDetail) {
     setInput: (name: string, value: string) => set({ inputs: { ...inputs, [name]: value } }),
     setProfile: (profile: string) => set({ profile }),
     play: () => (going ? control({ kind: "resume" }) : start(null)),
-    dryRun: () => start(null, true),
+    dryRun: () => start(null, "dry"),
+    rehearse: () => start(null, "rehearsal"),
     step: () => (going ? control({ kind: "step" }) : start(route.details[0]?.step.id ?? null)),
     runTo: (step: number) => (going ? control({ kind: "run_to", step_id: step }) : start(step)),
   };

@@ -18,7 +18,7 @@ const PAGE = 100;
 const STATES: Record<RunState | "", string> = {
   "": "Any state",
   done: "Done",
-  rehearsed: "Dry run",
+  rehearsed: "Nothing sent",
   broken: "Broken",
   stopped: "Stopped",
   waiting: "Waiting",

@@ -102,6 +102,9 @@ export function ScheduleDialog({ from, onClose }: { from: Partial<SaveSchedule>;
       <Checkbox checked={!schedule.skip_missed} onChange={(on) => set({ skip_missed: !on })}>
         Make up for missed times with one run
       </Checkbox>
+      <Checkbox checked={schedule.rehearse ?? false} onChange={(rehearse) => set({ rehearse })}>
+        Only rehearse: send nothing, and tell me if the route is broken
+      </Checkbox>
     </Dialog>
   );
 }

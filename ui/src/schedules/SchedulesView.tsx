@@ -55,7 +55,9 @@ function Entry({ schedule, onEdit }: { schedule: Schedule; onEdit: () => void })
         <button type="button" className={`${LINK} font-semibold`} onClick={() => show({ kind: "route", name: route })}>
           {task}
         </button>
-        <p className="wrap-anywhere text-muted text-small">{facts.join(" · ")}</p>
+        <p className="wrap-anywhere text-muted text-small">
+          {schedule.rehearse && <Badge>Rehearsal</Badge>} {facts.join(" · ")}
+        </p>
       </div>
       <div className="min-w-0">
         <p className="line-clamp-2" title={schedule.when}>

@@ -86,6 +86,11 @@ impl Home {
         self.root.join("profiles")
     }
 
+    /// The folder that holds the copies of profiles in which rehearsals run.
+    pub fn rehearsals(&self) -> PathBuf {
+        self.root.join("rehearsals")
+    }
+
     /// The folder of one browser profile. It is not made here.
     pub fn profile(&self, name: &str) -> Result<PathBuf> {
         let plain = name

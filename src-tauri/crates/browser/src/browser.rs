@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::target::{CreateTargetParams, WindowState};
@@ -84,6 +85,17 @@ impl Browser {
                 .save(&self.root, || !self.owners.lock().is_empty())
                 .await;
         }
+    }
+
+    /// For a copy of its profile, whose browser has not started yet.
+    pub async fn copy_cookies(&self, profile: &Path) -> Result<()> {
+        self.keep_logins().await;
+        self.cookies.copy(&self.root, profile).await
+    }
+
+    /// Ends it at once, so that no page or worker has a last word.
+    pub async fn kill(&self) {
+        self.process.lock().await.end(Duration::ZERO).await;
     }
 
     /// Returns once every process of it has ended.

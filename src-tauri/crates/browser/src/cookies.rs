@@ -8,9 +8,10 @@ use std::{fs, io};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use crate::Result;
 use crate::connection::Session;
+use crate::{BrowserError, Result};
 
+pub const FILE: &str = "session-cookies.json";
 const ANSWER_LIMIT: Duration = Duration::from_secs(2);
 const SETTABLE_FIELDS: [&str; 11] = [
     "name",
@@ -60,7 +61,7 @@ pub struct SessionCookies {
 
 impl SessionCookies {
     pub fn of(profile: &Path) -> Self {
-        let file = profile.join("session-cookies.json");
+        let file = profile.join(FILE);
         Self {
             written: Mutex::new(fs::read_to_string(&file).unwrap_or_else(|_| "[]".into())),
             file,
@@ -86,6 +87,21 @@ impl SessionCookies {
                 Err(error) => tracing::warn!(%error, "the session cookies could not be kept"),
             }
         }
+    }
+
+    /// Puts these and the browser's lasting cookies where another profile's first window finds them.
+    pub async fn copy(&self, root: &Session, profile: &Path) -> Result<()> {
+        let failed =
+            |why: String| BrowserError::Launch(format!("the cookies could not be copied: {why}"));
+        let read = tokio::time::timeout(ANSWER_LIMIT, read(root, json!({}))).await;
+        let mut cookies = read.map_err(|_| failed("the browser did not answer".into()))??;
+        cookies.retain(|cookie| cookie.get("expires").is_some());
+        cookies
+            .extend(serde_json::from_str::<Vec<Value>>(&self.written.lock()).unwrap_or_default());
+        let text = Value::from(cookies).to_string();
+        Self::of(profile)
+            .write(&text)
+            .map_err(|error| failed(error.to_string()))
     }
 
     fn write(&self, text: &str) -> io::Result<()> {

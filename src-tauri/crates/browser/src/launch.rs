@@ -35,6 +35,8 @@ const FLAGS: &[&str] = &[
     "--disable-renderer-backgrounding",
     // A page that comes back from this cache sends no request and announces no document.
     "--disable-back-forward-cache",
+    // Web storage is on disk within a second, and not after a minute, so that a copy of the profile has it.
+    "--enable-aggressive-domstorage-flushing",
     // No prompt for the keyring may hold up an unattended run.
     "--password-store=basic",
     "--use-mock-keychain",

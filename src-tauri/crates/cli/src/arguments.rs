@@ -40,6 +40,8 @@ pub enum ClientCommand {
     Learn(Learn),
     /// Replay a route
     Run(Box<Run>),
+    /// Do a route up to its first write, show that write, and drop it
+    Rehearse(Rehearse),
     /// Look at, resume and stop what `run --each` has started
     #[command(subcommand)]
     Batch(BatchCommand),
@@ -186,6 +188,18 @@ pub struct Run {
     pub csv: Csv,
     #[command(flatten)]
     pub each: Each,
+}
+
+#[derive(Args)]
+pub struct Rehearse {
+    /// Without --input, it gets the inputs and the profile of its last clean run
+    #[arg(required_unless_present = "all")]
+    pub route: Option<String>,
+    /// Every route, one after another
+    #[arg(long, conflicts_with_all = ["route", "inputs"])]
+    pub all: bool,
+    #[command(flatten)]
+    pub options: RunOptions,
 }
 
 #[derive(Args)]

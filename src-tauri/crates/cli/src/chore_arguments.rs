@@ -84,6 +84,9 @@ pub enum ScheduleCommand {
         /// Do not make up for a time at which the engine was not running
         #[arg(long)]
         skip_missed: bool,
+        /// Rehearse the route and send nothing, so that a break is found before the real run
+        #[arg(long)]
+        rehearse: bool,
         #[command(flatten)]
         options: RunOptions,
     },

@@ -1,14 +1,15 @@
 //! One browser for each profile, started when it is first needed.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
-use waymark_browser::{Browser, BrowserError, Launch, Login, Window, find_browser};
+use waymark_browser::{Browser, BrowserError, Launch, Login, Window, copy_profile, find_browser};
+use waymark_route::timing::STORAGE_WRITTEN;
 
 use crate::Shared;
 use crate::failure::{Failure, Outcome};
@@ -90,6 +91,40 @@ impl Browsers {
                 .map(Browser::keep_logins),
         )
         .await;
+    }
+
+    /// Copies what sites have stored in the profile, as it is now.
+    pub async fn copy_profile(&self, profile: &str, to: &Path) -> Outcome<()> {
+        let _not_closing = self.closing.read().await;
+        let cell = self
+            .slots
+            .lock()
+            .as_ref()
+            .and_then(|slots| Some(slots.get(profile)?.browser.clone()));
+        let running = cell
+            .as_deref()
+            .and_then(OnceCell::get)
+            .filter(|browser| browser.is_alive());
+        if running.is_some() {
+            tokio::time::sleep(STORAGE_WRITTEN).await;
+        }
+        let (from, copy, with_cookies) = (
+            self.shared.home.profile(profile)?,
+            to.to_owned(),
+            running.is_none(),
+        );
+        tokio::task::spawn_blocking(move || copy_profile(&from, &copy, with_cookies))
+            .await
+            .unwrap_or_else(|error| Err(error.into()))
+            .map_err(|error| {
+                Failure::system(format!(
+                    "the profile {profile} could not be copied for the rehearsal: {error}"
+                ))
+            })?;
+        if let Some(browser) = running {
+            browser.copy_cookies(to).await?;
+        }
+        Ok(())
     }
 
     async fn try_open(&self, profile: &str, display: Option<Display>) -> Result<Window, OpenError> {

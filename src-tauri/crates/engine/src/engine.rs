@@ -14,7 +14,7 @@ use crate::jobs::{Jobs, check_calls, set_proof};
 use crate::live::Live;
 use crate::schedules::{self, BeforeRun, Schedules};
 use crate::transfer::{self, ImportedFile};
-use crate::{Shared, catalogue, diagnosis, traces};
+use crate::{Shared, catalogue, diagnosis, throwaway, traces};
 
 pub struct Engine {
     shared: Arc<Shared>,
@@ -28,6 +28,7 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(shared: Arc<Shared>) -> Self {
+        throwaway::remove_leftovers(&shared.home);
         let jobs = Jobs::new(shared.clone());
         let stopping = CancellationToken::new();
         Self {

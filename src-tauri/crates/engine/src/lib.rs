@@ -20,6 +20,7 @@ mod settings;
 mod shared;
 mod shared_repairs;
 mod testing;
+mod throwaway;
 mod traces;
 mod transfer;
 mod uploads;

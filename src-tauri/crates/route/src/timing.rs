@@ -162,6 +162,10 @@ pub const KEPT_UNFINISHED: Duration = seconds(60 * 60);
 pub const SWEEP_EVERY: Duration = seconds(3);
 /// Lets a cancelled run write down how far it came before the engine ends.
 pub const LAST_TURN: Duration = seconds(2);
+/// A running browser writes web storage down a second after it has changed, and a copy of its profile waits for that.
+pub const STORAGE_WRITTEN: Duration = millis(1500);
+/// The browser of an engine that was killed may write into its profile for this long.
+pub const ORPHAN_ENDS: Duration = seconds(5);
 /// A page that gives no view in this time is stuck, and a reply must not wait for it.
 pub const VIEW_LIMIT: Duration = seconds(8);
 /// A picture is never worth holding a step up for longer.

@@ -127,6 +127,17 @@ impl Store {
         Ok(detail)
     }
 
+    /// The newest that ended `done`: in this profile, or else in any.
+    pub fn last_clean_run(
+        &self,
+        route_id: i64,
+        profile: Option<&str>,
+    ) -> Result<Option<RunDetail>> {
+        let sql = "SELECT id FROM runs WHERE route_id = ? AND state = 'done' ORDER BY profile IS ? DESC, id DESC LIMIT 1";
+        let id = self.db.lock().one(sql, (route_id, profile), only)?;
+        id.map(|id| self.run(id)).transpose()
+    }
+
     /// Newest first.
     pub fn list_runs(&self, filter: &ListRuns) -> Result<Vec<RunSummary>> {
         let route_id = filter

@@ -21,17 +21,18 @@ impl Store {
             inputs,
             profile,
             skip_missed,
+            rehearse,
             folder,
             next_at,
             ..
         } = schedule;
         self.write(|db| {
             db.run(
-                "INSERT INTO schedules (id, route_id, pattern, in_words, inputs, profile, skip_missed, folder, next_at)
-                VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+                "INSERT INTO schedules (id, route_id, pattern, in_words, inputs, profile, skip_missed, folder, next_at, rehearse)
+                VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
                 ON CONFLICT DO UPDATE SET route_id = ?2, pattern = ?3, in_words = ?4, inputs = ?5, profile = ?6,
-                skip_missed = ?7, folder = ?8, next_at = ?9, results = 'null'",
-                (id, route_id, when, when_in_words, Json(inputs), profile, skip_missed, folder, next_at),
+                skip_missed = ?7, folder = ?8, next_at = ?9, rehearse = ?10, results = 'null'",
+                (id, route_id, when, when_in_words, Json(inputs), profile, skip_missed, folder, next_at, rehearse),
             )?;
             find(db, if *id == 0 { db.last_insert_rowid() } else { *id })
         })
@@ -119,6 +120,7 @@ fn read(row: &Row) -> rusqlite::Result<Schedule> {
         inputs: row.json("inputs")?,
         profile: row.get("profile")?,
         skip_missed: row.get("skip_missed")?,
+        rehearse: row.get("rehearse")?,
         folder: row.get("folder")?,
         next_at: row.get("next_at")?,
         last,

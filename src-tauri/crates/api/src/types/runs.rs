@@ -9,7 +9,7 @@ pub enum RunState {
     Running,
     Paused,
     Done,
-    /// A dry run came as far as it may.
+    /// A dry run or a rehearsal came as far as it may.
     Rehearsed,
     Broken,
     Stopped,
@@ -105,6 +105,8 @@ pub struct StartRun {
     /// Run even though a risky step of the last run may have taken effect. Without it, that is a `conflict`.
     pub restart: bool,
     pub dry_run: bool,
+    #[ts(as = "Option<bool>", optional)]
+    pub rehearse: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]

@@ -18,6 +18,9 @@ pub struct SaveSchedule {
     pub profile: Option<String>,
     /// A time that was missed is left out. Otherwise one run makes up for all that were.
     pub skip_missed: bool,
+    /// It rehearses the route, and sends nothing. Without inputs, it takes those of the last clean run each time.
+    #[ts(as = "Option<bool>", optional)]
+    pub rehearse: bool,
     /// The folder that relative upload paths start from.
     pub folder: Option<String>,
 }
@@ -32,6 +35,7 @@ pub struct Schedule {
     pub inputs: Inputs,
     pub profile: String,
     pub skip_missed: bool,
+    pub rehearse: bool,
     pub folder: Option<String>,
     /// Absent while it is paused.
     pub next_at: Option<i64>,

@@ -9,6 +9,7 @@ mod history;
 mod jobs;
 mod manual;
 mod proofs;
+mod rehearsals;
 mod repairs;
 mod routes;
 mod schedules;
@@ -31,6 +32,7 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Learn(learn) => return jobs::learn(learn, output).await,
         Run(run) if run.each.each.is_some() => return batches::start(*run, output).await,
         Run(run) => return jobs::run(*run, output).await,
+        Rehearse(rehearse) => return rehearsals::run(rehearse, output).await,
         Batch(command) => return batches::run(command, output).await,
         Schedule(command) => schedules::run(command, output).await,
         Service { command } => schedules::service(command, output).await,

@@ -17,6 +17,7 @@ pub async fn run(command: ScheduleCommand, output: Output) -> Result<()> {
             route,
             when,
             skip_missed,
+            rehearse,
             options,
         } => {
             let Call {
@@ -34,6 +35,7 @@ pub async fn run(command: ScheduleCommand, output: Output) -> Result<()> {
                     inputs,
                     profile,
                     skip_missed,
+                    rehearse,
                     folder,
                 })
                 .await?
@@ -75,9 +77,14 @@ pub async fn run(command: ScheduleCommand, output: Output) -> Result<()> {
         next_at,
         ..
     } = &schedule;
+    let does = if schedule.rehearse {
+        "rehearses"
+    } else {
+        "runs"
+    };
     output.show(&schedule, || match next_at {
         Some(next_at) => format!(
-            "Schedule {id} runs {route}: {when_in_words}. Next: {}.",
+            "Schedule {id} {does} {route}: {when_in_words}. Next: {}.",
             moment(*next_at)
         ),
         None => format!("Schedule {id} is paused."),
@@ -102,7 +109,16 @@ fn row(schedule: &Schedule) -> [String; 5] {
             clean(last.news.as_deref().unwrap_or_default())
         )
     });
-    let route = format!("{} {}", clean(&schedule.route), pairs(&schedule.inputs));
+    let kind = if schedule.rehearse {
+        " (rehearsal)"
+    } else {
+        ""
+    };
+    let route = format!(
+        "{}{kind} {}",
+        clean(&schedule.route),
+        pairs(&schedule.inputs)
+    );
     [
         schedule.id.to_string(),
         route,

@@ -35,6 +35,11 @@ impl Batches {
     }
 
     async fn try_answer(&self, call: Call, each: String) -> Result<Reply> {
+        if call.rehearse {
+            return Err(ApiError::invalid(
+                "a rehearsal is of one run. Leave out each, and give one row's inputs",
+            ));
+        }
         let earlier = match call.steps.as_deref().map(str::trim) {
             None => EarlierRows::Ask,
             Some("resume") => EarlierRows::Keep,

@@ -114,12 +114,14 @@ impl Jobs {
             pause_before,
             restart,
             dry_run,
+            rehearse,
         } = start_run;
         let call = Call {
             task: route,
             inputs,
             profile,
             dry_run,
+            rehearse,
             origin: Origin::Studio,
             purpose: Purpose::Replay,
             ..Call::default()

@@ -9,10 +9,11 @@ use waymark_api::Event;
 use waymark_browser::Window;
 
 use super::status::{JobStatus, Key, Steering};
-use super::windows::Windows;
+use super::windows::{SignInLock, Windows};
 use crate::failure::Outcome;
 use crate::progress::Progress;
 use crate::shared::Shared;
+use crate::throwaway::Throwaway;
 
 pub struct JobContext {
     pub key: Key,
@@ -20,6 +21,8 @@ pub struct JobContext {
     pub status: Arc<Mutex<JobStatus>>,
     pub(super) windows: Arc<Windows>,
     pub(super) steering: watch::Sender<Steering>,
+    /// The browser of a rehearsal that is going.
+    throwaway: Mutex<Option<Throwaway>>,
 }
 
 impl JobContext {
@@ -32,6 +35,7 @@ impl JobContext {
             status,
             windows,
             steering: watch::Sender::new(Steering::Go),
+            throwaway: Mutex::default(),
         }
     }
 
@@ -50,9 +54,40 @@ impl JobContext {
     }
 
     pub async fn new_window(&self) -> Outcome<Window> {
-        let window = self.windows.renew(&self.key.profile, &self.status).await;
+        let window = if self.key.is_a_rehearsal() {
+            self.window_in_a_copy().await
+        } else {
+            self.windows.renew(&self.key.profile, &self.status).await
+        };
         self.shared.emit(Event::Screens);
         window
+    }
+
+    async fn window_in_a_copy(&self) -> Outcome<Window> {
+        self.discard_copy().await;
+        let copy = Throwaway::of(&self.shared, &self.windows.browsers, &self.key.profile).await?;
+        let opened = copy.open().await;
+        *self.throwaway.lock() = Some(copy);
+        Ok(self.windows.give(opened?, &self.status))
+    }
+
+    /// Kills a rehearsal's browser, and removes its copy of the profile.
+    pub(super) async fn discard_copy(&self) {
+        let Some(copy) = self.throwaway.lock().take() else {
+            return;
+        };
+        self.status.lock().window = None;
+        copy.discard().await;
+        self.shared.emit(Event::Screens);
+    }
+
+    /// That a rehearsal has signed in helps no other run, nor the other way round.
+    pub(super) fn sign_in_lock(&self, site: &str) -> SignInLock {
+        if self.key.is_a_rehearsal() {
+            SignInLock::default()
+        } else {
+            self.windows.sign_in_lock(&self.key.profile, site)
+        }
     }
 
     pub(super) fn steer(&self, steering: Steering) {

@@ -17,6 +17,7 @@ mod looking;
 mod pending;
 mod proofs;
 mod registry;
+mod rehearsals;
 mod reply;
 mod request;
 mod run;

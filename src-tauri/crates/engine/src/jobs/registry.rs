@@ -11,6 +11,7 @@ use waymark_route::timing::{KEPT_ENDED, KEPT_UNFINISHED, LAST_TURN, SWEEP_EVERY}
 use super::context::JobContext;
 use super::job::{Job, Turn};
 use super::pending::PendingCalls;
+use super::rehearsals::with_last_inputs;
 use super::request::Request;
 use super::status::Key;
 use super::waiting::resume_if_dealt_with;
@@ -53,7 +54,11 @@ impl Jobs {
                 .map(|job| job.key.clone())
                 .collect()
         };
-        Request::read(&self.shared, call, open)
+        Request::read(
+            &self.shared,
+            with_last_inputs(&self.shared.store, call),
+            open,
+        )
     }
 
     pub(super) fn job(&self, key: &Key, task: &str) -> Arc<Job> {

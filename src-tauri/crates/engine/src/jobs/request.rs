@@ -164,7 +164,7 @@ impl Request {
                 } else {
                     ""
                 },
-            worker: 0,
+            worker: if call.rehearse { Key::REHEARSAL } else { 0 },
         };
         let url = written.filter(|_| !is_bare || known.is_none() || call.purpose == Purpose::Learn);
         Ok(Self {

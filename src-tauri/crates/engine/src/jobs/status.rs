@@ -15,11 +15,18 @@ pub struct Key {
     pub site: String,
     /// As `task_key` writes it.
     pub task: String,
-    /// Tells apart the rows of a batch that run at once. Every call has 0.
+    /// Tells apart the rows of a batch that run at once. Every call has 0, but a rehearsal.
     pub worker: u64,
 }
 
 impl Key {
+    /// A job of its own, so that it neither takes the window of a parked run nor waits for a real one.
+    pub const REHEARSAL: u64 = u64::MAX;
+
+    pub fn is_a_rehearsal(&self) -> bool {
+        self.worker == Self::REHEARSAL
+    }
+
     /// No task's key ends in a full stop.
     pub fn is_a_sign_in(&self) -> bool {
         self.task.ends_with('.')

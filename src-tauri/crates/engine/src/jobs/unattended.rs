@@ -52,6 +52,11 @@ impl CheckedRoute {
         prepare(shared, &self.saved, &self.saved.route, &self.request).map(drop)
     }
 
+    /// The call's, or those that a rehearsal takes in their place.
+    pub fn inputs(&self) -> &Inputs {
+        &self.request.inputs
+    }
+
     pub fn without_passwords(&self, inputs: &Inputs) -> Inputs {
         without_passwords(&self.saved.route, inputs)
     }

@@ -61,13 +61,17 @@ impl Windows {
         };
         spoiled.inspect(Window::close);
         let window = window?;
+        Ok(self.give(window, status))
+    }
+
+    pub fn give(&self, window: Window, status: &Mutex<JobStatus>) -> Window {
         window.reset();
         let mut status = status.lock();
         (status.window, status.screen) = (
             Some(window.clone()),
             self.last_screen.fetch_add(1, Ordering::Relaxed) + 1,
         );
-        Ok(window)
+        window
     }
 
     fn take_spare(&self, profile: &str) -> Option<Window> {

@@ -105,6 +105,7 @@ async fn fire(
         route,
         inputs,
         profile,
+        rehearse,
         folder,
         last,
         ..
@@ -125,6 +126,7 @@ async fn fire(
         inputs,
         profile: Some(profile),
         folder,
+        rehearse,
         origin: Origin::Schedule,
         purpose: Purpose::Replay,
         ..Call::default()
@@ -137,7 +139,8 @@ async fn fire(
         None if reply.status == Status::Waiting => RunState::Waiting,
         None => RunState::Stopped,
     };
-    let news = match run.filter(|_| state == RunState::Done) {
+    let went_well = matches!(state, RunState::Done | RunState::Rehearsed);
+    let news = match run.filter(|_| went_well) {
         Some(run) => {
             let repairs = store.list_repairs(&ListRepairs {
                 route: Some(route.clone()),
@@ -151,20 +154,24 @@ async fn fire(
             let values = news::comparable(&run);
             news::of_success(
                 &repairs,
-                store.swap_scheduled_values(id, &values)?.as_ref(),
+                // A rehearsal reads only some of the values, and is not run for them.
+                store
+                    .swap_scheduled_values(id, &values)?
+                    .as_ref()
+                    .filter(|_| !rehearse),
                 &values,
             )
         }
         None => cause.map(|cause| clip(&cause, 300)),
     };
     // One that keeps failing in the same way says so once.
-    let is_repeat = state != RunState::Done
-        && last.is_some_and(|last| last.state == state && last.news == news);
+    let is_repeat = !went_well && last.is_some_and(|last| last.state == state && last.news == news);
     if let Some(news) = news
         .as_ref()
         .filter(|_| !is_repeat && jobs.shared.settings.notifications)
     {
-        notify::show(format!("{route}: {}", reply.status.word()), news);
+        let what = if rehearse { "Rehearsal of " } else { "" };
+        notify::show(format!("{what}{route}: {}", reply.status.word()), news);
     }
     Ok(store.set_last_firing(
         id,

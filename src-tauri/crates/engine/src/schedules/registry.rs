@@ -45,20 +45,24 @@ impl Schedules {
             inputs,
             profile,
             skip_missed,
+            rehearse,
             folder,
         } = save;
         let call = Call {
             task: route.clone(),
             profile,
             folder: folder.clone(),
+            inputs: inputs.clone(),
+            rehearse,
             origin: Origin::Schedule,
             ..Call::default()
         };
         let (store, mut checked) = (&self.jobs.shared.store, self.jobs.check_route(call)?);
         let pattern = Pattern::parse(&when)?;
         let next_at = pattern.first_after(&ZonedDateTime::now())?;
+        let runs_with = checked.inputs().clone();
         checked
-            .check(&self.jobs.shared, &inputs)
+            .check(&self.jobs.shared, &runs_with)
             .map_err(|problem| ApiError::invalid(format!("{problem}.")))?;
         if checked.without_passwords(&inputs) != inputs {
             return Err(ApiError::invalid(
@@ -77,6 +81,7 @@ impl Schedules {
             inputs,
             profile: checked.profile,
             skip_missed,
+            rehearse,
             folder,
             next_at: (!is_paused).then_some(next_at),
             last: None,

@@ -15,3 +15,5 @@ ALTER TABLE run_details ADD COLUMN proved_by TEXT;
 -- The repair of another route that this one is a copy of.
 ALTER TABLE repairs ADD COLUMN shared_from INTEGER;
 CREATE INDEX repairs_by_source ON repairs (shared_from);
+
+ALTER TABLE schedules ADD COLUMN rehearse INTEGER NOT NULL DEFAULT 0;

@@ -41,15 +41,18 @@ impl Runner {
             {
                 Some(Failure::new(Trouble::Approval, Cause::NeedsApproval(id)))
             }
-            (Trouble::Missing, _) if !self.request.is_proof && !self.machine.is_astray() => {
-                self.count_as_broken(id)
-            }
+            (Trouble::Missing, _) if self.is_a_fair_try() => self.count_as_broken(id),
             _ => None,
         };
         if other.is_some() {
             innermost(&mut self.routes).record.remarks.clear();
         }
         other.unwrap_or(failure.misuse_as(Trouble::Unmet))
+    }
+
+    /// A proof may well find nothing, and a rehearsal is repeated with nobody there to repair it.
+    fn is_a_fair_try(&self) -> bool {
+        !self.request.is_proof && !self.request.rehearse && !self.machine.is_astray()
     }
 
     /// Counts a step that needs someone's repair. If that makes more than half, the route is retired.
@@ -127,6 +130,10 @@ impl Runner {
 
     /// The innermost route has come to its end.
     pub(super) fn finish(&mut self) -> Reply {
+        // It was not the job, and so speaks for no repair and leaves no window.
+        if self.request.rehearse {
+            return self.store_end(ReplyBuilder::new(Status::Done, ""), false);
+        }
         let (job, is_asked_for) = (
             self.job.clone(),
             self.routes.len() == 1 && !self.request.is_inner,
@@ -275,6 +282,7 @@ impl Runner {
                 format!("If it did work, send an expect that shows so ({how}). Another action in its place may send it again")
             }
             (Status::Broken, _) => format!("Send one line in its place ({how}), or insert STEP, or drop; the run then goes on"),
+            (_, Trouble::Person(_)) if self.request.rehearse => "A rehearsal waits for nobody. Sign the profile in with waymark login, and rehearse again".into(),
             (_, Trouble::Person(_)) => {
                 "A person can deal with that in the studio's live view, and the run then goes on. Call again for its result".into()
             }

@@ -96,7 +96,7 @@ pub fn check_doubt(store: &Store, request: &Request, restarts: bool) -> Outcome<
     for saved in request
         .saved
         .iter()
-        .filter(|_| !restarts)
+        .filter(|_| !restarts && !request.rehearse)
         .flat_map(|saved| routes_within(store, saved))
     {
         check_rows(store, &saved, &request.key.profile, None)?;

@@ -11,6 +11,7 @@ use crate::jobs::accounts::Account;
 use crate::progress::Progress;
 
 impl Runner {
+    /// A rehearsal only reads it, as what it does is of its copy of the profile.
     fn account(&self) -> Account<'_> {
         Account {
             store: &self.job.shared.store,
@@ -21,6 +22,9 @@ impl Runner {
 
     /// After the current step has passed.
     pub(super) fn note_account(&self) {
+        if self.request.rehearse {
+            return;
+        }
         let frame = self.machine.frame();
         self.account().note_step(
             &frame.route.steps[..=frame.at()],
@@ -31,6 +35,9 @@ impl Runner {
 
     /// For the list of sites. Unless it is news, it only corrects what is listed.
     pub(super) fn note_sign_in(&self, is_signed_in: bool, is_news: bool) {
+        if self.request.rehearse {
+            return;
+        }
         let Account {
             store,
             site,
@@ -54,7 +61,9 @@ impl Runner {
 
     pub(super) async fn check_sign_in(&mut self, progress: &Progress) -> Outcome<Event> {
         if !self.is_past_sign_in(progress).await? {
-            self.account().set(None);
+            if !self.request.rehearse {
+                self.account().set(None);
+            }
             return Ok(Event::Answer(false));
         }
         let frame = self.machine.frame();
@@ -88,10 +97,7 @@ impl Runner {
         else {
             return Ok(Event::Answer(false));
         };
-        let lock = job
-            .windows
-            .sign_in_lock(&job.key.profile, &saved.site)
-            .lock_owned();
+        let lock = job.sign_in_lock(&saved.site).lock_owned();
         let signed_in_at = job
             .cancellation()
             .run_until_cancelled(lock)

@@ -70,8 +70,21 @@ impl NewRunner {
         self
     }
 
-    /// There is no runner if no browser could be started.
-    pub async fn start(mut self, last_ref: u32) -> (Option<Box<Runner>>, Reply) {
+    /// There is no runner if no browser could be started, or after a rehearsal, which is never parked.
+    pub async fn start(self, last_ref: u32) -> (Option<Box<Runner>>, Reply) {
+        let job = self.job.clone();
+        let (runner, reply) = self.run(last_ref).await;
+        if !job.key.is_a_rehearsal() {
+            return (runner, reply);
+        }
+        job.discard_copy().await;
+        if let Some(mut runner) = runner.filter(|_| reply.status == Status::Waiting) {
+            runner.stop_waiting();
+        }
+        (None, reply)
+    }
+
+    async fn run(mut self, last_ref: u32) -> (Option<Box<Runner>>, Reply) {
         let window = match self.job.new_window().await {
             Ok(window) => window,
             Err(failure) => return (None, self.give_up(&failure)),

@@ -256,7 +256,7 @@ impl Runner {
             }
             Ok(NextRow::End { remarks }) => {
                 // What follows the loop counts on all of its rows.
-                if let Some(scope) = open.scope() {
+                if let Some(scope) = open.scope().filter(|_| !self.request.rehearse) {
                     check_rows(
                         &job.shared.store,
                         &route.saved,
