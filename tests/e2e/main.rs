@@ -8,6 +8,7 @@ mod benchmarks;
 mod calls;
 mod contracts;
 mod course;
+mod demo;
 #[cfg(target_os = "linux")]
 mod doubt;
 mod dropped_writes;

@@ -191,12 +191,16 @@ route: string,
 /**
  * Values to run it with.
  */
-inputs: { [key in string]: string }, design: DemoDesign, };
+inputs: { [key in string]: string }, design: DemoDesign,
+/**
+ * How many meter readings the site has received.
+ */
+readings: number, };
 
 /**
- * The looks of the demo site, each of which shows one side of healing.
+ * The looks of the demo site, each of which shows one thing that a replay has to cope with.
  */
-export type DemoDesign = "original" | "restyled" | "reworked" | "row_gone";
+export type DemoDesign = "original" | "restyled" | "reworked" | "row_gone" | "estimating";
 
 /**
  * Who may act on a screen. `send_input` and `navigate` are a `conflict` unless it is `person`.

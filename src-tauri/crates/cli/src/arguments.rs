@@ -138,7 +138,7 @@ pub enum ClientCommand {
         #[arg(long)]
         profile: Option<String>,
     },
-    /// Watch a route being learned, healed, repaired and refused on a built-in site
+    /// Watch routes being learned, healed, repaired, refused, rehearsed and stopped on a built-in site
     Demo,
     /// Check the home, the engine, the database, the key and the browser
     Doctor,

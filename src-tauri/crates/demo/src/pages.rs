@@ -6,7 +6,7 @@ use crate::invoices::{
     self, ACCOUNT, CENTS_PER_KWH, COMPANY, Invoice, STANDING_CHARGE_CENTS, euros,
 };
 use crate::look::Look;
-use crate::story::{LOGIN, PASSWORD};
+use crate::story::{LOGIN, METER_INPUT, PASSWORD};
 
 const STYLE: &str = include_str!("style.css");
 const BOLT: &str = r#"<svg width="20" height="20" viewBox="0 0 20 20" aria-hidden="true"><path d="M12 1 3 12h6l-1 7 9-11h-6z" fill="gold"/></svg>"#;
@@ -27,6 +27,10 @@ const FETCH_BALANCE: &str = r#"<script>
 fetch('/api/balance').then((answer) => answer.text()).then((text) => {
   document.getElementById('$balance').textContent = text;
 });
+</script>"#;
+
+const SEND_ESTIMATE: &str = r#"<script>
+document.forms[0].addEventListener('formdata', (event) => event.formData.set('reading', '50000'));
 </script>"#;
 
 pub fn sign_in(look: Look, refused: bool) -> String {
@@ -172,6 +176,25 @@ pub fn tariff(look: Look) -> String {
         euros(STANDING_CHARGE_CENTS)
     );
     page(look, "Tariff", &menu(look, "/tariff"), &main, "")
+}
+
+pub fn meter(look: Look) -> String {
+    let main = format!(
+        r#"<form class="$card $narrow" method="post"><h1>Your meter</h1>
+<label for="$reading">Meter reading</label><input id="$reading" name="{METER_INPUT}" inputmode="numeric" required>
+<button>Send reading</button></form>"#
+    );
+    let fault = if look.0 == DemoDesign::Estimating {
+        SEND_ESTIMATE
+    } else {
+        ""
+    };
+    page(look, "Meter", "", &main, fault)
+}
+
+pub fn meter_thanks(look: Look) -> String {
+    let main = r#"<h1>Thank you</h1><p role="status">Your reading has been saved.</p>"#;
+    page(look, "Thank you", "", main, "")
 }
 
 pub fn not_found(look: Look) -> String {

@@ -1,6 +1,7 @@
 use std::io;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use axum::Router;
@@ -34,6 +35,7 @@ pub struct Site {
     port: u16,
     design: Design,
     account: SharedAccount,
+    readings: Arc<AtomicU32>,
     server: JoinHandle<io::Result<()>>,
 }
 
@@ -47,14 +49,15 @@ impl Site {
     pub async fn start(port: u16) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
         let (port, design) = (listener.local_addr()?.port(), Design::default());
-        let account = SharedAccount::default();
-        let routes = router(design.clone())
+        let (account, readings) = (SharedAccount::default(), Arc::<AtomicU32>::default());
+        let routes = router(design.clone(), readings.clone())
             .merge(business::router(account.clone()))
             .layer(middleware::map_response(forbid_caching));
         Ok(Self {
             port,
             design,
             account,
+            readings,
             server: tokio::spawn(axum::serve(listener, routes).into_future()),
         })
     }
@@ -78,6 +81,11 @@ impl Site {
         self.account.lock().issue_invoice();
     }
 
+    /// How many meter readings it has received.
+    pub fn readings(&self) -> u32 {
+        self.readings.load(Ordering::Relaxed)
+    }
+
     pub fn design(&self) -> DemoDesign {
         *self.design.lock()
     }
@@ -93,9 +101,13 @@ impl Drop for Site {
     }
 }
 
-fn router(design: Design) -> Router {
+fn router(design: Design, readings: Arc<AtomicU32>) -> Router {
     let page = |draw: fn(Look) -> String| {
         get(move |State(design)| async move { Html(draw(look(&design))) })
+    };
+    let take_reading = async move || {
+        readings.fetch_add(1, Ordering::Relaxed);
+        Redirect::to("/meter/thanks")
     };
     Router::new()
         .route("/", get(async || Redirect::to("/overview")))
@@ -104,6 +116,8 @@ fn router(design: Design) -> Router {
         .route("/archive", page(|look| pages::invoices(look, false)))
         .route("/invoices/past", page(|look| pages::invoices(look, true)))
         .route("/tariff", page(pages::tariff))
+        .route(story::METER_PATH, page(pages::meter).post(take_reading))
+        .route("/meter/thanks", page(pages::meter_thanks))
         .route("/api/balance", get(balance))
         .route("/files/{name}", get(file))
         .route_layer(middleware::from_fn(require_session))

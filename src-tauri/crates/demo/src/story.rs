@@ -22,6 +22,17 @@ pub const BALANCE: &str = "€142.80";
 /// What an agent would send when the design `Reworked` has broken the route.
 pub const REPAIR: &str = r#"click button "Document archive""#;
 
+/// A second task, which changes data. Its one input has the name of the field that the form sends.
+pub const METER_TASK: &str = "Report a meter reading";
+pub const METER_PATH: &str = "/meter";
+pub const METER_INPUT: &str = "reading";
+pub const METER_STEPS: &str = r#"fill textbox "Meter reading" "{{reading}}" # Enter the reading
+click! button "Send reading" # Send it
+"#;
+/// The input's value while learning, and a later one.
+pub const READING: &str = "41250";
+pub const NEXT_READING: &str = "41873";
+
 /// The step lines that teach the task.
 pub fn steps() -> String {
     format!(

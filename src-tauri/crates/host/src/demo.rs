@@ -112,11 +112,13 @@ impl DemoSite {
         Ok(site)
     }
 
-    /// Frees the route's name for the one that will be learned on the new port.
+    /// Frees the routes' names for those that will be learned on the new port.
     fn forget(&self, host: &str) -> Result<()> {
         let store = &self.shared.store;
-        if let Some(route) = store.route_for(host, story::TASK)? {
-            store.delete_route(route.id)?;
+        for task in [story::TASK, story::METER_TASK] {
+            if let Some(route) = store.route_for(host, task)? {
+                store.delete_route(route.id)?;
+            }
         }
         for (name, _) in store
             .secrets(host)
@@ -171,5 +173,6 @@ fn describe(site: &Site, route: SavedRoute) -> Demo {
         route: route.name,
         inputs: inputs(),
         design: site.design(),
+        readings: site.readings(),
     }
 }

@@ -31,9 +31,11 @@ pub struct Demo {
     /// Values to run it with.
     pub inputs: Inputs,
     pub design: DemoDesign,
+    /// How many meter readings the site has received.
+    pub readings: u32,
 }
 
-/// The looks of the demo site, each of which shows one side of healing.
+/// The looks of the demo site, each of which shows one thing that a replay has to cope with.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum DemoDesign {
@@ -45,6 +47,8 @@ pub enum DemoDesign {
     Reworked,
     /// The invoice that the route wants is gone, and another stands in its place.
     RowGone,
+    /// The form for meter readings looks the same, and sends an estimate in place of what was typed.
+    Estimating,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]

@@ -1,4 +1,4 @@
-//! `demo`: five scenes on the built-in site, each of which is held to what it claims.
+//! `demo`: seven scenes on the built-in site, each of which is held to what it claims.
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -16,7 +16,9 @@ use crate::connection::connect;
 use crate::output::{Output, indent};
 use crate::{progress, words};
 
-const SCENES: [&str; 5] = ["Learn", "Replay", "Heal", "Repair", "Refuse"];
+const SCENES: [&str; 7] = [
+    "Learn", "Replay", "Heal", "Repair", "Refuse", "Rehearse", "Stop",
+];
 
 pub async fn play(output: Output) -> Result<ExitCode> {
     let client = connect().await?;
@@ -125,7 +127,79 @@ impl Stage {
         hold(
             refused.status == Status::Broken && !took_another,
             "the run should have stopped at the missing row",
+        )?;
+        self.play_writes().await
+    }
+
+    async fn play_writes(&self) -> Result<()> {
+        announce(
+            self.output,
+            6,
+            "A second task changes data. Once it is learned, a rehearsal shows its write and drops it.",
+        );
+        self.output.say(style(indent(story::METER_STEPS, 4)).dim());
+        self.redesign(DemoDesign::Original).await?;
+        let meter = |reading: &str| Call {
+            task: story::METER_TASK.into(),
+            url: Some(self.demo.url.replace("/sign-in", story::METER_PATH)),
+            inputs: Inputs::from([(story::METER_INPUT.into(), reading.into())]),
+            origin: Origin::Cli,
+            purpose: Purpose::Replay,
+            ..Call::default()
+        };
+        let learn = Call {
+            steps: Some(story::METER_STEPS.into()),
+            save: true,
+            purpose: Purpose::Learn,
+            ..meter(story::READING)
+        };
+        let learned = self.client.call(learn).await?;
+        hold(
+            learned.status == Status::Saved,
+            "the second task should have been learned",
+        )?;
+        let received = self.readings().await?;
+
+        let rehearsed = self
+            .call(
+                story::METER_TASK,
+                Call {
+                    rehearse: true,
+                    ..meter(story::NEXT_READING)
+                },
+            )
+            .await?;
+        let carried = rehearsed
+            .held
+            .first()
+            .and_then(|write| write.carries.get(story::METER_INPUT));
+        hold(
+            rehearsed.status == Status::Ok
+                && carried.is_some_and(|value| value == story::NEXT_READING),
+            "the rehearsal should have shown the reading",
+        )?;
+        hold(
+            self.readings().await? == received,
+            "the rehearsal should have sent nothing",
+        )?;
+
+        announce(
+            self.output,
+            7,
+            "The form looks the same, but sends an estimate in place of what was typed. It never leaves.",
+        );
+        self.redesign(DemoDesign::Estimating).await?;
+        let stopped = self
+            .call(story::METER_TASK, meter(story::NEXT_READING))
+            .await?;
+        hold(
+            stopped.status == Status::Broken && self.readings().await? == received,
+            "the wrong reading should have been stopped",
         )
+    }
+
+    async fn readings(&self) -> Result<u32> {
+        Ok(self.client.open_demo(OpenDemo::default()).await?.readings)
     }
 
     /// Each scene starts from the route as it was learned.
@@ -148,14 +222,13 @@ impl Stage {
             purpose: Purpose::Replay,
             ..Call::default()
         };
+        self.call(story::TASK, call).await
+    }
+
+    async fn call(&self, task: &str, call: Call) -> Result<Reply> {
         let began = Instant::now();
-        let reply = progress::follow(
-            &self.client,
-            story::TASK,
-            self.output,
-            self.client.call(call),
-        )
-        .await?;
+        let reply =
+            progress::follow(&self.client, task, self.output, self.client.call(call)).await?;
         let took = words::duration(began.elapsed().as_millis() as u64);
         self.output.say(indent(
             &format!("{}\n{}", words::reply(&reply), style(took).dim()),
