@@ -142,7 +142,7 @@ fn a_dry_run_signs_in_and_ends_before_the_first_write_of_any_route() {
 
     let table = vec![
         (passed(Stakes::Reads), C::Step),
-        (passed(Stakes::Reads), C::End(Ending::Dry)),
+        (passed(Stakes::Reads), C::Rehearse),
     ];
     check(
         form("Top up", "40", "Continue", "/pay"),
