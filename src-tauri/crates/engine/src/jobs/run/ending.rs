@@ -276,7 +276,7 @@ impl Runner {
         };
         reply.say(match (status, failure.trouble) {
             _ if self.machine.mode().sends_nothing() && status == Status::Broken && failure.trouble != Trouble::Absent => "Run the route itself to repair it".into(),
-            _ if reply::needs_confirming(&failure) => format!("If the job is to send that, send the line confirm, and the step after it ({how})"),
+            _ if reply::needs_confirming(&failure) => format!("Only if that write is what the job wants, send the line confirm and then the step ({how})"),
             (_, Trouble::Absent) => "What it wants is not there. Do not pick another in its place unless that is the job".into(),
             (Status::Broken, _) if halt.sent.is_some() => {
                 format!("If it did work, send an expect that shows so ({how}). Another action in its place may send it again")
