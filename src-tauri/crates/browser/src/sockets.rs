@@ -15,8 +15,6 @@ use crate::socket_hook::Announced;
 
 const MOST_SHAPES: usize = 64;
 const MOST_ANSWERS: usize = 32;
-/// A frame that is no longer than this can only be a sign of life.
-const LONGEST_HEARTBEAT: usize = 2;
 
 struct Socket {
     url: String,
@@ -29,6 +27,11 @@ pub struct Sockets {
     open: HashMap<String, Socket>,
     /// What the page has said of the frame that it sends next.
     is_next_routine: bool,
+}
+
+/// So short a text can only be a sign of life. Two bytes of a binary format may say that an answer has ended.
+fn is_heartbeat(frame: &[u8], is_text: bool) -> bool {
+    is_text && frame.len() <= 2
 }
 
 fn sent_frame(url: &str) -> Exchange {
@@ -80,9 +83,9 @@ impl Sockets {
                 self.open.insert(id.clone(), socket);
             }
             ("webSocketFrameSent", Some(socket), Some(frame)) => {
-                let (bytes, _) = frame.frame();
+                let (bytes, is_text) = frame.frame();
                 // A heartbeat begins no answer, and must not take over the one that is under way.
-                if !std::mem::take(&mut self.is_next_routine) && bytes.len() > LONGEST_HEARTBEAT {
+                if !std::mem::take(&mut self.is_next_routine) && !is_heartbeat(&bytes, is_text) {
                     socket.send(id, &bytes, network);
                 }
             }
@@ -132,7 +135,7 @@ impl Socket {
             return;
         };
         let (bytes, is_text) = frame.frame();
-        if bytes.len() <= LONGEST_HEARTBEAT {
+        if is_heartbeat(&bytes, is_text) {
             return;
         }
         let (shape, was_under_way) = (shape_of(&bytes, is_text), self.conversation.is_under_way());

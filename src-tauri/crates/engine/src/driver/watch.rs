@@ -3,7 +3,7 @@
 use serde_json::Value;
 use waymark_browser::{Armed, Contents, Element, Questions, now};
 use waymark_route::check::{
-    Download, ExchangeKind, Observation, Symptom, Traffic, infer, same_owner,
+    Download, Exchange, ExchangeKind, Observation, Symptom, Traffic, infer, same_owner,
 };
 use waymark_route::syntax::quote;
 use waymark_route::words::clip;
@@ -244,6 +244,16 @@ impl Driver {
                     .push("marked risky, as it asks for a confirmation".into());
             }
         }
+        let errors = seen
+            .notes()
+            .into_iter()
+            .filter(|note| note.is_message() && note.is_error());
+        if let Some(error) = errors.take(1).find(|_| step.writes() && step.may_submit()) {
+            learned.remarks.push(format!(
+                "the page says {}, which replays will expect",
+                quote(&clip(&error.text, 120))
+            ));
+        }
         if seen.new_tab {
             learned
                 .remarks
@@ -333,7 +343,11 @@ impl Driver {
             return Some(Failure::unmet(Cause::Check(symptom)));
         }
         let notes = seen.notes();
-        let commits = step.stakes() == Stakes::Risky || self.has_written(seen);
+        // An app on a socket sends a frame for whatever is done in it, also to show an error that is then read.
+        let is_a_request =
+            |write: &&Exchange| write.is_write() && write.kind != ExchangeKind::Socket;
+        let commits =
+            step.stakes() == Stakes::Risky || self.traffic().caused(seen).iter().any(is_a_request);
         let stayed = !seen.address_changed()
             && !notes
                 .iter()
