@@ -13,6 +13,7 @@ mod demo;
 mod doubt;
 mod dropped_writes;
 mod dry_runs;
+mod edits;
 mod faults;
 mod flow;
 #[cfg(target_os = "linux")]
@@ -25,6 +26,7 @@ mod outsiders;
 mod pagers;
 #[cfg(target_os = "linux")]
 mod proofs;
+mod recordings;
 #[cfg(target_os = "linux")]
 mod rehearsal_commands;
 mod rehearsed_steps;

@@ -12,7 +12,7 @@ import type { PointingRequest } from "../state/pointing";
 import { attempt } from "../state/toasts";
 import { ActionFields } from "./ActionFields";
 import { Checks } from "./Checks";
-import { ACTIONS, opensBlock, textOf } from "./forms";
+import { ACTIONS, opensBlock, textOf, titleOf } from "./forms";
 import { Line } from "./Line";
 import { Locators } from "./Locators";
 
@@ -80,11 +80,7 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
   // An `expect` with no text only asks for its element.
   const withText = (value: string) =>
     ({ ...action, ...(text && { [text[0]]: action.verb === "expect" ? value || null : value }) }) as Action;
-  const makeInput = (name: string) =>
-    onChange({
-      action: withText(`{{${name}}}`),
-      intent: typed ? step.intent.replace(`"${typed}"`, () => `{{${name}}}`) : step.intent,
-    });
+  const makeInput = (name: string) => onChange({ action: withText(`{{${name}}}`) });
   const changeAction = (changed: Action) =>
     onChange({ action: changed, ...("listing" in changed && !changed.listing.more && { destination: null }) });
   const chooseFile = () => attempt(chooseFiles(false).then(([path]) => path && onChange({ action: withText(path) })));
@@ -100,7 +96,7 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
           aria-label={`Point at the ${part}`}
           onClick={() =>
             point({
-              prompt: isList ? "Point at any row of the list." : `Point at the ${part} of “${step.intent}”.`,
+              prompt: isList ? "Point at any row of the list." : `Point at the ${part} of “${titleOf(step)}”.`,
               aim,
               pick: async (at) =>
                 onChange(

@@ -8,7 +8,7 @@ import { Menu } from "../kit/Menu";
 import { Badge } from "../kit/Notice";
 import { StateIcon } from "../kit/Status";
 import type { Command } from "../state/commands";
-import { ACTIONS } from "./forms";
+import { ACTIONS, titleOf } from "./forms";
 import { Intent } from "./Intent";
 
 interface Props {
@@ -108,7 +108,7 @@ export function StepRow({
           {BlockIcon && <BlockIcon className="mt-0.75 text-accent" />}
           <span className="min-w-0 flex-1">
             <span className={clsx("wrap-anywhere", open ? "font-medium" : "line-clamp-2")}>
-              <Intent text={step.intent} />
+              <Intent text={titleOf(step)} />
             </span>
             {!open && !edited && (
               <span className="block truncate text-muted text-small leading-4">{saved && gist(saved)}</span>

@@ -55,6 +55,9 @@ export const ACTIONS: { [V in Action["verb"]]: ActionForm<Extract<Action, { verb
   call: { label: "Call another route", blank: { verb: "call", route: "", inputs: {}, returns: [] } },
 };
 
+/** A new step gets its title from the engine when it is saved. */
+export const titleOf = ({ intent, action }: Step) => intent || ACTIONS[action.verb].label;
+
 export const opensBlock = ({ action }: Step) => action.verb === "each" || action.verb === "if";
 
 /** How far each step is indented. */
@@ -68,11 +71,11 @@ export function depthsOf(steps: Step[]) {
 
 export const textOf = (value: object, property: string) => String((value as Record<string, unknown>)[property] ?? "");
 
-export function newStep({ label, blank }: ActionForm<Action>): Step {
+export function newStep({ blank }: ActionForm<Action>): Step {
   const pace = { lull_ms: 0, defers_ms: 0, wiring: "nowhere", transient: false } as const;
   return {
     id: 0,
-    intent: label,
+    intent: "",
     action: blank,
     target: null,
     destination: null,

@@ -1,6 +1,6 @@
 // Roles, names, values and states, as assistive technology would be told them.
 
-import { attribute, closest, holds, isVisible, memo, parentOf, rootOf } from "./dom";
+import { attribute, closest, holds, isVisible, memo, parentOf, rootOf, wasPassword } from "./dom";
 import { clean, plainText, styleOf, textOf } from "./text";
 
 const BUTTON_TYPES = ["button", "submit", "reset", "image", "file"];
@@ -139,7 +139,7 @@ export function shownText(element: Element): string {
 export function isPassword(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
   const masked = styleOf(element).getPropertyValue("-webkit-text-security") === "disc";
-  return element.type === "password" || masked || element.autocomplete.endsWith("password");
+  return element.type === "password" || wasPassword(element) || masked || element.autocomplete.endsWith("password");
 }
 
 export function isDisabled(element: Element): boolean {

@@ -1,6 +1,15 @@
 // A log of what scripts change in the page, and which parts change by themselves.
 
-import { discoverRoots, forgetQueries, holds, parentOf, rememberQueriesWhile, UNDRAWN, whenRootIsFound } from "./dom";
+import {
+  discoverRoots,
+  forgetQueries,
+  holds,
+  noteFormerPassword,
+  parentOf,
+  rememberQueriesWhile,
+  UNDRAWN,
+  whenRootIsFound,
+} from "./dom";
 
 export interface Change {
   at: number;
@@ -71,6 +80,9 @@ function record(mutations: MutationRecord[]): void {
     if (!target || UNDRAWN.has(target.localName)) continue;
     const name = mutation.attributeName;
     if (name && (name === "value" || target.getAttribute(name) === mutation.oldValue)) continue;
+    if (name === "type" && mutation.oldValue === "password") noteFormerPassword(target as HTMLInputElement);
+    for (const node of mutation.removedNodes)
+      if (node instanceof HTMLInputElement && node.type === "password") noteFormerPassword(node);
     const added = [...mutation.addedNodes];
     for (const node of added) if (node instanceof Element) discoverRoots(node);
     const gone =

@@ -153,3 +153,16 @@ export function memo<K, V>(compute: (key: K) => V): (key: K) => V {
 export function forgetMemos(): void {
   for (const known of memos) known.clear();
 }
+
+/** A "Show" button changes a password field's type, or puts a plain field of its name in its place. */
+const formerPasswords = new WeakSet<Element>();
+const formerPasswordNames = new Set<string>();
+
+export function noteFormerPassword(field: HTMLInputElement): void {
+  formerPasswords.add(field);
+  for (const name of [field.name, field.id]) if (name) formerPasswordNames.add(name);
+}
+
+export function wasPassword(field: HTMLInputElement): boolean {
+  return formerPasswords.has(field) || formerPasswordNames.has(field.name) || formerPasswordNames.has(field.id);
+}

@@ -21,6 +21,15 @@ function labelsOf(control: Element): Element[] {
   return [...((control as HTMLInputElement).labels ?? [])];
 }
 
+/** What a person sees of a field that a widget has hidden, and that its form sends all the same. */
+function standInsOf(control: Element): Element[] {
+  if (!control.matches("select[name],input[name]") || isVisible(control)) return [];
+  return [control.nextElementSibling, control.previousElementSibling].filter(
+    (other): other is Element =>
+      other !== null && !other.matches("input,select,textarea,label,:has([name])") && isVisible(other),
+  );
+}
+
 /** What a row of a list shows is that record's data. A form may lay its own fields out in a list or a table. */
 function isInRecord(control: Element, isForm: boolean): boolean {
   const row = closest(control, isForm ? "tr,[role=row]" : "tr,li,[role=row],[role=listitem]");
@@ -34,7 +43,7 @@ function groupOf(radio: Element, radios: Element[]): Element[] {
 
 function presetOf(control: Element, group: Element[]): Preset {
   const field = control.getAttribute("name") ?? "";
-  const usual = { label: clean(nameOf(control), 120), field, is_box: false, is_first: false };
+  const usual = { label: clean(nameOf(control), 120) || field, field, is_box: false, is_first: false };
   if (control instanceof HTMLSelectElement) {
     const chosen = [...control.selectedOptions].map((option) => clean(option.label, 120)).join(", ");
     return { ...usual, chosen, value: clean(control.value, 60), is_first: control.selectedIndex <= 0 };
@@ -64,14 +73,14 @@ export function presets(submitter: Element, worked: Element[]): Preset[] {
   const controls = [...new Set([...box.querySelectorAll(`${BOXES},${RADIOS},select`), ...own])].filter(
     (control) =>
       control.matches(`:is(${BOXES},${RADIOS},select):not(:disabled)`) &&
-      [control, ...labelsOf(control)].some(isVisible) &&
+      [control, ...labelsOf(control), ...(form ? standInsOf(control) : [])].some(isVisible) &&
       !isInRecord(control, form !== undefined) &&
       (form !== undefined || !closest(control, "nav,header,footer,form")),
   );
   const isWorked = (control: Element): boolean =>
     worked.some(
       (other) =>
-        [control, ...labelsOf(control)].some((part) => holds(part, other)) ||
+        [control, ...labelsOf(control), ...standInsOf(control)].some((part) => holds(part, other)) ||
         (holds(other, control) && other.querySelectorAll("input,select").length <= 1),
     );
   const radios = controls.filter((control) => control.matches(RADIOS));

@@ -6,7 +6,10 @@ use waymark_api::{
 use waymark_route::{Action, InputKind, LocatorRecord, MOST_STEPS, Route, Step, rank, site_of};
 use waymark_store::Store;
 
-use crate::Settings;
+use crate::secrets::Vault;
+use crate::{Settings, Shared};
+use std::sync::Arc;
+use waymark_route::template::slots;
 
 /// `version` absent is the newest.
 pub fn detail(store: &Store, route_id: i64, version: Option<u32>) -> Result<RouteDetail> {
@@ -79,29 +82,37 @@ pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> St
     }
 }
 
-pub fn edited(old: Route, edit: &SaveRoute) -> Route {
-    let declared = edit.declared.clone().unwrap_or(old.declared);
+pub fn edited(old: &Route, edit: &SaveRoute) -> Route {
+    let declared = edit
+        .declared
+        .clone()
+        .unwrap_or_else(|| old.declared.clone());
     let mut route = Route {
         url: edit.url.trim().into(),
         declared,
         steps: edit.steps.clone(),
-        ..old
+        background: old.background.clone(),
     };
-    // The other names of a step's old control must not lead back to it.
-    for step in route.steps.iter_mut().filter(|step| {
-        !old.steps
-            .iter()
-            .any(|old| old.id == step.id && old.target == step.target)
-    }) {
-        step.sketch
-            .iter_mut()
-            .for_each(|sketch| sketch.alternatives.clear());
-    }
+    route.take_edits(old);
     let used = route.inputs();
     route.declared.retain(|input| {
         used.contains(&input.name) && (input.kind != InputKind::Text || input.default.is_some())
     });
     route
+}
+
+/// A password that has been written into a step's text becomes a secret, as it does while learning.
+pub async fn keep_passwords(shared: &Arc<Shared>, route: &mut Route) -> Result<()> {
+    let mut vault = Vault::new(shared.clone());
+    for step in route.steps.iter_mut().filter(|step| step.types_password()) {
+        if let Action::Fill { text } = &mut step.action
+            && !text.is_empty()
+            && slots(text).is_empty()
+        {
+            *text = vault.keep(&route.url, text).await?;
+        }
+    }
+    Ok(())
 }
 
 pub fn check_route(edit: &Route, settings: &Settings) -> Result<()> {

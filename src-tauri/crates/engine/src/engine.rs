@@ -238,10 +238,14 @@ impl Api for Engine {
 
     async fn save_route(&self, edit: SaveRoute) -> Result<RouteDetail> {
         let id = self.id_of(&edit.route)?;
-        let route = catalogue::edited(self.store().route(id)?.route, &edit);
+        let mut route = catalogue::edited(&self.store().route(id)?.route, &edit);
+        route
+            .check_names()
+            .map_err(|(number, problem)| ApiError::invalid(format!("Step {number}: {problem}.")))?;
         catalogue::check_route(&route, &self.shared.settings)?;
         check_calls(self.store(), &route, &[id])
             .map_err(|problem| ApiError::invalid(format!("A call is wrong: {problem}.")))?;
+        catalogue::keep_passwords(&self.shared, &mut route).await?;
         self.changed(self.store().save_edit(id, edit.base_version, route))?;
         catalogue::detail(self.store(), id, None)
     }

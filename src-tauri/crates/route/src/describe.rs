@@ -208,7 +208,7 @@ impl Step {
     pub fn weakness(&self) -> Option<String> {
         if self.sketch.is_some() {
             return Some(
-                "it has never been done; the first run that reaches the end learns its check"
+                "it has not been tried yet, and counts as a write; the first run that reaches the end learns its check"
                     .into(),
             );
         }

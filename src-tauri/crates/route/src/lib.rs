@@ -4,6 +4,7 @@ mod cause;
 pub mod check;
 mod contract;
 mod describe;
+mod edit;
 mod effect;
 pub mod file;
 mod fingerprint;

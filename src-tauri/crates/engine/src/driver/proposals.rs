@@ -56,6 +56,9 @@ impl Driver {
             &mut after.target
         }) = Some(Self::target_of(&described, None, as_value));
         self.make_lasting(&mut after);
+        if saved.intent == saved.default_intent() {
+            after.intent = after.default_intent();
+        }
         self.window.aim(element, AimFor::Look).await?;
         let (agrees, differs) = found.judgement.explain(old, &found.candidate.fingerprint);
         let reason = match found.judgement.grade {

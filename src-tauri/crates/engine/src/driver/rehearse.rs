@@ -33,7 +33,7 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<Rehearsed> {
         let mut saved = saved.clone();
-        if saved.sketch.is_some() {
+        if saved.sketch.is_some() && saved.fingerprint().is_none() {
             let fitted = self.instruction_for(&saved, progress).await?;
             saved.target = Step::unseen(0, &fitted).target;
         }

@@ -6,13 +6,46 @@ use waymark_route::timing::{FIRST_VIEW_MS, WRITTEN_TARGET_MS};
 use waymark_route::{Action, Step, Trouble};
 
 use super::state::Driver;
+use super::wanted::Wanted;
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
 
 impl Driver {
+    /// The control of a step that a person has pointed at, which is known by more than its words.
+    pub async fn pointed_control(
+        &mut self,
+        saved: &Step,
+        progress: &Progress,
+    ) -> Outcome<Option<Element>> {
+        let step = self.make_concrete(saved);
+        let Some((target, print)) = step.target.as_ref().zip(step.fingerprint()) else {
+            return Ok(None);
+        };
+        let wanted = Wanted {
+            strict: true,
+            ..Wanted::of(&step, print, &target.locators)
+        };
+        let found =
+            self.find(&wanted, progress)
+                .await
+                .map_err(|failure| match failure.trouble {
+                    Trouble::Absent if !saved.line().contains("{{") && !step.action.asserts() => {
+                        Failure {
+                            trouble: Trouble::Missing,
+                            ..failure
+                        }
+                    }
+                    _ => failure,
+                })?;
+        Ok(found.map(|found| found.candidate.element))
+    }
+
     /// The line to learn: with a target that fits the page, and the verb that its control takes.
     pub async fn instruction_for(&self, step: &Step, progress: &Progress) -> Outcome<Instruction> {
         let mut instruction = step.instruction().map_err(Failure::misuse)?;
+        if step.fingerprint().is_some() {
+            return Ok(instruction);
+        }
         let alternatives = step.sketch.iter().flat_map(|sketch| &sketch.alternatives);
         let queries: Vec<_> = instruction
             .target

@@ -183,7 +183,9 @@ impl Live {
             } else {
                 step.target = Some(target_of(&driver, &element, at.aim).await?);
             }
-            step.sketch = None;
+            if step.action.listing().is_some() {
+                step.sketch = None;
+            }
             Ok(*step)
         })
         .await
@@ -262,14 +264,30 @@ impl Live {
         })
         .await?;
         after.target = Some(target);
+        let screen_inputs = live.inputs();
         let inserts = kind == RepairKind::Insert;
         if inserts {
             after.id = store.next_step_id(store.find_route(&old.route)?.id)?;
-            after.intent = after.default_intent();
+            after.intent.clear();
+            after.check.clear();
+            after.unlearn(None);
         } else {
-            // What the other control was seen to do says nothing of this one.
-            after.check.clone_from(&before.check);
-            after.contract.clone_from(&before.contract);
+            if let Some(input) = screen_inputs
+                .keys()
+                .find(|name| before.depends_on(name) && !after.depends_on(name))
+            {
+                return Err(ApiError::invalid(format!(
+                    "The step follows the input {input}, and this control does not. Point at one that belongs to {}.",
+                    quote(&screen_inputs[input])
+                )));
+            }
+            (after.intent, after.check) = (before.intent.clone(), Vec::new());
+            after.unlearn(Some(&before));
+            // Its first run has to prove that it sends the same.
+            after.contract = before
+                .contract
+                .clone()
+                .filter(|contract| !contract.writes.is_empty());
         }
         let (agrees, differs) = match before
             .fingerprint()

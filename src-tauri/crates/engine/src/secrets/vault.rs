@@ -9,7 +9,7 @@ use waymark_api::{Event, Inputs};
 use waymark_route::syntax::quote;
 use waymark_route::template::{Slot, expand, slots};
 
-use waymark_route::{Cause, Trouble, site_of};
+use waymark_route::{Cause, Step, Trouble, site_of};
 
 use super::environment::{Environment, variable_part};
 use crate::codes::check_seed;
@@ -34,6 +34,8 @@ pub struct Vault {
     shared: Arc<Shared>,
     environment: Environment,
     opened: Vec<String>,
+    /// The sites and names of the secrets that it has stored itself.
+    kept: Vec<(String, String)>,
     secrets: Vec<Secret>,
 }
 
@@ -43,6 +45,7 @@ impl Vault {
             shared,
             environment: Environment::default(),
             opened: Vec::new(),
+            kept: Vec::new(),
             secrets: Vec::new(),
         }
     }
@@ -221,6 +224,7 @@ impl Vault {
             .unwrap_or_default();
         if known.is_none() {
             let (site, name, value) = (site.to_owned(), name.clone(), value.to_owned());
+            self.kept.push((site.clone(), name.clone()));
             self.secrets.push(Secret {
                 site: site.clone(),
                 name: name.clone(),
@@ -232,6 +236,29 @@ impl Vault {
             self.shared.emit(Event::Sites);
         }
         Ok(format!("{{{{secret:{name}}}}}"))
+    }
+
+    /// Deletes the passwords that it has stored and that none of these steps types. They stay masked.
+    pub fn discard_unused(&mut self, steps: &[Step]) {
+        let is_used = |name: &str| {
+            steps
+                .iter()
+                .flat_map(Step::slots)
+                .any(|slot| slot.secret() == Some(name))
+        };
+        for (site, name) in self.kept.extract_if(.., |(_, name)| !is_used(name)) {
+            if let Err(error) = self.shared.store.delete_secret(&site, &name) {
+                tracing::error!(%error, "a password that is not needed could not be deleted");
+            }
+            for secret in self
+                .secrets
+                .iter_mut()
+                .filter(|secret| secret.site == site && secret.name == name)
+            {
+                (secret.site, secret.name) = Default::default();
+            }
+            self.shared.emit(Event::Sites);
+        }
     }
 
     /// Masks a value that is not stored.

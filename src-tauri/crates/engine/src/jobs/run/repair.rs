@@ -269,10 +269,10 @@ Line::Drop if broken.action.opens_block() => Some("the broken step opens a block
         let instruction = Instruction {
             risky: instruction.risky
                 || keeps_its_part && before.risky && !instruction.action.observes(),
-            intent: instruction
-                .intent
-                .clone()
-                .or_else(|| keeps_its_part.then(|| before.intent.clone())),
+            intent: instruction.intent.clone().or_else(|| {
+                (keeps_its_part && before.intent != before.default_intent())
+                    .then(|| before.intent.clone())
+            }),
             ..instruction.clone()
         };
         let sequel = Sequel {

@@ -123,13 +123,29 @@ impl Runner {
         let instruction = progress
             .bound(self.driver.instruction_for(step, progress))
             .await?;
+        let element = progress
+            .bound(self.driver.pointed_control(step, progress))
+            .await?;
+        if element.is_none() && step.fingerprint().is_some() {
+            progress.log("skipped, as its control is not there");
+            return Ok(Replayed {
+                skipped: true,
+                ..Replayed::default()
+            });
+        }
+        // A repair that a person has redirected still has to send the old write.
+        let proof = if step.contract.is_some() {
+            self.proof_for(step)?
+        } else {
+            None
+        };
         let (marker, lesson) = (
             Marker::new(&self.job.shared.store, &self.machine, &self.routes),
             Lesson {
                 id: step.id,
-                element: None,
+                element,
                 sequel,
-                proof: None,
+                proof,
             },
         );
         let learned = progress
@@ -157,7 +173,10 @@ impl Runner {
             progress.log(remark);
             self.remark(format!("step {}: {remark}", at + 1));
         }
-        *step = learned.step;
+        // The checks that its editor has added were not part of what was learned, and count from now on.
+        let mut written = std::mem::replace(step, learned.step).check;
+        written.retain(|effect| !step.check.contains(effect));
+        step.check.extend(written);
         let steps = &mut self.machine.frame_mut().route.steps;
         for start in open_blocks(&steps[..at]) {
             if let Action::Each { name, .. } = &steps[start].action {

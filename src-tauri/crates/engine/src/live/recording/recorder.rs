@@ -112,5 +112,6 @@ async fn record(
             }
         }
     }
+    session.end();
     turn.clear();
 }

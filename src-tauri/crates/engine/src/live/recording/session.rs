@@ -37,6 +37,7 @@ pub struct RecordingSession {
     pub faults: HashMap<u32, String>,
     values: HashMap<u32, String>,
     last_id: u32,
+    is_saved: bool,
     published: watch::Sender<Recording>,
 }
 
@@ -61,6 +62,7 @@ impl RecordingSession {
                 faults,
                 values,
                 last_id: 0,
+                is_saved: false,
                 published,
             },
             recording,
@@ -100,6 +102,35 @@ impl RecordingSession {
         self.learning.driver.make_lasting(&mut learned.step);
         learned.step.intent = learned.step.default_intent();
         self.learning.add(learned);
+    }
+
+    /// A field that is filled again before its form has been accepted needs only its last text.
+    pub fn drop_overwritten(&mut self, again: &Step) {
+        let Learning { draft, driver, .. } = &mut self.learning;
+        let query = |step: &Step| step.target.as_ref().map(|target| target.query.clone());
+        let is_open = |step: &Step| {
+            step.id == again.id
+                || step.action.sets_state() && !step.writes()
+                || self.faults.contains_key(&step.id)
+                || step.check.is_empty()
+        };
+        let start = draft
+            .steps
+            .iter()
+            .rposition(|step| !is_open(step))
+            .map_or(0, |at| at + 1);
+        let is_overwritten = |step: &mut Step| {
+            matches!(step.action, Action::Fill { .. })
+                && step.id != again.id
+                && query(step) == query(again)
+        };
+        draft
+            .steps
+            .extract_if(start.., is_overwritten)
+            .for_each(drop);
+        let mut others = draft.steps.clone();
+        others.retain(|step| step.id != again.id);
+        driver.vault.discard_unused(&others);
     }
 
     /// A form that was turned down and is now sent again needs sending only once.
@@ -388,6 +419,16 @@ impl RecordingSession {
         if self.learning.draft.steps.is_empty() {
             return misuse("there is no step to save. Do the job in the page first");
         }
-        self.learning.save_recording(&self.job).await
+        let id = self.learning.save_recording(&self.job).await?;
+        self.is_saved = true;
+        Ok(id)
+    }
+
+    /// A recording that is discarded leaves no password behind.
+    pub fn end(&mut self) {
+        let Learning { draft, driver, .. } = &mut self.learning;
+        driver
+            .vault
+            .discard_unused(if self.is_saved { &draft.steps } else { &[] });
     }
 }

@@ -190,6 +190,15 @@ impl RecordingSession {
 
     /// Puts the newest step into the draft as it stands, or takes it out if it has come to nothing.
     pub async fn show(&mut self, is_final: bool) -> Outcome<()> {
+        let newest = self
+            .gesture
+            .as_ref()
+            .map(|gesture| gesture.learned.step.clone());
+        if let Some(step) =
+            newest.filter(|step| is_final && matches!(step.action, Action::Fill { .. }))
+        {
+            self.drop_overwritten(&step);
+        }
         let Some(gesture) = &mut self.gesture else {
             return Ok(());
         };
