@@ -185,3 +185,60 @@ async fn a_route_without_contracts_gains_them_on_a_clean_run() {
     assert_reply(&task.replay().await, Status::Broken, &["nothing was sent"]);
     assert_eq!(stage.take_effects(), ["title=March"]);
 }
+
+#[tokio::test]
+async fn another_button_of_the_same_form_is_no_proved_repair() {
+    let page = r#"<h1>Reports</h1><form method=post action=/form><label>Title <input name=title></label>
+        <button name=intent value=draft>Keep for later</button><button name=intent value=file>File report</button></form>"#;
+    let (_waymark, stage, task) = taught(page).await;
+    stage.set(
+        "/",
+        page.replace("File report", "Hand in").replace(
+            "<button name=intent value=file>",
+            "<p><button name=intent value=file>",
+        ),
+    );
+    assert_reply(&task.replay().await, Status::Broken, &["step 2"]);
+    let wrong = task.send(r#"click button "Keep for later""#).await;
+    assert_reply(
+        &wrong,
+        Status::Broken,
+        &[r#"intent = "draft""#, "nothing was sent"],
+    );
+    assert_reply(
+        &task.send(r#"click button "Hand in""#).await,
+        Status::Done,
+        &[],
+    );
+    assert_eq!(stage.take_effects(), ["title=March&intent=file"]);
+}
+
+#[tokio::test]
+async fn a_write_to_another_records_path_is_dropped() {
+    let page = REPORT.replace(
+        "'title='+$('input').value,'/api/reports'",
+        "'filed','/api/'+$('input').value+'/file'",
+    );
+    let (_waymark, stage, task) = taught(&page).await;
+    stage.set("/", page.replace("$('input').value", "'April'"));
+    assert_reply(
+        &task.replay().await,
+        Status::Broken,
+        &[r#"POST /api/April/file lacks "March""#, "nothing was sent"],
+    );
+    assert_eq!(stage.take_effects(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_list_that_a_widget_hides_may_not_choose_for_the_route() {
+    let page = r#"<h1>Reports</h1><form method=post action=/form><label>Title <input name=title></label>
+        <select name=term hidden><option>1 year<option>10 years</select><div>Term</div><button>File report</button></form>"#;
+    let (_waymark, stage, task) = taught(page).await;
+    stage.set("/", page.replace("<option>10", "<option selected>10"));
+    assert_reply(
+        &task.replay().await,
+        Status::Broken,
+        &["10 years", "never chose"],
+    );
+    assert_eq!(stage.take_effects(), [""; 0]);
+}

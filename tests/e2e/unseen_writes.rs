@@ -120,3 +120,47 @@ async fn a_graphql_query_reads_and_a_dry_run_holds_back_a_write_that_is_new() {
     assert_reply(&task.replay().await, Status::Done, &[]);
     assert_eq!(stage.take_effects(), [r#"{"query":"{ me }"}"#, "Friday"]);
 }
+
+const NOTE: &str = "fill textbox \"Title\" \"Tide\"\nclick button \"Star\"";
+
+#[tokio::test]
+async fn an_installed_workers_outbox_is_held_in_a_rehearsal_and_awaited_in_a_run() {
+    let page = r#"<h1>Note</h1><label>Title <input></label><script>navigator.serviceWorker.register('/api/worker.js',{scope:'/'});
+        (async()=>{while(!navigator.serviceWorker.controller)await get('/api/idle');
+        $('label').insertAdjacentHTML('afterend',`<button onclick="post('title='+$('input').value,'/api/unseen').then(()=>say('Starred'))">Star</button>`)})()</script>"#;
+    let worker = "onactivate=e=>e.waitUntil(clients.claim());onfetch=e=>{if(e.request.method!='POST')return;e.respondWith(new Response('{}'));
+        e.waitUntil(e.request.text().then(body=>new Promise(r=>setTimeout(r,200)).then(()=>fetch(e.request.url,{method:'POST',body}))))}";
+    let (waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
+    let mut worker = script(worker);
+    worker
+        .headers
+        .push(("Service-Worker-Allowed".into(), "/".into()));
+    stage.set("/api/worker.js", worker);
+    let task = waymark.task(&stage);
+    assert_reply(&task.learn(NOTE).await, Status::Saved, &[]);
+    assert_eq!(stage.take_effects(), ["title=Tide"]);
+
+    assert_reply(&task.rehearse().await, Status::Ok, &["title = Tide"]);
+    assert_eq!(stage.take_effects(), [""; 0]);
+    stage.set("/api/unseen", Answer::status(500, ""));
+    assert_reply(&task.replay().await, Status::Stopped, &["500"]);
+}
+
+#[tokio::test]
+async fn a_dry_runs_page_saves_nothing_as_it_goes() {
+    let page = r#"<h1>Note</h1><label>Title <input oninput="window.dirty=1"></label>
+        <button onclick="dirty=0;act('title='+$('input').value,'Starred')">Star</button>
+        <script>onpagehide=()=>window.dirty&&navigator.sendBeacon('/api/unseen','unsaved')</script>"#;
+    let (waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
+    let task = waymark.task(&stage);
+    assert_reply(&task.learn(NOTE).await, Status::Saved, &[]);
+    for _ in 0..2 {
+        assert_reply(
+            &task.dry_run().await,
+            Status::Ok,
+            &["stopped before step 2"],
+        );
+    }
+    assert_reply(&task.replay().await, Status::Done, &[]);
+    assert_eq!(stage.take_effects(), ["title=Tide"; 2]);
+}

@@ -538,6 +538,14 @@ operation: string, carries: Array<Carried>,
  */
 had_token: boolean,
 /**
+ * A service worker took it, and sent nothing on.
+ */
+is_relayed: boolean,
+/**
+ * Checksums of its fields that hold a code word, such as `intent=draft`. They tell one button's write from the next one's.
+ */
+codes: { [key in string]: number },
+/**
  * The signs by which its answer is judged, such as `json` and `ok=true`.
  */
 answer: Array<string>,

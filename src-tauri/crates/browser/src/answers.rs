@@ -77,8 +77,9 @@ pub fn read_held(journals: Vec<Arc<Journal>>, session: Session, event: NetworkEv
             let answer = answer.map(Arc::new);
             for journal in journals {
                 if let Some(entry) = journal.record.lock().network.entry(&event.network_id) {
-                    (entry.is_read, entry.exchange.answers) =
-                        (true, Vec::from_iter(answer.clone()));
+                    if !std::mem::replace(&mut entry.is_read, true) {
+                        entry.exchange.answers.extend(answer.clone());
+                    }
                 }
             }
         }
@@ -93,6 +94,20 @@ pub fn read_streamed(journal: Arc<Journal>, session: &Session, request: String) 
         let answer = fetched.await.ok().flatten();
         if let Some(entry) = journal.record.lock().network.entry(&request) {
             (entry.pause_ms, entry.exchange.answers) = (0.0, Vec::from_iter(answer.map(Arc::new)));
+        }
+        journal.news.send_replace(());
+    });
+}
+
+/// For a long poll that has ended. What it brought answers `write`, as a socket's frame would.
+pub fn read_polled(journal: Arc<Journal>, session: &Session, poll: &str, write: String) {
+    let fetched = fetch(session, "Network", poll);
+    tokio::spawn(async move {
+        let answer = fetched.await.ok().flatten();
+        if let Some(entry) = journal.record.lock().network.entry(&write) {
+            entry.exchange.answers.extend(answer.map(Arc::new));
+            (entry.exchange.frames, entry.exchange.heard_at) =
+                (vec!["poll".into()], Some(crate::now()));
         }
         journal.news.send_replace(());
     });

@@ -42,6 +42,7 @@ impl Browser {
             "Browser.setDownloadBehavior",
             json!({"behavior": "allowAndName", "downloadPath": arrivals, "eventsEnabled": true}),
         );
+        crate::interception::enable_for_workers(&browser.root);
         let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
         let cause = match tokio::time::timeout(
             START_LIMIT,
@@ -101,6 +102,16 @@ impl Browser {
     /// Returns once every process of it has ended.
     pub async fn close(&self) {
         self.keep_logins().await;
+        let journals: Vec<_> = self
+            .owners
+            .lock()
+            .values()
+            .map(|owner| owner.journal.clone())
+            .collect();
+        let muted = journals
+            .into_iter()
+            .map(|journal| Window::new(self.root.clone(), journal).stop_scripts_if_guarded());
+        let _ = tokio::time::timeout(END_LIMIT, futures::future::join_all(muted)).await;
         self.root.post("Browser.close", json!({}));
         self.process.lock().await.end(END_LIMIT).await;
     }

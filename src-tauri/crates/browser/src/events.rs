@@ -13,6 +13,7 @@ use waymark_route::check::{Asked, Download};
 use crate::authentication::Authentication;
 use crate::connection::{Listener, Session};
 use crate::journal::{Journal, Owner, Record, Tab, World};
+use crate::network_event::NetworkEvent;
 use crate::{
     BrowserError, Launch, Result, VIEWPORT, console, downloads, held, interception, now, remote,
     screencast, socket_hook, wire_events,
@@ -38,8 +39,14 @@ pub struct Events {
     pub downloads: PathBuf,
     pub downloading: HashMap<String, (Arc<Journal>, String)>,
     pub authentication: Authentication,
-    /// By session: the browser context and the origin of each service worker and shared worker.
-    pub shared_workers: HashMap<Arc<str>, (String, url::Origin)>,
+    /// The service workers and shared workers, by session.
+    pub shared_workers: HashMap<Arc<str>, SharedWorker>,
+}
+
+pub struct SharedWorker {
+    target: String,
+    context: String,
+    origin: url::Origin,
 }
 
 impl Listener for Events {
@@ -54,12 +61,9 @@ impl Listener for Events {
             (("Inspector", "targetCrashed"), _) => self.detach(session),
             (("Fetch", "authRequired"), _) => return self.authentication.answer(session, &value()),
             (("Fetch", "requestPaused"), _) => {
-                let owners = self.windows_of(session);
-                wire_events::answer_held(
-                    &owners,
-                    session,
-                    serde_json::from_str(params.get()).unwrap_or_default(),
-                );
+                let event: NetworkEvent = serde_json::from_str(params.get()).unwrap_or_default();
+                let owners = self.windows_of(&self.sender_of(session, &event));
+                wire_events::answer_held(&owners, session, event);
                 return owners
                     .iter()
                     .for_each(|owner| owner.journal.news.send_replace(()));
@@ -145,10 +149,22 @@ impl Events {
             authentication: Authentication::new(launch.logins.clone()),
         })
     }
+
+    /// The browser's own session holds everybody's requests, and names a worker in place of a frame.
+    fn sender_of(&self, session: &Session, event: &NetworkEvent) -> Session {
+        let mut workers = self.shared_workers.iter();
+        workers
+            .find(|(_, worker)| session.id.is_empty() && worker.target == event.frame_id)
+            .map_or_else(|| session.clone(), |(id, _)| session.to(id))
+    }
+
     /// A worker that is no one page's concerns every window that shows its origin.
     fn windows_of(&self, session: &Session) -> Vec<Owner> {
         let owners = self.owners.lock();
-        let Some((context, origin)) = self.shared_workers.get(&session.id) else {
+        let Some(SharedWorker {
+            context, origin, ..
+        }) = self.shared_workers.get(&session.id)
+        else {
             return Vec::from_iter(owners.get(&session.id).cloned());
         };
         let mut windows: Vec<Owner> = Vec::new();
@@ -209,7 +225,11 @@ impl Events {
                     .map_or_else(|_| url::Origin::new_opaque(), |url| url.origin());
                 self.shared_workers.insert(
                     session.id.clone(),
-                    (text(&info["browserContextId"]).into(), origin),
+                    SharedWorker {
+                        target: id,
+                        context: text(&info["browserContextId"]).into(),
+                        origin,
+                    },
                 );
                 None
             }

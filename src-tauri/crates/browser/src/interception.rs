@@ -24,11 +24,17 @@ pub struct Interception {
     pub guards: Vec<Guard>,
     /// How many of those keep sockets from sending.
     pub mutes: usize,
+    /// Its pages may send nothing as they go, as one does that saves what was typed.
+    pub leaves_silently: bool,
 }
 
 impl Interception {
     pub fn drops(&self, request: &Exchange) -> bool {
         self.guards.iter().any(|guard| (guard.drops)(request))
+    }
+
+    pub fn is_guarded(&self) -> bool {
+        self.leaves_silently || !self.guards.is_empty()
     }
 
     /// What a new page sends as it loads is no step's write.
@@ -49,6 +55,12 @@ pub fn enable(session: &Session, logins: &[String]) {
         "Fetch.enable",
         json!({"handleAuthRequests": !logins.is_empty(), "patterns": patterns}),
     );
+}
+
+/// A service worker that was installed before this browser began sends past its own session.
+pub fn enable_for_workers(root: &Session) {
+    let patterns = ["XHR", "Fetch"].map(|kind| json!({"resourceType": kind}));
+    root.post("Fetch.enable", json!({"patterns": patterns}));
 }
 
 /// With `holds_answer`, its answer is held too.

@@ -104,6 +104,9 @@ impl Network {
         );
         if let Some(response) = event.response.as_ref().or(event.redirect_response.as_ref()) {
             (entry.exchange.status, entry.exchange.answered_at) = (Some(response.status), at);
+            entry.exchange.is_relayed = response.from_service_worker
+                && entry.exchange.kind == ExchangeKind::Data
+                && entry.exchange.is_write();
             entry.pause_ms = pause_of(entry, response, is_prompt);
         }
         let exchange = &mut entry.exchange;
@@ -194,6 +197,18 @@ impl Network {
         self.entries.iter().rfind(|entry| {
             entry.exchange.started_at == exchange.started_at && entry.exchange.url == exchange.url
         })
+    }
+
+    /// The write that this request was waiting for, as a long poll of the same session.
+    pub fn write_answered_by(&mut self, request: &str) -> Option<String> {
+        let poll = self.entry(request)?.exchange.clone();
+        let mut recent = self.entries.iter().rev().take(MOST_BODIES);
+        Some(
+            recent
+                .find(|write| poll.is_poll_for(&write.exchange))?
+                .request
+                .clone(),
+        )
     }
 
     pub fn clear(&mut self) {

@@ -63,6 +63,7 @@ pub struct Header {
 pub struct Response {
     pub status: u16,
     pub headers: HashMap<String, String>,
+    pub from_service_worker: bool,
     pub opcode: u8,
     pub payload_data: String,
 }

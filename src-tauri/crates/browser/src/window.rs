@@ -224,7 +224,7 @@ impl Window {
 
     pub fn close(&self) {
         let mut record = self.journal.record.lock();
-        let is_guarded = !record.interception.guards.is_empty();
+        let is_guarded = record.interception.is_guarded();
         record
             .interception
             .guards

@@ -63,6 +63,12 @@ pub fn note(owner: &Owner, session: &Session, name: &str, event: &NetworkEvent, 
         return;
     }
     network.note(name, event, session, &owner.tab);
+    if let Some(write) = (name == "loadingFinished")
+        .then(|| network.write_answered_by(&event.request_id))
+        .flatten()
+    {
+        answers::read_polled(owner.journal.clone(), session, &event.request_id, write);
+    }
     let is_unread = |entry: &&mut Entry| {
         !entry.is_read && entry.exchange.kind == ExchangeKind::Data && entry.exchange.is_write()
     };

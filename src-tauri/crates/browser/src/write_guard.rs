@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use futures::future::join_all;
+use serde::de::IgnoredAny;
+use serde_json::json;
 use waymark_route::check::Exchange;
 
 use crate::interception::{Dropper, Guard};
@@ -59,6 +61,27 @@ impl Drop for WriteGuard {
 }
 
 impl Window {
+    /// Until it is reset, its pages get no last word when it or its browser is closed.
+    pub fn leave_silently(&self) {
+        self.journal.record.lock().interception.leaves_silently = true;
+    }
+
+    pub(crate) fn stop_scripts_if_guarded(
+        &self,
+    ) -> impl Future<Output = Vec<crate::Result<IgnoredAny>>> + use<> {
+        let record = self.journal.record.lock();
+        let tabs = record
+            .tabs
+            .iter()
+            .filter(|_| record.interception.is_guarded());
+        join_all(tabs.map(|tab| {
+            tab.session.call::<IgnoredAny, _>(
+                "Emulation.setScriptExecutionDisabled",
+                json!({"value": true}),
+            )
+        }))
+    }
+
     /// Drops the requests of its tabs, frames and workers that `drops` says so of. A person's own are left alone.
     pub fn guard(
         &self,

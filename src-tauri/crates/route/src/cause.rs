@@ -179,7 +179,7 @@ pub enum Cause {
     /// Found only when the write had left.
     #[error("{0}")]
     WriteDiffers(crate::check::Breach),
-    #[error("the form now {}, which the route never chose. Nothing was sent. Insert a step that makes that choice", preset_in_words(.now, .was.as_ref()))]
+    #[error("the form now {}, which the route never chose. Nothing was sent. Insert a step that sets it as the job wants", preset_in_words(.now, .was.as_ref()))]
     Unchosen {
         now: Box<crate::Preset>,
         was: Option<String>,

@@ -1,5 +1,7 @@
 //! What a step was seen to send, and how the site answered. It holds no body and no secret.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -22,6 +24,10 @@ pub struct LearnedWrite {
     pub carries: Vec<Carried>,
     /// It had a long token, so one is no sign that its body has been encrypted since.
     pub had_token: bool,
+    /// A service worker took it, and sent nothing on.
+    pub is_relayed: bool,
+    /// Checksums of its fields that hold a code word, such as `intent=draft`. They tell one button's write from the next one's.
+    pub codes: BTreeMap<String, u16>,
     /// The signs by which its answer is judged, such as `json` and `ok=true`.
     pub answer: Vec<String>,
     /// The shapes of the frames that answered it.

@@ -205,11 +205,15 @@ impl Driver {
             &seen.from,
             &self.route_values(),
             &self.followed,
+            |text| self.vault.holds_secret(text),
         );
         for write in &mut writes {
             // One that the check does without, such as another site's count of visits, may carry what it likes.
             let is_it = |effect: &Effect| matches!(effect, Effect::Request { method, pattern, .. } if *method == write.method && *pattern == write.pattern);
             write.carries.retain(|_| check.iter().any(is_it));
+            write
+                .codes
+                .retain(|field, _| presets.iter().all(|preset| preset.field != *field));
         }
         Contract { writes, presets }
     }

@@ -92,7 +92,10 @@ impl Inspection {
             .writes
             .iter()
             .filter(|learned| learned.is(write))
-            .map(|learned| self.lack(learned, write, true));
+            .map(|learned| {
+                self.lack(learned, write, true)
+                    .or_else(|| self.other_code(learned, write))
+            });
         if let Some(first) = own.next() {
             return first.filter(|_| own.all(|lack| lack.is_some()));
         }
@@ -107,6 +110,13 @@ impl Inspection {
                 .into();
             return Some(Breach::OtherWrite { request, learned });
         }
+        if let Some(breach) = self
+            .writes
+            .iter()
+            .find_map(|learned| self.other_record(learned, write))
+        {
+            return Some(breach);
+        }
         // Its address may be new. A form is the step's write all the same, and so is what has one of its fields.
         let is_changed = |breach: &Breach| {
             write.kind == ExchangeKind::Page
@@ -119,6 +129,57 @@ impl Inspection {
             .map(|learned| self.lack(learned, write, true))
             .collect();
         lacks?.into_iter().find(is_changed)
+    }
+
+    /// Two buttons of one form send the same values to the same address.
+    fn other_code(&self, learned: &LearnedWrite, write: &Exchange) -> Option<Breach> {
+        let differs = |field: &&Field| {
+            let codes = learned.codes.get(&field.name).zip(field.code());
+            codes.is_some_and(|(was, is)| *was != is)
+        };
+        let field = write
+            .payload
+            .fields()
+            .filter(|_| self.scrutiny == Scrutiny::Proof)
+            .find(differs)?;
+        Some(Breach::OtherWrite {
+            request: format!(
+                "{write} with {} = {}",
+                field.last_name(),
+                quote(&field.text)
+            ),
+            learned: "something else there".into(),
+        })
+    }
+
+    /// The learned write, but for the part of its path where one of the route's values belongs.
+    fn other_record(&self, learned: &LearnedWrite, write: &Exchange) -> Option<Breach> {
+        let mut in_path = learned
+            .carries
+            .iter()
+            .filter(|carried| carried.field == "path");
+        in_path.find_map(|carried| {
+            let value = self
+                .values
+                .iter()
+                .rfind(|value| value.template == carried.value)?;
+            let parts = learned.pattern.split('/').map(|part| {
+                if part.eq_ignore_ascii_case(&value.text) {
+                    "*"
+                } else {
+                    part
+                }
+            });
+            let any_record = LearnedWrite {
+                pattern: parts.collect::<Vec<_>>().join("/"),
+                ..learned.clone()
+            };
+            any_record.is(write).then(|| Breach::Lacks {
+                request: write.to_string(),
+                value: clip(&value.text, 80),
+                instead: None,
+            })
+        })
     }
 
     /// Once they have left: a value that none of the step's writes has carried. A frame cannot be held before.
@@ -180,7 +241,7 @@ impl Inspection {
             (!is_unknown && !is_partial && !carries(payload, carried, value, learned)).then(|| {
                 Breach::Lacks {
                     request: write.to_string(),
-                    value: clip(&value.text, 80),
+                    value: clip(&value.as_sent(&carried.spellings), 80),
                     instead: instead.map(|field| (field.last_name().into(), clip(&field.text, 80))),
                 }
             })
@@ -290,6 +351,7 @@ mod tests {
             "http://a.test/",
             &values("Ada", "Bob", "125"),
             &Default::default(),
+            |_| false,
         );
         let inspection = Inspection {
             writes,

@@ -3,10 +3,11 @@
 use super::observed::Exchange;
 use super::pattern::request_pattern;
 use crate::template::Inputs;
-use crate::wire::{Refusal, RouteValue};
+use crate::wire::{Field, Refusal, RouteValue};
 use crate::{Carried, LearnedWrite};
 
 const MOST_WRITES: usize = 12;
+const MOST_CODES: usize = 16;
 const MOST_FRAMES: usize = 4;
 
 /// `from` is the address of the page that sent them.
@@ -15,6 +16,7 @@ pub fn learn_writes(
     from: &str,
     values: &[RouteValue],
     inputs: &Inputs,
+    is_secret: impl Fn(&str) -> bool,
 ) -> Vec<LearnedWrite> {
     let mut learned: Vec<LearnedWrite> = Vec::new();
     for write in writes {
@@ -59,11 +61,30 @@ pub fn learn_writes(
             .rev()
             .enumerate()
             .filter(|(at, shape)| *at == 0 || shape.starts_with('t'));
+        let carries: Vec<_> = carries.collect();
+        let is_fixed = |field: &&Field| {
+            payload
+                .fields()
+                .filter(|other| other.name == field.name)
+                .count()
+                == 1
+                && carries.iter().all(|carried| carried.field != field.name)
+                && !is_secret(&field.text)
+        };
+        let codes = payload
+            .fields()
+            .filter(|field| field.code().is_some())
+            .take(MOST_CODES)
+            .filter(is_fixed);
         let new = LearnedWrite {
+            codes: codes
+                .filter_map(|field| Some((field.name.clone(), field.code()?)))
+                .collect(),
+            is_relayed: write.is_relayed,
             method: write.method.clone(),
             pattern: request_pattern(&write.url, from, inputs),
             operation: payload.operation.clone(),
-            carries: carries.collect(),
+            carries,
             had_token: payload.has_token(),
             answer,
             frames: frames

@@ -13,6 +13,7 @@ use crate::words::clip;
 
 /// The state of a control that has left the page or been hidden.
 pub const GONE: &str = "gone";
+const SHORTEST_SESSION: usize = 16;
 
 /// One request for a page or for data, or one frame that is sent over a socket. Pictures, styles and fonts are not kept.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -33,6 +34,8 @@ pub struct Exchange {
     pub from_timer_loop: bool,
     /// It goes to another registered domain than that of its tab.
     pub is_foreign: bool,
+    /// A write that a service worker has answered. What the site receives is the worker's own request.
+    pub is_relayed: bool,
     pub payload: Arc<Payload>,
     /// When a part of its answer last arrived.
     pub heard_at: Option<f64>,
@@ -80,6 +83,22 @@ impl Exchange {
     /// Many frames get no answer, so a replay waits for one only if it has learned of it.
     pub fn is_owed(&self) -> bool {
         self.is_open() && !(self.kind == ExchangeKind::Socket && self.frames.is_empty())
+    }
+
+    /// A site with no socket answers a write through a read of the same path and session that was already open.
+    pub fn is_poll_for(&self, write: &Exchange) -> bool {
+        let (Ok(own), Ok(other)) = (Url::parse(&self.url), Url::parse(&write.url)) else {
+            return false;
+        };
+        let is_session = |pair: &(_, std::borrow::Cow<str>)| {
+            pair.1.len() >= SHORTEST_SESSION && other.query_pairs().any(|theirs| theirs == *pair)
+        };
+        !self.is_write()
+            && write.is_write()
+            && write.kind == ExchangeKind::Data
+            && write.answered_at.is_none_or(|at| self.started_at <= at)
+            && own.path() == other.path()
+            && own.query_pairs().any(|pair| is_session(&pair))
     }
 
     pub fn last_activity(&self) -> f64 {
@@ -155,5 +174,29 @@ impl Observation {
         let alerts = self.asked.iter().filter(|asked| !asked.is_question);
         let alerts = alerts.map(|asked| Note::new(&asked.text, NoteStyle::Alert));
         alerts.chain(self.page.notes.iter().cloned()).collect()
+    }
+}
+
+#[test]
+fn only_an_open_read_of_the_same_session_answers_a_write() {
+    let exchange = |method: &str, rest: &str, started_at| Exchange {
+        method: method.into(),
+        url: format!("http://a.test{rest}"),
+        started_at,
+        answered_at: Some(started_at + 5.0),
+        ..Exchange::default()
+    };
+    let write = exchange("POST", "/io?v=4&sid=0123456789abcdef&t=2", 100.0);
+    for (rest, started_at, answers) in [
+        ("/io?v=4&sid=0123456789abcdef&t=1", 50.0, true),
+        ("/io?v=4&sid=0123456789abcdef&t=3", 200.0, false),
+        ("/io?v=4", 50.0, false),
+        ("/news?sid=0123456789abcdef", 50.0, false),
+    ] {
+        assert_eq!(
+            exchange("GET", rest, started_at).is_poll_for(&write),
+            answers,
+            "{rest}"
+        );
     }
 }

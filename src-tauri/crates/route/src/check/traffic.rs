@@ -39,10 +39,18 @@ impl Traffic<'_> {
                 && e.kind != ExchangeKind::Beacon
                 && !is_tracker(e)
         };
-        seen.exchanges
+        let mut caused: Vec<_> = seen
+            .exchanges
             .iter()
             .filter(|exchange| !self.is_background(exchange) || at_once(exchange))
-            .collect()
+            .collect();
+        if caused
+            .iter()
+            .any(|e| e.is_write() && !e.is_relayed && !e.is_foreign)
+        {
+            caused.retain(|e| !e.is_relayed || e.failed());
+        }
+        caused
     }
 
     /// Whether the page may still be waiting for this. Frames of other sites never hold it up.

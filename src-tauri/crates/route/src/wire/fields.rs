@@ -4,6 +4,7 @@ use serde_json::Value;
 
 /// A larger body is no evidence.
 pub const LARGEST_BODY: usize = 1 << 20;
+const LONGEST_CODE: usize = 20;
 const MOST_FIELDS: usize = 5000;
 
 #[derive(Clone, PartialEq)]
@@ -23,6 +24,20 @@ impl Field {
 
     pub fn last_name(&self) -> &str {
         last_part(&self.name)
+    }
+
+    /// The checksum of its text, if that is a word as programs write them: `draft`, `SAVE_COPY`, `true`.
+    pub fn code(&self) -> Option<u16> {
+        let is_all = |is_letter: fn(&u8) -> bool| {
+            self.text
+                .bytes()
+                .all(|c| is_letter(&c) || b"_-".contains(&c))
+        };
+        let is_code = !self.name.is_empty()
+            && (2..=LONGEST_CODE).contains(&self.text.len())
+            && (is_all(u8::is_ascii_lowercase) || is_all(u8::is_ascii_uppercase));
+        let add = |sum: u16, c: u8| sum.wrapping_mul(31).wrapping_add(c.into());
+        is_code.then(|| self.text.bytes().fold(0, add))
     }
 
     pub(super) fn depth(&self) -> usize {

@@ -51,6 +51,14 @@ impl RouteValue {
         })
     }
 
+    /// What a write should say for it, as far as that is not plain from its text.
+    pub fn as_sent(&self, spellings: &[Spelling]) -> String {
+        match numbers_in(self.text.trim()).first() {
+            Some(number) if spellings == [Spelling::Cents] => format!("{:.0}", number * 100.0),
+            _ => self.text.clone(),
+        }
+    }
+
     pub fn is_checkable(&self) -> bool {
         self.text.contains(char::is_alphanumeric)
     }
@@ -89,7 +97,7 @@ impl RouteValue {
                         .any(|part| part == own)
                 })
             }
-            Spelling::Cents => numbers(100.0) && text != sent,
+            Spelling::Cents => numbers(100.0),
             Spelling::OptionValue => self
                 .option_value
                 .as_deref()

@@ -167,7 +167,7 @@ impl Runner {
         }
         let frame = self.machine.frame();
         self.note_sign_in(true, frame.is_sign_in() || frame.sign_in().length > 0);
-        job.status.lock().is_reusable = is_asked_for;
+        job.status.lock().is_reusable = is_asked_for && !self.request.dry_run;
         self.store_end(ReplyBuilder::new(Status::Done, ""), false)
     }
 

@@ -140,6 +140,9 @@ impl NewRunner {
             Origin::Batch => Mode::BatchRow,
             _ => Mode::Usual,
         };
+        if mode == Mode::Dry {
+            window.leave_silently();
+        }
         let driver = run.driver(&job, &route, window, last_ref, &request);
         let machine = Run::new(route, is_named_sign_in(&job.shared.store, &run.saved), mode);
         Box::new(Runner {

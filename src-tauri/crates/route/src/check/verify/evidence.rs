@@ -146,6 +146,10 @@ impl<'a> Evidence<'a> {
             matches!(effect, Effect::Request { method, .. } if *method == exchange.method);
         (is_exact || self.step.contract.is_none())
             && !(exchange.kind == ExchangeKind::Socket && exchange.from_timer_loop)
+            && !(exchange.is_relayed
+                && self
+                    .learned_write(exchange)
+                    .is_some_and(|learned| !learned.is_relayed))
     }
 
     /// What the contract has of this write.
@@ -162,7 +166,12 @@ impl<'a> Evidence<'a> {
     pub fn half_answered(&self) -> Option<&Exchange> {
         let frame = self
             .writes()
-            .filter(|write| write.kind == ExchangeKind::Socket)
+            .filter(|write| {
+                write.kind == ExchangeKind::Socket
+                    || self
+                        .learned_write(write)
+                        .is_some_and(|learned| !learned.frames.is_empty())
+            })
             .last()?;
         let has_come = |shape: &String| self.writes().any(|write| write.frames.contains(shape));
         (!frame.is_complete && !self.learned_write(frame)?.frames.iter().all(has_come))
