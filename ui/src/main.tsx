@@ -4,9 +4,11 @@ import { createRoot } from "react-dom/client";
 import { followEngine } from "./data/events";
 import { queries } from "./data/queries";
 import { App } from "./shell/App";
+import { pressOnce } from "./state/presses";
 import "./tokens.css";
 
 followEngine();
+pressOnce();
 
 const root = document.getElementById("root");
 if (root) {

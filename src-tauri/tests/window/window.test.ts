@@ -72,7 +72,7 @@ test("a step is edited by pointing, and the old version restored", async () => {
   await studio.sees("[role=dialog]", "Tariff");
   await inspect(studio, "versions");
   await studio.click("Close");
-  await studio.click("Restore version 1");
+  await studio.click("Restore version 1", "", 2);
   await studio.sees(named("Steps"), 'link "Invoices"');
   assert.equal(await target(), 'link "Invoices"');
   await studio.click("Result");
@@ -148,7 +148,7 @@ test("one repair is approved and another rejected", async () => {
   await studio.click("Repairs", named("Sidebar"));
   await studio.sees(named("Repair"), first.change.before.intent);
   await inspect(studio, "repair");
-  await studio.click("Approve");
+  await studio.click("Approve", "", 2);
   await studio.sees(`${named("Repair")} h2`, second.change.before.intent);
   await studio.press("r");
   await until("the rejection", async () => (await studio.ask("get_repair", { id: second.id })).state === "rejected");

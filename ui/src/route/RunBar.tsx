@@ -50,6 +50,7 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
           <IconButton
             look="plain"
             icon={StepForward}
+            data-repeats
             label={step.label}
             keys={step.keys}
             disabled={step.disabled}

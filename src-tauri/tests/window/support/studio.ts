@@ -3,6 +3,7 @@
 import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { Operations, Rect } from "../../../../ui/src/backend/bindings";
 import { until } from "./until";
@@ -37,7 +38,12 @@ function middleOf(controls: string, name: string, within: string): Point | null 
 
 export const named = (name: string): string => `[aria-label="${name}"]`;
 
+/** Two clicks at one place within this time are a double click. */
+const DOUBLE_CLICK_MS = 500;
+
 export class Studio {
+  private lastClick = { place: "", at: 0 };
+
   private constructor(
     readonly driver: WebDriver,
     readonly env: NodeJS.ProcessEnv,
@@ -109,14 +115,22 @@ export class Studio {
     await until(`${selector} to be ${wanted ? "there" : "gone"}`, async () => (await isThere()) === wanted);
   }
 
-  async click(name: string, within = ""): Promise<void> {
+  async click(name: string, within = "", times = 1): Promise<void> {
     let last = "";
     const { x, y } = await until(`the control "${name}"`, async () => {
       const [before, point] = [last, await this.driver.run(middleOf, CONTROLS, name, within)];
       last = JSON.stringify(point);
       return before === last && point;
     });
-    await xdotool("mousemove", Math.round(x), Math.round(y), "click", 1);
+    await xdotool("mousemove", Math.round(x), Math.round(y));
+    await this.clickHere(times);
+  }
+
+  private async clickHere(times = 1): Promise<void> {
+    const place = (await xdotool("getmouselocation")).replace(/\d\b/g, "");
+    if (place === this.lastClick.place) await sleep(Math.max(0, this.lastClick.at + DOUBLE_CLICK_MS - Date.now()));
+    await xdotool("click", "--repeat", times, "--delay", times > 1 ? 200 : 0, 1);
+    this.lastClick = { place, at: Date.now() };
   }
 
   async fill(name: string, text: string): Promise<void> {
@@ -188,7 +202,7 @@ export class Studio {
   async clickInPage(css: string): Promise<void> {
     await this.has("[role=dialog]", false);
     await this.hoverInPage(css);
-    await xdotool("click", 1);
+    await this.clickHere();
   }
 
   async pointAt(css: string): Promise<void> {
