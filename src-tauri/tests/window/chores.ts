@@ -3,21 +3,10 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { inspect, newestRun, openDemo, run } from "./support/scenes";
+import { inspect, learn, newestRun, openDemo, run } from "./support/scenes";
 import { serveSite } from "./support/site";
 import { named, SCRATCH, type Studio, xdotool } from "./support/studio";
 import { until } from "./support/until";
-
-async function learn(studio: Studio, task: string, url: string, steps: string, ...options: string[]): Promise<string> {
-  const file = join(SCRATCH, "steps.txt");
-  writeFileSync(file, steps);
-  const { route } = JSON.parse(
-    await studio.command("learn", task, "--url", url, "--steps", file, "--json", ...options),
-  );
-  await studio.click(task, named("Routes"));
-  await studio.sees(named("Route"), task);
-  return route;
-}
 
 async function savedCsv(studio: Studio, button: string): Promise<string> {
   const path = join(SCRATCH, `${Date.now()}.csv`);
@@ -221,6 +210,7 @@ export async function setUpSignIn(studio: Studio): Promise<void> {
   await until("the sign-in", () => posted.includes("/joined word=by-hand"));
   await inspect(studio, "signing-in");
   await studio.click("I have signed in");
+  await studio.sees(named(`Profiles on ${site}`), /work\s+Signed in/);
 
   await studio.click(`Sign in by hand to ${site}`);
   await studio.click("In a browser window");

@@ -9,6 +9,7 @@ import { exportAndImport, openTrace } from "./files";
 
 import { hideSecret, recordQuickly, refuseMisfits } from "./operations";
 import { recordAndReplay } from "./recording";
+import { keepSites, repairFarDown, settlePayment, settleRow, storeSecret } from "./settling";
 import { callAsAgent } from "./support/agent";
 import { DEMO, inspect, newestRun, openDemo, run, showsPage } from "./support/scenes";
 import { named, SCRATCH, Studio } from "./support/studio";
@@ -75,6 +76,7 @@ test("a step is edited by pointing, and the old version restored", async () => {
   await studio.click("Restore version 1", "", 2);
   await studio.sees(named("Steps"), 'link "Invoices"');
   assert.equal(await target(), 'link "Invoices"');
+  assert.equal((await studio.ask("list_versions", { route })).length, 3);
   await studio.click("Result");
 });
 
@@ -165,6 +167,12 @@ test("a schedule is made, runs, and is paused and deleted", () => keepSchedule(s
 
 test("a route is exported, previewed and imported", () => exportAndImport(studio));
 test("a trace of a failed test is opened", () => openTrace(studio));
+
+test("a payment that has left is not sent again by pointing", () => settlePayment(studio));
+test("a long page is scrolled and pointed at, and its route is not retired meanwhile", () => repairFarDown(studio));
+test("a waiting run goes on with a secret, and says what its table left out", () => storeSecret(studio));
+test("a loop's unknown row is found from Start and marked", () => settleRow(studio));
+test("a site is added with facts and a secret, and its sign-in route is not deleted unasked", () => keepSites(studio));
 
 test("the full views are accessible", async () => {
   await openDemo(studio);

@@ -132,6 +132,19 @@ field: string, spellings: Array<Spelling>,
  */
 entered: boolean, };
 
+/**
+ * Why a control is not worked until the person has said so once more.
+ */
+export type Caution = {
+/**
+ * As a page view writes it.
+ */
+control: string,
+/**
+ * The step has been sent, or perhaps done by hand. Otherwise it is only that it cannot be taken back.
+ */
+may_repeat: boolean, };
+
 export type Cell = { text: string,
 /**
  * The header of the cell's column, or else its class.
@@ -172,6 +185,8 @@ client: string, title: string, file: string, stdio: string,
  * Present while the endpoint listens. It holds the token.
  */
 http: string | null, };
+
+export type Concern = { route: string, task: string, } & ({ "kind": "doubt", run: number, profile: string, step: number, intent: string, } | { "kind": "unknown_row", profile: string, key: string, } | { "kind": "run", run: RunSummary, } | { "kind": "retired" } | { "kind": "repairs", first: number, count: number, } | { "kind": "batch", batch: BatchSummary, } | { "kind": "schedule", id: number, news: string, });
 
 export type ConsoleLine = { at_ms: number, level: string, text: string, };
 
@@ -822,6 +837,15 @@ risky: Array<string>,
  */
 unlearned: number, };
 
+/**
+ * What one run that ended `done` has read, without its tables and files.
+ */
+export type Reading = { run: number, started_at: number, profile: string, inputs: { [key in string]: string }, values: Record<string, unknown>,
+/**
+ * The names whose values differ from those of the last run before it with the same profile and inputs.
+ */
+changed: Array<string>, };
+
 export type RecordPointing = { at: Pointing,
 /**
  * Reads the value under this name. Absent: expects the text that stands there now.
@@ -843,6 +867,11 @@ values: Record<string, unknown>, };
 export type Rect = { x: number, y: number, width: number, height: number, };
 
 export type RedirectRepair = { repair: number, at: Pointing, };
+
+/**
+ * What lets a parked run go on.
+ */
+export type Remedy = { "kind": "point" } | { "kind": "take_over" } | { "kind": "approve", repair: number, } | { "kind": "store_secret", site: string, name: string, };
 
 export type RenameRoute = { route: string, name: string, task: string, };
 
@@ -888,7 +917,11 @@ export type RepairByPointing = {
 /**
  * The control may send another write than the broken step did.
  */
-confirm?: boolean, screen: number, x: number, y: number, aim: Aim, };
+confirm?: boolean,
+/**
+ * The `control` of a caution that the person has accepted.
+ */
+sure_of?: string, screen: number, x: number, y: number, aim: Aim, };
 
 export type RepairKind = "replace" | "check" | "insert" | "drop";
 
@@ -1030,11 +1063,15 @@ steps: Array<StepOutcome>,
 /**
  * The reply that it ended with.
  */
-reply: string | null, id: number, route_id: number, route: string, task: string, site: string, version: number, profile: string, origin: Origin, state: RunState,
+reply: string | null,
+/**
+ * What its lists and loops have left out.
+ */
+caveats?: Array<string>, id: number, route_id: number, route: string, task: string, site: string, version: number, profile: string, origin: Origin, state: RunState,
 /**
  * Why it did not reach its end, in a sentence.
  */
-cause: string | null, started_at: number,
+cause: string | null, setback?: Setback, started_at: number,
 /**
  * Absent while it is going.
  */
@@ -1048,7 +1085,7 @@ export type RunSummary = { id: number, route_id: number, route: string, task: st
 /**
  * Why it did not reach its end, in a sentence.
  */
-cause: string | null, started_at: number,
+cause: string | null, setback?: Setback, started_at: number,
 /**
  * Absent while it is going.
  */
@@ -1123,7 +1160,11 @@ tabs: Array<ScreenTab>, can_go_back: boolean, can_go_forward: boolean,
 /**
  * What the page is asking. Only a person's own input raises one; a step answers its own.
  */
-question: Question | null, };
+question: Question | null,
+/**
+ * A person has worked the page since its run broke, and so may have done the step themselves.
+ */
+worked_by_hand: boolean, };
 
 export type ScreenJob = "run" | "learning" | "sign_in" | "recording" | "editing";
 
@@ -1157,6 +1198,11 @@ export type SetEndpoint = { on: boolean,
  */
 port: number | null, };
 
+/**
+ * Without `was` it adds a fact, and without `fact` it deletes one.
+ */
+export type SetFact = { site: string, was: string | null, fact: string | null, };
+
 export type SetPolicy = { route: string, policy: Policy, };
 
 export type SetProof = { route: string,
@@ -1186,6 +1232,23 @@ export type SetSignInRoute = { site: string,
 route: string | null, };
 
 /**
+ * Why a run did not reach its end, for a person who has buttons and no command line.
+ */
+export type Setback = {
+/**
+ * The step that failed, as `Step 3: Pay the bill`.
+ */
+step: string | null, sentence: string,
+/**
+ * The step's write has left, and may have taken effect.
+ */
+was_sent: boolean, remedy: Remedy | null,
+/**
+ * Why the last try at a repair by pointing came to nothing.
+ */
+refusal: string | null, };
+
+/**
  * A person's word on rows that failed or are unknown.
  */
 export type SettleRows = { batch: number, rows: Array<number>,
@@ -1197,7 +1260,7 @@ done: boolean, };
 export type SharedRepair = { id: number, route: string, step: number, };
 
 /**
- * What runs have last seen of a profile on a site.
+ * What was last seen of a profile on a site.
  */
 export type SignInState = { profile: string, signed_in: boolean, seen_at: number, };
 
@@ -1206,6 +1269,8 @@ export type SiteKnowledge = { site: string, facts: Array<string>,
  * Names only.
  */
 secrets: Array<string>, pages: Array<KnownPage>, };
+
+export type SiteRef = { site: string, };
 
 export type SiteSummary = { site: string, routes: number,
 /**
@@ -1450,6 +1515,9 @@ export interface Operations {
   get_run: { params: Id; answer: RunDetail };
   get_picture: { params: Id; answer: Picture };
   get_csv: { params: Results; answer: string };
+  list_readings: { params: RouteRef; answer: Array<Reading> };
+  list_concerns: { params: Nothing; answer: Array<Concern> };
+  lift_doubt: { params: Id; answer: null };
   preview_batch: { params: StartBatch; answer: BatchPreview };
   start_batch: { params: StartBatch; answer: StartedBatch };
   resume_batch: { params: ResumeBatch; answer: StartedBatch };
@@ -1494,6 +1562,9 @@ export interface Operations {
   is_run_of_call: { params: RunOfCall; answer: boolean };
   list_agent_calls: { params: Nothing; answer: Array<AgentCall> };
   list_sites: { params: Nothing; answer: Array<SiteSummary> };
+  add_site: { params: SiteRef; answer: null };
+  forget_site: { params: SiteRef; answer: null };
+  set_fact: { params: SetFact; answer: null };
   set_secret: { params: SetSecret; answer: null };
   delete_secret: { params: SecretRef; answer: null };
   set_sign_in_route: { params: SetSignInRoute; answer: null };
@@ -1503,6 +1574,7 @@ export interface Operations {
   list_screens: { params: Nothing; answer: Array<Screen> };
   open_screen: { params: OpenScreen; answer: Screen };
   close_screen: { params: Id; answer: null };
+  finish_sign_in: { params: Id; answer: null };
   next_frame: { params: NextFrame; answer: Frame | null };
   set_driver: { params: SetDriver; answer: null };
   send_input: { params: SendInput; answer: null };
@@ -1517,6 +1589,7 @@ export interface Operations {
   record_pointing: { params: RecordPointing; answer: null };
   undo_recording: { params: Id; answer: null };
   save_recording: { params: Id; answer: RouteSummary };
-  repair_by_pointing: { params: RepairByPointing; answer: null };
+  repair_by_pointing: { params: RepairByPointing; answer: Caution | null };
+  accept_by_pointing: { params: Pointing; answer: null };
   redirect_repair: { params: RedirectRepair; answer: Repair };
 }

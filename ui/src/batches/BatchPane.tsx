@@ -4,13 +4,14 @@ import { type BatchDetail, type BatchRow, type BatchSummary, request } from "../
 import { useRead, useWrite } from "../data/queries";
 import { Button, IconButton } from "../kit/Button";
 import { Select } from "../kit/fields";
-import { Ago, count, fileName, sentence } from "../kit/format";
+import { Ago, count, fileName, readable } from "../kit/format";
 import { Menu } from "../kit/Menu";
 import { Badge, Notice } from "../kit/Notice";
 import { type State, StateBadge, StateIcon, stateWord } from "../kit/Status";
 import { Empty, Loaded } from "../kit/states";
 import { type Column, namesIn, Table } from "../kit/Table";
 import { cellText, saveCsv } from "../runs/tables";
+import { Why } from "../runs/Why";
 import { useCommands } from "../state/commands";
 import { show } from "../state/navigation";
 import { attempt } from "../state/toasts";
@@ -50,7 +51,9 @@ function RowActions({ batch, row }: { batch: BatchDetail; row: BatchRow }) {
 
 function columnsOf(batch: BatchDetail): Column<BatchRow>[] {
   const values = namesIn(batch.rows.map((row) => row.values));
-  const cause = ({ cause }: BatchRow) => <span className="block min-w-56 text-muted">{sentence(cause ?? "")}</span>;
+  const cause = ({ cause, run }: BatchRow) => (
+    <span className="block min-w-56 text-muted">{cause && <Why run={run} told={cause} />}</span>
+  );
   return [
     rowNumber,
     {
@@ -141,7 +144,14 @@ function Batch({ batch }: { batch: BatchDetail }) {
         {batch.kept > 0 && ` · ${count(batch.kept, "row")} done before it was last started`}
       </p>
       {resuming.error && <Notice tone="bad">{resuming.error.message}</Notice>}
-      {batch.cause && <Notice tone="warn">It ended early: {batch.cause}.</Notice>}
+      {batch.cause &&
+        (state === "waiting" ? (
+          <Notice tone="warn" details={readable(batch.cause)}>
+            It ended early, as a row needs you. Open the route to see what for, then resume.
+          </Notice>
+        ) : (
+          <Notice tone="warn">It ended early: {readable(batch.cause)}.</Notice>
+        ))}
       {unknown > 0 && (
         <Notice
           tone="warn"

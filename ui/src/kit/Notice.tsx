@@ -17,22 +17,36 @@ export function Notice({
   tone,
   children,
   actions,
+  details,
 }: {
   tone: keyof typeof ICONS;
   children: ReactNode;
   actions?: ReactNode;
+  /** The same in the engine's own words, which are shown on request. */
+  details?: string | null;
 }) {
   const Icon = ICONS[tone];
   return (
     <div
       role={tone === "bad" ? "alert" : "status"}
-      className={clsx("flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 px-3 py-2", WASHES[tone])}
+      className={clsx(
+        "flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-surface border-b px-3 py-2",
+        WASHES[tone],
+      )}
     >
       <div className="flex min-w-0 grow basis-48 gap-2">
         <Icon className="mt-0.75" />
-        <p className="wrap-anywhere min-w-0 whitespace-pre-line text-ink">{children}</p>
+        <div className="wrap-anywhere min-w-0 whitespace-pre-line text-ink">
+          {children}
+          {details && (
+            <details className="mt-0.5">
+              <summary className="w-fit rounded-control text-muted text-small">Details</summary>
+              <p className="code">{details}</p>
+            </details>
+          )}
+        </div>
       </div>
-      {actions && <div className="ml-5.5 flex gap-1.5 text-ink">{actions}</div>}
+      {actions && <div className="ml-5.5 flex flex-wrap gap-1.5 text-ink">{actions}</div>}
     </div>
   );
 }

@@ -12,12 +12,12 @@ interface Props {
 export function Tabs({ label, tabs, current, onChange }: Props) {
   return (
     <Radix.Root value={current} onValueChange={onChange} className="flex min-h-0 flex-1 flex-col">
-      <Radix.List aria-label={label} className="flex h-8 shrink-0 border-b bg-panel px-1">
+      <Radix.List aria-label={label} className="flex min-h-8 shrink-0 flex-wrap border-b bg-panel px-1 *:h-8">
         {Object.keys(tabs).map((title) => (
           <Radix.Trigger
             key={title}
             value={title}
-            className="-mb-px border-transparent border-b-2 px-2.5 font-medium text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+            className="-mb-px border-transparent border-b-2 px-2 font-medium text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
           >
             {title}
           </Radix.Trigger>

@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from "react";
-import type { Author, Origin } from "../backend";
+import type { Author, Origin, RunSummary } from "../backend";
 
 export const AUTHORS: Record<Author, string> = { waymark: "Waymark", agent: "an agent", person: "a person" };
 export const ORIGINS: Record<Origin, string> = {
@@ -16,8 +16,20 @@ export function duration(ms: number) {
   return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+/** The engine quotes a page's words as JSON does, which keeps an agent from taking them for its own. */
+export const readable = (text: string) =>
+  text.replace(/"((?:[^"\\]|\\.)*)"/g, (_, words: string) => {
+    const plain = words.replace(/\\(["\\nrt])/g, (_, sign: string) => ('"\\'.includes(sign) ? sign : " "));
+    return `“${plain}”`;
+  });
+
 /** The engine's phrases start in lower case. One that starts with a host or a name is left as it is. */
-export const sentence = (phrase: string) => phrase.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+export const sentence = (phrase: string) =>
+  readable(phrase).replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+
+/** Why a run did not reach its end, if it did not. */
+export const whyOf = ({ setback, cause }: RunSummary) =>
+  setback ? [setback.step, sentence(setback.sentence)].filter(Boolean).join(" · ") : cause && sentence(cause);
 
 export const count = (n: number, noun: string) => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
 

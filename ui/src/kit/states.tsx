@@ -50,7 +50,7 @@ export function Loaded<T>({ query, what, children }: LoadedProps<T>) {
       title={`Could not load ${what}`}
       actions={<Button onClick={() => query.refetch()}>Try again</Button>}
     >
-      {query.error.message}
+      {query.error.code === "not_found" ? "It has been deleted, or cleared away with age." : query.error.message}
     </Empty>
   );
 }

@@ -19,8 +19,7 @@ interface Props {
   screen: number;
   page: Size;
   asked: PointingRequest;
-  /** Absent while the job drives. */
-  onWheel?: (event: React.WheelEvent) => void;
+  onWheel: (event: React.WheelEvent) => void;
 }
 
 /** Lets a person pick an element, by pointer or by arrow keys. The page sees none of it. */

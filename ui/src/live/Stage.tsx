@@ -80,7 +80,7 @@ export function Stage({
                 screen={screen.id}
                 page={page}
                 asked={asked}
-                onWheel={driving ? (event) => scroll(wheelInput(event, page)) : undefined}
+                onWheel={(event) => scroll(wheelInput(event, page))}
               />
             ) : (
               driving && <InputLayer screen={screen.id} page={page} onLeave={onLeave} />

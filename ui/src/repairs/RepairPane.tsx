@@ -83,7 +83,13 @@ function Review({ repair, onDecided }: { repair: Repair; onDecided: () => void }
         </Button>
       </div>
       {pointing ? <LiveView screen={pointing} /> : <Evidence repair={repair} />}
-      {error && <Notice tone="bad">{error.message}</Notice>}
+      {error && (
+        <Notice tone="bad" details={error.message}>
+          {error.code === "conflict"
+            ? "The repair or its route has changed meanwhile."
+            : "The decision could not be saved."}
+        </Notice>
+      )}
       {repair.state === "pending" && !pointing && (
         <div className="flex shrink-0 flex-wrap gap-1.5 border-t bg-panel px-4 py-2">
           <Button look="primary" icon={Check} aria-keyshortcuts="A" disabled={disabled} onClick={approve.run}>

@@ -6,6 +6,7 @@ import { Input } from "../kit/fields";
 import { Menu } from "../kit/Menu";
 import { same } from "./drafts";
 import { CHECKS, textOf } from "./forms";
+import { Sends } from "./Sends";
 
 interface Props {
   checks: Effect[];
@@ -60,6 +61,14 @@ export function Checks({ checks, saved, onChange }: Props) {
           );
         })}
       </ul>
+      {saved && saved.sends.length > 0 && (
+        <div className="mt-1 border-t pt-1">
+          <h2 className="caption" title="A write that lacks one of these values is held back.">
+            Contract
+          </h2>
+          <Sends sends={saved.sends} />
+        </div>
+      )}
     </div>
   );
 }

@@ -12,6 +12,7 @@ import { Badge } from "../kit/Notice";
 import { useCommands } from "../state/commands";
 import { show } from "../state/navigation";
 import { attempt, copy, toast } from "../state/toasts";
+import { DeleteDialog, deleteRoute, dependentsOf } from "./DeleteRoute";
 
 const showRoute = ({ name }: { name: string }) => show({ kind: "route", name });
 
@@ -64,15 +65,14 @@ function ForgetDialog({ route, onClose }: { route: string; onClose: () => void }
 export function RouteHeader({ route }: { route: RouteDetail }) {
   const [renaming, setRenaming] = useState(false);
   const [forgetting, setForgetting] = useState(false);
+  const [dependents, setDependents] = useState<string[] | null>(null);
   const named = { route: route.name };
   const remembersRows = route.details.some(({ step: { action } }) => action.verb === "each" && action.only_new);
 
   async function remove() {
-    await request("delete_route", named);
-    show({ kind: "start" });
-    toast(`Deleted “${route.task}”`, {
-      undo: () => attempt(request("undelete_route", { id: route.id }).then(showRoute)),
-    });
+    const found = await dependentsOf(route);
+    if (found.length > 0) setDependents(found);
+    else await deleteRoute(route);
   }
 
   const commands = [
@@ -101,6 +101,7 @@ export function RouteHeader({ route }: { route: RouteDetail }) {
         <IconButton icon={Ellipsis} label="Route actions" className="ml-auto" />
       </Menu>
       {forgetting && <ForgetDialog route={route.name} onClose={() => setForgetting(false)} />}
+      {dependents && <DeleteDialog route={route} dependents={dependents} onClose={() => setDependents(null)} />}
       {renaming && <RenameDialog route={route} onClose={() => setRenaming(false)} />}
     </div>
   );

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { RunSummary } from "../backend";
-import { Ago, duration, ORIGINS } from "../kit/format";
+import { Ago, duration, ORIGINS, whyOf } from "../kit/format";
 import { StateIcon } from "../kit/Status";
 import { Empty, Loaded } from "../kit/states";
 import { show } from "../state/navigation";
@@ -23,7 +23,7 @@ export function RouteRuns({ runs }: { runs: UseQueryResult<RunSummary[]> }) {
                   <StateIcon state={run.state} />
                   Run {run.id}
                   <span className="flex-1 truncate text-muted">
-                    {run.cause ?? `${ORIGINS[run.origin]} · v${run.version}`}
+                    {whyOf(run) ?? `${ORIGINS[run.origin]} · v${run.version}`}
                   </span>
                   <span className="text-muted text-small">{run.took_ms !== null && duration(run.took_ms)}</span>
                   <span className="w-20 text-right text-muted text-small">

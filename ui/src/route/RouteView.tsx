@@ -12,6 +12,10 @@ import { RepairTimeline } from "../repairs/RepairTimeline";
 import { Filmstrip, StepPicture, usePreview } from "../runs/pictures";
 import { Results } from "../runs/Results";
 import { RunLog } from "../runs/RunLog";
+import { Doubts } from "./Doubts";
+import { Proofs } from "./Proofs";
+import { Readings } from "./Readings";
+import { Retired } from "./Retired";
 import { RouteHeader } from "./RouteHeader";
 import { RouteRuns } from "./RouteRuns";
 import { RunBar } from "./RunBar";
@@ -29,6 +33,7 @@ function Workbench({ route }: { route: RouteDetail }) {
     profile: runner.profile || null,
     inputs: runner.inputs,
   });
+  const isParked = screen?.run === run?.id && (run?.state === "broken" || run?.state === "waiting");
   const preview = usePreview(run);
   const [tab, setTab] = useState("Result");
   const cover = preview.shown && (
@@ -40,8 +45,13 @@ function Workbench({ route }: { route: RouteDetail }) {
     <Split name="the steps" sizes={[32, 42, 60]}>
       <section aria-label="Route" className="flex min-h-0 flex-1 flex-col">
         <RouteHeader route={route} />
-        {!route.retired && <RunBar route={route} runner={runner} />}
+        {route.retired ? <Retired route={route} profile={runner.profile} /> : <RunBar route={route} runner={runner} />}
         {run && <RunTrouble run={run} screen={screen} />}
+        <Doubts
+          route={route.name}
+          parked={isParked && !runner.starting.error ? screen : undefined}
+          onSettled={runner.starting.reset}
+        />
         <StepList route={route} runner={runner} point={point} />
         <SaveBar route={route} />
       </section>
@@ -67,8 +77,10 @@ function Workbench({ route }: { route: RouteDetail }) {
             Result: run ? <Results run={run} /> : !runner.state && notRun,
             Log: run ? <RunLog steps={run.steps} /> : !runner.state && notRun,
             History: <RouteRuns runs={runner.runs} />,
+            Values: <Readings route={route.name} />,
             Versions: <Versions route={route} />,
             Repairs: <RepairTimeline route={route} />,
+            Proofs: <Proofs route={route} />,
           }}
         />
       </Split>

@@ -2,7 +2,7 @@ import { Pause, Play, Square, StepForward } from "lucide-react";
 import type { RouteDetail } from "../backend";
 import { Button, IconButton } from "../kit/Button";
 import { Form } from "../kit/fields";
-import { duration } from "../kit/format";
+import { duration, sentence } from "../kit/format";
 import { Notice } from "../kit/Notice";
 import { ProfileField } from "../kit/ProfileField";
 import { StateBadge } from "../kit/Status";
@@ -26,7 +26,11 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
 
   return (
     <>
-      <Form aria-label="Run the route" onSubmit={main.run} className="grid shrink-0 gap-2.5 border-b p-3 pt-2">
+      <Form
+        aria-label="Run the route"
+        onSubmit={main.run}
+        className="grid shrink-0 grid-cols-1 gap-2.5 border-b p-3 pt-2"
+      >
         <div className="grid max-h-44 grid-cols-[repeat(auto-fit,minmax(6rem,1fr))] gap-x-2 gap-y-1 overflow-y-auto *:max-w-56">
           {route.typed_inputs.map((input) => (
             <InputField
@@ -85,7 +89,7 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
           tone={starting.error.code === "conflict" ? "warn" : "bad"}
           actions={starting.error.code === "conflict" && <Button onClick={runAnyway}>Run anyway</Button>}
         >
-          {starting.error.message}
+          {sentence(starting.error.message)}
         </Notice>
       )}
     </>

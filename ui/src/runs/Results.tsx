@@ -2,7 +2,8 @@ import { Copy, FolderOpen, Save } from "lucide-react";
 import { openDownload, type RunDetail, saveText } from "../backend";
 import { isGoing } from "../data/progress";
 import { Button, IconButton } from "../kit/Button";
-import { fileName } from "../kit/format";
+import { fileName, sentence } from "../kit/format";
+import { Notice } from "../kit/Notice";
 import { Empty } from "../kit/states";
 import { useCommands } from "../state/commands";
 import { attempt, copy, toast } from "../state/toasts";
@@ -24,11 +25,20 @@ export function Results({ run }: { run: RunDetail }) {
     },
     { label: "Copy the result", disabled: values.length === 0, run: () => copy(json) },
   ]);
+  const caveats = run.caveats && (
+    <Notice tone="warn">{run.caveats.map((caveat) => `${sentence(caveat)}.`).join("\n")}</Notice>
+  );
   if (values.length === 0)
-    return <Empty title={isGoing(run.state) ? "Nothing has been read yet" : "Nothing was read or downloaded"} />;
+    return (
+      <>
+        {caveats}
+        <Empty title={isGoing(run.state) ? "Nothing has been read yet" : "Nothing was read or downloaded"} />
+      </>
+    );
 
   return (
     <div>
+      {caveats}
       <table aria-label="Result" className="w-full">
         {" "}
         <tbody>

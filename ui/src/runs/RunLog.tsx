@@ -1,4 +1,5 @@
 import type { StepOutcome } from "../backend";
+import { readable } from "../kit/format";
 import { StateIcon } from "../kit/Status";
 import { Empty } from "../kit/states";
 
@@ -9,12 +10,12 @@ export function Mismatch({ outcome: { expected, seen } }: { outcome: StepOutcome
       {expected && (
         <div className="bg-surface px-2 py-1.5">
           <dt className="caption">Expected</dt>
-          <dd>{expected}</dd>
+          <dd>{readable(expected)}</dd>
         </div>
       )}
       <div className="bg-bad-wash px-2 py-1.5">
         <dt className="caption text-bad!">Seen</dt>
-        <dd className="whitespace-pre-line">{seen}</dd>
+        <dd className="whitespace-pre-line">{readable(seen ?? "")}</dd>
       </div>
     </dl>
   );
@@ -31,7 +32,7 @@ export function RunLog({ steps }: { steps: StepOutcome[] }) {
             <span className="mr-2 text-muted tabular-nums">{outcome.number}</span>
             {outcome.intent}
             <Mismatch outcome={outcome} />
-            <pre className="code whitespace-pre-wrap text-muted">{outcome.log.join("\n")}</pre>
+            <pre className="code whitespace-pre-wrap text-muted">{outcome.log.map(readable).join("\n")}</pre>
           </div>
         </li>
       ))}

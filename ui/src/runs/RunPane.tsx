@@ -38,7 +38,7 @@ function Trace({ run }: { run: RunDetail }) {
   const screen = useRead("list_screens", {}).data?.find((open) => open.run === run.id);
   const preview = usePreview(run);
   const [tab, setTab] = useState(run.state === "done" ? "Result" : "Log");
-  const shown = preview.shown ?? run.steps.at(-1);
+  const shown = preview.shown ?? run.steps.find(({ state }) => state === "failed") ?? run.steps.at(-1);
 
   return (
     <section aria-label="Run" className="flex min-h-0 flex-1 flex-col">

@@ -4,10 +4,11 @@ import { type Firing, request, type SaveSchedule, type Schedule } from "../backe
 import { reread, useRead, useWrite } from "../data/queries";
 import { Button, IconButton } from "../kit/Button";
 import { Checkbox } from "../kit/fields";
-import { Ago, moment, sentence } from "../kit/format";
+import { Ago, moment } from "../kit/format";
 import { Badge, Notice } from "../kit/Notice";
 import { StateBadge } from "../kit/Status";
 import { Empty, Loaded } from "../kit/states";
+import { Why } from "../runs/Why";
 import { useCommands } from "../state/commands";
 import { show } from "../state/navigation";
 import { attempt, toast } from "../state/toasts";
@@ -29,7 +30,11 @@ function Last({ last }: { last: Firing | null }) {
           </button>
         )}
       </p>
-      {last.news && <p className="wrap-anywhere mt-0.5 text-small">{sentence(last.news)}</p>}
+      {last.news && (
+        <p className="wrap-anywhere mt-0.5 text-small">
+          <Why run={run} told={last.news} />
+        </p>
+      )}
     </div>
   );
 }

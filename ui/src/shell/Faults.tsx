@@ -6,11 +6,20 @@ import { Notice } from "../kit/Notice";
 export function Faults() {
   const { reason } = useOutage();
   const engine = useRead("hello", {});
-  if (reason) return <Notice tone="bad">{reason} Reconnecting… Your edits are kept.</Notice>;
+  if (reason)
+    return (
+      <Notice tone="bad" details={reason}>
+        The engine is not answering. Reconnecting… Your edits are kept.
+      </Notice>
+    );
   if (!engine.data?.browser_problem) return null;
   return (
-    <Notice tone="warn" actions={<Button onClick={() => engine.refetch()}>Look again</Button>}>
-      {engine.data.browser_problem}
+    <Notice
+      tone="warn"
+      details={engine.data.browser_problem}
+      actions={<Button onClick={() => engine.refetch()}>Look again</Button>}
+    >
+      No browser was found. Waymark needs Chrome, Chromium, Edge or Brave on this computer.
     </Notice>
   );
 }

@@ -51,12 +51,9 @@ function Place({
 }
 
 export function Sidebar() {
-  const pending = useRead("list_repairs", { route: null, all: false }).data?.length ?? 0;
+  const concerns = useRead("list_concerns", {}).data?.length ?? 0;
   const drafts = useRead("list_screens", {}).data?.filter(({ job }) => job !== "run" && job !== "editing");
   const running = useRead("list_batches", {}).data?.filter(({ state }) => state === "running").length ?? 0;
-  const troubled =
-    useRead("list_schedules", {}).data?.filter(({ last, next_at }) => next_at && last?.news && last.state !== "done")
-      .length ?? 0;
   useCommands([
     { label: "Open the command palette", keys: "Mod+K", run: () => showModal("palette") },
     { label: "Record a new route", keys: "Mod+N", run: () => showModal("record") },
@@ -78,17 +75,20 @@ export function Sidebar() {
         <IconButton icon={Command} label="Command palette" keys="Mod+K" onClick={() => showModal("palette")} />
       </div>
       <div className="max-h-76 shrink-0 overflow-y-auto border-b p-1.5">
-        <Place icon={Signpost} label="Start" to={{ kind: "start" }} />
-        <Place icon={Wrench} label="Repairs" to={{ kind: "repairs" }}>
-          {pending > 0 && <Badge tone="warn">{pending}</Badge>}
+        <Place icon={Signpost} label="Start" to={{ kind: "start" }}>
+          {concerns > 0 && (
+            <Badge tone="warn">
+              {concerns}
+              <span className="sr-only"> to see to</span>
+            </Badge>
+          )}
         </Place>
+        <Place icon={Wrench} label="Repairs" to={{ kind: "repairs" }} />
         <Place icon={History} label="Runs" to={{ kind: "runs" }} />
         <Place icon={Rows3} label="Batches" to={{ kind: "batches" }}>
           {running > 0 && <Badge tone="info">{running} running</Badge>}
         </Place>
-        <Place icon={CalendarClock} label="Schedules" to={{ kind: "schedules" }}>
-          {troubled > 0 && <Badge tone="warn">{troubled}</Badge>}
-        </Place>
+        <Place icon={CalendarClock} label="Schedules" to={{ kind: "schedules" }} />
         <Place icon={Globe} label="Sites" to={{ kind: "sites" }} />
         <Place icon={Bot} label="Agents" to={{ kind: "agents" }} />
         {drafts?.map(({ id, job, task }) => (

@@ -1,11 +1,13 @@
 import { Bot, CircleDot, type LucideIcon, Play } from "lucide-react";
 import type { ReactNode } from "react";
-import { useWrite } from "../data/queries";
+import { useRead, useWrite } from "../data/queries";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/Notice";
+import { Loaded } from "../kit/states";
 import { suggestInputs } from "../route/useRunner";
 import { keysLabel } from "../state/commands";
 import { show, showModal } from "../state/navigation";
+import { Overview } from "./Overview";
 
 function Way({
   icon: Icon,
@@ -28,7 +30,7 @@ function Way({
   );
 }
 
-export function StartView() {
+function Ways() {
   const demo = useWrite("open_demo");
   const tryDemo = () =>
     demo.mutate(
@@ -41,16 +43,8 @@ export function StartView() {
       },
     );
   return (
-    <div className="m-auto grid max-w-208 gap-6 overflow-y-auto p-8">
-      <div>
-        <h1 className="font-semibold text-display leading-9 tracking-tight">
-          Do a browser task once. Replay it any time.
-        </h1>
-        <p className="mt-1 max-w-150 text-muted text-title leading-6">
-          Waymark saves the task as a route and checks every step when it replays. If the site has changed, it repairs
-          the step or stops and tells you why.
-        </p>
-      </div>
+    <>
+      {" "}
       <ul className="grid grid-cols-3 gap-3">
         <Way
           icon={Play}
@@ -79,7 +73,42 @@ export function StartView() {
         </Way>
       </ul>
       {demo.error && <Notice tone="bad">{demo.error.message}</Notice>}
-      <p className="text-muted">Press {keysLabel("Mod+K")} to find any command or route.</p>
-    </div>
+    </>
+  );
+}
+
+export function StartView() {
+  const routes = useRead("list_routes", {}).data;
+  return (
+    <Loaded query={useRead("list_concerns", {})} what="the overview">
+      {(concerns) =>
+        routes &&
+        (routes.length + concerns.length > 0 ? (
+          <>
+            <h1 className="bar font-semibold text-title">Start</h1>
+            <div className="min-h-0 flex-1 overflow-y-auto">
+              <div className="mx-auto grid max-w-232 grid-cols-1 gap-5 p-5">
+                <Overview concerns={concerns} />
+                <Ways />
+              </div>
+            </div>
+          </>
+        ) : (
+          <div className="m-auto grid max-w-208 gap-6 overflow-y-auto p-8">
+            <div>
+              <h1 className="font-semibold text-display leading-9 tracking-tight">
+                Do a browser task once. Replay it any time.
+              </h1>
+              <p className="mt-1 max-w-150 text-muted text-title leading-6">
+                Waymark saves the task as a route and checks every step when it replays. If the site has changed, it
+                repairs the step or stops and tells you why.
+              </p>
+            </div>
+            <Ways />
+            <p className="text-muted">Press {keysLabel("Mod+K")} to find any command or route.</p>
+          </div>
+        ))
+      }
+    </Loaded>
   );
 }

@@ -1,4 +1,4 @@
-import { Globe, LogIn } from "lucide-react";
+import { Globe, LogIn, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { request, type SiteSummary } from "../backend";
 import { useRead } from "../data/queries";
@@ -10,6 +10,8 @@ import { Empty, Loaded } from "../kit/states";
 import { useRouteOptions } from "../route/RouteField";
 import { useCommands } from "../state/commands";
 import { attempt } from "../state/toasts";
+import { AddSiteDialog } from "./AddSiteDialog";
+import { Facts } from "./Facts";
 import { SignInDialog } from "./SignInDialog";
 import { Secrets } from "./secrets";
 
@@ -65,18 +67,23 @@ function SignIns({ site: { site, sign_ins, sign_in_route }, onSignIn }: { site: 
 function Site({ site: summary, onSignIn }: { site: SiteSummary; onSignIn: SignIn }) {
   const { site, routes, facts, secrets } = summary;
   return (
-    <li className="grid grid-cols-[1fr_minmax(0,17rem)_minmax(0,16rem)] gap-6 border-b px-3 py-3">
+    <li className="grid grid-cols-[minmax(14rem,1fr)_minmax(0,17rem)_minmax(0,16rem)] gap-6 border-b px-3 py-3">
       <div className="min-w-0">
         <h2 className="truncate font-semibold">
           {site} <span className="ml-1 font-normal text-muted text-small">{count(routes, "route")}</span>
         </h2>
-        <ul aria-label={`Facts about ${site}`} className="text-muted">
-          {facts.map((fact) => (
-            <li key={fact} className="first-letter:uppercase">
-              {fact}
-            </li>
-          ))}
-        </ul>
+        <Facts site={site} facts={facts} />
+        {routes + facts.length + secrets.length === 0 && (
+          <Button
+            look="quiet"
+            icon={Trash2}
+            className="h-6! px-1.5!"
+            aria-label={`Remove ${site}`}
+            onClick={() => attempt(request("forget_site", { site }))}
+          >
+            Remove
+          </Button>
+        )}
       </div>
       <SignIns site={summary} onSignIn={onSignIn} />
       <Secrets site={site} names={secrets} />
@@ -89,11 +96,18 @@ export function SitesView() {
   const profiles = useRead("hello", {}).data?.profiles ?? [];
   const [signingIn, setSigningIn] = useState<Parameters<SignIn>[0] | null>(null);
   const signIn = () => setSigningIn({ url: "", profile: "" });
-  useCommands([{ label: "Sign in to a site…", run: signIn }]);
+  const [adding, setAdding] = useState(false);
+  useCommands([
+    { label: "Add a site…", run: () => setAdding(true) },
+    { label: "Sign in to a site…", run: signIn },
+  ]);
   return (
     <>
       <div className="bar pr-2">
         <h1 className="flex-1 font-semibold text-title">Sites</h1>
+        <Button icon={Plus} onClick={() => setAdding(true)}>
+          Add a site…
+        </Button>
         <Button icon={LogIn} onClick={signIn}>
           Sign in to a site…
         </Button>
@@ -121,6 +135,7 @@ export function SitesView() {
           ))}
         </section>
       )}
+      {adding && <AddSiteDialog onClose={() => setAdding(false)} />}
       {signingIn && <SignInDialog {...signingIn} onClose={() => setSigningIn(null)} />}
     </>
   );

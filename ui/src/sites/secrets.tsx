@@ -5,29 +5,38 @@ import { useWrite } from "../data/queries";
 import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Checkbox, Field } from "../kit/fields";
-import { Badge } from "../kit/Notice";
+import { Badge, Notice } from "../kit/Notice";
 import { ProfileField } from "../kit/ProfileField";
 
 type Props = SecretRef & { onClose: () => void };
 
-/** With an empty `name` it adds a secret. */
-function SecretDialog({ site, name: known, onClose }: Props) {
+/** With an empty `name` it adds a secret, and warns if it is one of those `taken`. */
+export function SecretDialog({
+  site,
+  name: known,
+  title,
+  taken = [],
+  onSaved,
+  onClose,
+}: Props & { title: string; taken?: string[]; onSaved?: () => void }) {
   const [name, setName] = useState("");
   const [profile, setProfile] = useState("");
   const [value, setValue] = useState("");
   const [totp, setTotp] = useState(false);
   const saving = useWrite("set_secret");
-  const run = () =>
-    saving.mutate(
-      { site, name: known || (profile ? `${name}@${profile}` : name), value, totp },
-      { onSuccess: onClose },
-    );
+  const full = known || (profile ? `${name.trim()}@${profile.trim()}` : name.trim());
+  const replaces = !known && taken.includes(full);
+  const onSuccess = () => {
+    onClose();
+    onSaved?.();
+  };
+  const run = () => saving.mutate({ site, name: full, value, totp }, { onSuccess });
   return (
     <Dialog
-      title={known ? `Change ${known}` : "Add a secret"}
+      title={title}
       onClose={onClose}
       error={saving.error}
-      submit={{ label: "Save", run, busy: saving.isPending }}
+      submit={{ label: replaces ? "Replace it" : "Save", run, busy: saving.isPending }}
     >
       {!known && (
         <div className="grid grid-cols-2 gap-2">
@@ -40,6 +49,11 @@ function SecretDialog({ site, name: known, onClose }: Props) {
           />
           <ProfileField placeholder="Every profile" value={profile} onChange={setProfile} />
         </div>
+      )}
+      {replaces && (
+        <Notice tone="warn">
+          {site} has a secret {full} already. Its old value would be lost.
+        </Notice>
       )}
       <Checkbox checked={totp} onChange={setTotp}>
         It is the key of an authenticator app (TOTP)
@@ -108,7 +122,15 @@ export function Secrets({ site, names }: { site: string; names: string[] }) {
       >
         Add a secret
       </Button>
-      {asking?.to === "set" && <SecretDialog site={site} name={asking.name} onClose={close} />}
+      {asking?.to === "set" && (
+        <SecretDialog
+          site={site}
+          name={asking.name}
+          title={asking.name ? `Change ${asking.name}` : "Add a secret"}
+          taken={names}
+          onClose={close}
+        />
+      )}
       {asking?.to === "delete" && <DeleteSecretDialog site={site} name={asking.name} onClose={close} />}
     </div>
   );

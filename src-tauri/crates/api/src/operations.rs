@@ -80,6 +80,12 @@ operations! {
         get_run(Id) -> RunDetail;
         get_picture(Id) -> Picture;
         get_csv(Results) -> String;
+        /// Of the route's last runs, newest first.
+        list_readings(RouteRef) -> Vec<Reading>;
+        /// What needs a person, the most pressing first.
+        list_concerns(Nothing) -> Vec<Concern>;
+        /// A person's word that they have looked at the site, so that this run no longer holds its route up.
+        lift_doubt(Id) -> ();
 
         /// Reads and checks the rows, and runs nothing.
         preview_batch(StartBatch) -> BatchPreview;
@@ -152,6 +158,11 @@ operations! {
         list_agent_calls(Nothing) -> Vec<AgentCall>;
 
         list_sites(Nothing) -> Vec<SiteSummary>;
+        /// Lists a site that has no route yet.
+        add_site(SiteRef) -> ();
+        /// Forgets its facts and sign-ins. It stays listed for as long as it has a route or a secret.
+        forget_site(SiteRef) -> ();
+        set_fact(SetFact) -> ();
         set_secret(SetSecret) -> ();
         delete_secret(SecretRef) -> ();
         set_sign_in_route(SetSignInRoute) -> ();
@@ -167,6 +178,8 @@ operations! {
         open_screen(OpenScreen) -> Screen;
         /// Closes its tabs. That stops a run, and discards a recording or what was being learned.
         close_screen(Id) -> ();
+        /// Closes a `sign_in` screen once its login is on disk.
+        finish_sign_in(Id) -> ();
         /// The newest frame, as soon as there is one past `after`; nothing if a second passes without.
         /// The browser makes frames only while they are pulled, and a run is "watched" for as long.
         next_frame(NextFrame) -> Option<Frame>;
@@ -200,7 +213,10 @@ operations! {
 
         /// On a broken run's screen: does the broken step on the element there, as a person's repair. It
         /// answers once the run is going again; if the check fails, the run is broken again.
-        repair_by_pointing(RepairByPointing) -> ();
+        /// With a caution for an answer, it has done nothing.
+        repair_by_pointing(RepairByPointing) -> Option<Caution>;
+        /// The same, where the step has been sent or done by hand: the text there shows that it worked.
+        accept_by_pointing(Pointing) -> ();
         /// Supersedes a pending repair by a person's, which has the element there and has not been tried.
         redirect_repair(RedirectRepair) -> Repair;
     }

@@ -14,7 +14,7 @@ use crate::jobs::{Jobs, check_calls, set_proof};
 use crate::live::Live;
 use crate::schedules::{self, BeforeRun, Schedules};
 use crate::transfer::{self, ImportedFile};
-use crate::{Shared, catalogue, diagnosis, throwaway, traces};
+use crate::{Shared, catalogue, diagnosis, sites, throwaway, traces};
 
 pub struct Engine {
     shared: Arc<Shared>,
@@ -172,6 +172,18 @@ impl Api for Engine {
 
     async fn get_csv(&self, of: Results) -> Result<String> {
         report::csv(self.store(), of)
+    }
+
+    async fn list_readings(&self, RouteRef { route }: RouteRef) -> Result<Vec<Reading>> {
+        Ok(self.store().readings(self.id_of(&route)?)?)
+    }
+
+    async fn list_concerns(&self, _: Nothing) -> Result<Vec<Concern>> {
+        Ok(self.store().concerns()?)
+    }
+
+    async fn lift_doubt(&self, Id { id }: Id) -> Result<()> {
+        self.changed(self.store().lift_doubt_of_run(id))
     }
 
     async fn preview_batch(&self, start: StartBatch) -> Result<BatchPreview> {
@@ -379,6 +391,18 @@ impl Api for Engine {
         Ok(self.store().list_sites()?)
     }
 
+    async fn add_site(&self, SiteRef { site }: SiteRef) -> Result<()> {
+        self.changed(self.store().add_site(&catalogue::site_named(&site)?))
+    }
+
+    async fn forget_site(&self, SiteRef { site }: SiteRef) -> Result<()> {
+        self.changed(self.store().forget_site(&catalogue::site_named(&site)?))
+    }
+
+    async fn set_fact(&self, set: SetFact) -> Result<()> {
+        self.changed(Ok(sites::set_fact(self.store(), set)?))
+    }
+
     async fn set_secret(
         &self,
         SetSecret {
@@ -484,6 +508,10 @@ impl Api for Engine {
         self.live.close_screen(params).await
     }
 
+    async fn finish_sign_in(&self, params: Id) -> Result<()> {
+        self.live.finish_sign_in(params).await
+    }
+
     async fn next_frame(&self, params: NextFrame) -> Result<Option<Frame>> {
         self.live.next_frame(params).await
     }
@@ -542,8 +570,12 @@ impl Api for Engine {
         self.live.save_recording(params).await
     }
 
-    async fn repair_by_pointing(&self, params: RepairByPointing) -> Result<()> {
+    async fn repair_by_pointing(&self, params: RepairByPointing) -> Result<Option<Caution>> {
         self.live.repair_by_pointing(params).await
+    }
+
+    async fn accept_by_pointing(&self, params: Pointing) -> Result<()> {
+        self.live.accept_by_pointing(params).await
     }
 
     async fn redirect_repair(&self, params: RedirectRepair) -> Result<Repair> {

@@ -132,7 +132,7 @@ impl From<waymark_store::StoreError> for Failure {
     }
 }
 
-/// A whole sentence, for a person in the studio.
+/// A whole sentence, for a person.
 impl From<Failure> for ApiError {
     fn from(failure: Failure) -> Self {
         let code = match failure.trouble {
@@ -140,19 +140,23 @@ impl From<Failure> for ApiError {
             Trouble::Gone | Trouble::Cancelled | Trouble::Doubt => ErrorCode::Conflict,
             _ => ErrorCode::Invalid,
         };
-        let sentence = failure.sentence();
-        let (first, rest) = sentence.split_at(sentence.chars().next().map_or(0, char::len_utf8));
-        let is_word = sentence
-            .split(' ')
-            .next()
-            .is_some_and(|word| word.chars().all(char::is_alphabetic));
-        let first = if is_word {
-            first.to_uppercase()
-        } else {
-            first.into()
-        };
-        Self::new(code, format!("{first}{}.", rest.trim_end_matches('.')))
+        Self::new(code, as_sentence(&failure.sentence()))
     }
+}
+
+/// One that starts with a host or a name keeps its small letter.
+pub fn as_sentence(sentence: &str) -> String {
+    let (first, rest) = sentence.split_at(sentence.chars().next().map_or(0, char::len_utf8));
+    let is_word = sentence
+        .split(' ')
+        .next()
+        .is_some_and(|word| word.chars().all(char::is_alphabetic));
+    let first = if is_word {
+        first.to_uppercase()
+    } else {
+        first.into()
+    };
+    format!("{first}{}.", rest.trim_end_matches('.'))
 }
 
 #[test]

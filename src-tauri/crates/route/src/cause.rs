@@ -152,7 +152,7 @@ pub enum Cause {
     WrongFile { fault: String, path: String },
 
     // The site and the network
-    #[error("{site} could not be reached ({error}): {}", advice(.error))]
+    #[error("{site} could not be reached ({error}): {}", network_advice(.error))]
     Unreachable { site: String, error: String },
     #[error("{} {}", clip(.request, 130), .status.map_or("failed".into(), |status| format!("was answered with {status}")))]
     RequestFailed {
@@ -261,12 +261,14 @@ pub enum Cause {
     DryRun,
     #[error("it needs repair {0}, which a person has to approve: waymark approve {0}")]
     NeedsApproval(i64),
-    #[error("{} did not repair it: {}{why}", .line.map_or("that control".into(), |line| format!("line {line}")), .expected.as_ref().map(|what| format!("expected that {what}, but ")).unwrap_or_default())]
+    #[error("line {line} did not repair it: {}{why}", .expected.as_ref().map(|what| format!("expected that {what}, but ")).unwrap_or_default())]
     NotRepaired {
-        line: Option<usize>,
+        line: usize,
         expected: Option<String>,
         why: Box<Cause>,
     },
+    #[error("a person has sent the step's write by hand, so it was not sent again")]
+    SentByHand,
     #[error("nothing happened")]
     NothingHappened,
     #[error("{0}. If it only opens the way to the step, send it as insert STEP")]
@@ -323,7 +325,8 @@ fn proved(result: &ProofResult) -> String {
     }
 }
 
-fn advice(network_error: &str) -> &'static str {
+/// What an error of the network means, and what to do about it.
+pub fn network_advice(network_error: &str) -> &'static str {
     match network_error.trim_start_matches("net::ERR_") {
         code if code.starts_with("CERT") => {
             "its certificate is not trusted. Fix the certificate, or for a site of your own set \"ignore_certificate_errors\": true in settings.json"

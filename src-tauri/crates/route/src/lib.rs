@@ -34,7 +34,7 @@ pub mod view;
 pub mod wire;
 pub mod words;
 
-pub use cause::{Cause, Trouble};
+pub use cause::{Cause, Trouble, network_advice};
 pub use contract::*;
 pub use effect::*;
 pub use fingerprint::*;

@@ -79,7 +79,7 @@ pub trait Queries {
         &self,
         sql: &str,
         params: impl Params,
-        read: fn(&Row) -> rusqlite::Result<T>,
+        read: impl Fn(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>>;
 }
 
@@ -104,7 +104,7 @@ impl Queries for Connection {
         &self,
         sql: &str,
         params: impl Params,
-        read: fn(&Row) -> rusqlite::Result<T>,
+        read: impl Fn(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
         Ok(self
             .prepare_cached(sql)?

@@ -6,6 +6,7 @@ mod batches;
 mod borrowed;
 mod columns;
 
+mod concerns;
 mod error;
 mod imports;
 mod jobs;
@@ -18,6 +19,7 @@ mod pages;
 mod pictures;
 mod proofs;
 mod prune;
+mod readings;
 mod repair_rows;
 mod repairs;
 

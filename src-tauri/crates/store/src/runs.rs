@@ -2,7 +2,8 @@
 
 use rusqlite::{Connection, Row};
 use waymark_api::{
-    Inputs, ListRuns, Origin, RunDetail, RunState, RunSummary, StepOutcome, StepState, Values,
+    Inputs, ListRuns, Origin, RunDetail, RunState, RunSummary, Setback, StepOutcome, StepState,
+    Values,
 };
 
 use crate::columns::{Columns, Json, Queries, Word, only};
@@ -23,6 +24,8 @@ pub struct NewRun<'a> {
 pub struct RunEnd {
     pub state: RunState,
     pub cause: Option<String>,
+    pub setback: Option<Setback>,
+    pub caveats: Vec<String>,
     pub values: Values,
     /// The names in `values` that are paths of downloaded files.
     pub downloads: Vec<String>,
@@ -63,7 +66,7 @@ impl Store {
     pub fn set_run_state(&self, run: i64, state: RunState) -> Result<RunSummary> {
         self.write(|db| {
             db.run(
-                "UPDATE runs SET state = ?, cause = NULL, took_ms = NULL WHERE id = ?",
+                "UPDATE runs SET state = ?, cause = NULL, setback = 'null', took_ms = NULL WHERE id = ?",
                 (Word(state), run),
             )?;
             db.run(
@@ -78,12 +81,12 @@ impl Store {
     pub fn finish_run(&self, run: i64, end: &RunEnd) -> Result<RunSummary> {
         self.write(|db| {
             db.run(
-                "UPDATE runs SET state = ?, cause = ?, took_ms = max(0, ? - started_at) WHERE id = ?",
-                (Word(end.state), &end.cause, now(), run),
+                "UPDATE runs SET state = ?, cause = ?, setback = ?, took_ms = max(0, ? - started_at) WHERE id = ?",
+                (Word(end.state), &end.cause, Json(&end.setback), now(), run),
             )?;
             db.run(
-                "UPDATE run_details SET results = ?, downloads = ?, outcomes = ?, reply = ? WHERE run_id = ?",
-                (Json(&end.values), Json(&end.downloads), Json(&end.steps), &end.reply, run),
+                "UPDATE run_details SET results = ?, downloads = ?, outcomes = ?, reply = ?, caveats = ? WHERE run_id = ?",
+                (Json(&end.values), Json(&end.downloads), Json(&end.steps), &end.reply, Json(&end.caveats), run),
             )?;
             let ended = summary(db, run)?;
             for picture in end.steps.iter().filter_map(|step| step.picture) {
@@ -110,6 +113,7 @@ impl Store {
                 downloads: row.json("downloads")?,
                 steps: row.json("outcomes")?,
                 reply: row.get("reply")?,
+                caveats: row.json("caveats")?,
             })
         })?;
         let mut detail = detail.ok_or_else(|| unknown(run))?;
@@ -188,7 +192,7 @@ fn unknown(run: i64) -> StoreError {
     ))
 }
 
-fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
+pub(crate) fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
     Ok(RunSummary {
         id: row.get("id")?,
         route_id: row.get("route_id")?,
@@ -200,6 +204,7 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         origin: row.word("origin")?,
         state: row.word("state")?,
         cause: row.get("cause")?,
+        setback: row.json("setback")?,
         started_at: row.get("started_at")?,
         took_ms: row.get::<_, Option<i64>>("took_ms")?.map(i64::unsigned_abs),
     })

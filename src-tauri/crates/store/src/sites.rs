@@ -22,7 +22,35 @@ impl Store {
         )
     }
 
-    /// Every site that has a route, a secret or a fact.
+    /// Puts `fact` in the place of `was`. Either may be absent.
+    pub fn set_site_fact(&self, site: &str, was: Option<&str>, fact: Option<&str>) -> Result<()> {
+        self.write(|db| {
+            db.run(
+                "DELETE FROM site_facts WHERE site = ? AND fact = ?",
+                (site, was),
+            )?;
+            let sql = "INSERT OR IGNORE INTO site_facts SELECT ?1, ?2 WHERE ?2 IS NOT NULL";
+            db.run(sql, (site, fact)).map(drop)
+        })
+    }
+
+    pub fn add_site(&self, site: &str) -> Result<()> {
+        self.db
+            .lock()
+            .run("INSERT OR IGNORE INTO added_sites VALUES (?)", [site])
+            .map(drop)
+    }
+
+    pub fn forget_site(&self, site: &str) -> Result<()> {
+        self.write(|db| {
+            for table in ["added_sites", "site_facts", "sign_ins"] {
+                db.run(&format!("DELETE FROM {table} WHERE site = ?"), [site])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Every site that has a route, a secret or a fact, or that a person has added.
     pub fn list_sites(&self) -> Result<Vec<SiteSummary>> {
         let sql = "SELECT site, sum(routes) AS routes,
             (SELECT json_group_array(fact ORDER BY fact) FROM site_facts f WHERE f.site = known.site) AS facts,
@@ -33,7 +61,8 @@ impl Store {
                 'signed_in', json(iif(signed_in, 'true', 'false'))) ORDER BY profile)
                 FROM sign_ins p WHERE p.site = known.site) AS sign_ins
             FROM (SELECT site, NOT retired AS routes FROM routes WHERE deleted_at IS NULL
-                UNION ALL SELECT site, 0 FROM secrets UNION ALL SELECT site, 0 FROM site_facts) known
+                UNION ALL SELECT site, 0 FROM secrets UNION ALL SELECT site, 0 FROM site_facts
+                UNION ALL SELECT site, 0 FROM added_sites) known
             GROUP BY site ORDER BY site";
         self.db.lock().all(sql, [], |row| {
             Ok(SiteSummary {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { named, type Studio, xdotool } from "./studio";
+import { named, SCRATCH, type Studio, xdotool } from "./studio";
 import { until } from "./until";
 
 export const DEMO = "Download the invoice for a month";
@@ -64,4 +64,21 @@ export async function startRecording(studio: Studio, task: string, url: string):
   await studio.fill("Start address", url);
   await studio.click("Start recording");
   await studio.has(named("Page"));
+}
+
+export async function learn(
+  studio: Studio,
+  task: string,
+  url: string,
+  steps: string,
+  ...options: string[]
+): Promise<string> {
+  const file = join(SCRATCH, "steps.txt");
+  writeFileSync(file, steps);
+  const { route } = JSON.parse(
+    await studio.command("learn", task, "--url", url, "--steps", file, "--json", ...options),
+  );
+  await studio.click(task, named("Routes"));
+  await studio.sees(named("Route"), task);
+  return route;
 }

@@ -46,13 +46,15 @@ for (let bit = 0; bit < 20; bit++) { pen.fillStyle = now >> bit & 1 ? "#fff" : "
 
 export async function serveSite() {
   const posted: string[] = [];
+  /** A test may change them. */
+  const pages = { ...PAGES };
   const server = createServer(async (request, response) => {
     if (request.method === "POST") posted.push(`${request.url} ${decodeURIComponent(await text(request))}`);
     if (request.url === "/guest" && posted.indexOf("/guest Nobody") === posted.length - 1) response.statusCode = 500;
     if (request.url === "/slow") await sleep(SLOW_MS);
     response.setHeader("content-type", "text/html; charset=utf-8");
-    response.end(`<!doctype html><title>Club ${request.url}</title>${STYLE}${PAGES[request.url ?? ""] ?? ""}`);
+    response.end(`<!doctype html><title>Club ${request.url}</title>${STYLE}${pages[request.url ?? ""] ?? ""}`);
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, posted };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, posted, pages };
 }

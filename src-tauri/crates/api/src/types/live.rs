@@ -30,6 +30,8 @@ pub struct Screen {
     pub can_go_forward: bool,
     /// What the page is asking. Only a person's own input raises one; a step answers its own.
     pub question: Option<Question>,
+    /// A person has worked the page since its run broke, and so may have done the step themselves.
+    pub worked_by_hand: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -307,4 +309,17 @@ pub struct RepairByPointing {
     #[serde(default)]
     #[ts(as = "Option<bool>", optional)]
     pub confirm: bool,
+    /// The `control` of a caution that the person has accepted.
+    #[serde(default)]
+    #[ts(optional)]
+    pub sure_of: Option<String>,
+}
+
+/// Why a control is not worked until the person has said so once more.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Caution {
+    /// As a page view writes it.
+    pub control: String,
+    /// The step has been sent, or perhaps done by hand. Otherwise it is only that it cannot be taken back.
+    pub may_repeat: bool,
 }

@@ -3,6 +3,7 @@
 mod agents;
 mod batches;
 mod call;
+mod concerns;
 mod engine;
 mod live;
 mod repairs;
@@ -15,6 +16,7 @@ mod transfer;
 pub use agents::*;
 pub use batches::*;
 pub use call::*;
+pub use concerns::*;
 pub use engine::*;
 pub use live::*;
 pub use repairs::*;

@@ -154,7 +154,20 @@ pub struct SiteSummary {
     pub sign_ins: Vec<SignInState>,
 }
 
-/// What runs have last seen of a profile on a site.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SiteRef {
+    pub site: String,
+}
+
+/// Without `was` it adds a fact, and without `fact` it deletes one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SetFact {
+    pub site: String,
+    pub was: Option<String>,
+    pub fact: Option<String>,
+}
+
+/// What was last seen of a profile on a site.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct SignInState {
     pub profile: String,

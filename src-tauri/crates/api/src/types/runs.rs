@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Inputs, Origin, Values};
+use crate::{Inputs, Origin, Setback, Values};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -29,6 +29,9 @@ pub struct RunSummary {
     pub state: RunState,
     /// Why it did not reach its end, in a sentence.
     pub cause: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub setback: Option<Box<Setback>>,
     pub started_at: i64,
     /// Absent while it is going.
     pub took_ms: Option<u64>,
@@ -47,6 +50,23 @@ pub struct RunDetail {
     pub steps: Vec<StepOutcome>,
     /// The reply that it ended with.
     pub reply: Option<String>,
+    /// What its lists and loops have left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub caveats: Vec<String>,
+}
+
+/// What one run that ended `done` has read, without its tables and files.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Reading {
+    pub run: i64,
+    pub started_at: i64,
+    pub profile: String,
+    pub inputs: Inputs,
+    #[ts(type = "Record<string, unknown>")]
+    pub values: Values,
+    /// The names whose values differ from those of the last run before it with the same profile and inputs.
+    pub changed: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use waymark_api::{ApiError, Call, Origin, Result, RunState, StartRecording};
-use waymark_browser::Element;
-use waymark_route::syntax::Instruction;
+use waymark_api::{ApiError, Call, Caution, Origin, Result, RunState, StartRecording};
 
 use super::job::{Job, Turn};
 use super::learning::Learning;
 use super::registry::Jobs;
+use super::run::Pointed;
 use super::status::{Key, Steering};
 use crate::failure::{Failure, Outcome};
 
@@ -28,7 +27,7 @@ impl Job {
         self.cancel();
         let mut turn = self.take_turn().await;
         if let Some(run) = turn.parked_run() {
-            run.abandon().await;
+            run.abandon();
         }
         turn.clear();
     }
@@ -95,36 +94,29 @@ impl Jobs {
             Ok(learning) => Ok((job, turn, learning)),
             Err(failure) => {
                 turn.clear();
-                Err(failure.into())
+                Err(failure.into_studios_error())
             }
         }
     }
 
-    /// Sets a broken run going again, with the element as its broken step's control.
-    pub fn repair_on(&self, job: Arc<Job>, element: Element, is_confirmed: bool) -> Result<()> {
+    /// Sets a broken run going again, unless the answer is a caution.
+    pub fn repair_on(&self, job: Arc<Job>, pointed: Pointed) -> Result<Option<Caution>> {
         let not_broken =
             || ApiError::conflict("This run is not broken, so there is nothing to repair.");
         let mut turn = job.take_turn_now().ok_or_else(not_broken)?;
         let run = turn.parked_run().ok_or_else(not_broken)?;
-        let step = run.step()?;
-        if step.target.is_none() || step.destination.is_some() {
-            return Err(ApiError::invalid(
-                "The broken step does not work one control. Edit it instead.",
-            ));
+        if let Some(caution) = run.check_pointed(&pointed)? {
+            return Ok(Some(caution));
         }
-        let instruction = Instruction {
-            optional: step.optional,
-            ..Instruction::new(step.action, None)
-        };
         let deliver = self.pending.keep_for_caller(&job, run.request());
         run.announce(RunState::Running);
         job.steer(Steering::Go);
         tokio::spawn(async move {
             if let Some(run) = turn.parked_run() {
-                deliver(run.repair_on(&instruction, element, is_confirmed).await);
+                deliver(run.repair_on(pointed).await);
             }
         });
-        Ok(())
+        Ok(None)
     }
 }
 

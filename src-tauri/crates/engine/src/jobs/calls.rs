@@ -12,6 +12,7 @@ use super::dispatch::{begin, dispatch};
 use super::registry::Jobs;
 use super::status::Steering;
 use super::{ledger, reply};
+use crate::failure::Failure;
 
 impl Jobs {
     pub async fn call(&self, call: Call) -> Reply {
@@ -133,7 +134,9 @@ impl Jobs {
         };
         let mut turn = job.take_turn_now().ok_or_else(is_running)?;
         job.steer(Steering::Go);
-        let new = begin(&job.context, &mut turn, request, restart).await?;
+        let new = begin(&job.context, &mut turn, request, restart)
+            .await
+            .map_err(Failure::into_studios_error)?;
         job.steer(pause_before.map_or(Steering::Go, Steering::PauseBefore));
         let summary = new.summary.clone();
         // The job is held, or it could be cleared away before it has a window.
@@ -157,7 +160,7 @@ impl Jobs {
             let pending = self.pending.clone();
             tokio::spawn(async move {
                 match turn.parked_run() {
-                    Some(run) if command == RunCommand::Stop => run.abandon().await,
+                    Some(run) if command == RunCommand::Stop => drop(run.abandon()),
                     Some(run) => pending.keep_for_caller(&job, run.request())(run.resume().await),
                     None => {}
                 }

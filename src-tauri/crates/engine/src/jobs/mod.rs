@@ -37,6 +37,6 @@ pub use learning::Learning;
 pub use proofs::set_proof;
 pub use registry::Jobs;
 pub use request::with_scheme;
-pub use run::HIDDEN;
+pub use run::{HIDDEN, Meaning, Pointed};
 pub use unattended::{BatchWorker, CheckedRoute, SettledRow};
 pub use write_lock::WriteLock;

@@ -58,6 +58,8 @@ pub struct JobStatus {
     pub is_reusable: bool,
     pub used_at: Instant,
     pub watched_at: Option<Instant>,
+    /// When a person began to work the page of its paused or broken run, by the browser's clock.
+    pub handwork_since: Option<f64>,
     pub(super) cancel: CancellationToken,
 }
 
@@ -77,6 +79,7 @@ impl JobStatus {
         ) = Default::default();
         let (task, used_at) = (task.into(), Instant::now());
         Self {
+            handwork_since: None,
             screen,
             window,
             task,

@@ -51,7 +51,7 @@ impl Live {
         };
         if let Err(failure) = opened.await {
             turn.clear();
-            return Err(failure.into());
+            return Err(failure.into_studios_error());
         }
         tokio::spawn(keep_while_watched(job.clone(), turn));
         self.add_own(&job, Own::Editing { inputs }).await

@@ -36,7 +36,20 @@ impl Live {
                 "Send at most {MOST_EVENTS} events at a time."
             )));
         }
-        let live = self.driven_screen(screen)?;
+        // Whoever points has to bring the control into sight, and that takes nothing from a job that rests.
+        let only_scrolls = events
+            .iter()
+            .all(|event| matches!(event, InputEvent::Wheel { .. }));
+        let live = match self.screen(screen)? {
+            live if only_scrolls && live.driver() == Driver::Job && !live.is_at_work() => live,
+            _ => self.driven_screen(screen)?,
+        };
+        if events
+            .iter()
+            .any(|event| matches!(event, InputEvent::Button { .. } | InputEvent::Key { .. }))
+        {
+            live.note_handwork();
+        }
         for event in events {
             // What was meant for the page before it asked must not be taken for the answer.
             if live.question().is_some() {

@@ -8,6 +8,7 @@ mod pointing;
 mod recording;
 mod recordings;
 mod relay;
+mod repairing;
 mod screen;
 mod screens;
 mod steering;

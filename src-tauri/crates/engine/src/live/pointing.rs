@@ -3,7 +3,7 @@
 use futures::future::join_all;
 use waymark_api::{
     Aim, ApiError, Author, Event, FindLocator, Inspected, PickForStep, Pointing, RedirectRepair,
-    Repair, RepairByPointing, RepairState, Result,
+    Repair, RepairState, Result,
 };
 use waymark_browser::{BrowserError, Element, Point, Search};
 use waymark_route::flow::open_blocks;
@@ -38,6 +38,17 @@ impl LiveScreen {
         let nothing =
             || Failure::misuse("there is nothing to pick there. Point at a control or a text");
         self.meant_by(at).await?.ok_or_else(nothing)
+    }
+
+    /// As a page view writes it.
+    pub async fn words_for(&self, element: &Element) -> Outcome<String> {
+        let (role, words) = element.role_and_words().await?;
+        let words = clip(&self.onlooker().await?.vault.mask(&words), 60);
+        Ok(if words.is_empty() {
+            role
+        } else {
+            format!("{role} {}", quote(&words))
+        })
     }
 
     /// A driver that only looks. The job's own may be at work.
@@ -123,13 +134,7 @@ impl Live {
                 let Some(element) = live.meant_by(at).await? else {
                     return Ok(None);
                 };
-                let (role, words) = element.role_and_words().await?;
-                let words = clip(&live.onlooker().await?.vault.mask(&words), 60);
-                let words = if words.is_empty() {
-                    role
-                } else {
-                    format!("{role} {}", quote(&words))
-                };
+                let words = live.words_for(&element).await?;
                 Outcome::Ok(Some(Inspected {
                     bounds: live.window.bounds_of(&element).await?,
                     words,
@@ -220,16 +225,6 @@ impl Live {
                 .collect())
         })
         .await
-    }
-
-    pub async fn repair_by_pointing(
-        &self,
-        RepairByPointing { at, confirm }: RepairByPointing,
-    ) -> Result<()> {
-        let live = self.screen(at.screen)?;
-        let element = in_time(live.picked_by(at)).await?;
-        live.release();
-        self.jobs.repair_on(live.job()?, element, confirm)
     }
 
     pub async fn redirect_repair(

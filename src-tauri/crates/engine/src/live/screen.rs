@@ -35,6 +35,8 @@ pub struct State {
     pub is_taken: bool,
     /// Taking over paused the run, so handing back resumes it.
     pub paused_run: bool,
+    /// The step at which its run was broken when a person last pressed something in the page.
+    worked_at: Option<String>,
     pub menu: Option<OpenMenu>,
     /// A task follows the screen for its viewers.
     pub is_attended: bool,
@@ -149,6 +151,36 @@ impl LiveScreen {
         }
     }
 
+    /// With its row, if it is in a loop.
+    fn broken_step(&self) -> Option<String> {
+        self.run()
+            .filter(|run| run.state == RunState::Broken)?
+            .setback?
+            .step
+    }
+
+    pub fn note_handwork(&self) {
+        let is_at_a_step =
+            |run: waymark_api::RunSummary| matches!(run.state, RunState::Paused | RunState::Broken);
+        if let Ok(job) = self.job()
+            && self.run().is_some_and(is_at_a_step)
+        {
+            job.status
+                .lock()
+                .handwork_since
+                .get_or_insert_with(waymark_browser::now);
+        }
+        let step = self.broken_step();
+        if std::mem::replace(&mut self.state.lock().worked_at, step.clone()) != step {
+            self.announce();
+        }
+    }
+
+    pub fn is_worked_by_hand(&self) -> bool {
+        self.broken_step()
+            .is_some_and(|step| self.state.lock().worked_at == Some(step))
+    }
+
     pub fn release(&self) {
         let mut state = self.state.lock();
         (state.is_taken, state.paused_run, state.menu) = (false, false, None);
@@ -233,6 +265,7 @@ impl LiveScreen {
             can_go_back: back.is_some(),
             can_go_forward: forward.is_some(),
             question: self.question(),
+            worked_by_hand: self.is_worked_by_hand(),
         })
     }
 

@@ -68,6 +68,11 @@ impl Live {
             .collect()
     }
 
+    pub async fn finish_sign_in(&self, Id { id }: Id) -> Result<()> {
+        let live = self.screen(id)?;
+        self.jobs.finish_sign_in(&*live.job()?, &live.window).await
+    }
+
     pub async fn close_screen(&self, Id { id }: Id) -> Result<()> {
         self.screen(id)?.job()?.dismiss().await;
         Ok(())

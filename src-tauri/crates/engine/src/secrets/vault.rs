@@ -89,6 +89,17 @@ impl Vault {
         Ok(())
     }
 
+    /// Reads its sites' secrets anew, as a person may have stored one. The old values stay masked.
+    pub async fn reopen(&mut self) -> Outcome<()> {
+        for secret in &mut self.secrets {
+            (secret.site, secret.name) = Default::default();
+        }
+        for site in std::mem::take(&mut self.opened) {
+            self.open(&site).await?;
+        }
+        Ok(())
+    }
+
     /// Opens the site that a job starts on. One that has secrets and is reached over https keeps them for https.
     pub async fn open_start(&mut self, address: &str) -> Outcome<()> {
         let (site, store) = (site_of(address).unwrap_or_default(), self.shared.clone());

@@ -96,6 +96,8 @@ fn step(intent: &str) -> Step {
 fn end(state: RunState) -> RunEnd {
     RunEnd {
         state,
+        setback: None,
+        caveats: Vec::new(),
         cause: None,
         values: Values::new(),
         downloads: Vec::new(),

@@ -3,13 +3,14 @@
 use std::time::Instant;
 
 use tracing::Instrument;
-use waymark_api::{RepairState, Reply, RunState, StepState};
+use waymark_api::{RepairState, Reply, RunState, Status, StepState};
 use waymark_route::run::{Command, Event, Halt};
 use waymark_route::template::url_with_inputs;
 use waymark_route::{Cause, Stakes, Trouble};
 
 use super::runner::{Runner, innermost};
 use crate::failure::{Failure, Outcome};
+use crate::jobs::reply::ReplyBuilder;
 use crate::jobs::status::Steering;
 use crate::progress::Progress;
 
@@ -74,7 +75,7 @@ impl Runner {
             sent,
         };
         self.unmet = failure.seen.take().or(self.unmet.take());
-        self.failure = Some(failure);
+        (self.failure, self.refusal) = (Some(failure), None);
         // A warm window may have died a moment before the run, unnoticed.
         let may_renew = !self.request.is_inner && halt.trouble != Trouble::Cancelled;
         if may_renew && !self.driver.window.is_alive() {
@@ -148,6 +149,7 @@ impl Runner {
             Command::Rehearse => return self.rehearse(progress).await,
             Command::Step => {
                 self.note_write();
+                self.check_handwork(progress)?;
                 return self.do_step(progress).await;
             }
             Command::Prove => return self.prove(progress).await,
@@ -222,6 +224,8 @@ impl Runner {
     /// Goes on from where it is parked, with the repairs that have been approved since.
     pub async fn resume(&mut self) -> Reply {
         self.announce(RunState::Running);
+        // A step that needs a secret tries again, and says what is wrong.
+        let _ = self.driver.vault.reopen().await;
         let store = &self.job.shared.store;
         let is_approved = |id| {
             store
@@ -235,9 +239,16 @@ impl Runner {
         self.drive(Event::Resume(approved)).await
     }
 
-    /// Ends a parked run that nobody will take further.
-    pub async fn abandon(&mut self) {
-        self.failure = Some(Failure::cancelled());
-        self.drive(Event::Cancel).await;
+    /// Ends a parked run that nobody will take further. It keeps the cause for which it was parked.
+    pub fn abandon(&mut self) -> Reply {
+        let headline = match (self.step(), &self.failure) {
+            (Ok(step), Some(failure)) => format!(
+                "it was cancelled at {}",
+                self.failure_in_words(&step, failure)
+            ),
+            _ => Cause::Cancelled.to_string(),
+        };
+        self.machine.on(Event::Cancel);
+        self.store_end(ReplyBuilder::new(Status::Stopped, &headline), true)
     }
 }

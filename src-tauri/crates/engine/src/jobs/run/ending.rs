@@ -55,8 +55,11 @@ impl Runner {
         !self.request.is_proof && !self.request.rehearse && !self.machine.is_astray()
     }
 
-    /// Counts a step that needs someone's repair. If that makes more than half, the route is retired.
+    /// Counts a step that needs someone's repair. If that makes more than half, the route is retired, unless a
+    /// person is there to go on repairing it.
     fn count_as_broken(&mut self, step_id: u32) -> Option<Failure> {
+        let is_attended =
+            self.request.origin == Origin::Studio || self.job.status.lock().is_watched();
         let (shared, frame, route) = (
             &self.job.shared,
             self.machine.frame(),
@@ -68,7 +71,7 @@ impl Runner {
             shared.store.broken_steps(route.saved.id).ok()?.len(),
             route.saved.route.steps.len(),
         );
-        is_rebuilt(steps, broken)
+        (is_rebuilt(steps, broken) && !is_attended)
             .then(|| shared.store.retire_route(route.saved.id))?
             .ok()?;
         [Event::Routes, Event::Repairs]
@@ -211,6 +214,21 @@ impl Runner {
         )
     }
 
+    pub(super) fn failure_in_words(&self, step: &Step, failure: &Failure) -> String {
+        let route = self.route();
+        let within = if self.routes.len() > 1 || self.request.is_inner {
+            format!("in {}, ", route.saved.name)
+        } else {
+            String::new()
+        };
+        format!(
+            "{within}{}{}: {}",
+            self.step_in_words(step),
+            route.loops.in_words(),
+            failure.sentence()
+        )
+    }
+
     /// Says which step has failed, and what can be done about it.
     pub(super) async fn park(&mut self, failed: Option<&Progress>) -> Reply {
         let (Ok(step), Some(failure), Some(halt)) =
@@ -219,6 +237,7 @@ impl Runner {
             return reply::error("the run has ended");
         };
         if let Some(progress) = failed {
+            self.show_nearest(&failure, progress).await;
             let (at, record) = (self.at(), &mut innermost(&mut self.routes).record);
             record.report(
                 (at, &step),
@@ -234,23 +253,11 @@ impl Runner {
             }
             self.note_need(failure.trouble);
         }
-        let (route, status) = (self.route(), failure.status());
+        let status = failure.status();
         if failure.trouble == Trouble::Retired {
             return self.store_end(ReplyBuilder::new(status, &failure.sentence()), true);
         }
-        let is_inner = self.routes.len() > 1 || self.request.is_inner;
-        let within = if is_inner {
-            format!("in {}, ", route.saved.name)
-        } else {
-            String::new()
-        };
-        let cause = format!(
-            "{within}{}{}: {}",
-            self.step_in_words(&step),
-            route.loops.in_words(),
-            failure.sentence()
-        );
-        let mut reply = ReplyBuilder::new(status, &cause);
+        let mut reply = ReplyBuilder::new(status, &self.failure_in_words(&step, &failure));
         let ran = match self.at() {
             0 => "no step ran before it".into(),
             1 => "step 1 ran".into(),
@@ -319,6 +326,9 @@ impl Runner {
             _ => RunState::Stopped,
         };
         let cause = ends_all.then(|| self.driver.vault.mask(&reply.headline));
+        let setback = self
+            .setback()
+            .filter(|_| !matches!(state, RunState::Done | RunState::Rehearsed));
         reply.lines.splice(
             ..0,
             std::mem::take(&mut innermost(&mut self.routes).record.remarks),
@@ -344,6 +354,8 @@ impl Runner {
             route.record.store_end(RunEnd {
                 state,
                 cause,
+                setback: setback.clone(),
+                caveats: route.record.caveats.clone(),
                 values,
                 downloads,
                 reply: reply.text.clone(),

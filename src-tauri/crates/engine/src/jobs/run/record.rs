@@ -24,6 +24,8 @@ pub struct RunRecord {
     pub trials: Vec<LocatorTrial>,
     /// What its reply says besides the values.
     pub remarks: Vec<String>,
+    /// Those of them that say what its lists and loops have left out.
+    pub caveats: Vec<String>,
 }
 
 impl RunRecord {
@@ -36,6 +38,7 @@ impl RunRecord {
             outcomes: Vec::new(),
             trials: Vec::new(),
             remarks: Vec::new(),
+            caveats: Vec::new(),
         }
     }
 

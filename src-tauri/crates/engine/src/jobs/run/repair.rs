@@ -19,16 +19,16 @@ use crate::jobs::request::Request;
 use crate::progress::Progress;
 
 /// Who repairs a step, and how.
-struct Teacher {
-    author: Author,
+pub(super) struct Teacher {
+    pub author: Author,
     /// The control, if a person has pointed at one.
-    element: Option<Element>,
+    pub element: Option<Element>,
     /// They have said that the step may send another write than it did.
-    is_confirmed: bool,
+    pub is_confirmed: bool,
 }
 
 impl Runner {
-    fn was_sent(&self) -> bool {
+    pub(super) fn was_sent(&self) -> bool {
         self.machine.halt().is_some_and(|halt| halt.sent.is_some())
     }
 
@@ -163,51 +163,12 @@ Line::Drop if broken.action.opens_block() => Some("the broken step opens a block
                         Trouble::Usage if at == 0 && progress.sent().is_none() => {
                             self.refuse(&failure, *number).await
                         }
-                        _ => self.stay_broken(failure, Some(*number), sent).await,
+                        _ => self.stay_broken(failure, *number, sent).await,
                     };
                 }
             }
         }
         self.resume().await
-    }
-
-    /// Does the broken step again, with the element as its control.
-    pub async fn repair_on(
-        &mut self,
-        instruction: &Instruction,
-        element: Element,
-        is_confirmed: bool,
-    ) -> Reply {
-        let progress = self.job.begin_step();
-        match self
-            .rewrite(
-                RepairKind::Replace,
-                instruction,
-                Teacher {
-                    author: Author::Person,
-                    element: Some(element),
-                    is_confirmed,
-                },
-                &progress,
-            )
-            .await
-        {
-            Ok(event) => self.drive(event).await,
-            Err(failure) if failure.trouble == Trouble::Cancelled => {
-                self.stay_broken(failure, None, progress.sent()).await
-            }
-            Err(failure) => {
-                self.stay_broken(
-                    Failure {
-                        trouble: Trouble::Unmet,
-                        ..failure
-                    },
-                    None,
-                    progress.sent(),
-                )
-                .await
-            }
-        }
     }
 
     /// For a first line that is wrong, and has done nothing.
@@ -223,12 +184,7 @@ Line::Drop if broken.action.opens_block() => Some("the broken step opens a block
         answer.finish(Some(&self.driver))
     }
 
-    async fn stay_broken(
-        &mut self,
-        failure: Failure,
-        line: Option<usize>,
-        sent: Option<Stakes>,
-    ) -> Reply {
+    async fn stay_broken(&mut self, failure: Failure, line: usize, sent: Option<Stakes>) -> Reply {
         let cause = Cause::NotRepaired {
             line,
             expected: failure.expected.clone(),
@@ -252,7 +208,7 @@ Line::Drop if broken.action.opens_block() => Some("the broken step opens a block
     }
 
     /// Does the instruction, on `element` if a person has pointed at one, and records it if its check holds.
-    async fn rewrite(
+    pub(super) async fn rewrite(
         &mut self,
         kind: RepairKind,
         instruction: &Instruction,
@@ -313,6 +269,8 @@ Line::Drop if broken.action.opens_block() => Some("the broken step opens a block
         marker.finish(progress);
         let learned = learned?;
         let mut after = learned.step.clone();
+        // It was sent as a write, being untried. If it is refused below, only a real one leaves the run in doubt.
+        progress.set_sent(progress.sent().map(|_| self.machine.stakes_of(&after)));
         keeps_inputs(&after)?;
         if keeps_its_part {
             lacks_effect(&before, &after, is_confirmed)?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use waymark_api::{Event, RunState, StepState};
 use waymark_route::Step;
-use waymark_route::check::Observation;
+use waymark_route::check::{Exchange, Observation};
 use waymark_route::run::Run;
 
 use super::frame::{ProvedWrite, RouteRun};
@@ -25,6 +25,10 @@ pub struct Runner {
     pub driver: Driver,
     /// Why it is parked, or has ended.
     pub failure: Option<Failure>,
+    /// Why a person's pointing has not repaired it.
+    pub(super) refusal: Option<Failure>,
+    /// The writes that a person has sent during a take-over, and that no step has been found to send.
+    pub(super) sent_by_hand: Vec<Exchange>,
     /// What followed the broken step's action.
     pub(super) unmet: Option<Box<Observation>>,
     /// The writes that a dry run or a rehearsal has kept from leaving, if it has worked a control that sends any.
@@ -93,6 +97,16 @@ impl Runner {
             .record
             .remarks
             .push(remark.into());
+    }
+
+    /// Notes what a list or a loop has left out, which also holds of the routes that have called this one.
+    pub(super) fn caveat(&mut self, caveat: &str) {
+        let caveat = self.driver.vault.mask(caveat);
+        for RouteRun { record, .. } in &mut self.routes {
+            if !record.caveats.contains(&caveat) {
+                record.caveats.push(caveat.clone());
+            }
+        }
     }
 
     pub fn announce(&self, state: RunState) {

@@ -152,6 +152,8 @@ impl NewRunner {
             routes: vec![run],
             driver,
             failure: None,
+            refusal: None,
+            sent_by_hand: Vec::new(),
             unmet: None,
             held: None,
             proved: None,
@@ -165,6 +167,8 @@ impl NewRunner {
         self.run.record.store_end(RunEnd {
             state,
             cause,
+            setback: Some(failure.setback()),
+            caveats: Vec::new(),
             reply: reply.text.clone(),
             values,
             downloads,

@@ -85,9 +85,10 @@ impl Runner {
             return Err(Failure::new(Trouble::Missing, Cause::ControlChanged));
         }
         innermost(&mut self.routes).record.trials.extend(trials);
-        remark
-            .into_iter()
-            .for_each(|remark| self.remark(format!("step {}: {remark}", self.at() + 1)));
+        if let Some(remark) = remark.map(|remark| format!("step {}: {remark}", self.at() + 1)) {
+            self.caveat(&remark);
+            self.remark(remark);
+        }
         Ok(Event::Passed(
             self.pass(&step, value, state, progress).await,
         ))
@@ -171,7 +172,11 @@ impl Runner {
         progress.log("learned, as it had never been done");
         for remark in &learned.remarks {
             progress.log(remark);
-            self.remark(format!("step {}: {remark}", at + 1));
+            let remark = format!("step {}: {remark}", at + 1);
+            if step.action.listing().is_some() {
+                self.caveat(&remark);
+            }
+            self.remark(remark);
         }
         // The checks that its editor has added were not part of what was learned, and count from now on.
         let mut written = std::mem::replace(step, learned.step).check;
@@ -283,8 +288,11 @@ impl Runner {
                         Some(scope),
                     )?;
                 }
-                route.record.remarks.extend(remarks);
                 route.values = route.loops.leave();
+                for remark in remarks {
+                    self.caveat(&remark);
+                    self.remark(remark);
+                }
                 self.report(&step, StepState::Passed, progress);
                 Ok(Event::Row(None))
             }

@@ -1,0 +1,48 @@
+//! What a route has read, run after run.
+
+use waymark_api::{Reading, Values};
+
+use crate::columns::{Columns, Queries};
+use crate::{Result, Store};
+
+const MOST_READINGS: u32 = 200;
+
+impl Store {
+    /// Newest first.
+    pub fn readings(&self, route_id: i64) -> Result<Vec<Reading>> {
+        let sql = "SELECT id, started_at, profile, inputs, results, downloads FROM runs JOIN run_details ON run_id = id
+            WHERE route_id = ? AND state = 'done' ORDER BY id DESC LIMIT ?";
+        let mut readings = self.db.lock().all(sql, (route_id, MOST_READINGS), |row| {
+            let (mut values, files): (Values, Vec<String>) =
+                (row.json("results")?, row.json("downloads")?);
+            values.retain(|name, value| !value.is_array() && !files.contains(name));
+            Ok(Reading {
+                run: row.get("id")?,
+                started_at: row.get("started_at")?,
+                profile: row.get("profile")?,
+                inputs: row.json("inputs")?,
+                values,
+                changed: Vec::new(),
+            })
+        })?;
+        readings.retain(|reading| !reading.values.is_empty());
+        for at in 0..readings.len() {
+            readings[at].changed = changes(&readings[at], &readings[at + 1..]);
+        }
+        Ok(readings)
+    }
+}
+
+fn changes(now: &Reading, earlier: &[Reading]) -> Vec<String> {
+    let last = earlier
+        .iter()
+        .find(|other| other.profile == now.profile && other.inputs == now.inputs);
+    now.values
+        .iter()
+        .filter(|(name, value)| {
+            last.and_then(|last| last.values.get(*name))
+                .is_some_and(|was| was != *value)
+        })
+        .map(|(name, _)| name.clone())
+        .collect()
+}
