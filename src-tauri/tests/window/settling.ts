@@ -12,6 +12,9 @@ const payPage = (answer: string) =>
   `<aside><dl><dt>Visitors<dd>${answer.length}</dl></aside><main><h1>Rent</h1><p id=said role=status></p>
   <button id=pay onclick="fetch('/pay',{method:'POST',body:'rent'}).then(()=>said.textContent='${answer}')">Pay now</button>`;
 
+const movedPage = (answer: string) =>
+  payPage(answer).replace(/<button id=pay(.*)>Pay.*/, "<nav><a href=# id=other$1>Onward</a>");
+
 export async function settlePayment(studio: Studio): Promise<void> {
   const { url, posted, pages } = await serveSite();
   pages["/rent"] = payPage("Payment received");
@@ -35,7 +38,7 @@ export async function settlePayment(studio: Studio): Promise<void> {
   assert.equal(repair?.change.kind, "check");
   await studio.ask("reject_repair", { id: repair.id });
 
-  pages["/rent"] = payPage("Payment received").replace(/<button id=pay(.*)>.*/, "<nav><a href=# id=other$1>Onward</a>");
+  pages["/rent"] = movedPage("Payment received");
   await run(studio, "Broken");
   await studio.click("Take over");
   await studio.has(named("Page"));
@@ -67,6 +70,25 @@ export async function settlePayment(studio: Studio): Promise<void> {
   await studio.click("Proofs");
   await studio.has(named("Proof of step 2"));
   await inspect(studio, "route-proofs");
+
+  pages["/rent"] = movedPage("Error: the bank is closed");
+  const id = await run(studio, "Broken");
+  await studio.click("Repair by pointing");
+  await studio.pointAt("#other");
+  await studio.sees("[role=dialog]", "This may not be undone");
+  assert.equal(posted.length, 5);
+  await studio.click("Go ahead");
+  await studio.sees(TROUBLE, "It was sent");
+  assert.equal(posted.length, 6);
+  await studio.ask("control_run", { run: id, command: { kind: "stop" } });
+  await studio.click("Start", named("Sidebar"));
+  await studio.click("In doubt", named("Needs you"));
+  await inspect(studio, "route-doubt");
+  await studio.click("I have checked the site");
+  await until(
+    "the doubt to go",
+    async () => !(await studio.ask("list_concerns", {})).some((concern) => concern.route === route),
+  );
 }
 
 export async function repairFarDown(studio: Studio): Promise<void> {
@@ -109,6 +131,10 @@ export async function repairFarDown(studio: Studio): Promise<void> {
   );
   await studio.click("Retired", named("Needs you"));
   await inspect(studio, "route-retired");
+  await studio.click("Record it anew");
+  await studio.has(named("Page"));
+  await studio.click("Start", named("Sidebar"));
+  await studio.click("Retired", named("Needs you"));
   await studio.click("Bring it back");
   await studio.has(named("Run the route"));
 }
@@ -201,4 +227,20 @@ export async function keepSites(studio: Studio): Promise<void> {
   await studio.click("Delete");
   await studio.has(named("Needs you"));
   await assert.rejects(studio.ask("get_route", { route, version: null }));
+}
+
+/** Signs in by hand, and returns a check that the profile still has the login. */
+export async function signInByHand(studio: Studio): Promise<() => Promise<unknown>> {
+  const { url, pages } = await serveSite();
+  pages["/in"] =
+    `<button id=in onclick="document.cookie='member=Ann'">Enter</button><h1 id=who></h1><script>who.textContent=document.cookie</script>`;
+  await studio.click("Sites", named("Sidebar"));
+  await studio.click("Sign in to a site…");
+  await studio.fill("Address", `${url}/in`);
+  await studio.click("In the live view");
+  await studio.has(named("Page"));
+  await studio.clickInPage("#in");
+  await studio.click("I have signed in");
+  await studio.sees(named(`Profiles on ${new URL(url).host}`), /default\s+Signed in/);
+  return () => learn(studio, "See who is in", `${url}/in`, 'expect "member=Ann"');
 }

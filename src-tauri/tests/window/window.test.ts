@@ -9,7 +9,7 @@ import { exportAndImport, openTrace } from "./files";
 
 import { hideSecret, recordQuickly, refuseMisfits } from "./operations";
 import { recordAndReplay } from "./recording";
-import { keepSites, repairFarDown, settlePayment, settleRow, storeSecret } from "./settling";
+import { keepSites, repairFarDown, settlePayment, settleRow, signInByHand, storeSecret } from "./settling";
 import { callAsAgent } from "./support/agent";
 import { DEMO, inspect, newestRun, openDemo, run, showsPage } from "./support/scenes";
 import { named, SCRATCH, Studio } from "./support/studio";
@@ -182,7 +182,8 @@ test("the full views are accessible", async () => {
   await inspect(studio, "palette");
 });
 
-test("the window says that the engine has died, and reconnects", async () => {
+test("the window says that the engine has died, reconnects, and has kept a sign-in", async () => {
+  const isSignedIn = await signInByHand(studio);
   await openDemo(studio);
   const { pid } = await studio.ask("hello", {});
   process.kill(pid, "SIGKILL");
@@ -191,4 +192,5 @@ test("the window says that the engine has died, and reconnects", async () => {
   await until("the notice to go", async () => !(await studio.text("main")).includes("Reconnecting"));
   await run(studio);
   await showsPage(studio, "/invoices/past");
+  await isSignedIn();
 });

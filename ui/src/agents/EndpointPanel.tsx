@@ -47,11 +47,12 @@ function Controls({ endpoint: { on, url, token, problem } }: { endpoint: Endpoin
       {trouble && (
         <Notice
           tone="bad"
+          details={portIsTaken ? trouble : null}
           actions={
             portIsTaken && <Button onClick={() => change.mutate({ on: true, port: ANY_PORT })}>Use a free port</Button>
           }
         >
-          {trouble}
+          {portIsTaken ? "The endpoint cannot listen on its port. Another program may have it." : trouble}
         </Notice>
       )}
       {url && token ? (

@@ -125,8 +125,12 @@ impl Batches {
                 });
             }
             if let Some(id) = going {
+                let stop = match origin {
+                    Origin::Studio => "stop it".into(),
+                    _ => format!("end it with `waymark batch stop {id}`"),
+                };
                 return Err(ApiError::conflict(format!(
-                    "Batch {id} is running this file. Wait for it, or end it with `waymark batch stop {id}`."
+                    "Batch {id} is running this file. Wait for it, or {stop}."
                 )));
             }
             let known = earlier::last_known(history.iter().map(|(_, rows)| rows.as_slice()));

@@ -61,6 +61,7 @@ impl Runner {
             event = match outcome {
                 Ok(event) => event,
                 Err(failure) if is_of_a_step => {
+                    self.show_nearest(&failure, &progress).await;
                     let failure = self.classify(failure, &progress);
                     self.failed(failure, progress.sent())
                 }

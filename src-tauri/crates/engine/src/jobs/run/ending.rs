@@ -237,7 +237,6 @@ impl Runner {
             return reply::error("the run has ended");
         };
         if let Some(progress) = failed {
-            self.show_nearest(&failure, progress).await;
             let (at, record) = (self.at(), &mut innermost(&mut self.routes).record);
             record.report(
                 (at, &step),

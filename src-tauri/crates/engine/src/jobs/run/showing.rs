@@ -28,10 +28,16 @@ impl Runner {
         } else {
             String::new()
         };
-        let can_be_pointed_at = self.has_one_control() && !self.machine.mode().sends_nothing();
+        let sends_nothing = self.machine.mode().sends_nothing();
+        let can_be_pointed_at = self.has_one_control() && !sends_nothing;
         let Setback {
-            sentence, remedy, ..
+            mut sentence,
+            remedy,
+            ..
         } = failure.setback();
+        if sends_nothing && remedy == Some(Remedy::Point) {
+            sentence.push_str(" Run the route itself to repair it.");
+        }
         Some(Setback {
             step: failed.map(|step| {
                 mask(format!(
