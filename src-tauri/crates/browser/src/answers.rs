@@ -76,10 +76,10 @@ pub fn read_held(journals: Vec<Arc<Journal>>, session: Session, event: NetworkEv
         if let Ok(answer) = fetched.await {
             let answer = answer.map(Arc::new);
             for journal in journals {
-                if let Some(entry) = journal.record.lock().network.entry(&event.network_id) {
-                    if !std::mem::replace(&mut entry.is_read, true) {
-                        entry.exchange.answers.extend(answer.clone());
-                    }
+                if let Some(entry) = journal.record.lock().network.entry(&event.network_id)
+                    && !std::mem::replace(&mut entry.is_read, true)
+                {
+                    entry.exchange.answers.extend(answer.clone());
                 }
             }
         }
