@@ -84,8 +84,13 @@ async fn nothing_is_lost_or_paid_twice_whatever_is_killed() {
                 Status::Done,
                 &[],
             );
+            // A lesson that survived has got a copy of the repair.
+            let of_pay = ListRepairs {
+                route: Some("pay".into()),
+                ..ListRepairs::default()
+            };
             repair = Some(Id {
-                id: client.list_repairs(ListRepairs::default()).await.unwrap()[0].id,
+                id: client.list_repairs(of_pay).await.unwrap()[0].id,
             });
         }
         let work = async {

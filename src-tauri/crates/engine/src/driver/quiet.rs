@@ -122,10 +122,11 @@ impl Driver {
                 .any(|effect| matches!(effect, Effect::Request { pattern, .. } if fits(pattern, &exchange.url)))
         };
         let is_awaited = |exchange: &Exchange| {
-            let is_fresh = exchange.ended_at.map_or(
-                exchange.is_open() && now() - exchange.started_at < LOADING_CHANNEL_MS,
-                |at| now() - at < USE_ANSWER_MS,
-            );
+            let is_fresh = if exchange.is_open() && exchange.ended_at.is_none() {
+                now() - exchange.started_at < LOADING_CHANNEL_MS
+            } else {
+                now() - exchange.last_activity() < USE_ANSWER_MS
+            };
             let is_a_question = exchange.kind == ExchangeKind::Data && !exchange.is_write();
             is_a_question
                 && is_fresh
@@ -144,11 +145,17 @@ impl Driver {
         {
             progress.wait(&self.window, "the page has loaded").await;
         }
+        let mut has_waited = false;
         while now() - began < LOADING_CHANNEL_MS && self.exchanges_of_page().iter().any(is_awaited)
         {
+            has_waited = true;
             progress
                 .wait(&self.window, "the page's earlier requests are answered")
                 .await;
+        }
+        // A busy page is handed an answer later than the network's clock says.
+        if has_waited {
+            tokio::time::sleep(std::time::Duration::from_millis(USE_ANSWER_MS as u64)).await;
         }
     }
 

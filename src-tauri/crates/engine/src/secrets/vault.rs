@@ -409,3 +409,16 @@ fn mask_encoded(text: &str, secret: &str) -> String {
 fn same_name(a: &str, b: &str) -> bool {
     a == b || a.is_ascii() && variable_part(a) == variable_part(b)
 }
+
+#[test]
+fn a_secret_is_masked_however_an_address_spells_it() {
+    for spelled in [
+        "süß & sauer",
+        "s%C3%BC%C3%9F+%26+sauer",
+        "s%fc%df%20%26%20sauer",
+        "süß%2520%2526%2520sauer",
+    ] {
+        let masked = mask_encoded(&format!("/in?pw={spelled}&next=1"), "süß & sauer");
+        assert_eq!(masked, format!("/in?pw={MASK}&next=1"));
+    }
+}
