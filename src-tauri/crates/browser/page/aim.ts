@@ -1,9 +1,11 @@
 // Finds a point at which a control can be hit, and keeps a press that would miss it from landing.
 
-import { CONTROLS, isDisabled, standInsFor, surfacesOf } from "./aria";
+import { CONTROLS, FIELDS, isDisabled, nativeLabels } from "./aria";
 import { changesSince } from "./changes";
 import { closest, elementAt, forgetMemos, holds } from "./dom";
 import { successorOf, trackedHandleOf } from "./handles";
+import { scrollerOf } from "./scrolling";
+import { standInsFor, surfacesOf } from "./surfaces";
 import { styleOf } from "./text";
 
 export type Aim =
@@ -70,11 +72,27 @@ export async function aim(wanted: Element, needsEnabled: boolean): Promise<Aim> 
   if (needsEnabled && isDisabled(element)) return { state: "disabled" };
   const target = element;
   const found = scrollUntil(first, () => surfaces.map((surface) => pointOn(surface, target)).find(Boolean));
+  if (found?.state === "ready" && found.scrolled && isInScrollingBox(first)) return aimOnceRedrawn(target);
   if (found) return found;
   first.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   const { x, y } = middle(first.getBoundingClientRect());
   const cover = elementAt(x, y);
   return cover ? { state: "covered", by: trackedHandleOf(cover) } : { state: "hidden" };
+}
+
+const isInScrollingBox = (element: Element): boolean => scrollerOf(element) !== document.scrollingElement;
+
+/** A virtual list that has been scrolled gives its rows to other records. */
+async function aimOnceRedrawn(element: Element): Promise<Aim> {
+  const row = closest(element, "tr,li,[role=row],[role=option]") ?? element;
+  const before = row.textContent;
+  await nextFrame().then(nextFrame);
+  if (row.textContent !== before) return { state: "gone" };
+  forgetMemos();
+  const point = surfacesOf(element)
+    .map((surface) => pointOn(surface, element))
+    .find(Boolean);
+  return point ? { state: "ready", ...point, scrolled: true } : { state: "moving" };
 }
 
 /** The same for a point inside a frame, given in the frame's own pixels. */
@@ -120,6 +138,7 @@ function pointOn(surface: Element, control: Element): Point | undefined {
     ...surface.getClientRects(),
     ...[...surface.children].slice(0, 3).map((child) => child.getBoundingClientRect()),
   ];
+  const isList = control.matches("[role=combobox],select");
   for (const box of boxes.slice(0, 6)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
@@ -127,7 +146,11 @@ function pointOn(surface: Element, control: Element): Point | undefined {
     const points = ACROSS.flatMap((down) =>
       ACROSS.map((across) => ({ x: left + width * across, y: top + height * down })),
     );
-    const point = points.find(({ x, y }) => reaches(elementAt(x, y), control));
+    const reaching = points.filter(({ x, y }, at) => (at === 0 || isList) && reaches(elementAt(x, y), control));
+    // An icon in a list's box may clear it, or take one of its choices away.
+    const isOnIcon = ({ x, y }: Point): boolean => isList && closest(elementAt(x, y), "svg,i,[role=img]") !== undefined;
+    const point =
+      reaching.find((spot) => !isOnIcon(spot)) ?? points.find(({ x, y }) => reaches(elementAt(x, y), control));
     if (point) return point;
   }
   return undefined;
@@ -135,7 +158,7 @@ function pointOn(surface: Element, control: Element): Point | undefined {
 
 /** A press on a button inside a row is not a press on the row. */
 function reaches(hit: Element | null, control: Element): boolean {
-  const labels = [...((control as HTMLInputElement).labels ?? [])];
+  const labels = nativeLabels(control);
   const surface = [control, ...labels, ...standInsFor(control)].find((part) => holds(part, hit));
   const inner = closest(hit, CONTROLS);
   if (!surface)
@@ -148,11 +171,14 @@ function reaches(hit: Element | null, control: Element): boolean {
     );
   const isWrapper =
     inner !== undefined &&
-    (inner.textContent === surface.textContent || surface.matches("[role=combobox],[contenteditable]"));
+    (inner.textContent === surface.textContent ||
+      surface.matches("[contenteditable]") ||
+      (control.matches("[role=combobox],[role=group],select") &&
+        inner.matches(`${FIELDS},[role=textbox],[role=spinbutton],a:not([href])`)));
   return !inner || inner === control || !holds(surface, inner) || isWrapper;
 }
 
-type Landing = "nowhere" | "pressed" | "clicked" | "missed";
+type Landing = "nowhere" | "pressed" | "clicked" | "missed" | "slipped";
 
 let guarded: { element: Element; landing: Landing; until: number } | undefined;
 
@@ -162,11 +188,17 @@ export function guard(element: Element): void {
   guarded = { element, landing: "nowhere", until: Date.now() + 5000 };
 }
 
-export function landing(): Landing | "redrawn" {
+export function landing(): Landing {
   const was = guarded;
   guarded = undefined;
-  if (was?.landing === "pressed" && !was.element.isConnected && successorOf(was.element)) return "redrawn";
+  if (was?.landing === "pressed" && !was.element.isConnected && successorOf(was.element)) return "slipped";
   return was?.landing ?? "nowhere";
+}
+
+/** The click of a press that is released on something else goes to what holds both, and not to the control. */
+function hasSlipped(control: Element, release: MouseEvent): boolean {
+  forgetMemos();
+  return control.isConnected && !reaches(elementAt(release.clientX, release.clientY), control);
 }
 
 function watchPress(event: Event): void {
@@ -179,7 +211,9 @@ function watchPress(event: Event): void {
   if (guarded.landing === "missed") {
     event.preventDefault();
     event.stopImmediatePropagation();
-  } else if (event.type === "click" && guarded.element.isConnected) {
+  } else if (event.type === "pointerup" && guarded.landing === "pressed" && hasSlipped(guarded.element, event)) {
+    guarded.landing = "slipped";
+  } else if (event.type === "click" && guarded.landing === "pressed" && guarded.element.isConnected) {
     guarded.landing = "clicked";
   }
 }

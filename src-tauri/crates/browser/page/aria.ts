@@ -1,6 +1,6 @@
 // Roles, names, values and states, as assistive technology would be told them.
 
-import { attribute, closest, holds, isVisible, memo, parentOf, rootOf, wasPassword } from "./dom";
+import { attribute, closest, holds, isVisible, lineage, memo, parentOf, rootOf, wasPassword } from "./dom";
 import { clean, plainText, styleOf, textOf } from "./text";
 
 const BUTTON_TYPES = ["button", "submit", "reset", "image", "file"];
@@ -77,11 +77,18 @@ export function isEditor(element: Element): boolean {
 
 export function isField(element: Element): boolean {
   const role = roleOf(element);
-  return role === "listbox" ? element instanceof HTMLSelectElement : FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role);
+  return role === "listbox"
+    ? element instanceof HTMLSelectElement || element.hasAttribute("aria-haspopup")
+    : FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role);
 }
 
 export function isControl(element: Element): boolean {
   return isField(element) || PRESSED_ROLES.has(roleOf(element));
+}
+
+/** A form has a property for each of its fields, and one of those may be called "labels". */
+export function nativeLabels(element: Element): Element[] {
+  return element instanceof HTMLFormElement ? [] : [...((element as HTMLInputElement).labels ?? [])];
 }
 
 export function labelsOf(element: Element): Element[] {
@@ -90,7 +97,35 @@ export function labelsOf(element: Element): Element[] {
     .flatMap((id) => (id && rootOf(element).getElementById(id)) || []);
   // A drop-down that is labelled by its own choice has no name.
   const named = isField(element) ? byId.filter((label) => !holds(element, label)) : byId;
-  return named.length > 0 ? named : [...((element as HTMLInputElement).labels ?? [])];
+  if (named.length > 0) return named;
+  const own = nativeLabels(element);
+  return own.length > 0 ? own : [...(nativeUnder(element)?.labels ?? [])];
+}
+
+export function isPutAway(select: HTMLSelectElement): boolean {
+  return select.hidden || attribute(select, "aria-hidden") === "true" || !isVisible(select);
+}
+
+/** The hidden native list that a drawn one stands for: inside it, or just before its box. */
+export function nativeUnder(element: Element): HTMLSelectElement | undefined {
+  if (
+    element instanceof HTMLSelectElement ||
+    !element.matches("[role=combobox],[aria-haspopup=listbox],[role=listbox][aria-haspopup]")
+  )
+    return undefined;
+  const near = [
+    element.querySelector("select"),
+    ...lineage(element)
+      .slice(0, 4)
+      .map((box) => box.previousElementSibling),
+  ];
+  return near.find((other) => other instanceof HTMLSelectElement && isPutAway(other)) as HTMLSelectElement | undefined;
+}
+
+/** The name that markup gives to a list, a group or a region, whatever it holds. */
+export function statedName(element: Element): string {
+  const legend = element.matches("fieldset") ? element.querySelector(":scope>legend") : null;
+  return labelText(element) || clean(attribute(element, "aria-label")) || (legend ? plainText(legend) : "");
 }
 
 export function labelText(element: Element): string {
@@ -157,48 +192,8 @@ export function statesOf(element: Element): Record<string, boolean> {
   }
   const input = element instanceof HTMLLabelElement ? element.control : element;
   if (input instanceof HTMLInputElement && ["checkbox", "radio"].includes(input.type)) states.checked = input.checked;
+  const tab = element.closest("[role=tab][aria-selected]");
+  if (tab) states.selected = attribute(tab, "aria-selected") === "true";
   if (element.localName === "summary") states.expanded = parentOf(element)?.hasAttribute("open") ?? false;
   return states;
-}
-
-/** What a person points at to work a control: its label, where the input itself is styled away. */
-export function surfacesOf(element: Element): Element[] {
-  const isClipped = (surface: Element): boolean => styleOf(surface).clip === "rect(0px, 0px, 0px, 0px)";
-  return [element, ...standInsFor(element)].filter(
-    (surface) => isVisible(surface) && !isClipped(surface) && !isTuckedAway(surface),
-  );
-}
-
-/** Its labels. A box that has none, and no size, is drawn by the element around it. */
-export function standInsFor(element: Element): Element[] {
-  if (!(element instanceof HTMLInputElement) || !["checkbox", "radio", "file"].includes(element.type)) return [];
-  if (element.labels?.length) return [...element.labels];
-  const wrapper = parentOf(element);
-  const isShrunk = element.type !== "file" && element.checkVisibility() && element.offsetWidth <= 1;
-  return isShrunk && wrapper?.querySelectorAll(CONTROLS).length === 1 && wrapper !== document.body ? [wrapper] : [];
-}
-
-/** A box that hides what it holds although that is still laid out: folded flat, slid off the screen or faded out. */
-export const conceals = memo((box: Element): boolean => {
-  const style = styleOf(box);
-  if (style.opacity === "0" && style.pointerEvents === "none") return true;
-  const clips = style.overflow !== "visible" && !["inline", "contents"].includes(style.display);
-  if (!clips && style.position !== "fixed") return false;
-  const { left, right, top, bottom, width, height } = box.getBoundingClientRect();
-  if (width < 1 || height < 1) return clips;
-  return style.position === "fixed" && (right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight);
-});
-
-const isTuckedAway = memo((element: Element): boolean => {
-  const { position } = styleOf(element);
-  // What is taken out of the flow escapes the boxes between it and its anchor.
-  const outer = position === "absolute" ? (element as HTMLElement).offsetParent : parentOf(element);
-  return position !== "fixed" && !!outer && outer !== document.body && (conceals(outer) || isTuckedAway(outer));
-});
-
-export function isShown(element: Element): boolean {
-  // A file input is often hidden behind a button, and takes its files all the same.
-  if (element.matches("input[type=file]"))
-    return isVisible(parentOf(element) ?? element) || surfacesOf(element).length > 0;
-  return surfacesOf(element).length > 0;
 }

@@ -1,10 +1,10 @@
 // A list of cards as columns and rows.
 
 import { HEADINGS } from "./aria";
-import { type Content, cellText, distinct, headed, isButton, LONGEST_CELL, withCents } from "./cells";
+import { type Content, cellText, distinct, headed, isButton, LONGEST_CELL, withCents, withSign } from "./cells";
 import { attribute, holds, lineage, memo } from "./dom";
 import { childElements } from "./handles";
-import { ROW_VARIANT_CLASS } from "./markup";
+import { ROW_VARIANT_CLASS, UTILITY_CLASS } from "./markup";
 import { CELLS, headerOf, headerText } from "./records";
 import { hasOwnText, isDrawn, isInline, plainText, styleOf, textOf } from "./text";
 
@@ -32,12 +32,47 @@ export const cardsInRows = memo((box: Element): Element[] | undefined => {
   )
     return undefined;
   const cards = rows.flatMap((row) => childElements(row).filter(isDrawn));
-  const isCard = (card: Element): boolean => kindOf(card) === kindOf(cards[0] as Element) && partsOf(card).length > 1;
+  const isCard = (card: Element): boolean =>
+    kindOf(card) === kindOf(cards[0] as Element) && partsOf(card, []).length > 1;
   return cards.length > rows.length && cards.every(isCard) ? cards : undefined;
 });
 
+/** In front of the kind of a list's cards, where they stand under several headings. */
+export const GROUPED = "grouped ";
+
+/** The cards of a box that holds nothing but headings and the cards under them, each with its heading. */
+export function groupsIn(box: Element, item: string): Map<Element, string> | undefined {
+  if ((item !== "" && !item.startsWith(GROUPED)) || !box.querySelector(HEADINGS)) return undefined;
+  const [cards, headings] = [new Map<Element, string>(), [] as Element[]];
+  const isHeading = (part: Element): boolean =>
+    part.matches(HEADINGS) ||
+    (part.querySelectorAll(HEADINGS).length === 1 &&
+      plainText(part).length < plainText(part.querySelector(HEADINGS) ?? part).length + 8);
+  const take = (parts: Element[]): boolean => {
+    for (const card of parts) cards.set(card, plainText(headings.at(-1) ?? card));
+    return headings.length > 0 && parts.every((card) => partsOf(card, []).length > 1);
+  };
+  const parts = (of: Element): Element[] => childElements(of).filter((part) => isDrawn(part) && plainText(part) !== "");
+  const isListOfCards = (part: Element): boolean =>
+    parts(part).every((card) => card.childElementCount > 1 || card.matches("li"));
+  const visit = (part: Element): boolean => {
+    const [first, ...rest] = parts(part);
+    if (isHeading(part)) return headings.push(part.querySelector(HEADINGS) ?? part) > 0;
+    if (!first || !isHeading(first)) return first !== undefined && isListOfCards(part) && take(parts(part));
+    visit(first);
+    return rest.length === 1 && rest[0] && isListOfCards(rest[0]) ? take(parts(rest[0])) : take(rest);
+  };
+  const kinds = (): Set<string> => new Set([...cards.keys()].map(kindOf));
+  const isWhole = parts(box).every(visit) && kinds().size === 1;
+  return isWhole && (item ? kinds().has(item.slice(GROUPED.length)) : new Set(cards.values()).size > 1)
+    ? cards
+    : undefined;
+}
+
 /** The children of the kind that was learned, or else of the commonest kind. */
 export function cardsIn(box: Element, item: string): Element[] {
+  const grouped = groupsIn(box, item);
+  if (grouped) return [...grouped.keys()];
   const cards = cardsInRows(box) ?? likeChildren(box, item);
   const isList =
     cards.length > 1 || cards.some((card) => (kindOf(card) === item && item !== "div") || card.matches("li,article"));
@@ -54,7 +89,7 @@ function flatGridOf(box: Element): Content | undefined {
     `${attribute(cell, "class")} ${styleOf(cell.firstElementChild ?? cell).fontWeight}`;
   const [headers, body] = [cells.slice(0, width), cells.slice(width)];
   const isHeader = (cell: Element, at: number): boolean =>
-    partsOf(cell).length <= 1 && look(cell) !== look(body[at] ?? cell);
+    partsOf(cell, []).length <= 1 && look(cell) !== look(body[at] ?? cell);
   if (body.length === 0 || body.length % width !== 0 || !headers.every(isHeader)) return undefined;
   return headed(
     headers.map(headerText),
@@ -62,8 +97,29 @@ function flatGridOf(box: Element): Content | undefined {
   );
 }
 
+const cssProperties = memo(() => Map.groupBy(getComputedStyle(document.documentElement), (name) => name.split("-")[0]));
+
+/** A utility class says how a text looks, in the words of CSS or in an abbreviation of them, and not what it is. */
+function isUtility(name: string): boolean {
+  const [first = "", ...rest] = name.toLowerCase().split("-");
+  const properties = [
+    "display",
+    "position",
+    "font-style",
+    "font-weight",
+    "font-size",
+    "text-transform",
+    "text-decoration",
+    "text-align",
+  ];
+  if (rest.length === 0) return properties.some((property) => CSS.supports(property, first));
+  // "order-date" begins with a property too, but "text-muted" and "font-bold" with a family of many.
+  const isProperty = (cssProperties(undefined).get(first)?.length ?? 0) >= 4 || CSS.supports(first, rest.join("-"));
+  return first.length <= 2 || isProperty || CSS.supports("display", first);
+}
+
 /** A card's texts, each under its label, or else under what its markup calls it. */
-function partsOf(card: Element): [string, string][] {
+function partsOf(card: Element, learned: string[]): [string, string][] {
   const parts: [string, string][] = [];
   let label = "";
   const nameFor = (element: Element): string => {
@@ -74,13 +130,18 @@ function partsOf(card: Element): [string, string][] {
     const style = inside
       .slice(0, 1)
       .flatMap((box) => [...box.classList])
-      .find((name) => /^[a-z_-]+$/i.test(name));
+      .find(
+        (name) =>
+          /^[a-z_-]+$/i.test(name) && (learned.includes(name) || (!isUtility(name) && !UTILITY_CLASS.test(name))),
+      );
     return style?.replace(/^.*__/, "") ?? (element.matches("a[href]") ? "link" : "text");
   };
   const visit = (element: Element): void => {
     if (!isDrawn(element) || (isButton(element) && element !== card) || element.matches("select,textarea,svg")) return;
     const isApart = (inner: Element): boolean => !isInline(inner) || isButton(inner);
-    const text = hasOwnText(element) ? withCents(element, textOf(element, { skip: isApart, most: LONGEST_CELL })) : "";
+    const text = hasOwnText(element)
+      ? withSign(element, withCents(element, textOf(element, { skip: isApart, most: LONGEST_CELL })))
+      : "";
     const [, prefix, rest] = /^([^:\d]{2,30}):(?:\s+(.+))?$/.exec(element.matches(`${HEADINGS},a`) ? "" : text) ?? [];
     if (element.matches("dt") || (prefix && !rest && !label)) label = prefix ?? plainText(element);
     else if (label && (text || element.matches("dd"))) {
@@ -101,7 +162,8 @@ function cardsShareLabel(card: Element, label: string): boolean {
   return others.length === 0 || others.some((other) => other.textContent?.includes(`${label}:`));
 }
 
-export function cardContent(box: Element, cards: Element[]): Content {
+/** `learned` are the names that its columns had, and `groups` the heading of each card, where those differ. */
+export function cardContent(box: Element, cards: Element[], learned: string[], groups?: Map<Element, string>): Content {
   const [grid, header] = [flatGridOf(box), cards[0] && headerOf(cards[0])];
   if (grid) return grid;
   if (header)
@@ -109,7 +171,8 @@ export function cardContent(box: Element, cards: Element[]): Content {
       [...header.children].map(headerText),
       cards.map((card) => [...card.children]),
     );
-  const named = cards.map((card) => Map.groupBy(partsOf(card), ([name]) => name));
+  const sectionOf = (card: Element): [string, string][] => (groups ? [["section", groups.get(card) ?? ""]] : []);
+  const named = cards.map((card) => Map.groupBy([...sectionOf(card), ...partsOf(card, learned)], ([name]) => name));
   // Where cards differ in how many parts have one name, the second of one is not the second of another.
   const counts = Map.groupBy(
     named.flatMap((parts) => [...parts]),

@@ -13,6 +13,8 @@ export interface Content {
   headed: boolean;
   /** The texts of rows that are no records: captions, totals and messages. */
   asides: string[];
+  /** Where each row stands in the whole list, if the page numbers its rows. */
+  places?: number[];
 }
 
 export const isButton = (element: Element): boolean => element.matches(BUTTONS);
@@ -43,11 +45,23 @@ export function withCents(element: Element, text: string): string {
   return mended;
 }
 
+/** A style sheet may draw a figure's minus, or the brackets that stand for one. */
+export function withSign(element: Element, text: string): string {
+  if (text.length > 30 || !/^\D{0,4}\d/.test(text)) return text;
+  const drawn = (side: string): string =>
+    [element, ...element.querySelectorAll("*")]
+      .slice(0, 4)
+      .map((part) => /^"\s*([-−–()])\s*\p{Sc}?"$/u.exec(getComputedStyle(part, side).content)?.[1])
+      .find(Boolean) ?? "";
+  const sign = drawn("::before");
+  return sign === "(" ? `(${text}${drawn("::after")}` : sign + text;
+}
+
 /** A column with no header often holds only the row's controls, which are not data. */
 export function cellText(cell: Element | undefined, isNamed: boolean): string {
   if (!cell) return "";
   const text = textOf(cell, { most: LONGEST_CELL, skip: (inner) => !isNamed && isButton(inner) });
-  if (text || !isNamed) return withCents(cell, text);
+  if (text || !isNamed) return withSign(cell, withCents(cell, text));
   const inner = [...cell.querySelectorAll("input,select,textarea,img[alt],[aria-label],[title],svg>title")].find(
     (part) => isDrawn(part) || part.localName === "title",
   );

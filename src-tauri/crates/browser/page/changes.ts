@@ -37,6 +37,7 @@ const log: Change[] = [];
 const pulses = new WeakMap<Element, Pulse>();
 /** Each action starts a new epoch, so that a part which every action changes once is not taken for a clock. */
 let epoch = 0;
+let epochAt = 0;
 
 const observer = new MutationObserver(record);
 
@@ -108,6 +109,12 @@ function beat(target: Element, at: number): void {
 export function beginEpoch(): void {
   record(observer.takeRecords());
   epoch++;
+  epochAt = Date.now();
+}
+
+/** When the last action was aimed. */
+export function epochBegan(): number {
+  return epochAt;
 }
 
 export function isRestless(element: Element): boolean {

@@ -21,6 +21,12 @@ function siblingsBefore(element: Element, most: number): Element[] {
   return before;
 }
 
+/** "1 minute ago" is another text a minute later. */
+function tellsTheTime(element: Element): boolean {
+  const time = element.matches("[datetime],time") || element.querySelector("[datetime],time") !== null;
+  return time || /\b(ago|just now|yesterday)\b/i.test(plainText(element));
+}
+
 /** The words that introduce a value, or a field that has no label of its own. */
 export function captionOf(element: Element): string {
   const field = isField(element);
@@ -47,8 +53,16 @@ export function captionOf(element: Element): string {
         /\d/.test(text) &&
         (other.className === at.className || !/\p{L}{3}/u.test(text)) &&
         other.localName === at.localName;
-      const isAnotherPart = other.matches("h1,button,a,nav,ul,table") || other.querySelector(`h1,${FIELDS}`) !== null;
-      return text.length <= 60 && /\p{L}/u.test(text) && !isAnotherValue && !isAnotherPart && !PREFIX.test(text);
+      const isAnotherPart =
+        other.matches("h1,button,a,nav,ul,table") || other.querySelector(`h1,table,${FIELDS}`) !== null;
+      return (
+        text.length <= 60 &&
+        !tellsTheTime(other) &&
+        /\p{L}/u.test(text) &&
+        !isAnotherValue &&
+        !isAnotherPart &&
+        !PREFIX.test(text)
+      );
     };
     const previous = at.previousSibling;
     if (previous instanceof Text && /\p{L}/u.test(previous.data)) return clean(previous.data, 60);
@@ -117,6 +131,13 @@ export const isDialog = memo((element: Element): boolean => {
     element.childElementCount > 0
   );
 });
+
+/** A menu or a list of choices that lies over the page. */
+export const isPopup = memo(
+  (box: Element): boolean =>
+    box.matches("[role=menu],[role=listbox]") ||
+    (box.matches(":popover-open,ul,div:has(>a+a)") && styleOf(box).position === "absolute"),
+);
 
 /** A short dialog is its question, all of it. A long one, or one with fields, goes by its title. */
 export function dialogOf(element: Element): string {

@@ -87,6 +87,16 @@ export function childrenOf(element: Element): Iterable<Node> {
   return children;
 }
 
+/** All that is drawn inside it, in order. */
+export function descendantsOf(element: Element, found: Element[] = []): Element[] {
+  for (const child of childrenOf(element)) {
+    if (!(child instanceof Element) || UNDRAWN.has(child.localName)) continue;
+    found.push(child);
+    descendantsOf(child, found);
+  }
+  return found;
+}
+
 /** The element itself first, the body left out. */
 export function lineage(element: Element | null): Element[] {
   const line: Element[] = [];
@@ -125,8 +135,11 @@ export function focused(): Element | null {
 export function elementAt(x: number, y: number): Element | null {
   let element = document.elementFromPoint(x, y);
   for (;;) {
-    const inner = element && shadowOf(element)?.elementFromPoint(x, y);
-    if (!inner || inner === element) return element;
+    const root = element && shadowOf(element);
+    const top = root?.elementFromPoint(x, y);
+    // Text that comes through a slot is reported as the host's, although a part of the shadow tree draws it.
+    const inner = top === element ? root?.elementsFromPoint(x, y).find((part) => part.getRootNode() === root) : top;
+    if (!inner) return element;
     element = inner;
   }
 }

@@ -1,12 +1,15 @@
 // Fills in the engine's `Fingerprint`.
 
-import { CONTROLS, FIELDS, isControl, isField, isPassword, isShown, nameOf, roleOf } from "./aria";
-import { captionOf, dialogOf, landmarkOf, nearbyOf, peersOf, sectionsOf } from "./context";
+import { CONTROLS, FIELDS, isControl, isField, isPassword, nameOf, roleOf } from "./aria";
+import { captionOf, dialogOf, isPopup, landmarkOf, nearbyOf, peersOf, sectionsOf } from "./context";
 import { attribute, closest, holds, lineage, memo, queryAll, rootOf } from "./dom";
+import { hintOf } from "./hints";
 import { loneRowOf } from "./lone-row";
 import { ICON_MARKUP } from "./markup";
-import { columnOf, recordsOf } from "./records";
+import { CELLS, columnOf, recordsOf } from "./records";
+import { isShown } from "./surfaces";
 import { clean, plainText, withoutDigits } from "./text";
+import { shownChoices } from "./widgets/choices";
 
 export const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 
@@ -20,7 +23,8 @@ const NATIVE: Record<string, string> = {
 /** Cells, list items and other boxes come and go with the markup, so they all count as text. */
 export function plainRole(element: Element): string {
   const role = roleOf(element);
-  return isControl(element) || role === "heading" || role === "img" ? role : plainText(element) ? "text" : "clickable";
+  if (isControl(element) || role === "heading" || role === "img") return role;
+  return plainText(element) || ["list", "listbox", "group", "region"].includes(role) ? "text" : "clickable";
 }
 
 export const withRole = memo((role: string): Element[] => {
@@ -106,6 +110,13 @@ export function fingerprintOf(element: Element, asValue: boolean): object {
       /[\p{L}\p{N}]/u.test(plainText(element)) || (!element.matches(CONTROLS) && role !== "clickable")
         ? ""
         : iconOf(element),
+    hint: name || field ? "" : hintOf(element),
+    choice: role === "combobox" && !(element instanceof HTMLSelectElement) ? (shownChoices(element)[0] ?? "") : "",
+    in_popup: lineage(element).some(isPopup),
+    is_cell:
+      closest(element, CELLS) !== undefined &&
+      !isControl(element) &&
+      plainText(closest(element, CELLS) ?? element) === plainText(element),
     records: recordsOf(element, asValue ? "" : plainText(element), twins),
     lone_row: asValue || twins.length > 0 ? [] : loneRowOf(element),
     column: columnOf(element),

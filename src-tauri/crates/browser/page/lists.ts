@@ -1,12 +1,14 @@
 // Finds the page's tables and lists of cards.
 
 import { CONTROLS } from "./aria";
-import { cardContent, cardsIn, cardsInRows, kindOf } from "./cards";
+import { cardContent, cardsIn, cardsInRows, GROUPED, groupsIn, kindOf } from "./cards";
 import { sectionsOf } from "./context";
 import { attribute, closest, holds, isVisible, lineage, parentOf, queryAll } from "./dom";
+import { gridContent, numbersItsCells } from "./grids";
 import { trackedHandleOf } from "./handles";
-import { headerRowOf, ROWS } from "./records";
-import { rowsOfTable, TABLES, tableContent } from "./tables";
+import { headerRowOf, isHeaderRow, ROWS, TABLES } from "./records";
+import { depthOf, hasRoomBeyond, scrollerOf, scrollTo } from "./scrolling";
+import { indexOf, rowsOfTable, tableContent } from "./tables";
 import { plainText } from "./text";
 
 /** Enough rows to tell what a list's columns are. */
@@ -17,21 +19,65 @@ export function rowsOf(box: Element, item: string): Element[] {
   return box.matches(TABLES) ? rowsOfTable(box) : cardsIn(box, item);
 }
 
+/** What matters here of the engine's `Shape`. */
+export interface Learned {
+  item: string;
+  columns: string[];
+}
+
+/** Whether a virtual list has rows above and below those that it draws. */
+function undrawn(box: Element, rows: Element[]): { above: boolean; below: boolean } {
+  const [first, last] = [rows[0], rows.at(-1)];
+  if (!first || !last) return { above: false, below: false };
+  const scroller = scrollerOf(last);
+  const headers = new Set(rowsOfTable(box).filter(isHeaderRow).map(indexOf)).size;
+  const canGoDown = scroller.scrollTop + scroller.clientHeight < scroller.scrollHeight - 2;
+  const isOwn = holds(box, scroller);
+  const countsMore = isOwn && indexOf(last) > 0 && indexOf(last) < Number(attribute(box, "aria-rowcount"));
+  return {
+    above: scroller.scrollTop > 0 && ((isOwn && indexOf(first) > headers + 1) || hasRoomBeyond(first, "top")),
+    below: canGoDown && (countsMore || hasRoomBeyond(last, "bottom")),
+  };
+}
+
+const recordsOf = (box: Element, item: string): Element[] => rowsOf(box, item).filter((row) => !isHeaderRow(row));
+
+/** Scrolls a virtual list back to its first row. Returns whether it has moved. */
+export function rewind(box: Element, item: string): boolean {
+  return scrollTo(scrollerOf(recordsOf(box, item).at(-1) ?? box), 0);
+}
+
 /** The engine's `List`. */
-export function listOf(box: Element, item: string, most = Number.POSITIVE_INFINITY): object {
+export async function listOf(
+  box: Element,
+  { item, columns }: Learned,
+  most = Number.POSITIVE_INFINITY,
+): Promise<object> {
   const cards = box.matches(TABLES) ? undefined : cardsIn(box, item).slice(0, most);
-  const { rows, asides, ...content } = cards ? cardContent(box, cards) : tableContent(box, most);
+  const groups = cards && groupsIn(box, item);
+  const { rows, asides, places, ...content } = cards
+    ? cardContent(box, cards, columns, groups)
+    : numbersItsCells(box)
+      ? await gridContent(box)
+      : tableContent(box, most);
   const caption = box.querySelector(":scope>caption");
-  const heading = sectionsOf(box.matches(TABLES) ? box : (cards?.[0] ?? box)).find((section) => section.level > 1);
+  const heading = sectionsOf(groups ? box : (cards?.[0] ?? box)).find((section) => section.level > 1);
+  const records = recordsOf(box, item);
+  const { above, below } = undrawn(box, records);
+  const isPlaced = (above || below) && records.length === rows.length;
   return {
     handle: trackedHandleOf(box),
     shape: {
       ...content,
       id: attribute(box, "id"),
+      is_headed_apart: !cards && !box.contains(headerRowOf(box) ?? box),
       heading: caption ? plainText(caption) : (heading?.text ?? ""),
-      item: cards?.[0] ? kindOf(cards[0]) : "",
+      item: cards?.[0] ? (groups ? GROUPED : "") + kindOf(cards[0]) : "",
     },
     rows,
+    places: places ?? (isPlaced ? records.map((row) => depthOf(row, scrollerOf(records[0] ?? row))) : []),
+    has_rows_above: above,
+    has_rows_below: below,
     asides: asides.slice(0, SAMPLE),
     language: document.documentElement.lang,
   };
@@ -43,11 +89,22 @@ function isList(box: Element, item: string): boolean {
   return box.childElementCount > 0 && !isPart && cardsIn(box, item).length > 0 && !cardsInRows(parentOf(box) ?? box);
 }
 
-export function lists(item: string, isTable: boolean): object[] {
-  const boxes = queryAll(isTable ? TABLES : "*").filter((box) => isList(box, item) && isVisible(box));
-  const isLearned = (box: Element): boolean => rowsOf(box, item).some((row) => kindOf(row) === item);
+export async function lists(learned: Learned): Promise<object[]> {
+  const [{ item }, isTable] = [learned, learned.item === ""];
+  const isOnlyAHeader = (box: Element): boolean =>
+    queryAll(TABLES).some((other) => other !== box && !holds(other, box) && box.contains(headerRowOf(other) ?? null));
+  const boxes = queryAll(isTable ? TABLES : "*").filter(
+    (box) =>
+      isList(box, item) && isVisible(box) && !(isTable && recordsOf(box, item).length === 0 && isOnlyAHeader(box)),
+  );
+  const isLearned = (box: Element): boolean =>
+    item.startsWith(GROUPED)
+      ? groupsIn(box, item) !== undefined && !groupsIn(parentOf(box) ?? document.head, item)
+      : rowsOf(box, item).some((row) => kindOf(row) === item);
   const likely = isTable || !boxes.some(isLearned) ? boxes : boxes.filter(isLearned);
-  return likely.slice(0, MOST_LISTS).map((box) => listOf(box, item, SAMPLE));
+  const found: object[] = [];
+  for (const box of likely.slice(0, MOST_LISTS)) found.push(await listOf(box, learned, SAMPLE));
+  return found;
 }
 
 /** The list that an element is, lies in or holds. */
@@ -58,7 +115,11 @@ export function listAt(element: Element): Element | undefined {
   const around = [...lineage(element), document.body].filter((box) => isList(box, ""));
   const inside = [element, ...element.querySelectorAll("*")].filter((box) => isList(box, "") && isVisible(box));
   const tables = inside.filter((box) => box.matches(TABLES));
-  if (tables.length > 0) return tables.length === 1 ? tables[0] : undefined;
+  const bodies = tables.filter((table) => tables.length === 1 || recordsOf(table, "").length > 0);
+  if (tables.length > 0) return bodies.length === 1 ? bodies[0] : undefined;
+  const grouped = inside.find((box) => groupsIn(box, ""));
+  if (grouped) return grouped;
+  if (element.matches("ul,ol,[role=list]") && plainText(element) === "") return element;
   const outer =
     closest(element, TABLES) ??
     around.find((box) => isWide(box) && rowsOf(box, "").some((row) => holds(row, element) || box === element));

@@ -1,25 +1,43 @@
 // The questions that the engine can ask a document. It runs in an isolated world, out of the page's reach.
 
 import { aim, aimThrough, guard, installGuard, landing, nextFrame, noteFirstFrame } from "./aim";
-import { CONTROLS, fieldValue, isField, isPassword, isShown, shownText } from "./aria";
-import { withCents } from "./cells";
+import { CONTROLS, fieldValue, isField, isPassword, shownText } from "./aria";
+import { withCents, withSign } from "./cells";
 import { changesSince, startWatching, writingOf } from "./changes";
-import { addRoot, closest, discoverRoots, elementAt, focused, forgetMemos, lineage, queryAll, roots } from "./dom";
+import {
+  addRoot,
+  closest,
+  discoverRoots,
+  elementAt,
+  focused,
+  forgetMemos,
+  holds,
+  lineage,
+  queryAll,
+  roots,
+} from "./dom";
 import {
   contents,
   labelOfOption,
+  leaveFor,
+  openedField,
   optionsOf,
+  rangeOf,
   readyToChoose,
   readyToType,
+  segments,
+  selectedBeside,
   setValue,
+  showsBeside,
   submitterOf,
   takesPassword,
+  tickOf,
   valueOfOption,
 } from "./fields";
 import { fingerprintOf } from "./fingerprint";
 import { elementOf, trackedHandleOf } from "./handles";
-import { listAt, listOf, lists, saysEmpty } from "./lists";
-import { locatorsOf, textHolders } from "./locators";
+import { type Learned, listAt, listOf, lists, rewind, saysEmpty } from "./lists";
+import { locatorsOf, nominees, textHolders } from "./locators";
 import { markdown } from "./markdown";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
 import { listening, outline } from "./outline";
@@ -28,7 +46,13 @@ import { meant, menuOptions, partOf, roleAndWords } from "./person";
 import { presets } from "./presets";
 import { arm, isBusyWithin, isParsed, listenForComplaints, report } from "./report";
 import { noteShown, revealed } from "./reveal";
+import { scrollerOf, scrollTo } from "./scrolling";
 import { type Search, search } from "./search";
+import { isShown } from "./surfaces";
+import { calendarOf } from "./widgets/calendar";
+import { beginChoice, isOpen, offerOf, scrollOffer } from "./widgets/choices";
+import { isDropAccepted, watchDrags } from "./widgets/drop";
+import { editorText, paste } from "./widgets/editor";
 
 /** The engine knows this text, and takes it to mean that the element has left the page. */
 const GONE = "waymark:gone";
@@ -37,6 +61,14 @@ function element(handle: number): Element {
   const found = elementOf(handle);
   if (!found) throw new Error(GONE);
   return found;
+}
+
+const handleOrNothing = (found: Element | undefined): number | undefined => found && trackedHandleOf(found);
+
+/** A list draws the rows that it was scrolled to in the frames that follow. */
+async function onceDrawn(hasMoved: boolean): Promise<boolean> {
+  if (hasMoved) await nextFrame().then(nextFrame);
+  return hasMoved;
 }
 
 function armFor(target: Element | undefined): object {
@@ -71,6 +103,10 @@ const questions = {
   report: () => whenParsed(200, report),
   landing,
   closedThings,
+  hiddenWith(text: string) {
+    const [only, ...others] = nominees({ kind: "text", value: text }).filter((found) => !isShown(found));
+    return handleOrNothing(others.length === 0 ? only : undefined);
+  },
   element,
   addRoots: (...found: ShadowRoot[]) => found.forEach(addRoot),
   addListening: (...nodes: Element[]) => nodes.forEach(listening.add, listening),
@@ -114,8 +150,9 @@ const questions = {
     if (result.state !== "ready" || purpose === "look") return result;
     if (purpose === "press") guard(element(handle));
     const armed = armFor(element(handle));
-    const readiness = purpose === "type" ? readyToType(element(handle), "", false) : undefined;
-    return { ...result, armed: { ...armed, readiness } };
+    const complaint = purpose === "type" ? contents(element(handle)).complaint : "";
+    const readiness = purpose === "type" ? readyToType(element(handle), "") : undefined;
+    return { ...result, armed: { ...armed, readiness, complaint } };
   },
   async aimThrough(handle: number, x: number, y: number, guarded: boolean) {
     const result = await aimThrough(element(handle), { x, y });
@@ -140,7 +177,30 @@ const questions = {
     discoverRoots();
     return roots().slice(0, 100);
   },
-  readyToType: (handle: number, text: string, afterClick: boolean) => readyToType(element(handle), text, afterClick),
+  readyToType: (handle: number, text: string) => readyToType(element(handle), text),
+  openedField: (handle: number) => handleOrNothing(openedField(element(handle))),
+  holds: (handle: number, inner: number) => holds(element(handle), element(inner)),
+  hasForm: (handle: number) => Boolean((element(handle) as HTMLInputElement).form),
+  blur: () => (focused() as HTMLElement | null)?.blur(),
+  leaveFor: (handle: number, submits: boolean) => leaveFor(element(handle), submits),
+  showsBeside: (handle: number, text: string) => showsBeside(element(handle), text),
+  segments: (handle: number) => segments(element(handle)),
+  range: (handle: number) => rangeOf(element(handle)),
+  calendar: (handle: number) => calendarOf(element(handle)),
+  paste: (_handle: number, text: string) => paste(text),
+  drawn: () => nextFrame().then(nextFrame),
+  tickOf: (handle: number) => handleOrNothing(tickOf(element(handle))),
+  selectedBeside: (handle: number) => selectedBeside(element(handle)),
+  beginChoice: (handle: number) => beginChoice(element(handle)),
+  isOpen: (handle: number) => isOpen(element(handle)),
+  offer: (handle: number) => offerOf(element(handle)),
+  scrollOffer: (handle: number, toTop: boolean) => onceDrawn(scrollOffer(element(handle), toTop)),
+  scrollToEnd(handle: number) {
+    const scroller = scrollerOf(element(handle));
+    return onceDrawn(scrollTo(scroller, scroller.scrollHeight));
+  },
+  watchDrags,
+  isDropAccepted,
   setValue: (handle: number, text: string) => setValue(element(handle), text),
   contents: (handle: number) => contents(element(handle)),
   contentsOfAll: (handles: number[]) => handles.map(elementOf).map((field) => (field ? contents(field) : null)),
@@ -165,7 +225,10 @@ const questions = {
     const state = isField(target) ? contents(target).checked?.toString() : undefined;
     const text = isPassword(target)
       ? "•••"
-      : (state ?? fieldValue(target) ?? (shownText(target) || target.getAttribute("value") || ""));
+      : (state ??
+        editorText(target) ??
+        fieldValue(target) ??
+        (withSign(target, shownText(target)) || target.getAttribute("value") || ""));
     return {
       ...writing,
       text: text.trim(),
@@ -182,20 +245,15 @@ const questions = {
     const holders = [...textHolders(shows)].map(([holder]) => holder);
     return [...fields, ...holders].filter(isShown).slice(0, 50).map(trackedHandleOf);
   },
-  meant(handle: number, asValue: boolean) {
-    const target = meant(element(handle), asValue);
-    return target && trackedHandleOf(target);
-  },
+  meant: (handle: number, asValue: boolean) => handleOrNothing(meant(element(handle), asValue)),
   part: (handle: number) => partOf(element(handle)),
   roleAndWords: (handle: number) => roleAndWords(element(handle)),
   menuOptions: (handle: number) => menuOptions(element(handle)),
-  lists: (item: string, isTable: boolean) => whenParsed(3000, () => lists(item, isTable)),
+  lists: (learned: Learned) => whenParsed(3000, () => lists(learned)),
   saysEmpty,
-  listAt(handle: number) {
-    const list = listAt(element(handle));
-    return list && trackedHandleOf(list);
-  },
-  list: (handle: number, item: string) => listOf(element(handle), item),
+  listAt: (handle: number) => handleOrNothing(listAt(element(handle))),
+  list: (handle: number, learned: Learned) => listOf(element(handle), learned),
+  rewind: (handle: number, item: string) => onceDrawn(rewind(element(handle), item)),
   pagerCandidates: (handle: number, item: string, level: number) => pagerCandidates(element(handle), item, level),
   inRows(handle: number, item: string, controls: number[]) {
     const isInRow = rowTest(element(handle), item);

@@ -2,6 +2,7 @@
 
 import { CONTROLS, FIELDS } from "./aria";
 import { type Change, isRestless } from "./changes";
+import { isDialog } from "./context";
 import { attribute, closest, holds, isVisible, lineage, parentOf, queryAll } from "./dom";
 import { ERROR_CLASS, MESSAGE_MARKUP, SUCCESS_CLASS } from "./markup";
 import { clean, hasOwnText, plainText, styleOf } from "./text";
@@ -117,6 +118,12 @@ function noteWrittenTexts(changes: Change[], subject: Element | undefined): void
   }
 }
 
+/** It lies in a box over the page that offers a way on and a way back. */
+function isInQuestion(element: Element): boolean {
+  const box = lineage(element).find((outer) => isDialog(outer) || styleOf(outer).position === "fixed");
+  return [...(box?.querySelectorAll("button,[role=button],[type=submit]") ?? [])].filter(isVisible).length > 1;
+}
+
 /** `subject` is the control that was worked, whose own new wording may be the message. */
 export function takeNotes(changes: Change[], subject: Element | undefined): object[] {
   noteMessages(changes);
@@ -125,7 +132,7 @@ export function takeNotes(changes: Change[], subject: Element | undefined): obje
   noteWrittenTexts(changes, subject);
   const all = [...notes].map(([text, { element, style, red, appeared }]) => {
     const current = appeared && element.isConnected && plainText(element) === text && isVisible(element);
-    return { text, style, red, current };
+    return { text, style, red, current, in_question: current && isInQuestion(element) };
   });
   // A message that counts up must not crowd out its own last form.
   return all.filter(({ current }, at) => at < MOST_NOTES || current).slice(0, 2 * MOST_NOTES);

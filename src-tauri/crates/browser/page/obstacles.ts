@@ -1,10 +1,11 @@
 // What stands between the engine and a control: banners, closed menus, lists that draw only what is in sight.
 
-import { CONTROLS, conceals, nameOf, roleOf, statesOf } from "./aria";
+import { CONTROLS, nameOf, roleOf, statesOf } from "./aria";
 import { isDialog } from "./context";
-import { attribute, holds, isVisible, lineage, parentOf, queryAll, rootOf } from "./dom";
+import { attribute, closest, holds, isVisible, lineage, parentOf, queryAll, rootOf } from "./dom";
 import { trackedHandleOf } from "./handles";
-import { CLOSER_CLASS, OPENER_CLASS, targeting } from "./markup";
+import { CLOSER_CLASS, MESSAGE_MARKUP, OPENER_CLASS, targeting } from "./markup";
+import { conceals } from "./surfaces";
 import { clean, hasOwnText, plainText, styleOf, textOf } from "./text";
 
 interface Button {
@@ -22,12 +23,13 @@ export interface Opener extends Button {
 
 const CLOSED =
   "[aria-expanded=false],[aria-haspopup=menu],[aria-haspopup=true],[role=tab][aria-selected=false],details:not([open])>summary";
+const PASSING = `[role=status],[role=alert],[role=tooltip],[aria-live],${MESSAGE_MARKUP}`;
 const MOST_CONTROLS = 1000;
 
 const floats = (element: Element): boolean => isDialog(element) || styleOf(element).position === "fixed";
 
 /** The banner or dialog that this element is a part of, or the backdrop of. */
-export function overlayAt(cover: Element): { text: string; buttons: Button[] } {
+export function overlayAt(cover: Element): { text: string; buttons: Button[]; is_passing: boolean } {
   const own =
     lineage(cover).findLast(floats) ?? lineage(cover).find((box) => styleOf(box).position === "absolute") ?? cover;
   const beside = [
@@ -47,6 +49,8 @@ export function overlayAt(cover: Element): { text: string; buttons: Button[] } {
       `${attribute(overlay, "aria-label")} ${attribute(overlay, "title")} ${textOf(overlay, { most: 1000 })}`,
       1000,
     ),
+    is_passing:
+      !isDialog(overlay) && (closest(cover, PASSING) !== undefined || overlay.querySelector(PASSING) !== null),
     buttons: buttons.slice(0, 30).map((button) => ({ handle: trackedHandleOf(button), name: name(button) })),
   };
 }
@@ -94,7 +98,7 @@ export function openersOf(element: Element): Opener[] {
 }
 
 function mayBeClosed(control: Element): boolean {
-  if (control.matches("input,select,[role=combobox]") || statesOf(control).expanded) return false;
+  if (control.matches("input,select,[role=combobox],:has(button)") || statesOf(control).expanded) return false;
   return control.matches(CLOSED) || roleOf(control) === "button";
 }
 

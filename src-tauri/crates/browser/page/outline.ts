@@ -8,17 +8,21 @@ import {
   isEditor,
   isField,
   isPassword,
-  isShown,
   labelsOf,
   nameOf,
   roleOf,
+  statedName,
   statesOf,
 } from "./aria";
 import { dialogOf, isDialog } from "./context";
 import { attribute, discoverRoots, isVisible, memo, parentOf, queryAll } from "./dom";
 import { childElements, handleOf, notePlace } from "./handles";
+import { hintOf } from "./hints";
 import { areAlike } from "./records";
+import { isShown } from "./surfaces";
 import { clean, displayOf, hasOwnText, isDrawn, isInline, plainText, styleOf, textOf } from "./text";
+import { shownChoices } from "./widgets/choices";
+import { segmentsOf } from "./widgets/segments";
 
 interface OutlineNode {
   handle: number;
@@ -111,8 +115,10 @@ class Outliner {
     });
     if (role === "frame") return isVisible(element) ? [node("region", { name: nameOf(element) })] : [];
     if (this.isClickable(element)) return [this.control(element, "clickable")];
-    if (element.matches("svg,canvas,video")) return [];
-    if (role === "img")
+    if (role === "group" && segmentsOf(element).length > 0) return [this.control(element, role)];
+    if (element.matches("canvas,video,svg:not(:has(text,a,[role],[onclick])),svg :is(title,desc,defs,symbol)"))
+      return [];
+    if (role === "img" && !element.querySelector("text"))
       return nameOf(element) && !told && isVisible(element) ? [node("text", { name: nameOf(element) })] : [];
 
     const isLabel = this.labels.has(element);
@@ -144,11 +150,24 @@ class Outliner {
     node: (kind: OutlineNode["kind"], more: Partial<OutlineNode>) => OutlineNode,
   ): OutlineNode[] {
     const role = roleOf(element);
-    if (children.length === 0) return [];
+    const name =
+      NAMED_GROUPS.includes(role) || LISTS.includes(role) || role === "radiogroup"
+        ? statedName(element)
+        : clean(attribute(element, "aria-label"));
+    const isAPlace = LISTS.includes(role) || (name !== "" && ["group", "region"].includes(role));
+    // An empty list can be read, and things can be dropped on it.
+    if (children.length === 0)
+      return isAPlace &&
+        (name || isVisible(element)) &&
+        element.checkVisibility({ visibilityProperty: true }) &&
+        !plainText(element)
+        ? [node("control", { name, states: ["empty"] })]
+        : [];
     if (isDialog(element)) return [node("region", { role: "dialog", name: clean(dialogOf(element), 40), children })];
     if (REGIONS.includes(role)) return [node("region", { children })];
     if (element.matches("thead,tbody,tfoot,[role=rowgroup]")) return children;
-    if (LISTS.includes(role) || (children.length > 20 && isRepetitive(element))) return [node("list", { children })];
+    if (LISTS.includes(role) || (children.length > 20 && isRepetitive(element)))
+      return [node("list", { name, children })];
     if (children.length === 1 && (!NAMED_GROUPS.includes(role) || role === "cell")) {
       if (role === "cell" && children[0]?.role === "text") children[0].role = role;
       return children;
@@ -161,7 +180,7 @@ class Outliner {
     const isRow = role === "row" && children.every((child) => child.kind !== "group");
     const flows =
       childElements(element).every((inner) => !isDrawn(inner) || isInline(inner)) && element !== document.body;
-    const name = clean(attribute(element, "aria-label")) || undefined;
+
     return [
       node(isRow || isShort || flows ? "line" : "group", { name, children, states: isHeader ? ["header"] : undefined }),
     ];
@@ -212,7 +231,9 @@ class Outliner {
     if (
       !reacts ||
       element === document.body ||
-      element.matches("label,tr,td,th,form,ul,h1,h2,h3,h4,h5,h6,[role=row],[role=listbox]")
+      element.matches(
+        "label,tr,td,th,form,ul,h1,h2,h3,h4,h5,h6,[role=row],[role=gridcell],[role=columnheader],[role=listbox]",
+      )
     )
       return false;
     // What holds several things is shown as those things; a click on any of them reaches it.
@@ -222,15 +243,18 @@ class Outliner {
   }
 
   private control(element: Element, role: string): OutlineNode {
-    const name = nameOf(element);
+    const name = role === "group" ? statedName(element) : nameOf(element) || (isField(element) ? "" : hintOf(element));
     const states = Object.entries(statesOf(element)).flatMap(([state, on]) =>
       on ? [state] : state === "expanded" && !isField(element) ? ["collapsed"] : [],
     );
     if (isDisabled(element)) states.push("disabled");
     if (attribute(element, "aria-invalid") === "true") states.push("invalid");
     if (element instanceof HTMLInputElement && !PLAIN_TYPES.includes(element.type)) states.push(element.type);
-    const value = fieldValue(element);
-    const shows = isField(element) ? "" : plainText(element);
+    const isDrawnList = role === "combobox" && !element.matches("select");
+    const value =
+      (isDrawnList && shownChoices(element).join(", ")) ||
+      (isDrawnList && !element.matches("input") ? "" : fieldValue(element));
+    const shows = isField(element) || role === "group" ? "" : plainText(element);
     const hasInside = !element.matches("select,textarea") && !isEditor(element);
     return {
       handle: handleOf(element),

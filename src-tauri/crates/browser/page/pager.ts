@@ -5,7 +5,8 @@ import { attribute, closest, holds, isVisible, lineage } from "./dom";
 import { trackedHandleOf } from "./handles";
 import { rowsOf } from "./lists";
 import { CURRENT_PAGE_CLASS, DISABLED_CLASS, NEXT_CLASS, NEXT_ICON } from "./markup";
-import { TABLES } from "./tables";
+import { TABLES } from "./records";
+import { scrollPast } from "./scrolling";
 import { plainText, textOf } from "./text";
 
 const PRESSABLE = "a[href],a[onclick],button,[role=button],[role=link],input[type=button],input[type=submit]";
@@ -111,7 +112,7 @@ export function pagerCandidates(list: Element, item: string, level: number): obj
   }));
 }
 
-/** The last row goes to the top, so a virtual list keeps it in view and an endless one reaches its end. */
 export function scrollOn(list: Element, item: string): void {
-  rowsOf(list, item).at(-1)?.scrollIntoView({ block: "start", behavior: "instant" });
+  const last = rowsOf(list, item).at(-1);
+  if (last && !scrollPast(last)) last.scrollIntoView({ block: "start", behavior: "instant" });
 }

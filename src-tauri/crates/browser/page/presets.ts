@@ -1,6 +1,6 @@
 // The choices that a control's form has made: its boxes, radio buttons and lists.
 
-import { nameOf, statesOf } from "./aria";
+import { nameOf, nativeLabels, statesOf } from "./aria";
 import { closest, holds, isVisible } from "./dom";
 import { clean, plainText } from "./text";
 
@@ -15,10 +15,6 @@ interface Preset {
   chosen: string;
   value: string;
   is_first: boolean;
-}
-
-function labelsOf(control: Element): Element[] {
-  return [...((control as HTMLInputElement).labels ?? [])];
 }
 
 /** What a person sees of a field that a widget has hidden, and that its form sends all the same. */
@@ -73,14 +69,14 @@ export function presets(submitter: Element, worked: Element[]): Preset[] {
   const controls = [...new Set([...box.querySelectorAll(`${BOXES},${RADIOS},select`), ...own])].filter(
     (control) =>
       control.matches(`:is(${BOXES},${RADIOS},select):not(:disabled)`) &&
-      [control, ...labelsOf(control), ...(form ? standInsOf(control) : [])].some(isVisible) &&
+      [control, ...nativeLabels(control), ...(form ? standInsOf(control) : [])].some(isVisible) &&
       !isInRecord(control, form !== undefined) &&
       (form !== undefined || !closest(control, "nav,header,footer,form")),
   );
   const isWorked = (control: Element): boolean =>
     worked.some(
       (other) =>
-        [control, ...labelsOf(control), ...standInsOf(control)].some((part) => holds(part, other)) ||
+        [control, ...nativeLabels(control), ...standInsOf(control)].some((part) => holds(part, other)) ||
         (holds(other, control) && other.querySelectorAll("input,select").length <= 1),
     );
   const radios = controls.filter((control) => control.matches(RADIOS));

@@ -17,11 +17,24 @@ export interface Owner {
 }
 
 export const ROWS = "tr,[role=row]";
+/** A grid may lay itself out with tables, which are no lists of their own. */
+export const TABLES =
+  "table:not([role=grid] [role=presentation],[role=treegrid] [role=presentation]),[role=table],[role=grid],[role=treegrid]";
 const ITEMS = "li,article,[role=listitem],[role=article]";
 export const CELLS = "td,th,[role=cell],[role=gridcell],[role=rowheader],[role=columnheader]";
 export const BUTTONS = "button,[role=button],[role=menuitem],summary,a[href='#'],a[href^='javascript:']";
 const MOST_CELLS = 14;
 const MOST_SIBLINGS = 60;
+
+const rowsByIndex = memo((table: Element) =>
+  Map.groupBy(table.querySelectorAll("[role=row][aria-rowindex]"), (row) => attribute(row, "aria-rowindex")),
+);
+
+/** A grid with pinned columns draws each row in several parts, which share its index. */
+export function partsOfRow(row: Element): Element[] {
+  const table = row.matches("[role=row][aria-rowindex]") ? closest(row, TABLES) : undefined;
+  return (table && rowsByIndex(table).get(attribute(row, "aria-rowindex"))) ?? [row];
+}
 
 export const piecesOf = memo((record: Element): Piece[] => {
   const pieces: Piece[] = [];
@@ -34,7 +47,7 @@ export const piecesOf = memo((record: Element): Piece[] => {
     if (text) pieces.push({ element, text });
     for (const child of childElements(element)) if (!own || isApart(child)) visit(child);
   };
-  visit(record);
+  for (const part of partsOfRow(record)) visit(part);
   if (pieces.every((piece) => piece.element.matches(BUTTONS))) {
     for (const element of record.querySelectorAll("input[type=text],input:not([type]),img[alt]")) {
       const text = clean(attribute(element, "value") || attribute(element, "alt"), 120);
@@ -111,7 +124,11 @@ export function columnOf(element: Element): string {
     const caption = line && headerOf(line)?.children[[...line.children].indexOf(inRow)];
     return caption ? plainText(caption) : "";
   }
-  const header = headerRowOf(closest(row, "table,[role=table],[role=grid],[role=treegrid]") ?? row);
+  const table = closest(row, TABLES) ?? row;
+  const index = CSS.escape(attribute(cell, "aria-colindex"));
+  const stated = index && [...table.querySelectorAll(`[role=columnheader][aria-colindex="${index}"]`)].at(-1);
+  if (stated) return stated === cell ? "" : headerText(stated);
+  const header = headerRowOf(table);
   if (!header || header === row) return clean(attribute(cell, "data-label"));
   const span = (other: Element): number => (other as HTMLTableCellElement).colSpan ?? 1;
   const cellsOf = (line: Element): Element[] =>
@@ -134,8 +151,18 @@ export function headerText(caption: Element): string {
 export const headerRowOf = memo((table: Element): Element | undefined => {
   const head = table instanceof HTMLTableElement ? table.tHead?.lastElementChild : undefined;
   const first = table.querySelector(ROWS);
-  return head ?? (first && isHeaderRow(first) ? first : undefined);
+  return head ?? (first && isHeaderRow(first) ? first : first ? headerAbove(table, first) : undefined);
 });
+
+/** A header that stays put while the rows scroll is a table of its own, with no rows. */
+function headerAbove(table: Element, firstRow: Element): Element | undefined {
+  const before = lineage(table)
+    .slice(0, 4)
+    .find((box) => box.previousElementSibling)?.previousElementSibling;
+  const rows = [...(before?.querySelectorAll(ROWS) ?? [])];
+  const header = rows.every(isHeaderRow) ? rows.at(-1) : undefined;
+  return header && Math.abs(header.childElementCount - firstRow.childElementCount) <= 1 ? header : undefined;
+}
 
 function describe(record: Element, siblings: Element[], element: Element): Owner {
   const cells = piecesOf(record)

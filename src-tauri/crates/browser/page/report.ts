@@ -1,11 +1,12 @@
 // The facts from which the engine makes a `PageReport`: what the page shows, and what it has done since an action.
 
-import { CONTROLS, HEADINGS, isShown, nameOf, statesOf } from "./aria";
+import { CONTROLS, HEADINGS, nameOf, statesOf } from "./aria";
 import { beginEpoch, changesSince, isRestless } from "./changes";
-import { closest, holds, isVisible, queryAll } from "./dom";
+import { closest, holds, isVisible, queryAll, roots } from "./dom";
 import { successorOf } from "./handles";
 import { CAPTCHA_MARKUP, SPINNER_MARKUP } from "./markup";
 import { beginNotes, takeNotes } from "./notes";
+import { isShown } from "./surfaces";
 import { clean, plainText } from "./text";
 
 const SPINNERS = `[aria-busy=true],[role=progressbar]:not([aria-valuenow]),${SPINNER_MARKUP}`;
@@ -83,6 +84,16 @@ function shortLines(): string[] {
   return [...new Set(lines.filter((line) => line && line.length <= LONGEST_LINE))];
 }
 
+/** An app that has drawn nothing yet is still starting, although it shows no spinner. */
+function isBlank(): boolean {
+  const isSmall = document.getElementsByTagName("*").length < MOST_ELEMENTS_TO_READ;
+  const showsSomething = (): boolean =>
+    document.body.innerText.trim() !== "" ||
+    roots().length > 1 ||
+    queryAll(`${CONTROLS},img,svg,canvas,iframe,frame`).some(isVisible);
+  return isSmall && document.scripts.length > 0 && !showsSomething();
+}
+
 /** A script that never arrives can hold the parser up for good, with the page usable above it. */
 export function isParsed(): boolean {
   return document.readyState !== "loading" || Date.now() - startedAt > 10_000;
@@ -97,6 +108,7 @@ export function report(): object {
   const changes = changesSince(armedAt);
   const parsed = isParsed();
   if (!parsed || !document.body) return { address: location.href, parsed };
+  const lines = shortLines();
   return {
     address: location.href,
     title: clean(document.title),
@@ -105,8 +117,8 @@ export function report(): object {
     changed_at: changes.findLast((change) => !isRestless(change.target))?.at ?? 0,
     notes: takeNotes(changes, subject),
     ...formFacts(),
-    lines: shortLines(),
-    spinner: queryAll(SPINNERS).slice(0, 20).some(isVisible),
+    lines,
+    spinner: queryAll(SPINNERS).slice(0, 20).some(isVisible) || (lines.length === 0 && isBlank()),
     captcha_widget: queryAll(CAPTCHA_MARKUP).some(isVisible),
     marked_field: queryAll("[aria-invalid=true]").some(isVisible),
     states: subject ? statesNow(subject) : {},

@@ -1,11 +1,12 @@
 // Gathers candidates for the engine's matcher. It only narrows a large page down; it picks nothing.
 
-import { CONTROLS, FIELDS, isControl, isField, isShown, nameOf } from "./aria";
+import { CONTROLS, FIELDS, isControl, isField, nameOf } from "./aria";
 import { attribute, discoverRoots, lineage, parentOf, queryAll } from "./dom";
 import { contents, optionsOf } from "./fields";
 import { fingerprintOf, linkOf } from "./fingerprint";
 import { trackedHandleOf } from "./handles";
 import { type Locator, nominees, textHolders } from "./locators";
+import { isShown } from "./surfaces";
 import { hasOwnText, isInline } from "./text";
 
 export interface Search {
@@ -79,7 +80,7 @@ function poolFor({ field, as_value, words }: Search): Element[] {
     queryAll(
       as_value
         ? "td,dd,output,[role=cell],[role=gridcell],input[readonly]"
-        : `${CONTROLS},[onclick],[tabindex],[draggable=true],[title],img`,
+        : `${CONTROLS},[onclick],[tabindex],[draggable=true],[title],img,fieldset,[aria-label],[aria-labelledby]`,
     ),
   );
   // Only its class finds an icon that has no words and no role.

@@ -3,13 +3,12 @@
 import { type Content, headed } from "./cells";
 import { attribute, closest, memo } from "./dom";
 import { TOTAL_ROW_CLASS } from "./markup";
-import { CELLS, headerRowOf, headerText, isHeaderRow, ROWS } from "./records";
+import { CELLS, headerRowOf, headerText, isHeaderRow, ROWS, TABLES } from "./records";
 import { isDrawn, plainText, styleOf } from "./text";
 
-export const TABLES = "table,[role=table],[role=grid],[role=treegrid]";
 const TOTAL = /^((sub|grand)[ -]?)?(totals?|sum|summe|gesamt|totale|totaal)\b.{0,20}$/i;
 
-const cellsOf = (row: Element): Element[] =>
+export const cellsOf = (row: Element): Element[] =>
   [...row.querySelectorAll(CELLS)].filter((cell) => closest(cell, ROWS) === row && isDrawn(cell));
 
 /** A cell that spans rows or columns stands in each of them. */
@@ -28,9 +27,17 @@ function gridOf(rows: Element[]): Element[][] {
   return grid;
 }
 
-export const rowsOfTable = memo((table: Element): Element[] =>
-  [...table.querySelectorAll(ROWS)].filter((row) => closest(row, TABLES) === table && row.checkVisibility()),
-);
+export const indexOf = (row: Element): number => Number(attribute(row, "aria-rowindex"));
+
+/** From top to bottom. A virtual grid reuses its rows in any order. */
+export const rowsOfTable = memo((table: Element): Element[] => {
+  const rows = [...table.querySelectorAll(ROWS)].filter(
+    (row) => closest(row, TABLES) === table && row.checkVisibility(),
+  );
+  if (rows.every(indexOf)) return rows.sort((a, b) => indexOf(a) - indexOf(b));
+  const isPlaced = rows.length > 0 && styleOf(rows.at(-1) ?? table).position === "absolute";
+  return isPlaced ? rows.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top) : rows;
+});
 
 /** A customer may be called Total, but its row does not look unlike the others. */
 function isTotal(cells: Element[]): boolean {
@@ -49,7 +56,7 @@ export function tableContent(table: Element, most: number): Content {
     row.parentElement?.localName === "thead" ||
     (all.slice(0, Math.min(at + 1, 4)).every(isHeaderRow) && at < 3);
   // A row of filter fields may follow the headers, and a title across the table may stand over them.
-  const levels = gridOf(all.filter(isAbove))
+  const levels = gridOf(header && !table.contains(header) ? [header] : all.filter(isAbove))
     .filter((cells) => cells.some((cell) => !cell.querySelector("input,select") && headerText(cell)))
     .filter((cells, _, others) => others.length === 1 || new Set(cells).size > 1);
   const isData = (row: Element, at: number): boolean => !isAbove(row, at) && row.parentElement?.localName !== "tfoot";

@@ -1,7 +1,17 @@
-//! Gives a finished download a safe name that no other file has.
+//! Downloads: what counts as one, and a safe name for each that no other file has.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+
+/// Nobody can answer the system's dialog for saving a file, so what a page writes through it becomes a download.
+pub const SAVE_PICKER: &str = "if (window.showSaveFilePicker) window.showSaveFilePicker = async ({ suggestedName: name = 'download' } = {}) => ({
+    kind: 'file', name, queryPermission: async () => 'granted', requestPermission: async () => 'granted',
+    async createWritable() {
+        const parts = [], add = (part) => { parts.push(part?.type === 'write' ? part.data : part) };
+        const save = () => Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(parts)), download: name }).click();
+        return Object.assign(new WritableStream({ write: add, close: save }), { write: async (part) => add(part) });
+    },
+})";
 
 /// The site suggests the name, so it can choose neither the folder nor a hidden file.
 fn safe_name(suggested: &str) -> String {

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use waymark_route::check::Arrival;
 use waymark_route::view::NodeId;
+use waymark_route::widgets::Contents;
 use waymark_route::words::says_menu;
 use waymark_route::{Rect, Wiring};
 
@@ -16,28 +17,26 @@ pub struct Element {
     pub handle: u32,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Contents {
-    pub text: String,
-    pub checked: Option<bool>,
-    /// The chosen options of a native select.
-    pub choices: Option<Vec<String>>,
-}
-
 #[derive(Debug, Clone, Deserialize)]
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum Readiness {
     /// It has the focus, and what it holds is selected.
     Ready {
         empty: bool,
+        placeholder: String,
     },
+    /// A rich text or code editor, which has the focus.
+    Editor,
+    Slider,
+    Segments,
     /// It takes no free text. `keys` would type the value, if any can.
     Picker {
         keys: Option<String>,
     },
     ReadOnly,
-    NotAField,
+    NotAField {
+        is_cell: bool,
+    },
 }
 
 /// A banner or a dialog.
@@ -45,6 +44,8 @@ pub enum Readiness {
 pub struct Overlay {
     pub text: String,
     pub buttons: Vec<Opener>,
+    /// It is a toast or a tooltip, which goes by itself.
+    pub is_passing: bool,
 }
 
 /// A control that may open or close something.
@@ -139,8 +140,8 @@ impl Element {
         self.ask("focus", Value::Null).await
     }
 
-    pub async fn ready_to_type(&self, text: &str, after_click: bool) -> Result<Readiness> {
-        self.ask("readyToType", json!([text, after_click])).await
+    pub async fn ready_to_type(&self, text: &str) -> Result<Readiness> {
+        self.ask("readyToType", json!([text])).await
     }
 
     /// For fields that no key can set, such as a colour. The page is told by events that are not trusted.

@@ -249,6 +249,10 @@ impl Events {
                 json!({"source": PAGE_SCRIPT, "worldName": WORLD, "runImmediately": true}),
             );
             session.post(
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({"source": downloads::SAVE_PICKER, "runImmediately": true}),
+            );
+            session.post(
                 "Page.setInterceptFileChooserDialog",
                 json!({"enabled": true}),
             );
@@ -473,9 +477,10 @@ fn answer_dialog(record: &mut Record, session: &Session, event: &Value) {
     let (kind, message) = (text(&event["type"]), text(&event["message"]));
     let is_question = matches!(kind, "confirm" | "prompt");
     let accepted = !is_question || record.questions.accepts(message);
+    let answer = record.answer.take_if(|_| kind == "prompt");
     session.post(
         "Page.handleJavaScriptDialog",
-        json!({"accept": accepted, "promptText": text(&event["defaultPrompt"])}),
+        json!({"accept": accepted, "promptText": answer.as_deref().unwrap_or(text(&event["defaultPrompt"]))}),
     );
     if kind != "beforeunload" && record.asked.len() < MOST_DIALOGS_KEPT {
         record.asked.push(Asked {

@@ -344,6 +344,12 @@ impl Document {
         Ok(controls.into_iter().filter(Opener::may_open).collect())
     }
 
+    /// The one element that has this text and is not in sight.
+    pub async fn hidden_with(&self, text: &str) -> Result<Option<Element>> {
+        let handle: Option<u32> = self.ask("hiddenWith", json!([text])).await?;
+        Ok(handle.map(|handle| self.element(handle)))
+    }
+
     /// Scrolls each list on, or back to its top. Returns whether any moved, and whether that drew new rows.
     pub async fn scroll_lists(&self, to_top: bool) -> Result<(bool, bool)> {
         self.ask("scrollLists", json!([to_top]))

@@ -93,6 +93,8 @@ pub struct Record {
     /// Absent unless it is to be kept.
     pub console: Option<Vec<crate::Logged>>,
     pub questions: Questions,
+    /// What a prompt is given in place of its own suggestion.
+    pub answer: Option<String>,
     pub held: Option<(Session, Held)>,
     /// The tab that is sending pictures.
     pub casting: Option<Session>,

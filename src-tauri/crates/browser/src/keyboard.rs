@@ -30,6 +30,13 @@ impl Key {
         let name = match name.to_lowercase().as_str() {
             "ctrl" => "Control",
             "cmd" | "command" => "Meta",
+            "controlormeta" => {
+                if cfg!(target_os = "macos") {
+                    "Meta"
+                } else {
+                    "Control"
+                }
+            }
             "esc" => "Escape",
             "return" => "Enter",
             "del" => "Delete",
@@ -93,10 +100,55 @@ impl Key {
     }
 }
 
+/// Modifier keys, each with its bit.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct HeldKeys(Vec<(Key, i64)>);
+
+impl HeldKeys {
+    /// `Control+Shift`.
+    pub fn parse(text: &str) -> Option<Self> {
+        const BITS: [(&str, i64); 4] = [
+            ("Alt", ALT),
+            ("Control", CONTROL),
+            ("Meta", META),
+            ("Shift", SHIFT),
+        ];
+        let modifier = |name: &str| {
+            let key = Key::named(name)?;
+            let (_, bit) = BITS.into_iter().find(|(known, _)| *known == key.key)?;
+            Some((key, bit))
+        };
+        text.split('+')
+            .filter(|name| !name.is_empty())
+            .map(modifier)
+            .collect::<Option<_>>()
+            .map(Self)
+    }
+
+    pub(crate) fn bits(&self) -> i64 {
+        self.0.iter().fold(0, |all, (_, bit)| all | bit)
+    }
+
+    pub(crate) fn down(&self) -> Vec<DispatchKeyEventParams> {
+        self.0
+            .iter()
+            .map(|(key, _)| key.event(Kind::KeyDown, self.bits()))
+            .collect()
+    }
+
+    pub(crate) fn up(&self) -> Vec<DispatchKeyEventParams> {
+        self.0
+            .iter()
+            .rev()
+            .map(|(key, _)| key.event(Kind::KeyUp, 0))
+            .collect()
+    }
+}
+
 /// A key, and the modifiers that are held while it is pressed.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Chord {
-    held: Vec<(Key, i64)>,
+    held: HeldKeys,
     key: Key,
 }
 
@@ -106,25 +158,7 @@ impl Chord {
             Some(held) if held.is_empty() || held.ends_with('+') => (held, "+"),
             _ => text.rsplit_once('+').unwrap_or(("", text)),
         };
-        let modifier = |name: &str| {
-            let key = Key::named(name)?;
-            let bit = [
-                ("Alt", ALT),
-                ("Control", CONTROL),
-                ("Meta", META),
-                ("Shift", SHIFT),
-            ]
-            .into_iter()
-            .find(|(known, _)| *known == key.key)?
-            .1;
-            Some((key, bit))
-        };
-        let held = held
-            .split('+')
-            .filter(|name| !name.is_empty())
-            .map(modifier)
-            .collect::<Option<Vec<_>>>();
-        let chord = held
+        let chord = HeldKeys::parse(held)
             .zip(Key::named(key))
             .map(|(held, key)| Self { held, key });
         chord.ok_or_else(|| {
@@ -135,7 +169,7 @@ impl Chord {
 }
 
 impl Window {
-    async fn send_keys(&self, events: Vec<DispatchKeyEventParams>) -> Result<()> {
+    pub(crate) async fn send_keys(&self, events: Vec<DispatchKeyEventParams>) -> Result<()> {
         let session = self.session()?;
         let sent = try_join_all(
             events
@@ -148,21 +182,21 @@ impl Window {
     }
 
     pub async fn press_key(&self, chord: &Chord) -> Result<()> {
-        let modifiers = chord.held.iter().fold(0, |all, (_, bit)| all | bit);
-        let mut events: Vec<_> = chord
-            .held
-            .iter()
-            .map(|(key, _)| key.event(Kind::KeyDown, modifiers))
-            .collect();
-        events.extend(chord.key.stroke(modifiers));
-        events.extend(
-            chord
-                .held
-                .iter()
-                .rev()
-                .map(|(key, _)| key.event(Kind::KeyUp, 0)),
-        );
-        self.send_keys(events).await
+        let mut stroke = chord.key.stroke(chord.held.bits());
+        // On macOS the system's menu, and not the key, gives the command.
+        if chord.held.bits() == META && chord.key.key == "a" {
+            stroke[0].commands = Some(vec!["selectAll".into()]);
+        }
+        self.send_keys([chord.held.down(), stroke.into(), chord.held.up()].concat())
+            .await
+    }
+
+    /// Puts a text in at once, as an input method does.
+    pub async fn insert_text(&self, text: &str) -> Result<()> {
+        self.session()?
+            .send(InsertTextParams::new(text))
+            .await
+            .map(drop)
     }
 
     /// Types over what is selected. With a `pause`, the page's timers get to run between two keys.
@@ -182,7 +216,7 @@ impl Window {
             .map_or(text.len(), |(at, _)| at);
         let (pasted, keyed) = text.split_at(if all_keyed { 0 } else { last });
         if !pasted.is_empty() {
-            self.session()?.send(InsertTextParams::new(pasted)).await?;
+            self.insert_text(pasted).await?;
         }
         let strokes = keyed.chars().filter_map(|c| {
             Some(

@@ -13,9 +13,7 @@ impl Window {
     /// The lists that may be the learned one, in any frame, each with its first rows only.
     pub async fn lists(&self, learned: &Shape) -> Result<Vec<(Element, Shape)>> {
         let lists_in = |document: Document| async move {
-            let lists: Vec<List> = document
-                .ask("lists", json!([learned.item, learned.item.is_empty()]))
-                .await?;
+            let lists: Vec<List> = document.ask("lists", json!([learned])).await?;
             Ok(lists
                 .into_iter()
                 .map(|list| (document.element(list.handle), list.shape))
@@ -43,8 +41,13 @@ impl Element {
         Ok(handle.map(|handle| self.document.element(handle)))
     }
 
-    pub async fn list(&self, item: &str) -> Result<List> {
-        self.ask("list", json!([item])).await
+    pub async fn list(&self, learned: &Shape) -> Result<List> {
+        self.ask("list", json!([learned])).await
+    }
+
+    /// Scrolls a virtual list back to its first row. Returns whether it has moved.
+    pub async fn rewind(&self, item: &str) -> Result<bool> {
+        self.ask("rewind", json!([item])).await
     }
 
     /// The control that brings this list's further rows, if it has any.

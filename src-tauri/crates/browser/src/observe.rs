@@ -14,6 +14,7 @@ pub(crate) struct ArmedPage {
     link: String,
     at: f64,
     readiness: Option<Readiness>,
+    complaint: Option<String>,
 }
 
 /// How things stood just before an action.
@@ -37,6 +38,11 @@ impl Armed {
             .readiness
             .clone()
             .filter(|readiness| matches!(readiness, Readiness::Ready { .. }))
+    }
+
+    /// What the page held against the field that is about to be typed in.
+    pub fn complaint(&self) -> &str {
+        self.page.complaint.as_deref().unwrap_or_default()
     }
 
     pub fn state(&self, name: &str) -> Option<bool> {

@@ -10,6 +10,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+use waymark_route::timing;
+
+use crate::keyboard::HeldKeys;
 use crate::observe::ArmedPage;
 use crate::{Armed, BrowserError, Element, Result, Window};
 
@@ -73,8 +76,8 @@ pub enum Landing {
     Delivered,
     /// The page shifted, and the press was swallowed before the page saw it.
     Missed,
-    /// The control was redrawn between the press and the release, so there was no click.
-    Redrawn,
+    /// The control was redrawn or moved between the press and the release, so there was no click.
+    Slipped,
 }
 
 fn mouse(
@@ -164,7 +167,13 @@ impl Window {
     }
 
     /// Presses an element that has just been aimed at with `AimFor::Press`.
-    pub async fn press(&self, element: &Element, point: Point, press: Press) -> Result<Landing> {
+    pub async fn press(
+        &self,
+        element: &Element,
+        point: Point,
+        press: Press,
+        held: &HeldKeys,
+    ) -> Result<Landing> {
         let button = if press == Press::Right {
             MouseButton::Right
         } else {
@@ -177,7 +186,12 @@ impl Window {
                     .map(|kind| mouse(kind, point, button.clone(), count)),
             );
         }
+        events
+            .iter_mut()
+            .for_each(|event| event.modifiers = Some(held.bits()));
+        self.send_keys(held.down()).await?;
         self.dispatch(events).await?;
+        BrowserError::unless_gone(self.send_keys(held.up()).await)?;
         self.landing(element).await
     }
 
@@ -190,7 +204,7 @@ impl Window {
                 .as_deref()
             {
                 Some("missed") => landing = Landing::Missed,
-                Some("redrawn") => landing = Landing::Redrawn,
+                Some("slipped") => landing = Landing::Slipped,
                 _ => {}
             }
             document = asked.parent.and_then(|parent| self.document_in(&parent));
@@ -239,21 +253,41 @@ impl Window {
             }
         }
         let dragged = self.journal.record.lock().dragged.take();
-        for kind in ["dragEnter", "dragOver", "drop"]
-            .into_iter()
-            .filter(|_| dragged.is_some())
-        {
-            session
-                .call::<IgnoredAny, _>(
-                    "Input.dispatchDragEvent",
-                    json!({"type": kind, "x": to.x, "y": to.y, "data": dragged}),
-                )
-                .await?;
+        if let Some(data) = dragged {
+            // A list that sorts itself follows a drag on a timer, and makes room before it takes the drop.
+            for kind in ["dragEnter", "dragOver", "dragOver", "drop"] {
+                self.drag(kind, to, &data).await?;
+                tokio::time::sleep(timing::DRAG_PAUSE).await;
+            }
         }
         self.dispatch(vec![mouse(Kind::MouseReleased, to, MouseButton::Left, 1)])
             .await?;
         session.post("Input.setInterceptDrags", json!({"enabled": false}));
         Ok(())
+    }
+
+    async fn drag(&self, kind: &str, at: Point, data: &Value) -> Result<()> {
+        let event = json!({"type": kind, "x": at.x, "y": at.y, "data": data});
+        self.session()?
+            .call::<IgnoredAny, _>("Input.dispatchDragEvent", event)
+            .await
+            .map(drop)
+    }
+
+    /// Drops a file on an element, as from the desktop. False if the page takes none there.
+    pub async fn drop_file(&self, element: &Element, at: Point, path: &str) -> Result<bool> {
+        if self.session()?.is_remote() {
+            return Ok(false);
+        }
+        let data = json!({"items": [], "files": [path], "dragOperationsMask": 1});
+        element.ask::<()>("watchDrags", Value::Null).await?;
+        self.drag("dragEnter", at, &data).await?;
+        element.drawn().await?;
+        self.drag("dragOver", at, &data).await?;
+        let is_accepted = element.ask("isDropAccepted", Value::Null).await?;
+        self.drag(if is_accepted { "drop" } else { "dragCancel" }, at, &data)
+            .await?;
+        Ok(is_accepted)
     }
 
     /// Gives a file to the chooser that the last press has opened. False if none is open.

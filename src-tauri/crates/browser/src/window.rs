@@ -181,7 +181,27 @@ impl Window {
     }
 
     pub fn answer_questions(&self, questions: Questions) {
-        self.journal.record.lock().questions = questions;
+        let mut record = self.journal.record.lock();
+        (record.questions, record.answer) = (questions, None);
+    }
+
+    /// For the next prompt that is accepted.
+    pub fn answer_prompt(&self, answer: Option<String>) {
+        self.journal.record.lock().answer = answer;
+    }
+
+    pub fn has_answered_prompt(&self) -> bool {
+        self.journal.record.lock().answer.is_none()
+    }
+
+    /// The text of the last alert since the last action.
+    pub fn alerted(&self) -> Option<String> {
+        let record = self.journal.record.lock();
+        record
+            .asked
+            .iter()
+            .rfind(|asked| !asked.is_question)
+            .map(|asked| asked.text.clone())
     }
 
     pub fn exchanges_since(&self, time: f64) -> Vec<Exchange> {

@@ -58,6 +58,52 @@ impl From<Fault> for Trouble {
     }
 }
 
+/// The route still fits its site, and the run failed for the data that it was given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+#[serde(rename_all = "snake_case")]
+pub enum BadData {
+    /// The row, option or day that an input names is not there.
+    Absent,
+    /// A field or the site has turned a value down.
+    Refused,
+}
+
+impl BadData {
+    /// `follows_an_input` says whether an input decides what the step looks for.
+    pub fn of(trouble: Trouble, cause: &Cause, follows_an_input: bool) -> Option<Self> {
+        use Symptom::{AnswerRefuses, InvalidField, Message, RequestRefused};
+        match (trouble, cause) {
+            (Trouble::Absent, _) => follows_an_input.then_some(Self::Absent),
+            (
+                Trouble::Unmet,
+                Cause::Holds(_) | Cause::EmptiedWhenLeft | Cause::Objects(_) | Cause::Refused(_),
+            ) => Some(Self::Refused),
+            (
+                Trouble::Unmet,
+                Cause::Check(
+                    InvalidField { .. }
+                    | AnswerRefuses { .. }
+                    | RequestRefused {
+                        status: 400 | 409 | 422,
+                        ..
+                    },
+                ),
+            ) => Some(Self::Refused),
+            (Trouble::Unmet, Cause::Check(Message { text })) => {
+                crate::words::says_failure(text).then_some(Self::Refused)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Absent => "absent",
+            Self::Refused => "refused",
+        }
+    }
+}
+
 /// What was seen. It is shown as a phrase that can follow "expected that …, but".
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Cause {
@@ -103,11 +149,27 @@ pub enum Cause {
     ReadOnly,
     #[error("it is no checkbox, radio button or switch. Use click")]
     NotAToggle,
-    #[error("it has {}", listed(.0, 40))]
+    #[error("it has {}{}", listed(.0, 40), .0.len().checked_sub(MOST_LISTED).filter(|more| *more > 0).map(|more| format!(" and {more} more")).unwrap_or_default())]
     HasOptions(Vec<String>),
+    #[error("that option cannot be chosen")]
+    OptionDisabled,
+    #[error("the calendar does not offer that day")]
+    NoSuchDay,
+    #[error("the page objects: {}", clip(.0, 120))]
+    Objects(String),
+    #[error("the text does not have its {0} parts")]
+    OtherParts(usize),
+    #[error("the page raised none")]
+    NoPrompt,
+    #[error("it is not there after the drop")]
+    NotDropped,
+    #[error("that took the selection from others")]
+    OthersUnselected,
+    #[error("the control moved from under the pointer, so there was no click")]
+    Slipped,
     #[error("none appeared when it was clicked")]
     NoOptions,
-    #[error("none did")]
+    #[error("none did, and it takes no dropped file")]
     NoFileChooser,
     #[error("there is no page to go back to")]
     NoHistory,

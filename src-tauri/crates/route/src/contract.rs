@@ -45,6 +45,8 @@ pub struct Carried {
     pub spellings: Vec<Spelling>,
     /// A step had put it into a control, so a run that skips that step does not need it.
     pub entered: bool,
+    /// It is a date that is typed with its day first, or with its month.
+    pub day_first: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

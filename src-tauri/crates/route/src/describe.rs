@@ -15,6 +15,7 @@ impl Fingerprint {
             &self.label,
             &self.placeholder,
             &self.title,
+            &self.hint,
             &self.icon,
         ];
         names
@@ -46,7 +47,10 @@ impl Fingerprint {
             ("text", _) if !self.text.is_empty() => Pick::Text(self.text.clone()),
             (role, _) => Pick::Role {
                 role: role.into(),
-                name: Some(self.name.clone()).filter(|name| !name.is_empty() && !is_value),
+                name: [&self.name, &self.hint]
+                    .into_iter()
+                    .find(|name| !name.is_empty() && !is_value)
+                    .cloned(),
             },
         };
         let needs_owner =
@@ -112,6 +116,8 @@ impl Step {
             action: instruction.action.clone(),
             target: instruction.target.as_ref().map(target),
             destination: instruction.destination.as_ref().map(target),
+            held_keys: instruction.held_keys.clone(),
+            answer: instruction.answer.clone(),
             check: Vec::new(),
             tolerated: Vec::new(),
             risky: instruction.risky,
@@ -146,6 +152,7 @@ impl Step {
             Action::DoubleClick => format!("Double-click {it}"),
             Action::RightClick => format!("Right-click {it}"),
             Action::Hover => format!("Point at {it}"),
+            Action::Scroll => format!("Scroll to the end of {it}"),
             Action::Drag => {
                 format!(
                     "Drag {it} to {}",
@@ -293,6 +300,9 @@ impl Step {
                 }) =>
             {
                 "a limit is a number from 1 to 100000"
+            }
+            _ if self.answer.as_deref().is_some_and(has_secret) => {
+                "a secret can only be typed, with fill"
             }
             Fill { .. } => return Ok(()),
             action if action.texts().into_iter().any(has_secret) => {

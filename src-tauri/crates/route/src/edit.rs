@@ -31,6 +31,7 @@ impl Step {
                 .map(|target| (target.query.clone(), target.fingerprint.clone()))
         };
         control(&self.target) == control(&old.target)
+            && (&self.held_keys, &self.answer) == (&old.held_keys, &old.answer)
             && (self.action == old.action
                 && control(&self.destination) == control(&old.destination)
                 || self.action.observes())

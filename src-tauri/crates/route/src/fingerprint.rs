@@ -27,6 +27,18 @@ pub struct Fingerprint {
     pub title: String,
     /// The name of the picture in a control that has no words.
     pub icon: String,
+    /// What its tooltip or its icon calls a control that has no name.
+    pub hint: String,
+    /// What a list shows as chosen, which its name may hold too.
+    pub choice: String,
+    /// It is all that a cell of a table holds.
+    pub is_cell: bool,
+    /// Its text is data, so it is known as a value is: by its row and its column.
+    pub is_data: bool,
+    /// Its author named it without its figures.
+    pub figures_vary: bool,
+    /// It lies in a menu or a list of choices.
+    pub in_popup: bool,
     /// The rows, cards and list items around it, innermost first.
     pub records: Vec<Record>,
     /// The texts of the box around it, where that has none like it beside it and may be a list's only row.

@@ -46,6 +46,8 @@ impl Step {
         };
         Ok(Instruction {
             destination: query(&self.destination)?,
+            held_keys: self.held_keys.clone(),
+            answer: self.answer.clone(),
             risky: self.risky,
             optional: self.optional,
             intent: Some(self.intent.clone()).filter(|intent| *intent != self.default_intent()),

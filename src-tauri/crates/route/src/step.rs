@@ -19,6 +19,14 @@ pub struct Step {
     /// Where a drag ends, or the control that brings a list's further rows.
     #[serde(default)]
     pub destination: Option<Target>,
+    /// The keys that are held during its click, such as `Control+Shift`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub held_keys: Option<String>,
+    /// What it types into the prompt that it raises.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub answer: Option<String>,
     #[serde(default)]
     pub check: Vec<Effect>,
     /// Alerts that the page showed even when the step worked.
@@ -58,6 +66,8 @@ pub enum Action {
     DoubleClick,
     RightClick,
     Hover,
+    /// Scrolls the box that holds its target to its end.
+    Scroll,
     Drag,
     /// Its target is the control that had the focus.
     Press {

@@ -266,6 +266,7 @@ impl Step {
                 }));
             }
         }
+        self.bind_to_written_row();
     }
 
     /// The step with this run's inputs in it. Secrets stay as they are until the moment they are typed.
@@ -284,6 +285,7 @@ impl Step {
         }
         step.map_seen(&|text| with_inputs(text, inputs));
         step.intent = with_inputs(&step.intent, inputs);
+        step.answer = step.answer.map(|answer| with_inputs(&answer, inputs));
         match &mut step.action {
             Action::Go { url } => *url = url_with_inputs(url, inputs),
             // An input must not be able to name a secret, so both are put in at once, when the text is typed.
@@ -336,7 +338,11 @@ impl Step {
             .iter()
             .chain(&self.destination)
             .map(|target| target.query.as_str());
-        queries.chain(self.action.texts()).flat_map(slots).collect()
+        queries
+            .chain(self.action.texts())
+            .chain(self.answer.as_deref())
+            .flat_map(slots)
+            .collect()
     }
 }
 

@@ -72,6 +72,8 @@ pub const SIGN_IN_UNDECIDED_MS: f64 = 1500.0;
 
 /// How long a quiet page is given to enable, show or uncover a control, or to listen to it.
 pub const READY_MS: f64 = 2500.0;
+/// How long a toast or a tooltip that covers a control is given to go.
+pub const TOAST_MS: f64 = 12_000.0;
 /// A page that is older than this has loaded its scripts, even if it never comes to rest.
 pub const SCRIPTS_LOADED_MS: f64 = 10_000.0;
 /// How long a quiet page is given to offer an option, and to open a file chooser.
@@ -81,6 +83,8 @@ pub const FILE_CHOOSER_MS: f64 = 1500.0;
 pub const GLANCE_IS_FRESH: Duration = millis(3);
 /// A second try types as slowly as a quick person does, for masks that work on a timer.
 pub const KEY_PAUSE: Duration = millis(25);
+/// Between the moves of a drag, for a page that follows it on a timer.
+pub const DRAG_PAUSE: Duration = millis(60);
 /// A field that a script controls may show its new state only after its next redraw.
 pub const FIELD_REDRAW: Duration = millis(250);
 /// Quiet after which a switch that waits for its server is not going to move.

@@ -204,6 +204,13 @@ fn lines_of(step: &Step, note: &mut impl FnMut(String)) -> Result<Vec<String>, &
 fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'static str> {
     let tag = step.fingerprint().map(|print| print.tag.as_str());
     let is_field = matches!(tag, Some("input" | "textarea"));
+    let modifiers: Vec<_> = step
+        .held_keys
+        .iter()
+        .flat_map(|keys| keys.split('+'))
+        .map(quote)
+        .collect();
+    let modifiers = modifiers.join(", ");
     let call = match &step.action {
         Action::Go { url } if url.starts_with(['/', '?', '#']) => {
             format!("page.goto(new URL({}, page.url()).href)", js::address(url))
@@ -217,6 +224,12 @@ fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'sta
                 js::text(words)
             )]);
         }
+        _ if step.answer.is_some() => return Err("its prompt would get no answer"),
+        Action::Click if !modifiers.is_empty() => {
+            format!("{it}.click({{ modifiers: [{modifiers}] }})")
+        }
+        _ if !modifiers.is_empty() => return Err("its keys would not be held"),
+        Action::Scroll => return Err("Playwright does not scroll a box to its end"),
         Action::Click => format!("{it}.click()"),
         Action::DoubleClick => format!("{it}.dblclick()"),
         Action::RightClick => format!("{it}.click({{ button: \"right\" }})"),

@@ -3,7 +3,7 @@
 use waymark_browser::{Aim, AimFor, Armed, Element, Landing, Listening, Point, Press, now};
 use waymark_route::{Action, Cause, Step, Trouble, Wiring, timing};
 
-use super::gate::Input;
+use super::gate::{Input, Permit, SideAction};
 use super::state::Driver;
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
@@ -40,8 +40,9 @@ impl Driver {
         purpose: AimFor,
         progress: &Progress,
     ) -> Outcome<(Point, Armed)> {
-        let (mut closed, mut has_left_field, began) = (0, false, now());
+        let (mut closed, mut has_left_field, mut has_made_way, began) = (0, false, false, now());
         loop {
+            let mut patience = timing::READY_MS;
             let (until, cause) = match self.window.aim(element, purpose).await? {
                 Aim::Ready { point, armed } => return Ok((point, *armed)),
                 Aim::Hidden => ("its control is in sight", Cause::Hidden),
@@ -61,22 +62,48 @@ impl Driver {
                     continue;
                 }
                 Aim::Covered { by } => {
-                    let text = by
-                        .overlay()
-                        .await
-                        .map(|overlay| overlay.text)
-                        .unwrap_or_default();
-                    ("its control is on top", Cause::Covered(text))
+                    let overlay = by.overlay().await.ok();
+                    let is_passing = overlay.as_ref().is_some_and(|overlay| overlay.is_passing);
+                    if !std::mem::replace(&mut has_made_way, true) {
+                        self.make_way_under(is_passing, progress).await?;
+                    }
+                    patience = if is_passing {
+                        timing::TOAST_MS
+                    } else {
+                        patience
+                    };
+                    (
+                        "its control is on top",
+                        Cause::Covered(overlay.map(|overlay| overlay.text).unwrap_or_default()),
+                    )
                 }
             };
             let quiet = self.quiet().await?;
-            if quiet.for_ms.min(now() - began) >= timing::READY_MS || progress.is_nearly_over() {
+            if quiet.for_ms.min(now() - began) >= patience || progress.is_nearly_over() {
                 return Err(quiet
                     .blocker()
                     .unwrap_or_else(|| Failure::new(Trouble::Unmet, cause).expecting(until)));
             }
             progress.wait(&self.window, until).await;
         }
+    }
+
+    /// A toast stays for as long as the pointer is on it, and a list of several choices until it is closed.
+    async fn make_way_under(&self, is_passing: bool, progress: &Progress) -> Outcome<()> {
+        let input = |action| Permit::for_side_action(action).into_input(&self.window, progress);
+        if is_passing {
+            return input(SideAction::Reads).point_at(Point::default()).await;
+        }
+        let chosen = self
+            .typed
+            .last()
+            .filter(|typed| matches!(typed.step.action, Action::Select { .. }));
+        if let Some(list) = chosen
+            && list.element.is_open().await.unwrap_or(false)
+        {
+            input(SideAction::ClosesList).press_key("Escape").await?;
+        }
+        Ok(())
     }
 
     /// A click within a larger action. A press that the page never saw is aimed anew.

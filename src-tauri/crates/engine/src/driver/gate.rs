@@ -8,7 +8,7 @@
 
 use std::time::Duration;
 
-use waymark_browser::{Chord, Element, Landing, Point, Press, Window, WriteGuard};
+use waymark_browser::{Chord, Element, HeldKeys, Landing, Point, Press, Window, WriteGuard};
 use waymark_route::{Aftermath, Cause, Stakes, Step, proves_no_effect};
 
 use crate::failure::{Failure, Outcome};
@@ -66,6 +66,8 @@ pub(super) enum SideAction<'a> {
     Reads,
     /// Presses a list's pager. Each press asks for another page.
     TurnsPage,
+    /// Closes a list that a step has chosen from, and that has stayed open.
+    ClosesList,
     /// Refuses cookies, which is the one thing that Waymark tells a site of its own accord.
     RefusesConsent,
     /// Closes a banner or opens a menu, while no write can leave.
@@ -120,8 +122,22 @@ impl Input<'_> {
         point: Point,
         press: Press,
     ) -> Outcome<Landing> {
+        self.press_with(element, point, press, "").await
+    }
+
+    /// `keys` are held meanwhile.
+    pub async fn press_with(
+        &mut self,
+        element: &Element,
+        point: Point,
+        press: Press,
+        keys: &str,
+    ) -> Outcome<Landing> {
+        let keys = HeldKeys::parse(keys).ok_or_else(|| {
+            Failure::misuse("a click can be made with Control, Shift, Alt or Meta")
+        })?;
         let had_reached = self.has_reached;
-        let landing = self.window().press(element, point, press).await?;
+        let landing = self.window().press(element, point, press, &keys).await?;
         if landing == Landing::Missed {
             self.progress
                 .log("the page shifted under the pointer, so the press was held back");
@@ -149,6 +165,26 @@ impl Input<'_> {
 
     pub async fn type_text(&mut self, text: &str, pause: Option<Duration>) -> Outcome<()> {
         Ok(self.window().type_text(text, pause).await?)
+    }
+
+    pub async fn insert_text(&mut self, text: &str) -> Outcome<()> {
+        Ok(self.window().insert_text(text).await?)
+    }
+
+    /// False if the editor did not take it.
+    pub async fn paste(&mut self, editor: &Element, text: &str) -> Outcome<bool> {
+        self.set_reached(true);
+        Ok(editor.paste(text).await?)
+    }
+
+    pub async fn scroll_to_end(&mut self, element: &Element) -> Outcome<()> {
+        self.set_reached(true);
+        Ok(element.scroll_to_end().await.map(drop)?)
+    }
+
+    /// False if the page takes none there.
+    pub async fn drop_file(&mut self, element: &Element, at: Point, path: &str) -> Outcome<bool> {
+        Ok(self.window().drop_file(element, at, path).await?)
     }
 
     pub async fn set_value(&mut self, field: &Element, text: &str) -> Outcome<()> {

@@ -54,6 +54,7 @@ impl Driver {
             .action
             .texts_mut()
             .into_iter()
+            .chain(&mut unseen.answer)
             .filter(|_| !matches!(instruction.action, Action::Fill { .. }))
         {
             *text = waymark_route::template::generalize(text, &self.followed);
@@ -95,6 +96,9 @@ impl Driver {
             }
         };
         self.make_lasting(&mut learned.step);
+        learned
+            .step
+            .forget_data(instruction.target.as_ref(), &mut self.varying);
         learned.step.intent = instruction.intent.clone().map_or_else(
             || learned.step.default_intent(),
             |intent| self.vault.mask(&intent),
@@ -142,7 +146,11 @@ impl Driver {
                 .await
                 .map(|()| None);
         }
-        let Some(found) = self
+        if let Some(text) = self.alerted_for(&learned.step, progress).await? {
+            learned.value = Some(text);
+            return Ok(None);
+        }
+        let Some(mut found) = self
             .find_written(instruction, lesson, wants_value(&learned.step), progress)
             .await?
         else {
@@ -151,7 +159,17 @@ impl Driver {
                 .push("skipped, as its control is not there".into());
             return Ok(None);
         };
-        let as_value = wants_value(&learned.step);
+        let mut as_value = wants_value(&learned.step);
+        if let [only] = &mut found[..]
+            && only.fingerprint.shows_data(
+                &instruction.action,
+                instruction.target.as_ref(),
+                &self.followed,
+            )
+        {
+            *only = self.window.describe(&only.element, true).await?;
+            (only.fingerprint.is_data, as_value) = (true, true);
+        }
         let mut targets = found
             .iter()
             .zip([&instruction.target, &instruction.destination])
@@ -179,12 +197,12 @@ impl Driver {
             (action, element) => {
                 self.check_keeps_secret(action, element)?;
                 if learned.step.may_submit() {
-                    self.restore_typed(progress).await?;
-                    // Such a field turns its text into a chip or a tag.
-                    let emptied = self.leave_fields(&learned.step, element).await?;
+                    let chips = self
+                        .ready_fields(&learned.step, element, !lesson.sequel.may_fail, progress)
+                        .await?;
                     learned
                         .changed_fields_of
-                        .extend(emptied.iter().map(|step| step.id));
+                        .extend(chips.iter().map(|step| step.id));
                 }
                 if let Some(proof) = &lesson.proof {
                     if learned.step.risky {

@@ -1,7 +1,7 @@
 //! Finds a step's list.
 
 use waymark_browser::Element;
-use waymark_route::rows::{Lack, Listing, Row, Shape, choose_list, excuse};
+use waymark_route::rows::{Lack, Listing, Row, Shape, Turn, added, choose_list, excuse};
 use waymark_route::timing::{ABSENT_MS, NO_ROWS_MS, ROWS_DRAWN_MS};
 use waymark_route::words::{says_not_loaded, says_working};
 use waymark_route::{Cause, Step, Trouble};
@@ -16,8 +16,26 @@ pub struct ShownList {
     /// Absent where the site leaves an empty list out.
     pub element: Option<Element>,
     pub rows: Vec<Row>,
+    /// As in `List`.
+    pub places: Vec<i64>,
+    pub has_rows_above: bool,
+    pub has_rows_below: bool,
     pub asides: Vec<String>,
     pub language: String,
+}
+
+impl ShownList {
+    /// Its rows that were not yet there `before`.
+    pub fn added_to(&self, before: &Self, turn: Turn) -> &[Row] {
+        match before
+            .places
+            .last()
+            .filter(|_| turn == Turn::Scroll && self.places.len() == self.rows.len())
+        {
+            Some(last) => &self.rows[self.places.partition_point(|place| place <= last)..],
+            None => added(&before.rows, &self.rows, turn),
+        }
+    }
 }
 
 /// A step's list, with the run's inputs in it.
@@ -31,11 +49,12 @@ impl Driver {
     /// A list that has never been seen is learned first.
     pub async fn wanted_list(&mut self, saved: &Step, progress: &Progress) -> Outcome<WantedList> {
         let mut step = self.make_concrete(saved);
-        if step
-            .action
-            .listing()
-            .is_some_and(|listing| listing.shape.is_none())
-        {
+        if step.action.listing().is_some_and(|listing| {
+            listing
+                .shape
+                .as_ref()
+                .is_none_or(|shape| shape.columns.is_empty())
+        }) {
             self.learn_list(&mut step, None, None, progress)
                 .await
                 .map_err(|failure| failure.misuse_as(Trouble::Missing))?;
@@ -49,16 +68,23 @@ impl Driver {
     }
 
     async fn look_at(&self, wanted: &WantedList) -> Outcome<Result<ShownList, Lack>> {
+        // It has just been seen with no row to tell its columns by.
+        if wanted.shape.columns.is_empty() {
+            return Ok(Ok(ShownList::default()));
+        }
         let (elements, shapes): (Vec<_>, Vec<_>) =
             self.window.lists(&wanted.shape).await?.into_iter().unzip();
         let element = match choose_list(&wanted.shape, &wanted.listing, &shapes) {
             Ok(at) => elements[at].clone(),
             Err(lack) => return Ok(Err(lack)),
         };
-        let list = element.list(&wanted.shape.item).await?;
+        let list = element.list(&wanted.shape).await?;
         Ok(Ok(ShownList {
             element: Some(element),
             rows: list.rows_in(&wanted.shape),
+            places: list.places,
+            has_rows_above: list.has_rows_above,
+            has_rows_below: list.has_rows_below,
             asides: list.asides,
             language: list.language,
         }))

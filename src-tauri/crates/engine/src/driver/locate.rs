@@ -69,7 +69,11 @@ impl Driver {
                 && parse_query(&kept.query).is_ok_and(
                     |query| matches!(query.pick, Pick::Text(text) if text.contains("{{")),
                 );
-            let Some(mut print) = target.fingerprint.clone().filter(|_| !is_named_by_input) else {
+            let Some(mut print) = target
+                .fingerprint
+                .clone()
+                .filter(|_| !is_named_by_input && !kept.goes_by_query())
+            else {
                 let Some(element) = self.locate_written(kept, step.optional, progress).await?
                 else {
                     return Ok(None);
@@ -120,9 +124,12 @@ impl Driver {
                         },
                     ));
             }
-            located
-                .proposals
-                .extend(self.propose_openers(saved, &found));
+            // Another input is behind another tab.
+            if !print.exact {
+                located
+                    .proposals
+                    .extend(self.propose_openers(saved, &found));
+            }
 
             let has_changed = found.judgement.grade == Grade::Similar;
             let may_be_renewed = step.stakes() < Stakes::Risky

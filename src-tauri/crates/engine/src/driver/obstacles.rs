@@ -5,7 +5,9 @@ use std::time::Instant;
 use waymark_browser::{Aim, AimFor, BrowserError, Element, Opener, Press};
 use waymark_route::check::Exchange;
 use waymark_route::matching::Grade;
-use waymark_route::syntax::quote;
+use waymark_route::syntax::{Pick, Query, quote};
+use waymark_route::template::with_inputs;
+use waymark_route::view::NodeId;
 use waymark_route::words::{clip, holds_words, is_consent, is_deed, is_risky, way_out};
 use waymark_route::{Cause, timing};
 
@@ -203,26 +205,58 @@ impl Driver {
         if wanted.strict {
             return Ok(None);
         }
-        if let Some(hidden) = first.hidden_one(wanted) {
-            return match self.unfold(&hidden, wanted, least, progress).await? {
-                None => self.guess_at_menus(wanted, least, progress).await,
-                found => Ok(found),
-            };
-        }
-        match self.scroll_for(wanted, least, progress).await? {
+        let look = || async { Ok(self.candidates(wanted, true).await?.take(least)) };
+        let found = match first.hidden_one(wanted) {
+            Some(hidden) => self
+                .unfold(&hidden, look, progress)
+                .await?
+                .map(|(found, opened)| Match { opened, ..found }),
+            None => self.scroll_for(look, progress).await?,
+        };
+        match found {
             None => self.guess_at_menus(wanted, least, progress).await,
             found => Ok(found),
         }
     }
 
+    /// The same for a target as it was written. What an input names may be in any tab, and far down a virtual list.
+    pub(super) async fn matches_behind(
+        &self,
+        query: &Query,
+        progress: &Progress,
+    ) -> Outcome<Vec<NodeId>> {
+        let look =
+            || async { Ok(Some(self.matches(query).await?).filter(|found| !found.is_empty())) };
+        let hidden = match &query.pick {
+            Pick::Text(name)
+            | Pick::Role {
+                name: Some(name), ..
+            } if name.contains("{{") => {
+                self.window
+                    .top()
+                    .await?
+                    .hidden_with(&with_inputs(name, &self.inputs))
+                    .await?
+            }
+            _ => None,
+        };
+        let found = match hidden {
+            Some(hidden) => self
+                .unfold(&hidden, look, progress)
+                .await?
+                .map(|(found, _)| found),
+            None => self.scroll_for(look, progress).await?,
+        };
+        Ok(found.unwrap_or_default())
+    }
+
     /// Opens the boxes around an element that is in the page, from the outside in.
-    async fn unfold(
+    async fn unfold<T, F: Future<Output = Outcome<Option<T>>>>(
         &self,
         hidden: &Element,
-        wanted: &Wanted<'_>,
-        least: Grade,
+        look: impl Fn() -> F,
         progress: &Progress,
-    ) -> Outcome<Option<Match>> {
+    ) -> Outcome<Option<(T, Vec<Opened>)>> {
         let (mut opened, mut tried) = (Vec::<Opened>::new(), Vec::new());
         while tried.len() < MOST_NESTED_MENUS * 2 {
             let openers = BrowserError::unless_gone(hidden.openers().await)?.unwrap_or_default();
@@ -239,8 +273,8 @@ impl Driver {
                 self.open(&opener, hidden.document.element(opener.handle), progress)
                     .await?,
             );
-            if let Some(found) = self.candidates(wanted, true).await?.take(least) {
-                return Ok(Some(Match { opened, ..found }));
+            if let Some(found) = look().await? {
+                return Ok(Some((found, opened)));
             }
         }
         Ok(None)
@@ -293,12 +327,11 @@ impl Driver {
     }
 
     /// Pages through lists from the top, for as long as scrolling draws new rows.
-    async fn scroll_for(
+    async fn scroll_for<T, F: Future<Output = Outcome<Option<T>>>>(
         &self,
-        wanted: &Wanted<'_>,
-        least: Grade,
+        look: impl Fn() -> F,
         progress: &Progress,
-    ) -> Outcome<Option<Match>> {
+    ) -> Outcome<Option<T>> {
         let top = self.window.top().await?;
         let mut idle_screenfuls = 0;
         for screenful in 0..MOST_SCREENFULS {
@@ -319,12 +352,7 @@ impl Driver {
             } else {
                 idle_screenfuls + 1
             };
-            if let Some(found) = self
-                .candidates(wanted, true)
-                .await?
-                .take(least)
-                .filter(|_| moved)
-            {
+            if let Some(found) = look().await?.filter(|_| moved) {
                 progress.log("scrolled a list to it");
                 return Ok(Some(found));
             }

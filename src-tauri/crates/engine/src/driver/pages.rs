@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use waymark_browser::{BrowserError, now};
 use waymark_route::check::{Exchange, ExchangeKind, same_owner};
-use waymark_route::rows::{Paging, Row, Shape, Turn, added};
+use waymark_route::rows::{Paging, Row, Shape, Turn};
 use waymark_route::{Cause, Trouble, timing};
 
 use super::gate::{Permit, SideAction};
@@ -59,7 +59,7 @@ impl Pages {
         shown: &ShownList,
         progress: &Progress,
     ) -> Outcome<Option<(ShownList, Turn)>> {
-        if !list.listing.more {
+        if !list.listing.more && !shown.has_rows_below {
             return Ok(None);
         }
         if self.seen.len() >= MOST_PAGES {
@@ -84,15 +84,26 @@ impl Pages {
             .turn_page(list, shown, !self.has_pager, progress)
             .await?;
         if let Further::Rows(next, turn) = further {
-            self.paging
-                .sizes
-                .push(added(&shown.rows, &next.rows, turn).len());
+            let added = next.added_to(shown, turn).len();
+            // A virtual list is one page, however often it is scrolled.
+            if shown.has_rows_below {
+                self.paging
+                    .sizes
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|size| *size += added);
+                return Ok(Some((*next, turn)));
+            }
+            self.paging.sizes.push(added);
             self.has_pager |= turn == Turn::Click;
             driver.note_turn(list, (address, &shown.rows), &next.rows);
             return Ok(
                 (next.rows.len() > shown.rows.len() || !self.seen.contains(&ends(&next)))
                     .then_some((*next, turn)),
             );
+        }
+        if !list.listing.more && shown.places.is_empty() {
+            return Ok(None);
         }
         if let Some(words) = driver.rest_of(list, shown).await? {
             return Err(Failure::new(Trouble::Missing, Cause::GoesOn(words)));
@@ -120,14 +131,21 @@ impl Driver {
     ) -> Outcome<Further> {
         progress.renew();
         let began = now();
-        let turn = match (self.more_control(list, shown).await?, &shown.element) {
+        let control = if shown.has_rows_below {
+            None
+        } else {
+            self.more_control(list, shown).await?
+        };
+        let turn = match (control, &shown.element) {
             (Some(control), _) => {
                 let mut input = Permit::for_side_action(SideAction::TurnsPage)
                     .into_input(&self.window, progress);
                 self.click_with(&mut input, &control, progress).await?;
                 Turn::Click
             }
-            (None, Some(element)) if may_scroll && list.step.destination.is_none() => {
+            (None, Some(element))
+                if shown.has_rows_below || may_scroll && list.step.destination.is_none() =>
+            {
                 element.scroll_on(&list.shape.item).await?;
                 Turn::Scroll
             }
@@ -143,16 +161,27 @@ impl Driver {
             let rested = self.quiet().await?.for_ms;
             let next = self.await_list(list, false, progress).await?;
             let answers = self.answers_since(began)?;
-            if next.rows != shown.rows {
+            if turn == Turn::Click && next.rows != shown.rows && !next.rows.starts_with(&shown.rows)
+            {
+                return Ok(Further::Rows(
+                    self.at_its_top(list, next, progress).await?.into(),
+                    turn,
+                ));
+            }
+            if next.rows != shown.rows || next.places.last() > shown.places.last() {
                 return Ok(Further::Rows(next.into(), turn));
             }
             if rested >= patience {
                 return match (turn, self.more_control(list, &next).await?) {
                     // Scrolling has brought a button for more.
-                    (Turn::Scroll, Some(_)) => {
+                    (Turn::Scroll, Some(_)) if list.listing.more => {
+                        let next = ShownList {
+                            has_rows_below: false,
+                            ..next
+                        };
                         Box::pin(self.turn_page(list, &next, false, progress)).await
                     }
-                    (Turn::Scroll, None) => Ok(Further::End),
+                    (Turn::Scroll, _) => Ok(Further::End),
                     (Turn::Click, None) if answers > 0 => Ok(Further::End),
                     (Turn::Click, _) => Ok(Further::Nothing),
                 };
@@ -217,6 +246,21 @@ impl Driver {
         own.for_each(|turned| turned.rows = rows.to_vec());
     }
 
+    /// A virtual list that was left scrolled does not draw its first rows.
+    async fn at_its_top(
+        &self,
+        list: &WantedList,
+        shown: ShownList,
+        progress: &Progress,
+    ) -> Outcome<ShownList> {
+        match shown.element.as_ref().filter(|_| shown.has_rows_above) {
+            Some(element) if element.rewind(&list.shape.item).await? => {
+                self.await_list(list, false, progress).await
+            }
+            _ => Ok(shown),
+        }
+    }
+
     /// The list as a step begins with it. An earlier step may have left it on its last page.
     pub async fn first_page(
         &mut self,
@@ -224,6 +268,7 @@ impl Driver {
         progress: &Progress,
     ) -> Outcome<ShownList> {
         let shown = self.await_list(list, true, progress).await?;
+        let shown = self.at_its_top(list, shown, progress).await?;
         let turned = self
             .turned
             .extract_if(.., |turned| turned.columns == list.shape.columns)

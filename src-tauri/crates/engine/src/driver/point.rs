@@ -96,11 +96,13 @@ impl Driver {
         query: &Query,
         progress: &Progress,
     ) -> Outcome<Option<Element>> {
-        match self
+        let mut found = self
             .await_matches(query, timing::WRITTEN_TARGET_MS, progress)
-            .await?
-            .as_slice()
-        {
+            .await?;
+        if found.is_empty() && query.to_string().contains("{{") {
+            found = Box::pin(self.matches_behind(query, progress)).await?;
+        }
+        match found.as_slice() {
             [] => Ok(None),
             [one] => Ok(Some(self.window.element(*one)?)),
             many => {
@@ -119,16 +121,14 @@ impl Driver {
     /// `written` is kept if it can mean something on a later day, which a ref cannot.
     pub fn target_of(found: &Found, written: Option<&Query>, as_value: bool) -> Target {
         let css = found.css();
+        let fingerprint = found.fingerprint.without_choice();
         let lasting = written.filter(|query| !query.has_ref()).cloned();
-        let query = lasting.unwrap_or_else(|| {
-            found
-                .fingerprint
-                .query(css, as_value && !found.fingerprint.is_field())
-        });
+        let query =
+            lasting.unwrap_or_else(|| fingerprint.query(css, as_value && !fingerprint.is_field()));
         Target {
             query: query.to_string(),
             locators: found.locators.clone(),
-            fingerprint: Some(found.fingerprint.clone()),
+            fingerprint: Some(fingerprint),
         }
     }
 
@@ -149,5 +149,6 @@ impl Driver {
 
 /// Whether a step wants its element for its text.
 pub fn wants_value(step: &Step) -> bool {
-    Purpose::of(&step.action, false, &Default::default()) == Purpose::Read
+    step.fingerprint().is_some_and(|print| print.is_data)
+        || Purpose::of(&step.action, false, &Default::default()) == Purpose::Read
 }

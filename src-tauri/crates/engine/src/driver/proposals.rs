@@ -48,7 +48,8 @@ impl Driver {
         found: &Match,
     ) -> Outcome<Proposal> {
         let (element, as_value) = (&found.candidate.element, wants_value(saved));
-        let described = self.window.describe(element, as_value).await?;
+        let mut described = self.window.describe(element, as_value).await?;
+        described.fingerprint.is_data = old.is_data;
         let mut after = saved.clone();
         *(if is_destination {
             &mut after.destination

@@ -5,13 +5,13 @@ use waymark_browser::{Element, now};
 use waymark_route::check::{
     Arrival, Exchange, Verdict, disbelief, feed_of, pattern::fits, value_is_ready,
 };
-use waymark_route::syntax::{Query, parse_query, quote};
+use waymark_route::syntax::{Pick, Query, parse_query, quote};
 use waymark_route::timing::{
     APPEAR_MS, CONDITION_MS, EXPECT_HEAD_START_MS, EXPECT_MS, NEW_REQUESTS,
 };
 use waymark_route::typed::Form;
 use waymark_route::words::{affirms, holds_text, words};
-use waymark_route::{Action, Cause, Step, Trouble};
+use waymark_route::{Action, Cause, Step, Target, Trouble};
 use waymark_route::{Effect, wire::AnswerBody};
 
 use super::state::Driver;
@@ -100,6 +100,46 @@ impl Driver {
         });
         Ok(is_there != (step.action == Action::If { gone: true }))
     }
+    /// What `read alert` returns where the page has no such element: the text of the browser's own alert.
+    pub(super) async fn alerted_for(
+        &self,
+        step: &Step,
+        progress: &Progress,
+    ) -> Outcome<Option<Value>> {
+        let (
+            Action::Read { form, .. },
+            Some(Target {
+                query,
+                fingerprint: None,
+                ..
+            }),
+        ) = (&step.action, &step.target)
+        else {
+            return Ok(None);
+        };
+        let alert = Query::from(Pick::Role {
+            role: "alert".into(),
+            name: None,
+        });
+        while *query == alert.to_string() && self.matches(&alert).await?.is_empty() {
+            if let Some(text) = self.window.alerted() {
+                let typed = form
+                    .as_ref()
+                    .map_or(Ok(text.as_str().into()), |form| form.value_of(&text, ""));
+                return typed
+                    .map(Some)
+                    .map_err(|problem| Failure::unmet(Cause::NotOfItsType { row: None, problem }));
+            }
+            if self.quiet().await?.for_ms >= EXPECT_MS || progress.is_nearly_over() {
+                break;
+            }
+            progress
+                .wait(&self.window, "the page raises an alert")
+                .await;
+        }
+        Ok(None)
+    }
+
     /// When the last action was sent, or the page was opened if that came later.
     pub(super) fn baseline(&self, element: &Element) -> f64 {
         let opened = self

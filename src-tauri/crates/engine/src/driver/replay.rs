@@ -19,6 +19,7 @@ use super::wire::check_presets;
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
 use waymark_route::check::{Exchange, ExchangeKind};
+use waymark_route::template::{slots, with_inputs};
 use waymark_route::timing;
 use waymark_route::{Stakes, check::Scrutiny};
 
@@ -173,6 +174,12 @@ impl Driver {
                 outcome => outcome.map(|()| Rest::Nothing(Replayed::default())),
             };
         }
+        if let Some(text) = self.alerted_for(step, progress).await? {
+            return Ok(Rest::Nothing(Replayed {
+                value: Some(text),
+                ..Replayed::default()
+            }));
+        }
         let Some(mut located) = self.locate(saved, step, rules, progress).await? else {
             return skipped();
         };
@@ -231,8 +238,13 @@ impl Driver {
     ) -> Outcome<bool> {
         self.await_earlier_answers(step, progress).await;
         if step.may_submit() {
-            self.restore_typed(progress).await?;
-            if let Some(field) = self.leave_fields(step, element).await?.first() {
+            // A step that was learned with an error on the page is there to show it.
+            let minds_complaints = step.writes() && step.tolerated.is_empty();
+            if let Some(field) = self
+                .ready_fields(step, element, minds_complaints, progress)
+                .await?
+                .first()
+            {
                 return Err(Failure::unmet(Cause::EmptiedWhenLeft)
                     .expecting(format!("{} still holds", quote(&field.intent))));
             }
@@ -263,6 +275,13 @@ impl Driver {
         match (&step.action, state) {
             (Action::Click, Some((name, on))) => {
                 Ok(self.window.arm(Some(element)).await?.state(name) == Some(on))
+            }
+            // A field that saves itself has nothing to save.
+            (Action::Fill { text }, _)
+                if step.writes() && slots(text).iter().all(|slot| slot.secret().is_none()) =>
+            {
+                let text = with_inputs(text, &self.inputs);
+                Ok(!text.is_empty() && element.contents().await?.text == text)
             }
             (Action::Check | Action::Uncheck | Action::Select { .. }, _)
                 if step.check.len() > 1 && !step.resets_itself() =>
@@ -330,11 +349,14 @@ impl Driver {
             armed,
             sent,
             read_back,
-            was_redrawn,
+            has_slipped,
         } = match self.send(step, controls, gate, progress).await? {
             Try::Done(delivered) => delivered,
             Try::Again(gate) => return Ok(Try::Again(gate)),
         };
+        if sent.is_none() && step.action == Action::Drag {
+            return Ok(Try::Done(Judged::default()));
+        }
         let (failure, aftermath) = match read_back {
             ReadBack::Differs(failure) if !step.resets_itself() => {
                 (failure, self.not_held(&armed).await?)
@@ -391,7 +413,7 @@ impl Driver {
                             was_heard: !has_more,
                         })
                     }
-                    _ if was_redrawn && no_request_left => Some(Aftermath::NoClick {
+                    _ if has_slipped && no_request_left => Some(Aftermath::NoClick {
                         press_was_heard: true,
                     }),
                     _ => None,

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::Value;
 use waymark_browser::Element;
 use waymark_route::check::infer_arrival;
-use waymark_route::rows::{added, choose_key};
+use waymark_route::rows::choose_key;
 use waymark_route::syntax::{Pick, Query, parse_query, quote};
 use waymark_route::words::clip;
 use waymark_route::{Action, Cause, Step, Target};
@@ -40,8 +40,10 @@ impl Driver {
             Failure::misuse("that is not one table or list. Name something in one of its rows")
         })?;
         progress.set_control(&element);
+        // Reading a grid scrolls it, which is no part of how its rows arrive.
+        let arrival = element.arrival().await?;
         let (list, is_loop) = (
-            element.list("").await?,
+            element.list(&Default::default()).await?,
             matches!(step.action, Action::Each { .. }),
         );
         let shape = list.learned_shape();
@@ -50,8 +52,15 @@ impl Driver {
         };
         listing
             .named_columns()
+            .chain(&listing.dropped)
+            .filter(|_| !shape.columns.is_empty())
             .try_for_each(|column| shape.place_of(column).map(drop))
             .map_err(Failure::misuse)?;
+        if is_loop && shape.columns.is_empty() {
+            return Err(Failure::misuse(
+                "the list is empty, and a loop is learned on its first row",
+            ));
+        }
         if is_loop && listing.key.is_none() {
             let key = choose_key(&shape, &list.rows_in(&shape));
             listing.key = Some(key.ok_or_else(|| {
@@ -77,7 +86,7 @@ impl Driver {
         }
         let (exchanges, address) = (self.exchanges_of_page(), self.window.address());
         (step.check, step.pace.lull_ms) = infer_arrival(
-            &element.arrival().await?,
+            &arrival,
             &exchanges,
             self.baseline(&element),
             &address,
@@ -135,7 +144,7 @@ impl Driver {
             let Some((next, turn)) = pages.next(self, &wanted, &shown, progress).await? else {
                 break;
             };
-            fresh = added(&shown.rows, &next.rows, turn).to_vec();
+            fresh = next.added_to(&shown, turn).to_vec();
             shown = next;
         }
         progress.log(format!("read {} rows", records.len()));
@@ -202,6 +211,7 @@ impl Driver {
         shown: &ShownList,
     ) -> Outcome<Option<String>> {
         let has_more = !wanted.listing.more
+            && !shown.has_rows_below
             && (self.more_control(wanted, shown).await?.is_some()
                 || self.rest_of(wanted, shown).await?.is_some());
         Ok(has_more.then(|| {

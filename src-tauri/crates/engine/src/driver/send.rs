@@ -10,7 +10,7 @@ use waymark_route::{Action, Aftermath, Cause, Step, Trouble, timing};
 use super::aim::PRESS_EVENTS;
 use super::gate::{Gate, Input, Permit, Sent, SideAction};
 use super::state::Driver;
-use super::widgets::{Choice, ReadBack, Toggle, Typing, Upload};
+use super::widgets::{Choice, Drag, ReadBack, Setter, Toggle, Typing, Upload};
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
 
@@ -27,9 +27,11 @@ pub(super) struct Controls {
 
 /// An action whose control is ready for it.
 enum Aimed {
-    Press(Element, Point, Press),
+    /// With the keys that are held.
+    Press(Element, Point, Press, String),
     Hover(Point),
-    Drag { from: Point, to: Element },
+    Scroll(Element),
+    Drag(Drag),
     Key(String),
     Go(String),
     Back,
@@ -47,8 +49,8 @@ pub(super) struct Delivered {
     /// Absent if its control was in that state already.
     pub sent: Option<Sent>,
     pub read_back: ReadBack,
-    /// The control was redrawn between the press and the release, so there was no click.
-    pub was_redrawn: bool,
+    /// The control was redrawn or moved between the press and the release, so there was no click.
+    pub has_slipped: bool,
 }
 
 /// The end of one pass through a step's stages.
@@ -73,7 +75,7 @@ impl Driver {
                     armed,
                     sent: None,
                     read_back: ReadBack::Nothing,
-                    was_redrawn: false,
+                    has_slipped: false,
                 }));
             }
             Err(failure) if failure.trouble == Trouble::Gone && !progress.is_nearly_over() => {
@@ -90,7 +92,8 @@ impl Driver {
         let (permit, window) = (gate.permit(step)?, self.window.clone());
         self.action_times.push(armed.at());
         let mut input = permit.into_input(&window, progress);
-        let outcome = self.dispatch(aimed, &mut input, progress).await;
+        window.answer_prompt(step.answer.clone());
+        let outcome = Box::pin(self.dispatch(aimed, &mut input, progress)).await;
         let sent = match input.finish() {
             Ok(sent) => sent,
             Err(gate) => {
@@ -109,13 +112,19 @@ impl Driver {
                 Failure::unmet(Cause::ControlLeft),
                 self.not_held(&armed).await?,
             ),
-            Err(failure) => return Err(failure),
+            Err(failure) => {
+                // A list or a calendar was only opened.
+                if failure.trouble == Trouble::Absent && self.not_held(&armed).await?.is_some() {
+                    progress.set_sent(None);
+                }
+                return Err(failure);
+            }
             Ok((ReadBack::Differs(failure), _)) if matches!(step.action, Action::Fill { .. }) => {
                 progress.log("the field did not hold the text");
                 (failure, self.not_held(&armed).await?)
             }
             Ok((_, true)) if self.went_unheard(&armed, controls).await? => {
-                progress.log("the control was redrawn under the pointer, so there was no click");
+                progress.log("the control left the pointer, so there was no click");
                 (
                     Failure::unmet(Cause::ControlLeft),
                     Some(Aftermath::NoClick {
@@ -123,12 +132,12 @@ impl Driver {
                     }),
                 )
             }
-            Ok((read_back, was_redrawn)) => {
+            Ok((read_back, has_slipped)) => {
                 return Ok(Try::Done(Delivered {
                     armed,
                     sent: Some(sent),
                     read_back,
-                    was_redrawn,
+                    has_slipped,
                 }));
             }
         };
@@ -191,17 +200,28 @@ impl Driver {
                     _ => Press::Left,
                 };
                 let (point, armed) = self.ready(target()?, AimFor::Press, progress).await?;
-                (Aimed::Press(target()?.clone(), point, press), armed)
+                (
+                    Aimed::Press(
+                        target()?.clone(),
+                        point,
+                        press,
+                        step.held_keys.clone().unwrap_or_default(),
+                    ),
+                    armed,
+                )
             }
             Action::Hover => {
                 let (point, armed) = self.ready(target()?, AimFor::Hover, progress).await?;
                 (Aimed::Hover(point), armed)
             }
+            Action::Scroll => (
+                Aimed::Scroll(target()?.clone()),
+                self.window.arm(Some(target()?)).await?,
+            ),
             Action::Drag => {
-                let to = controls.elements.last().unwrap_or(target()?).clone();
-                self.ready(&to, AimFor::Look, progress).await?;
-                let (from, armed) = self.ready(target()?, AimFor::Hover, progress).await?;
-                (Aimed::Drag { from, to }, armed)
+                let to = controls.elements.last().unwrap_or(target()?);
+                let (drag, armed) = Drag::aim(self, step, target()?, to, progress).await?;
+                return Ok((drag.map(Aimed::Drag), armed));
             }
             Action::Press { key } => (
                 Aimed::Key(key.clone()),
@@ -223,7 +243,7 @@ impl Driver {
                 let (choice, armed) =
                     Choice::aim(self, target()?, label, glance.options, !is_retry, progress)
                         .await?;
-                (Aimed::Choose(choice), armed)
+                return Ok((choice.map(Aimed::Choose), armed));
             }
             Action::Upload { path } => {
                 let (upload, armed) = Upload::aim(self, target()?, path, progress).await?;
@@ -238,42 +258,35 @@ impl Driver {
         Ok((Some(aimed), armed))
     }
 
-    /// Returns what the control holds, and whether it was redrawn under a click.
+    /// Returns what the control holds, and whether it slipped from under a click.
     async fn dispatch(
         &self,
         aimed: Aimed,
         input: &mut Input<'_>,
         progress: &Progress,
     ) -> Outcome<(ReadBack, bool)> {
+        let setter = &mut Setter {
+            driver: self,
+            input,
+            progress,
+        };
+        let input = &mut *setter.input;
         match aimed {
-            Aimed::Press(element, point, press) => {
+            Aimed::Press(element, point, press, keys) => {
                 progress.expect("the page answers the click");
-                let landing = input.press(&element, point, press).await?;
+                let landing = input.press_with(&element, point, press, &keys).await?;
                 return Ok((
                     ReadBack::Nothing,
-                    landing == Landing::Redrawn && press == Press::Left,
+                    landing == Landing::Slipped && press == Press::Left,
                 ));
             }
-            Aimed::Type(typing) => return Ok((typing.set(self, input, progress).await?, false)),
-            Aimed::Choose(choice) => return Ok((choice.set(self, input, progress).await?, false)),
-            Aimed::Toggle(toggle) => return Ok((toggle.set(self, input, progress).await?, false)),
-            Aimed::Upload(upload) => upload.set(self, input, progress).await?,
+            Aimed::Type(typing) => return Ok((typing.set(setter).await?, false)),
+            Aimed::Choose(choice) => return Ok((choice.set(setter).await?, false)),
+            Aimed::Toggle(toggle) => return Ok((toggle.set(setter).await?, false)),
+            Aimed::Drag(drag) => return Ok((drag.set(setter).await?, false)),
+            Aimed::Upload(upload) => upload.set(setter).await?,
             Aimed::Hover(point) => input.point_at(point).await?,
-            Aimed::Drag { from, to } => {
-                input.pick_up(from).await?;
-                // What is dragged may lie over the place to drop it, so that place is not asked to be on top.
-                self.window.aim(&to, AimFor::Look).await?;
-                let place = self.window.bounds_of(&to).await?;
-                input
-                    .put_down(
-                        from,
-                        Point {
-                            x: place.x + place.width / 2.0,
-                            y: place.y + place.height / 2.0,
-                        },
-                    )
-                    .await?;
-            }
+            Aimed::Scroll(element) => input.scroll_to_end(&element).await?,
             Aimed::Key(key) => input.press_key(&key).await?,
             Aimed::Go(url) => input.navigate(&url).await?,
             Aimed::Back => input.go_back().await?,

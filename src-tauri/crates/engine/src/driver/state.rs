@@ -73,40 +73,32 @@ pub struct Driver {
     /// The fields that a secret has been typed into.
     pub(super) secret_fields: Vec<Element>,
     pub(super) turned: Vec<Turned>,
+    /// The names that steps were taught without their figures.
+    pub(super) varying: Vec<String>,
     /// The site is in another language than it was learned in.
     pub(super) translated: bool,
 }
 
 impl Driver {
     pub fn new(shared: Arc<Shared>, window: Window, inputs: Inputs, uploads: Uploads) -> Self {
-        let (
-            viewer,
-            followed,
-            bound,
-            background,
-            own_writes,
-            action_times,
-            typed,
-            secret_fields,
-            turned,
-        ) = Default::default();
         Self {
             vault: Vault::new(shared.clone()),
             shared,
             window,
-            viewer,
             inputs,
-            followed,
-            bound,
             uploads,
-            background,
-            own_writes,
-            action_times,
-            typed,
-            secret_fields,
-            turned,
+            viewer: Viewer::default(),
+            followed: Inputs::new(),
+            bound: Vec::new(),
+            background: Vec::new(),
+            own_writes: Vec::new(),
+            action_times: Vec::new(),
+            typed: Vec::new(),
             entered: Vec::new(),
             worked: Vec::new(),
+            secret_fields: Vec::new(),
+            turned: Vec::new(),
+            varying: Vec::new(),
             guard: None,
             deferred_until: 0.0,
             translated: false,

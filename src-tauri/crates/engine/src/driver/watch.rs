@@ -103,7 +103,7 @@ impl Driver {
             armed,
             sent,
             read_back,
-            ..
+            has_slipped,
         } = match self.send(&untried, controls, gate, progress).await? {
             Try::Done(delivered) => delivered,
             Try::Again(gate) => return Ok(Try::Again(gate)),
@@ -113,6 +113,7 @@ impl Driver {
         } else {
             None
         };
+        let has_arrived = step.action == Action::Drag && matches!(read_back, ReadBack::Holds(_));
         let held = self.contents_after(&step, element, read_back).await;
         let mut seen = self
             .watch(&armed, &step.action, sequel.is_last, progress)
@@ -135,7 +136,10 @@ impl Driver {
         }
         self.check_carried(&step, &seen)?;
         self.guard = None;
-        if let Some(failure) = differs.filter(|_| !self.has_acted(&seen)) {
+        // A field that has kept another text has not acted on this one.
+        let has_another_text = matches!(step.action, Action::Fill { .. })
+            && held.as_ref().is_some_and(|held| !held.text.is_empty());
+        if let Some(failure) = differs.filter(|_| has_another_text || !self.has_acted(&seen)) {
             let aftermath = self.not_held(&armed).await?;
             let gate = sent
                 .zip(aftermath)
@@ -145,7 +149,17 @@ impl Driver {
         if let Some(Download::Saved { path }) = &seen.download {
             check_file(&learned.step, path)?;
         }
+        if step.answer.is_some() && !self.window.has_answered_prompt() {
+            return Err(Failure::unmet(Cause::NoPrompt).expecting("a prompt takes the answer"));
+        }
         self.conclude(learned, element.zip(held), sent, &seen).await;
+        learned
+            .step
+            .check
+            .extend(has_arrived.then_some(Effect::Holds));
+        if has_slipped && learned.step.check.is_empty() {
+            return Err(Failure::unmet(Cause::Slipped));
+        }
         Ok(Try::Done(()))
     }
 
@@ -279,7 +293,7 @@ impl Driver {
         self.remember_typed(&self.make_concrete(step), field, sent);
         learned
             .changed_fields_of
-            .extend(self.forget_changed().await);
+            .extend(self.forget_changed(step).await);
         step.pace.transient |= learned.changed_fields_of.contains(&step.id);
     }
 
@@ -346,15 +360,15 @@ impl Driver {
         // An app on a socket sends a frame for whatever is done in it, also to show an error that is then read.
         let is_a_request =
             |write: &&Exchange| write.is_write() && write.kind != ExchangeKind::Socket;
-        let commits =
-            step.stakes() == Stakes::Risky || self.traffic().caused(seen).iter().any(is_a_request);
+        let has_sent = self.traffic().caused(seen).iter().any(is_a_request);
+        let commits = step.stakes() == Stakes::Risky || has_sent;
         let stayed = !seen.address_changed()
             && !notes
                 .iter()
                 .any(|note| note.is_message() && note.is_success());
         let error = notes
             .into_iter()
-            .find(|note| note.is_message() && note.is_error())
+            .find(|note| note.is_message() && note.is_error() && (has_sent || !note.in_question))
             .filter(|_| commits && stayed);
         let said = error.map_or_else(|| seen.page.invalid_field.clone(), |note| note.text);
         (!may_fail && step.may_submit() && !said.is_empty())

@@ -63,6 +63,7 @@ impl Driver {
             text: with_inputs(&entered.template, &self.inputs),
             is_entered: true,
             option_value: entered.option_value.clone(),
+            day_first: None,
         });
         given
             .chain(entered)

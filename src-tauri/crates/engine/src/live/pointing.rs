@@ -100,7 +100,7 @@ async fn key_of_row(
         return Ok(None);
     };
     let (list, print) = (
-        list.list("").await?,
+        list.list(&Default::default()).await?,
         driver.window.describe(element, false).await?.fingerprint,
     );
     let Some(at) = listing

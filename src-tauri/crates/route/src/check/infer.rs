@@ -96,7 +96,7 @@ pub fn infer(action: &Action, seen: &Observation, traffic: Traffic, inputs: &Inp
     if seen.redrew()
         && !moved
         && !says_more
-        && *action != Action::Hover
+        && !matches!(action, Action::Hover | Action::Scroll)
         && (!action.sets_state() || redrew_late)
     {
         check.push(Effect::Changed);

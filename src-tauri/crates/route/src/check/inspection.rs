@@ -272,6 +272,10 @@ fn carries(
             .copied()
             .chain([Spelling::OptionValue])
     };
+    let value = &RouteValue {
+        day_first: carried.day_first,
+        ..value.clone()
+    };
     let has_own_field = payload.fields().any(|field| field.name == carried.field);
     let is_anothers = |field: &Field| {
         has_own_field

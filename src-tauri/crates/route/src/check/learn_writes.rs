@@ -34,6 +34,7 @@ pub fn learn_writes(
                 field: field.name.clone(),
                 spellings,
                 entered: value.is_entered,
+                day_first: value.order_in(field),
             })
         });
         let mut answer: Vec<_> = write

@@ -14,6 +14,8 @@ pub struct Note {
     pub red: bool,
     /// It appeared after the action, or after the page had loaded, and is still there.
     pub current: bool,
+    /// It lies in a dialog that asks whether to go on.
+    pub in_question: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -1,4 +1,4 @@
-//! When a value may be read, and whether a field holds what was typed.
+//! When a value may be read.
 
 use serde::Deserialize;
 
@@ -321,64 +321,4 @@ fn stands_for_a_failure(step: &Step, text: &str) -> bool {
     let is_an_error =
         text.len() < 120 && says_not_loaded(text) || was_a_figure && says_failure(text);
     is_an_error && !learned.is_empty() && !says_failure(learned)
-}
-
-/// Whether a field holds what was typed. It may dress it up, as a mask or a currency field does.
-pub fn holds(typed: &str, value: &str) -> bool {
-    let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let number = |text: &str| {
-        text.replace([',', ' ', '\u{a0}', '$', '€', '£', '%'], "")
-            .parse::<f64>()
-            .ok()
-            .filter(|_| !text.contains(char::is_alphabetic))
-    };
-    if spaced(typed) == spaced(value) {
-        return true;
-    }
-    // "1.50" must not pass for "150", nor "007" for "7".
-    if let (Some(a), Some(b)) = (number(typed), number(value))
-        && (typed.contains(['.', '-']) || value.contains(['.', '-']))
-        && !typed.starts_with("00")
-    {
-        return a == b;
-    }
-    let bare = |text: &str| {
-        text.chars()
-            .filter(|c| c.is_alphanumeric())
-            .flat_map(char::to_lowercase)
-            .collect::<String>()
-    };
-    // A mask adds marks of its own or swaps them, but a field that drops "@" has lost something.
-    let keeps_marks = typed
-        .chars()
-        .filter(|c| !c.is_alphanumeric() && !" -()/.+".contains(*c))
-        .all(|c| value.contains(c));
-    let has_prefix = value.starts_with('+')
-        && bare(value)
-            .strip_suffix(&bare(typed))
-            .is_some_and(|code| code.len() <= 3 && typed.len() > 6);
-    keeps_marks && (bare(typed) == bare(value) || has_prefix)
-}
-
-#[test]
-fn a_field_may_dress_a_value_but_not_change_it() {
-    for (typed, value) in [
-        ("5551234567", "(555) 123-4567"),
-        ("1200.5", "$1,200.50"),
-        ("ab12", "AB12"),
-        ("", "(___) ___"),
-    ] {
-        assert!(holds(typed, value), "{typed} / {value}");
-    }
-    for (typed, value) in [
-        ("1.50", "150"),
-        ("150", "1.50"),
-        ("-5", "5"),
-        ("a@b.c", "ab.c"),
-        ("Lundby", "Lund"),
-        ("007", "7"),
-        ("x", ""),
-    ] {
-        assert!(!holds(typed, value), "{typed} / {value}");
-    }
 }

@@ -12,7 +12,7 @@ impl Case<'_> {
     /// The first aspect that rules the candidate out.
     pub fn contradiction(&self) -> Option<&'static str> {
         type Rule<'a> = (&'static str, fn(&Case<'a>) -> bool);
-        let rules: [Rule; 10] = [
+        let rules: [Rule; 11] = [
             ("role", Self::is_another_kind),
             ("row", Self::is_in_another_row),
             ("column", Self::is_in_another_column),
@@ -21,6 +21,7 @@ impl Case<'_> {
             ("name", Self::has_another_name),
             ("section", Self::is_in_another_section),
             ("dialog", Self::is_in_another_dialog),
+            ("list", Self::is_in_another_list),
             ("frame", Self::is_in_another_frame),
             ("field name", Self::is_a_twin_field),
         ];
@@ -157,6 +158,23 @@ impl Case<'_> {
                     || self.commits_to_more(|print| &print.dialog)
             }
         }
+    }
+
+    /// An input names one of a list's items, and its namesake in the site's menu is none of them.
+    fn is_in_another_list(&self) -> bool {
+        let Self {
+            old, new, clues: c, ..
+        } = self;
+        let skeleton = |path: &str| path.replace(|c: char| c.is_ascii_digit(), "");
+        let is_a_menu = |print: &Fingerprint| !["", "main"].contains(&print.landmark.as_str());
+        let has_own_heading = old
+            .sections
+            .first()
+            .is_some_and(|heading| heading.level > 1);
+        let is_elsewhere = old.in_popup && !new.in_popup
+            || is_a_menu(old) != is_a_menu(new)
+            || has_own_heading && self.differs_untranslated(c.section);
+        old.exact && !self.reads() && is_elsewhere && skeleton(&old.path) != skeleton(&new.path)
     }
 
     fn is_in_another_frame(&self) -> bool {

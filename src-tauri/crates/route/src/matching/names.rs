@@ -1,10 +1,32 @@
 //! How the names of two elements relate, when each may have several.
 
 use crate::Fingerprint;
-use crate::words::{Wording, compare};
+use crate::words::{Wording, compare, wording};
 
 /// The closest that any of their names come, unless their accessible names name different things.
 pub fn names(old: &Fingerprint, new: &Fingerprint, keyed: bool) -> Wording {
+    if old.name.is_empty()
+        && new.name.is_empty()
+        && !old.hint.is_empty()
+        && !new.hint.is_empty()
+        && old.text == new.text
+    {
+        return compare(&old.hint, &new.hint, keyed);
+    }
+    let closest = as_they_stand(old, new, keyed);
+    match closest {
+        Wording::Same => closest,
+        _ if old.figures_vary && !keyed && wording(&old.name) == wording(&new.name) => {
+            Wording::Recounted
+        }
+        _ if !new.choice.is_empty() => {
+            closest.min(as_they_stand(old, &new.without_choice(), keyed))
+        }
+        _ => closest,
+    }
+}
+
+fn as_they_stand(old: &Fingerprint, new: &Fingerprint, keyed: bool) -> Wording {
     let (olds, news) = (names_of(old), names_of(new));
     let closest = olds
         .iter()

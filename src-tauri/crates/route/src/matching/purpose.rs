@@ -17,6 +17,7 @@ impl Purpose {
             Action::Read { .. } | Action::Expect { text: Some(_) } if !learned.is_field() => {
                 Self::Read
             }
+            _ if learned.is_data => Self::Read,
             _ if risky => Self::Risky,
             _ => Self::Act,
         }

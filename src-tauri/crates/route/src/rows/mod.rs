@@ -43,6 +43,13 @@ pub struct Listing {
     pub more: bool,
     pub limit: Option<u32>,
     pub typed: Vec<TypedColumn>,
+    /// The only columns that its records have, in this order. Empty for all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub picked: Vec<PickedColumn>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    pub dropped: Vec<String>,
     /// The list as it was learned. Absent if it has never been seen.
     pub shape: Option<Shape>,
 }
@@ -62,6 +69,19 @@ pub struct TypedColumn {
     pub form: Form,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct PickedColumn {
+    pub column: String,
+    /// What the records call it.
+    pub name: Option<String>,
+}
+
+impl PickedColumn {
+    pub fn key(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.column)
+    }
+}
+
 /// What tells a list from others.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -79,6 +99,10 @@ pub struct Shape {
     pub full_page: u32,
     /// Its pager stays on offer at the list's end.
     pub pager_idles: bool,
+    /// Its header is a table of its own.
+    #[serde(skip_serializing)]
+    #[ts(skip)]
+    pub is_headed_apart: bool,
 }
 
 /// A list as the page shows it now.
@@ -88,6 +112,11 @@ pub struct List {
     pub handle: u32,
     pub shape: Shape,
     pub rows: Vec<Row>,
+    /// Where each row stands in the whole list. Empty unless the page tells.
+    pub places: Vec<i64>,
+    /// It is virtual, and has rows that it does not draw until they are scrolled to.
+    pub has_rows_above: bool,
+    pub has_rows_below: bool,
     /// The texts of rows that are no records: captions, totals and messages.
     pub asides: Vec<String>,
     pub language: String,
@@ -98,6 +127,13 @@ impl Shape {
         self.columns
             .iter()
             .position(|own| same_key(own, column))
+            .or_else(|| {
+                // A header that stands apart from its rows may have been found only since.
+                let number = column.strip_prefix("column_")?.parse::<usize>().ok()?;
+                number
+                    .checked_sub(1)
+                    .filter(|at| self.headed && *at < self.columns.len() && self.is_headed_apart)
+            })
             .ok_or_else(|| {
                 let columns: Vec<_> = self.columns.iter().map(|column| quote(column)).collect();
                 format!(
@@ -130,6 +166,7 @@ impl List {
             .map(|(_, column)| column.clone());
         Shape {
             columns: columns.collect(),
+            is_headed_apart: false,
             ..self.shape.clone()
         }
     }
@@ -164,6 +201,7 @@ impl Listing {
             .iter()
             .chain(conditions)
             .chain(self.typed.iter().map(|typed| &typed.column))
+            .chain(self.picked.iter().map(|picked| &picked.column))
     }
 
     pub fn wants(&self, shape: &Shape, row: &Row) -> bool {
@@ -199,12 +237,19 @@ impl Listing {
                 .value_of(text, language)
                 .map_err(|problem| format!("under {}, {problem}", quote(column))),
         };
-        shape
+        let all = shape
             .columns
             .iter()
-            .zip(row)
-            .map(|(column, text)| Ok((column.clone(), value(column, text)?)))
-            .collect()
+            .filter(|_| self.picked.is_empty())
+            .map(|column| (column, column.as_str()));
+        all.chain(
+            self.picked
+                .iter()
+                .map(|picked| (&picked.column, picked.key())),
+        )
+        .filter(|(column, _)| !self.dropped.iter().any(|dropped| same_key(dropped, column)))
+        .map(|(column, key)| Ok((key.into(), value(column, &row[shape.place_of(column)?])?)))
+        .collect()
     }
 }
 

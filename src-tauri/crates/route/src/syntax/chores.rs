@@ -3,12 +3,14 @@
 use super::parse::Parser;
 use super::tokens::Token;
 use super::{Instruction, quote};
-use crate::rows::{Condition, HIGHEST_LIMIT, Listing, TypedColumn};
+use crate::rows::{Condition, HIGHEST_LIMIT, Listing, PickedColumn, TypedColumn};
 use crate::template::Inputs;
 use crate::typed::{Form, date};
 use crate::{Action, Input, InputKind, Target};
 
-const CLAUSES: [&str; 6] = ["by", "where", "more", "limit", "number", "date"];
+const CLAUSES: [&str; 8] = [
+    "by", "where", "more", "limit", "number", "date", "columns", "without",
+];
 
 impl Parser {
     pub(super) fn input(&mut self) -> Result<Input, String> {
@@ -71,11 +73,19 @@ impl Parser {
         if !(self.keyword("row") && self.keyword("in")) {
             return Err("`row in` and the list are missing".into());
         }
-        self.list(|name, listing| Action::Each {
+        let each = self.list(|name, listing| Action::Each {
             name,
             listing,
             only_new,
-        })
+        })?;
+        match each
+            .action
+            .listing()
+            .is_some_and(|listing| listing.picked.len() + listing.dropped.len() > 0)
+        {
+            true => Err("`columns` and `without` are for read rows".into()),
+            false => Ok(each),
+        }
     }
 
     pub(super) fn list(
@@ -89,6 +99,13 @@ impl Parser {
                 "by" => listing.key = Some(self.text("the key's column")?),
                 "where" => listing.conditions.push(self.condition()?),
                 "limit" => listing.limit = Some(self.limit()?),
+                "columns" => listing.picked = self.picked_columns()?,
+                "without" => {
+                    listing
+                        .dropped
+                        .push(self.text("the column after `without`")?);
+                    listing.dropped.extend(std::iter::from_fn(|| self.quoted()));
+                }
                 "more" => {
                     let is_clause = |token: &Token| matches!(token, Token::Word(word) if CLAUSES.contains(&word.to_lowercase().as_str()));
                     let names_its_control = self.0.peek().is_some_and(|token| !is_clause(token));
@@ -110,6 +127,24 @@ impl Parser {
             destination,
             ..Instruction::new(action(name, Box::new(listing)), Some(target))
         })
+    }
+
+    fn picked_columns(&mut self) -> Result<Vec<PickedColumn>, String> {
+        let mut picked: Vec<PickedColumn> = Vec::new();
+        let mut next = Some(self.text("the column after `columns`")?);
+        while let Some(column) = next {
+            let name = self
+                .keyword("as")
+                .then(|| self.word_or_text("the column's new name"))
+                .transpose()?;
+            let own = PickedColumn { column, name };
+            if picked.iter().any(|other| other.key() == own.key()) {
+                return Err(format!("two columns would be called {}", quote(own.key())));
+            }
+            picked.push(own);
+            next = self.quoted();
+        }
+        Ok(picked)
     }
 
     fn condition(&mut self) -> Result<Condition, String> {
@@ -218,7 +253,28 @@ impl Listing {
             .more
             .then(|| more.map_or(" more".into(), |control| format!(" more {}", control.query)));
         let limit = self.limit.map(|limit| format!(" limit {limit}"));
+        let picked = self
+            .picked
+            .iter()
+            .enumerate()
+            .map(|(at, PickedColumn { column, name })| {
+                let name = name
+                    .as_ref()
+                    .map(|name| format!(" as {}", quote(name)))
+                    .unwrap_or_default();
+                format!(
+                    "{} {}{name}",
+                    if at == 0 { " columns" } else { "" },
+                    quote(column)
+                )
+            });
+        let dropped = self
+            .dropped
+            .iter()
+            .map(|column| format!(" without {}", quote(column)));
         key.chain(conditions)
+            .chain(picked)
+            .chain(dropped)
             .chain(typed)
             .chain(more)
             .chain(limit)
@@ -230,8 +286,10 @@ impl Listing {
 fn the_lines_of_a_chore_are_printed_as_they_are_written() {
     let lines = r#"input day date "DD.MM.YYYY" default "end of last month"
 input plan choice "Pro" "Team"
-read rows table "Bills" as bills where "Status" is not "{{plan}}" number "Sum" date "Due" "D/M/YY" more limit 20
+read rows table "Bills" as bills where "Status" is not "{{plan}}" columns "Sum" as "sum" "Due" without "Tax" number "Sum" date "Due" "D/M/YY" more limit 20
 each new row in css=#bills as bill by "Number" more link "Next"
+click button "Rename" with Control+Shift answer "{{bill}}"
+scroll "Terms"
 if gone "Paid" near "{{bill}}"
 read link "PDF" as file attribute "href"
 call! pay with bill "{{bill}}" using receipt

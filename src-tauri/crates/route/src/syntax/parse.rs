@@ -15,10 +15,14 @@ const VERBS: &[(&str, &str)] = &[
     ("back", "back"),
     ("reload", "reload"),
     ("tab", r#"tab "words in its title or address""#),
-    ("click", r#"click button "Save""#),
+    (
+        "click",
+        r#"click button "Save", click e12 with Control or click e12 answer "text""#,
+    ),
     ("dblclick", "dblclick e12"),
     ("rightclick", "rightclick e12"),
     ("hover", "hover e12"),
+    ("scroll", "scroll e12"),
     ("drag", "drag e12 to e15"),
     ("press", "press Enter"),
     ("fill", r#"fill textbox "Name" "text""#),
@@ -73,8 +77,8 @@ const VERBS: &[(&str, &str)] = &[
 
 const ROLES: &str = "alert alertdialog article banner button cell checkbox columnheader combobox complementary \
     contentinfo dialog form frame grid gridcell group heading image img link list listbox listitem main menu menubar \
-    menuitem menuitemcheckbox menuitemradio navigation option progressbar radio region row rowheader searchbox slider \
-    spinbutton status switch tab table tablist tabpanel text textbox tree treeitem clickable";
+    menuitem menuitemcheckbox menuitemradio navigation option progressbar radio radiogroup region row rowheader searchbox slider \
+    spinbutton status switch tab table tablist tabpanel text textbox tree treegrid treeitem clickable";
 
 /// The lines with their numbers. Empty lines and lines that start with `#` are passed over.
 pub fn parse_lines(text: &str) -> Result<Vec<(usize, Line)>, SyntaxError> {
@@ -160,7 +164,7 @@ fn unknown_verb(verb: &str) -> String {
         "choose" => Some("select"),
         "for" | "foreach" | "loop" | "repeat" => Some("each"),
         "extract" | "get" => Some("read"),
-        "scroll" | "snapshot" | "find" => Some("look"),
+        "snapshot" | "find" => Some("look"),
         _ => None,
     };
     let near = |known: &str| {
@@ -232,23 +236,24 @@ impl Parser {
     }
 
     fn targeted(&mut self, verb: &str) -> Result<Instruction, String> {
-        let target = self.query(0)?;
+        let mut target = self.query(0)?;
         let mut destination = None;
         let action = match verb {
             "click" => Action::Click,
             "dblclick" => Action::DoubleClick,
             "rightclick" => Action::RightClick,
             "hover" => Action::Hover,
+            "scroll" => Action::Scroll,
             "check" => Action::Check,
             "uncheck" => Action::Uncheck,
             "fill" => Action::Fill {
-                text: self.text("the text to type")?,
+                text: self.text_for(&mut target, "the text to type")?,
             },
             "select" => Action::Select {
-                label: self.text("the option's label")?,
+                label: self.text_for(&mut target, "the option's label")?,
             },
             "upload" => Action::Upload {
-                path: self.text("the file's path")?,
+                path: self.text_for(&mut target, "the file's path")?,
             },
             "expect" => Action::Expect {
                 text: self.quoted(),
@@ -264,10 +269,57 @@ impl Parser {
             "drag" => return Err("`to` and a second target are missing".into()),
             _ => Action::Wait,
         };
+        let is_a_click = matches!(
+            action,
+            Action::Click | Action::DoubleClick | Action::RightClick
+        );
+        let held_keys = (is_a_click && self.keyword("with"))
+            .then(|| self.held_keys())
+            .transpose()?;
+        let answer = (is_a_click && self.keyword("answer"))
+            .then(|| self.text("the answer"))
+            .transpose()?;
         Ok(Instruction {
             destination,
+            held_keys,
+            answer,
             ..Instruction::new(action, Some(target))
         })
+    }
+
+    /// A role with one quoted text is the target, and the text is the verb's.
+    fn text_for(&mut self, target: &mut Query, what: &str) -> Result<String, String> {
+        if let (None, Some(outer)) = (self.0.peek(), target.within.as_deref_mut()) {
+            return self.text_for(outer, what);
+        }
+        match (&mut target.pick, self.0.peek()) {
+            (
+                Pick::Role {
+                    name: name @ Some(_),
+                    ..
+                },
+                None,
+            ) if target.near.is_none() => Ok(name.take().unwrap_or_default()),
+            _ => self.text(what),
+        }
+    }
+
+    fn held_keys(&mut self) -> Result<String, String> {
+        const KEYS: [&str; 5] = ["Control", "Shift", "Alt", "Meta", "ControlOrMeta"];
+        let known = |key: &str| match key.to_lowercase().as_str() {
+            "ctrl" => Some("Control"),
+            "cmd" | "command" => Some("Meta"),
+            key => KEYS
+                .into_iter()
+                .find(|known| known.eq_ignore_ascii_case(key)),
+        };
+        let keys: Option<Vec<_>> = self
+            .word_or_text("the key to hold")?
+            .split('+')
+            .map(known)
+            .collect();
+        keys.map(|keys| keys.join("+"))
+            .ok_or_else(|| format!("a click can be made with {}", KEYS.join(", ")))
     }
 
     fn prose(&mut self) -> Result<Look, String> {

@@ -77,6 +77,7 @@ impl Step {
             Action::DoubleClick => ("dblclick", target),
             Action::RightClick => ("rightclick", target),
             Action::Hover => ("hover", target),
+            Action::Scroll => ("scroll", target),
             Action::Drag => ("drag", format!("{target} to {}", query(&self.destination))),
             Action::Press { key } => ("press", quote_if_needed(key)),
             Action::Fill { text } => ("fill", with(text)),
@@ -143,6 +144,18 @@ impl Step {
             if self.optional { "maybe " } else { "" },
             if self.risky { "!" } else { "" },
         );
-        format!("{maybe}{verb}{mark} {rest}").trim_end().to_owned()
+        let held = self
+            .held_keys
+            .as_ref()
+            .map(|keys| format!(" with {keys}"))
+            .unwrap_or_default();
+        let answer = self
+            .answer
+            .as_ref()
+            .map(|text| format!(" answer {}", quote(text)))
+            .unwrap_or_default();
+        format!("{maybe}{verb}{mark} {rest}{held}{answer}")
+            .trim_end()
+            .to_owned()
     }
 }

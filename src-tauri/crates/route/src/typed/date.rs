@@ -70,6 +70,20 @@ fn in_format(text: &str, format: &str) -> Option<Date> {
         .filter(|_| year >= 1000)
 }
 
+/// The month that a word names.
+pub fn month_of(word: &str) -> Option<i8> {
+    let names_it = |names: &&str| names.split(' ').any(|name| word.starts_with(name));
+    MONTHS.iter().position(names_it).map(|at| at as i8 + 1)
+}
+
+/// By the last word that names one, as a weekday in front may start like a month.
+pub fn month_in(text: &str) -> Option<i8> {
+    crate::words::words(text)
+        .iter()
+        .rev()
+        .find_map(|word| month_of(word))
+}
+
 /// A date on a page. The error completes a sentence that starts with the text.
 pub fn read(text: &str, format: Option<&str>, language: &str) -> Result<Date, &'static str> {
     const NO_DATE: &str = "is not a date with a day, a month and a year";
@@ -92,17 +106,7 @@ pub fn read(text: &str, format: Option<&str>, language: &str) -> Result<Date, &'
         .map(|word| word.trim_end_matches(char::is_alphabetic))
         .filter(|word| !word.is_empty() && word.chars().all(|c| c.is_ascii_digit()))
         .collect();
-    let month_of = |word: &String| {
-        MONTHS
-            .iter()
-            .position(|names| names.split(' ').any(|name| word.starts_with(name)))
-    };
-    // The last such word, as a weekday in front may start like a month.
-    let named = words
-        .iter()
-        .rev()
-        .find_map(month_of)
-        .map(|at| (at + 1).to_string());
+    let named = month_in(text).map(|month| month.to_string());
     let (year, month, day) = match (figures.as_slice(), &named) {
         (&[year, day], Some(month)) | (&[day, year], Some(month)) if year.len() == 4 => {
             (year, month.as_str(), day)

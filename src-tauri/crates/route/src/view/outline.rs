@@ -66,7 +66,7 @@ impl Node {
     }
 
     /// It and all that it holds, in reading order.
-    pub fn walk(&self) -> impl Iterator<Item = &Node> {
+    pub fn walk(&self) -> impl Iterator<Item = &Node> + Clone {
         let mut stack = vec![self];
         std::iter::from_fn(move || {
             let node = stack.pop()?;

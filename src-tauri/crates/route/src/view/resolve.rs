@@ -39,7 +39,11 @@ fn find<'a>(root: &'a Node, query: &Query, refs: &Refs, exact: Exact) -> Vec<&'a
             exact,
         )),
         Pick::Role { role, name } => {
-            let of_role = pool.filter(|node| has_role(node, role)).collect();
+            let mut of_role: Vec<_> = pool.clone().filter(|node| has_role(node, role)).collect();
+            // To a person, a field for a number is a box for text too.
+            if of_role.is_empty() && role == "textbox" {
+                of_role.extend(pool.filter(|node| node.role == "spinbutton"));
+            }
             match name.as_deref().filter(|name| !name.is_empty()) {
                 Some(name) => named(of_role, name, exact),
                 None => of_role,

@@ -92,7 +92,8 @@ fn fields_of(body: &[u8]) -> Option<Vec<Field>> {
     let text = str::from_utf8(body)
         .ok()
         .filter(|text| !text.contains(|c| c < '\t' || ('\u{e}'..'\u{1b}').contains(&c)))?;
-    if let Some(json) = json_of(text) {
+    let bare_text = || serde_json::from_str::<String>(text).ok().map(Into::into);
+    if let Some(json) = bare_text().or_else(|| json_of(text)) {
         add_json(&mut fields, "", &json);
     } else if text.trim_end_matches('=').contains('=') && !text.contains([' ', '\n', '<'])
         || is_one_empty_field(text)
@@ -156,6 +157,7 @@ mod tests {
         for (body, expected) in [
             ("item=green+tea&n=", "item:green tea n:"),
             ("story=", "story:"),
+            (r#""a\"b""#, ":a\"b"),
             (
                 r#"{"order":{"lines":[{"n":2},{"n":3}]},"x":null}"#,
                 "order.lines.n:2 order.lines.n:3",

@@ -18,6 +18,8 @@ pub struct RouteValue {
     pub is_entered: bool,
     /// What its list sends for it.
     pub option_value: Option<String>,
+    /// As in `Carried`.
+    pub day_first: Option<bool>,
 }
 
 impl RouteValue {
@@ -51,6 +53,22 @@ impl RouteValue {
         })
     }
 
+    /// Whether its text is a date that begins with its day or with its month, as far as a field that has it shows that.
+    pub fn order_in(&self, field: &Field) -> Option<bool> {
+        let sent = date::read(&field.text, None, "")
+            .ok()
+            .filter(|day| day.day() != day.month())?;
+        let first: i8 = self
+            .text
+            .split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()?;
+        [sent.day(), sent.month()]
+            .contains(&first)
+            .then_some(first == sent.day())
+    }
+
     /// What a write should say for it, as far as that is not plain from its text.
     pub fn as_sent(&self, spellings: &[Spelling]) -> String {
         match numbers_in(self.text.trim()).first() {
@@ -78,8 +96,16 @@ impl RouteValue {
                     .take(3)
                     .collect()
             };
-            date::read(text, None, "")
-                .is_ok_and(|day| figures(&date::write(day, format)) == figures(sent))
+            let has_order = |day: &jiff::civil::Date| {
+                let first = figures(text).first().copied().unwrap_or_default();
+                self.day_first.is_none_or(|day_first| {
+                    first == if day_first { day.day() } else { day.month() } as u32
+                })
+            };
+            let days = crate::widgets::dates_meant(text);
+            days.iter()
+                .filter(|day| days.len() == 1 || has_order(day))
+                .any(|day| figures(&date::write(*day, format)) == figures(sent))
         };
         match spelling {
             Spelling::Whole if text == sent => true,
@@ -130,6 +156,19 @@ fn readings(text: &str) -> impl Iterator<Item = String> {
         .into_owned()
     });
     [text.to_owned()].into_iter().chain(shown)
+}
+
+#[test]
+fn a_date_keeps_the_order_in_which_it_was_typed() {
+    let typed = |text: &str, day_first| RouteValue {
+        text: text.into(),
+        day_first,
+        ..RouteValue::default()
+    };
+    let order = typed("03/14/2027", None).order_in(&Field::new("a", "2027-03-14"));
+    let passes =
+        |sent| typed("11/02/2027", order).stands_in(&Field::new("a", sent), Spelling::YearFirst);
+    assert!(order == Some(false) && passes("2027-11-02") && !passes("2027-02-11"));
 }
 
 #[test]

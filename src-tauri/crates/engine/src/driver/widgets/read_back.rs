@@ -17,16 +17,18 @@ pub enum ReadBack {
     Differs(Failure),
 }
 
-/// Whether a native list or a box is as the action left it. `None` for any other control.
+/// Whether a list or a box is as the action left it. `None` for a control that does not tell.
 pub fn shows(action: &Action, contents: &Contents) -> Option<bool> {
     match action {
-        Action::Select { label } => Some(
+        Action::Select { label } => {
+            let is_it = |choice: &String| same_key(choice, label);
+            let drawn = contents.shown.iter().any(is_it).then_some(true);
             contents
                 .choices
-                .as_ref()?
-                .iter()
-                .any(|choice| same_key(choice, label)),
-        ),
+                .as_ref()
+                .map(|choices| choices.iter().any(is_it))
+                .or(drawn)
+        }
         Action::Check | Action::Uncheck => Some(contents.checked? == (*action == Action::Check)),
         _ => None,
     }

@@ -1,10 +1,10 @@
-//! Checkboxes, radio buttons and switches.
+//! Checkboxes, radio buttons and switches, and options and rows that can be selected.
 
 use waymark_browser::{AimFor, Armed, Contents, Element, Landing, Point, Press};
 use waymark_route::{Action, Cause, Step, timing};
 
 use super::read_back::ReadBack;
-use crate::driver::gate::Input;
+use super::setter::Setter;
 use crate::driver::state::Driver;
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
@@ -14,6 +14,8 @@ pub struct Toggle {
     point: Point,
     on: bool,
     resets_itself: bool,
+    /// How many others are selected in its list, and whether they have to stay so.
+    beside: (usize, bool),
 }
 
 fn in_words(on: bool) -> &'static str {
@@ -34,25 +36,33 @@ impl Toggle {
         progress: &Progress,
     ) -> Outcome<(Option<Self>, Armed)> {
         let (on, resets_itself) = (step.action == Action::Check, step.resets_itself());
-        let state = match seen {
-            None => element.contents().await?.checked,
-            seen => seen,
+        let (element, state, beside) = match seen {
+            Some(_) => (element.clone(), seen, (0, false)),
+            None => {
+                let tick = element.tick().await?.unwrap_or_else(|| element.clone());
+                let (state, beside) = (
+                    tick.contents().await?.checked,
+                    tick.selected_beside().await?,
+                );
+                (tick, state, beside)
+            }
         };
         match state {
             None => Err(Failure::unmet(Cause::NotAToggle)),
             Some(state) if state == on && resets_itself => Err(Failure::unmet(Cause::NotReset)),
             Some(state) if state == on => {
                 progress.log(format!("{} already", in_words(on)));
-                Ok((None, driver.window.arm(Some(element)).await?))
+                Ok((None, driver.window.arm(Some(&element)).await?))
             }
             Some(_) => {
-                let (point, armed) = driver.ready(element, AimFor::Press, progress).await?;
+                let (point, armed) = driver.ready(&element, AimFor::Press, progress).await?;
                 Ok((
                     Some(Self {
-                        element: element.clone(),
+                        element,
                         point,
                         on,
                         resets_itself,
+                        beside,
                     }),
                     armed,
                 ))
@@ -60,25 +70,45 @@ impl Toggle {
         }
     }
 
-    pub(in crate::driver) async fn set(
-        self,
-        driver: &Driver,
-        input: &mut Input<'_>,
-        progress: &Progress,
-    ) -> Outcome<ReadBack> {
-        if input.press(&self.element, self.point, Press::Left).await? == Landing::Missed
+    pub(in crate::driver) async fn set(self, setter: &mut Setter<'_, '_>) -> Outcome<ReadBack> {
+        let Self {
+            element,
+            point,
+            on,
+            beside: (others, keeps_them),
+            ..
+        } = self;
+        // A plain click on an item of a list takes the selection from the others.
+        let keys = if others > 0 || keeps_them && !on {
+            "ControlOrMeta"
+        } else {
+            ""
+        };
+        if setter
+            .input
+            .press_with(&element, point, Press::Left, keys)
+            .await?
+            == Landing::Missed
             || self.resets_itself
         {
             return Ok(ReadBack::Nothing);
         }
+        let failure = |cause| Failure::unmet(cause).expecting(in_words(on));
         let differs = |contents: &Contents| {
-            (contents.checked != Some(self.on))
-                .then(|| Failure::unmet(Cause::NotToggled).expecting(in_words(self.on)))
+            (contents.checked != Some(on)).then(|| failure(Cause::NotToggled))
         };
         loop {
-            match driver.read_back(&self.element, differs, progress).await? {
+            match setter
+                .driver
+                .read_back(&element, differs, setter.progress)
+                .await?
+            {
                 // A switch may wait for its server before it moves.
-                ReadBack::Differs(_) if driver.quiet().await?.for_ms <= timing::SWITCH_MS => {}
+                ReadBack::Differs(_)
+                    if setter.may_yet(in_words(on), 0.0, timing::SWITCH_MS).await? => {}
+                ReadBack::Holds(_) if keeps_them && element.selected_beside().await?.0 < others => {
+                    return Err(failure(Cause::OthersUnselected));
+                }
                 read_back => return Ok(read_back),
             }
         }

@@ -1,9 +1,9 @@
-//! File fields, and controls that open a file chooser.
+//! File fields, controls that open a file chooser, and places to drop a file on.
 
-use waymark_browser::{AimFor, Armed, Element, Landing, Point, Press};
+use waymark_browser::{AimFor, Armed, Element, Landing, Point, Press, now};
 use waymark_route::{Cause, timing};
 
-use crate::driver::gate::Input;
+use super::setter::Setter;
 use crate::driver::state::Driver;
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
@@ -51,21 +51,30 @@ impl Upload {
         ))
     }
 
-    pub(in crate::driver) async fn set(
-        self,
-        driver: &Driver,
-        input: &mut Input<'_>,
-        progress: &Progress,
-    ) -> Outcome<()> {
-        let Some(point) = self.point else {
-            return input.set_file(&self.element, &self.path).await;
+    pub(in crate::driver) async fn set(self, setter: &mut Setter<'_, '_>) -> Outcome<()> {
+        let Self {
+            element,
+            path,
+            point,
+        } = &self;
+        let Some(point) = *point else {
+            return setter.input.set_file(element, path).await;
         };
-        let has_landed = input.press(&self.element, point, Press::Left).await? != Landing::Missed;
-        while has_landed && !input.choose_file(&self.path).await? {
-            if driver.quiet().await?.for_ms > timing::FILE_CHOOSER_MS {
-                return Err(Failure::unmet(Cause::NoFileChooser).expecting("a file chooser opens"));
+        let (has_landed, began) = (
+            setter.input.press(element, point, Press::Left).await? != Landing::Missed,
+            now(),
+        );
+        while has_landed && !setter.input.choose_file(path).await? {
+            if setter
+                .may_yet("a file chooser opens", began, timing::FILE_CHOOSER_MS)
+                .await?
+            {
+                continue;
             }
-            progress.wait(&driver.window, "a file chooser opens").await;
+            let is_taken = setter.input.drop_file(element, point, path).await?;
+            return is_taken.then_some(()).ok_or_else(|| {
+                Failure::unmet(Cause::NoFileChooser).expecting("a file chooser opens")
+            });
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ pub(super) use evidence::is_method;
 
 type Rule = fn(&Evidence) -> Option<Verdict>;
 
-const RULES: [(&str, Rule); 18] = [
+const RULES: [(&str, Rule); 19] = [
     // Nothing that may yet happen undoes these.
     ("question declined", failures::question_declined),
     ("download failed", failures::download_failed),
@@ -35,6 +35,7 @@ const RULES: [(&str, Rule); 18] = [
     // Nothing more is needed.
     ("effects met", outcomes::effects_met),
     ("only data differs", outcomes::only_data_differs),
+    ("already so", outcomes::already_so),
     // An effect is missing.
     ("effect awaited", waits::effect_awaited),
     ("page blocked", failures::page_blocked),

@@ -14,6 +14,16 @@ pub fn only_data_differs(e: &Evidence) -> Option<Verdict> {
         .then_some(Verdict::Holds)
 }
 
+/// A tab that is open, or an option that is chosen, does nothing when it is pressed.
+pub fn already_so(e: &Evidence) -> Option<Verdict> {
+    let is_on =
+        |states: &std::collections::BTreeMap<String, bool>| states.get("selected") == Some(&true);
+    let stays_on = is_on(&e.seen.states_before) && is_on(&e.seen.page.states);
+    let is_idle = e.caused.is_empty() && !e.seen.moved() && e.silence() >= crate::timing::DRAW_MS;
+    (!e.commits() && e.step.action == crate::Action::Click && stays_on && is_idle)
+        .then_some(Verdict::Holds)
+}
+
 pub fn success_evident(e: &Evidence) -> Option<Verdict> {
     let effect = e
         .unmet

@@ -1,0 +1,213 @@
+//! Keeps a page's data out of what says who a control is.
+
+use crate::syntax::{Pick, Query, parse_query};
+use crate::template::{Inputs, generalize, slots};
+use crate::words::{is_action, is_figure, words};
+use crate::{Action, Fingerprint, Stakes, Step, Target};
+
+/// The words by which a query names its element itself.
+fn own_words(query: &Query) -> Option<&str> {
+    match &query.pick {
+        Pick::Text(name)
+        | Pick::Role {
+            name: Some(name), ..
+        } => Some(name.as_str()).filter(|name| !name.is_empty()),
+        _ => None,
+    }
+}
+
+impl Fingerprint {
+    /// "Team" of "Selected Sales. Team".
+    pub fn without_choice(&self) -> Self {
+        let choice = Inputs::from([("choice".into(), self.choice.clone())]);
+        let strip = |text: &str| {
+            let marked = generalize(text, &choice);
+            let clauses: Vec<_> = marked
+                .split_inclusive(['.', ',', ':', ';'])
+                .filter(|clause| !clause.contains("{{choice}}"))
+                .collect();
+            let rests = [clauses.concat(), marked.replace("{{choice}}", "")];
+            let rest = rests
+                .iter()
+                .find(|rest| !words(rest).is_empty())
+                .filter(|_| marked != text);
+            rest.map_or(text, |rest| rest.trim()).to_owned()
+        };
+        Self {
+            name: strip(&self.name),
+            label: strip(&self.label),
+            choice: String::new(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether an action means it for where it stands, whatever it says today.
+    pub fn shows_data(&self, action: &Action, written: Option<&Query>, inputs: &Inputs) -> bool {
+        let follows = |text: &str| generalize(text, inputs) != text;
+        let is_named =
+            written.and_then(own_words).is_some() || follows(&self.name) || is_action(&self.name);
+        let row_follows = self
+            .records
+            .iter()
+            .flat_map(|row| &row.cells)
+            .any(|cell| follows(&cell.text));
+        let is_edited = matches!(
+            action,
+            Action::DoubleClick | Action::Fill { .. } | Action::Select { .. }
+        );
+        let is_found_by_its_row =
+            row_follows && written.is_some_and(|query| query.near.is_some()) && self.twins == 0;
+        action.works_a_control()
+            && !is_named
+            && !self.records.is_empty()
+            && (self.is_cell && !self.column.is_empty() && (is_edited || row_follows)
+                || is_found_by_its_row
+                    && ["text", "link"].contains(&self.role.as_str())
+                    && !self.name.is_empty())
+    }
+
+    fn follows_an_input(&self) -> bool {
+        let cells = self
+            .records
+            .iter()
+            .flat_map(|row| &row.cells)
+            .map(|cell| &cell.text);
+        let headings = self
+            .sections
+            .iter()
+            .filter(|_| self.twins > 0)
+            .map(|heading| &heading.text);
+        let mut identity = [&self.name, &self.label, &self.column]
+            .into_iter()
+            .chain(cells)
+            .chain(&self.lone_row)
+            .chain(headings);
+        identity.any(|text| text.contains("{{"))
+    }
+}
+
+impl Target {
+    /// Its query holds an input and its fingerprint does not, which would so find the learned element for any input.
+    pub fn goes_by_query(&self) -> bool {
+        self.query.contains("{{")
+            && self
+                .fingerprint
+                .as_ref()
+                .is_some_and(|print| !print.follows_an_input())
+    }
+}
+
+impl Step {
+    /// A control that was named by its row is that row's, although no other row has its like today.
+    pub(crate) fn bind_to_written_row(&mut self) {
+        for Target {
+            query, fingerprint, ..
+        } in self.target.iter_mut().chain(&mut self.destination)
+        {
+            let near = parse_query(query)
+                .ok()
+                .and_then(|query| query.near)
+                .unwrap_or_default();
+            let mut print = fingerprint.iter_mut().filter(|print| {
+                !print.is_bound_to_record()
+                    && print
+                        .records
+                        .iter()
+                        .flat_map(|row| &row.cells)
+                        .any(|cell| cell.text.contains("{{"))
+            });
+            if let Some(print) = print.next().filter(|_| near.contains("{{")) {
+                print.twins = 1;
+            }
+        }
+    }
+
+    /// For a step that has just been learned, and follows its inputs. `written` is its target as its author gave it.
+    /// `varying` are the names of earlier steps' controls whose figures vary, and gains this step's.
+    pub fn forget_data(&mut self, written: Option<&Query>, varying: &mut Vec<String>) {
+        let is_harmless = self.stakes() == Stakes::Reads && self.action.works_a_control();
+        let entered = self
+            .action
+            .text()
+            .filter(|_| self.action.sets_state())
+            .unwrap_or_default()
+            .to_owned();
+        let Some(Target {
+            query,
+            fingerprint: Some(print),
+            ..
+        }) = &mut self.target
+        else {
+            return;
+        };
+        // The text that asks for a value is no label of the field that takes it.
+        let repeats_the_value = slots(&print.label)
+            .iter()
+            .any(|slot| slots(&entered).contains(slot));
+        if repeats_the_value && print.name.is_empty() && !query.contains("{{") {
+            print.label.clear();
+        }
+        let has_figure = |text: &str| words(text).iter().any(|word| is_figure(word));
+        let leaves_figures_out = |written: &Query| {
+            let mut texts = own_words(written)
+                .into_iter()
+                .chain(written.near.as_deref());
+            !written.has_ref() && texts.clone().next().is_some() && !texts.any(has_figure)
+        };
+        print.figures_vary = is_harmless
+            && has_figure(&print.name)
+            && !print.numbered
+            && written.is_some_and(leaves_figures_out);
+        print
+            .sections
+            .retain(|heading| !varying.contains(&heading.text));
+        varying.extend(print.figures_vary.then(|| print.name.clone()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Cell, Record};
+
+    #[test]
+    fn a_list_is_named_without_its_choice() {
+        let name = |name: &str, choice: &str| {
+            Fingerprint {
+                name: name.into(),
+                choice: choice.into(),
+                ..Fingerprint::default()
+            }
+            .without_choice()
+            .name
+        };
+        assert_eq!(name("Selected Sales. Team", "Sales"), "Team");
+        assert_eq!(name("Team Sales", "Sales"), "Team");
+        assert_eq!(name("Salesperson", "Sales"), "Salesperson");
+        assert_eq!(name("Sales", "Sales"), "Sales");
+    }
+
+    #[test]
+    fn a_cell_is_data_unless_it_is_named_by_its_text() {
+        let cell = |text: &str| Fingerprint {
+            role: "text".into(),
+            name: text.into(),
+            is_cell: true,
+            column: "Credit".into(),
+            records: vec![Record {
+                cells: vec![Cell {
+                    text: "Ada".into(),
+                    ..Cell::default()
+                }],
+                siblings: 3,
+            }],
+            ..Fingerprint::default()
+        };
+        let inputs = Inputs::from([("who".into(), "Ada".into())]);
+        let is_data = |text, query| {
+            cell(text).shows_data(&Action::Click, parse_query(query).ok().as_ref(), &inputs)
+        };
+        assert!(is_data("1014", "css=td near \"{{who}}\"") && is_data("1014", "e7"));
+        assert!(!is_data("1014", "\"1014\"") && !is_data("Delete", "e7") && !is_data("Ada", "e7"));
+    }
+}
