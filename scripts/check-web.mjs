@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
 const page = "src-tauri/crates/browser/page";
-const checks = ["biome check --error-on-warnings", "tsc -p ui", "tsc -p src-tauri/tests/window"];
+const checks = ["biome check --error-on-warnings", "tsc -p ui/tests", "tsc -p src-tauri/tests/window"];
 if (existsSync(page)) checks.push(`tsc -p ${page} --noEmit`, `node ${page}/bundle.mjs --check`);
 
 const failed = checks.filter((check) => spawnSync(check, { shell: true, stdio: "inherit" }).status !== 0);

@@ -277,6 +277,7 @@ async fn one_repair_of_a_called_route_serves_its_callers_and_a_cycle_is_refused(
         base_version: 1,
         url: find.url,
         declared: None,
+        rehearse_with: None,
         steps,
     };
     assert!(

@@ -1,60 +1,17 @@
-//! What a recording keeps of passwords.
+//! What a recording keeps: of passwords, of its profile, and when the engine ends.
 
 use waymark_api::*;
+use waymark_route::Action;
 
-use crate::support::{Stage, Waymark};
+use crate::support::{Person, Stage, Waymark, newest_run, until};
 
-const SIGN_IN: &str = r#"<style>input,button{position:fixed;left:0;width:200px;height:40px}</style><h1 style=margin-top:200px>Sign in</h1>
-<input type=password aria-label=Password style=top:0>
-<button style=top:50px onclick="$('input').type='text'">Show</button>
-<button style=top:100px onclick="post($('input').value).then(()=>{const input=$('input');if(input.value=='right-word')return location='/in';input.value='';say('Wrong password')})">Sign in</button>"#;
+const SIGN_IN: &str = r#"<h1>Sign in</h1><input type=password aria-label=Password>
+<button id=show onclick="$('input').type='text'">Show</button>
+<button id=in onclick="post($('input').value).then(()=>{const input=$('input');if(input.value=='right-word')return location='/in';input.value='';say('Wrong password')})">Sign in</button>"#;
 
-struct Person<'a>(&'a Client, i64);
-
-impl<'a> Person<'a> {
-    async fn records(client: &'a Client, stage: &Stage) -> Self {
-        let start = StartRecording {
-            task: "Sign in".into(),
-            url: stage.url(),
-            profile: None,
-        };
-        Self(client, client.start_recording(start).await.unwrap().id)
-    }
-
-    async fn send(&self, events: Vec<InputEvent>) {
-        self.0
-            .send_input(SendInput {
-                screen: self.1,
-                events,
-            })
-            .await
-            .unwrap();
-    }
-
-    async fn click(&self, y: f64) {
-        self.send(
-            [true, false]
-                .map(|down| InputEvent::Button {
-                    x: 50.0,
-                    y,
-                    down,
-                    button: 0,
-                    clicks: 1,
-                    modifiers: 0,
-                })
-                .into(),
-        )
-        .await;
-    }
-
-    async fn tries(&self, password: &str) {
-        self.click(20.0).await;
-        self.send(vec![InputEvent::Text {
-            text: password.into(),
-        }])
-        .await;
-        self.click(120.0).await;
-    }
+async fn tries(person: &Person, password: &str) {
+    person.fill("input", password).await;
+    person.click("#in").await;
 }
 
 async fn secrets(client: &Client) -> Vec<String> {
@@ -67,48 +24,136 @@ async fn secrets(client: &Client) -> Vec<String> {
         .collect()
 }
 
+async fn recording(client: &Client, person: &Person) -> Recording {
+    client
+        .get_recording(Id { id: person.screen })
+        .await
+        .unwrap()
+}
+
 #[tokio::test]
 async fn only_the_right_password_is_kept_even_if_it_is_shown_and_none_of_a_discarded_recording() {
-    let (waymark, stage) = (Waymark::start().await, Stage::showing(SIGN_IN).await);
+    let (mut waymark, stage) = (Waymark::start().await, Stage::showing(SIGN_IN).await);
     stage.set("/in", "<h1>Inbox</h1>");
+    let records =
+        async |client: &Client| Person::records(client, "Sign in", stage.url(), None).await;
+    tries(&records(&waymark.client).await, "other-word").await;
+    waymark.restart().await;
     let client = &waymark.client;
-    let person = Person::records(client, &stage).await;
-    person.tries("other-word").await;
     assert_eq!(secrets(client).await, ["password"]);
-    client.close_screen(Id { id: person.1 }).await.unwrap();
+    client
+        .close_screen(Id {
+            id: records(client).await.screen,
+        })
+        .await
+        .unwrap();
     assert_eq!(secrets(client).await, [""; 0]);
 
-    let person = Person::records(client, &stage).await;
-    person.click(70.0).await;
-    person.tries("wrong-word").await;
+    let person = records(client).await;
+    person.click("#show").await;
+    tries(&person, "wrong-word").await;
     let is_refused = |detail: &StepDetail| {
         detail
             .weakness
             .as_ref()
             .is_some_and(|why| why.contains("Wrong password"))
     };
-    crate::support::until(async || {
-        client
-            .get_recording(Id { id: person.1 })
+    until(async || {
+        recording(client, &person)
             .await
-            .unwrap()
             .steps
             .iter()
             .any(is_refused)
     })
     .await;
-    person.tries("right-word").await;
-    client.save_recording(Id { id: person.1 }).await.unwrap();
+    tries(&person, "right-word").await;
+    assert_eq!(recording(client, &person).await.proposed_inputs, []);
+    client
+        .save_recording(SaveRecording {
+            id: person.screen,
+            inputs: Vec::new(),
+        })
+        .await
+        .unwrap();
     assert_eq!(secrets(client).await, ["password"]);
-    assert!(
-        !waymark
-            .said(&["export", "sign-in"])
-            .await
-            .1
-            .contains("-word")
-    );
-
+    newest_run(client).await;
     stage.take_effects();
     assert_eq!(waymark.said(&["run", "sign-in"]).await.0, 0);
     assert_eq!(stage.take_effects(), ["right-word"]);
+
+    let retype = |steps: &mut Vec<waymark_route::Step>| {
+        steps[1].action = Action::Fill {
+            text: "later-word".into(),
+        }
+    };
+    crate::edits::edit(&waymark, "sign-in", None, retype)
+        .await
+        .unwrap();
+    let versions = client
+        .list_versions(RouteRef {
+            route: "sign-in".into(),
+        })
+        .await
+        .unwrap();
+    assert!(!format!("{versions:?}").contains("-word"));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_recording_outlives_its_engine_and_is_saved_with_inputs_in_its_profile() {
+    let page = r#"<h1>Letters</h1><label>To <input id=to></label><label>Greeting <input id=greeting></label>
+        <button id=post onclick="act(JSON.stringify({to:to.value,greeting:greeting.value}),'Posted')">Post</button>
+        <button id=help onclick="say('Ask us')">Help</button>"#;
+    let (mut waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
+    let records =
+        async |client: &Client| Person::records(client, "Write", stage.url(), Some("work")).await;
+    let person = records(&waymark.client).await;
+    person.fill("#to", "Ann Lee").await;
+    person.fill("#greeting", "Dear {{to}}").await;
+    person.click("#post").await;
+    let has_its_check =
+        |step: &StepDetail| step.checks.iter().any(|check| check.contains("Posted"));
+    until(async || {
+        recording(&waymark.client, &person)
+            .await
+            .steps
+            .iter()
+            .any(has_its_check)
+    })
+    .await;
+    assert_eq!(waymark.client.list_concerns(Nothing {}).await.unwrap(), []);
+
+    waymark.crash().await;
+    let client = &waymark.client;
+    let concerns = client.list_concerns(Nothing {}).await.unwrap();
+    assert!(
+        matches!(concerns[0].matter, Matter::Recording { steps: 3, .. }),
+        "{concerns:?}"
+    );
+    let person = records(client).await;
+    person.click("#help").await;
+    let mut inputs = recording(client, &person).await.proposed_inputs;
+    assert_eq!(inputs.pop().unwrap().text, "Dear {{to}}");
+    let route = client
+        .save_recording(SaveRecording {
+            id: person.screen,
+            inputs,
+        })
+        .await
+        .unwrap();
+    assert_eq!((route.steps, route.inputs), (4, vec!["to".into()]));
+    let rehearsal = newest_run(client).await.summary;
+    assert_eq!(
+        (rehearsal.state, rehearsal.profile.as_str()),
+        (RunState::Rehearsed, "work")
+    );
+
+    assert_eq!(
+        waymark.said(&["run", "write", "--input", "to=Bo"]).await.0,
+        0
+    );
+    assert_eq!(newest_run(client).await.summary.profile, "work");
+    let letter = |to| format!(r#"{{"to":"{to}","greeting":"Dear {{{{to}}}}"}}"#);
+    assert_eq!(stage.take_effects(), [letter("Ann Lee"), letter("Bo")]);
+    assert_eq!(client.list_concerns(Nothing {}).await.unwrap(), []);
 }

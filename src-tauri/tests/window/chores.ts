@@ -3,15 +3,25 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { inspect, learn, newestRun, openDemo, run } from "./support/scenes";
+import {
+  addStep,
+  comesTo,
+  DEMO,
+  inspect,
+  learn,
+  newestRun,
+  openDemo,
+  pointStep,
+  run,
+  saveEdits,
+} from "./support/scenes";
 import { serveSite } from "./support/site";
 import { named, SCRATCH, type Studio, xdotool } from "./support/studio";
 import { until } from "./support/until";
 
 async function savedCsv(studio: Studio, button: string): Promise<string> {
   const path = join(SCRATCH, `${Date.now()}.csv`);
-  await studio.click(button);
-  await studio.answerFileDialog(path);
+  await studio.chooseFile(button, path);
   return until("the file", () => existsSync(path) && readFileSync(path, "utf8"));
 }
 
@@ -36,8 +46,7 @@ export async function runBatch(studio: Studio): Promise<void> {
   const file = join(SCRATCH, "guests.csv");
   writeFileSync(file, "Guest;Table\nAnn;1\n;2\n");
   await runAs(studio, "Run for each row");
-  await studio.click("Choose…");
-  await studio.answerFileDialog(file);
+  await studio.chooseFile("Choose…", file);
   await studio.sees("[role=alert]", "row 3 has no guest");
   writeFileSync(file, "Guest;Table\nAnn;1\nNobody;2\nBo;2\n");
   await studio.click("Read the file again");
@@ -48,6 +57,8 @@ export async function runBatch(studio: Studio): Promise<void> {
   assert.deepEqual(site.posted.toSorted(), ["/guest Ann", "/guest Bo", "/guest Nobody"]);
   await inspect(studio, "batch-unknown");
 
+  await studio.click("Start", named("Sidebar"));
+  await studio.click("guests.csv", named("Needs you"));
   await studio.click("Actions for row 3");
   await studio.click("mark as to do");
   await studio.click("Resume");
@@ -69,8 +80,11 @@ export async function keepSchedule(studio: Studio): Promise<void> {
   await studio.sees(named("Times"), /07:30.*Monday/);
   await inspect(studio, "schedule-new");
   await studio.fill("Cron pattern", "*/3 * * * * *");
-  await studio.click("Save");
+  await studio.click("Save", "", 2);
   await until("the scheduled run", async () => (await newestRun(studio)) > before);
+  assert.equal((await studio.ask("list_schedules", {})).length, 1);
+  await studio.click("Start", named("Sidebar"));
+  await studio.click(DEMO, named("What runs next"));
   await studio.click("Pause schedule");
   await studio.sees(named("Schedules"), /month 2026-11.*Paused.*Done/s);
   await inspect(studio, "schedule-run");
@@ -80,33 +94,11 @@ export async function keepSchedule(studio: Studio): Promise<void> {
   await studio.sees("main", "No schedules yet");
 }
 
-async function addStep(studio: Studio, kind: string, before?: number): Promise<void> {
-  if (before) await studio.click(`Actions for step ${before}`);
-  await studio.click(before ? "Insert a step before" : "Add a step");
-  await studio.click(kind, "[role=dialog]");
-  await studio.has("[role=dialog]", false);
-}
-
-async function point(studio: Studio, css: string, shown: string): Promise<void> {
-  await studio.click("Point at the target");
-  await studio.pointAt(css);
-  await studio.sees(named("Steps"), shown);
-}
-
-async function saveEdits(studio: Studio): Promise<void> {
-  await studio.click("Save", named("Unsaved edits"));
-  await until("the edits to be saved", async () => {
-    const unsaved = await studio.text(named("Unsaved edits"));
-    if (unsaved) throw new Error(unsaved);
-    return true;
-  });
-}
-
 export async function buildLoop(studio: Studio): Promise<void> {
   const site = await serveSite();
   await learn(studio, "Note the bills", `${site.url}/bills`, 'expect heading "Bills"');
   await addStep(studio, "Repeat for each row");
-  await point(studio, "#bill2", "Number, Sum, State");
+  await pointStep(studio, "#bill2", "Number, Sum, State");
   await studio.click("Add a filter");
   await studio.choose("Column of filter 1", "State");
   await studio.fill("Text of filter 1", "{{state}}");
@@ -114,14 +106,18 @@ export async function buildLoop(studio: Studio): Promise<void> {
   await studio.choose("Typed column 1", "Sum");
   await inspect(studio, "loop-editing");
   await addStep(studio, "Click", 3);
-  await point(studio, "#pay2", "Note");
+  await pointStep(studio, "#pay2", "Note");
   await saveEdits(studio);
 
+  await studio.sees(named("Route"), "1 step has not been tried");
+  await inspect(studio, "route-untried");
   await studio.click("Input types");
   await studio.choose("Type of state", "Choice");
   await studio.fill("Options of state", "Open");
   await studio.fill("Default of state", "Open");
   await saveEdits(studio);
+  await comesTo(studio, "Nothing sent");
+  assert.deepEqual(site.posted, []);
   await run(studio);
   await until("both notes", () => site.posted.length === 2);
   assert.deepEqual(site.posted, ["/bill B-10", "/bill B-30"]);
@@ -145,7 +141,7 @@ export async function callUnderCondition(studio: Studio): Promise<void> {
   await studio.choose("Type of the value", "Attribute");
   await studio.fill("Type of the value: attribute", "id");
   await addStep(studio, "Only if");
-  await point(studio, "#keep", "Keep");
+  await pointStep(studio, "#keep", "Keep");
   await addStep(studio, "Call another route", 3);
   await studio.choose("Route to call", "List the bills");
   await studio.fill("Its input state", "Settled");

@@ -12,14 +12,12 @@ export async function exportAndImport(studio: Studio): Promise<void> {
   const route = await openDemo(studio);
   const path = join(SCRATCH, "invoice.route");
   await studio.click("Route actions");
-  await studio.click("Export as a route file…");
-  await studio.answerFileDialog(path);
+  await studio.chooseFile("Export as a route file…", path);
   const text = await until("the file", async () => existsSync(path) && readFileSync(path, "utf8"));
 
   const changed = `${text.replace(/^task .*/m, "task From a colleague\npolicy auto")}upload! css=#photo "me.png"\n`;
   writeFileSync(path, `\ufeff${changed}`, "utf16le");
-  await studio.click("Import a route");
-  await studio.answerFileDialog(path);
+  await studio.chooseFile("Import a route", path);
   await studio.sees(named("What it will touch"), /127\.0\.0\.1:\d+.*password.*me\.png.*upload!/s);
   await studio.sees("[role=dialog]", "policy auto");
   await inspect(studio, "import");
@@ -40,8 +38,7 @@ export async function openTrace(studio: Studio): Promise<void> {
   );
   await assert.rejects(studio.command("test", file, "--trace", "on", "--output", results), { code: 1 });
   await studio.click("Runs", named("Sidebar"));
-  await studio.click("Open a trace…");
-  await studio.answerFileDialog(join(results, "evidence/guest/attempt-1/trace.json"));
+  await studio.chooseFile("Open a trace…", join(results, "evidence/guest/attempt-1/trace.json"));
   await studio.sees(named("Log"), /Guest removed.*Guest added/s);
   await inspect(studio, "trace");
   await studio.click("Click", named("Steps"));

@@ -33,7 +33,7 @@ export async function recordQuickly(studio: Studio): Promise<void> {
   ]);
   await send(await clickOn(studio, "#monday"));
   await send([...(await clickOn(studio, "#keep")), ...(await clickOn(studio, "#done"))]);
-  const { name } = await studio.ask("save_recording", { id });
+  const { name } = await studio.ask("save_recording", { id, inputs: [] });
 
   const { details } = await studio.ask("get_route", { route: name, version: null });
   assert.deepEqual(
@@ -82,12 +82,12 @@ export async function refuseMisfits(studio: Studio): Promise<void> {
   const { id: screen } = await studio.ask("start_recording", { task: "Misfits", url, profile: null });
   const nowhere = { screen, x: -5, y: 1e9, aim: "control" } as const;
   assert.equal(await studio.ask("inspect_point", nowhere), null);
-  await assert.rejects(studio.ask("pick_target", nowhere), /nothing to pick/);
+  await assert.rejects(studio.ask("record_pointing", { at: nowhere, read_as: null }), /nothing to pick/);
   await assert.rejects(studio.ask("navigate", { screen, to: { kind: "go", url: "javascript:void(0)" } }), /http/);
   await assert.rejects(studio.ask("navigate", { screen, to: { kind: "back" } }), /no page to go back to/);
   await assert.rejects(studio.ask("answer_question", { screen, answer: { kind: "dismiss" } }), /not asking/);
   await assert.rejects(studio.ask("set_driver", { screen, driver: "job" }), /stays yours/);
-  await assert.rejects(studio.ask("save_recording", { id: screen }), /no step/);
+  await assert.rejects(studio.ask("save_recording", { id: screen, inputs: [] }), /no step/);
   await studio.ask("navigate", { screen, to: { kind: "go", url: `${url}/desk` } });
   assert.equal((await studio.ask("get_recording", { id: screen })).steps[0]?.step.intent, `Open ${url}/desk`);
   await studio.ask("undo_recording", { id: screen });

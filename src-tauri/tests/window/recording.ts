@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { inspect, run, showsPage, startRecording } from "./support/scenes";
+import { comesTo, inspect, run, showsPage, startRecording } from "./support/scenes";
 import { serveSite } from "./support/site";
 import { named, SCRATCH, type Studio } from "./support/studio";
 
@@ -24,8 +24,7 @@ export async function recordAndReplay(studio: Studio): Promise<void> {
   await studio.click("Team");
   await studio.clickInPage("#news");
   await studio.clickInPage("#photo");
-  await studio.click("Choose…");
-  await studio.answerFileDialog(photo);
+  await studio.chooseFile("Choose…", photo);
   await studio.clickInPage("#code");
   await studio.type("V7");
   await studio.press("Return");
@@ -44,6 +43,8 @@ export async function recordAndReplay(studio: Studio): Promise<void> {
   await studio.sees(named("Steps"), "M-204");
   await inspect(studio, "recording");
   await studio.click("Save the route");
+  for (const text of ["Ada", "Team", photo, "V7"]) await studio.click(text, named("Proposed inputs"));
+  await studio.click("Save and rehearse");
   await studio.sees(named("Route"), "Join the club");
 
   const { details } = await studio.ask("get_route", { route: "join-the-club", version: null });
@@ -70,6 +71,7 @@ export async function recordAndReplay(studio: Studio): Promise<void> {
   assert.doesNotMatch(JSON.stringify(details), /sesame/);
 
   const sent = ["/redeem V7", "/joined name=Ada&word=open-sesame&plan=Team&news=on&photo=photo.txt"];
+  await comesTo(studio, "Nothing sent");
   assert.deepEqual(site.posted, sent);
   await run(studio);
   await studio.sees(named("Result"), "M-204");

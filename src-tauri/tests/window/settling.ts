@@ -1,6 +1,7 @@
 // What needs a person is settled with buttons, and the site receives each write once.
 
 import assert from "node:assert/strict";
+import { callAsAgent } from "./support/agent";
 import { inspect, learn, newestRun, run } from "./support/scenes";
 import { serveSite } from "./support/site";
 import { named, type Studio, xdotool } from "./support/studio";
@@ -18,6 +19,7 @@ const movedPage = (answer: string) =>
 export async function settlePayment(studio: Studio): Promise<void> {
   const { url, posted, pages } = await serveSite();
   pages["/rent"] = payPage("Payment received");
+  await learn(studio, "Count the visitors", `${url}/rent`, 'expect heading "Rent"');
   const route = await learn(studio, "Pay the rent", `${url}/rent`, 'read css=dd as visitors\nclick! button "Pay now"');
   await run(studio);
   pages["/rent"] = payPage("Error: no receipt could be printed, but we have your money");
@@ -68,7 +70,9 @@ export async function settlePayment(studio: Studio): Promise<void> {
   await studio.sees(named("Sends"), "POST /pay");
   await inspect(studio, "route-values");
   await studio.click("Proofs");
-  await studio.has(named("Proof of step 2"));
+  await studio.choose("Proof of step 2", "Count the visitors");
+  await until("the proof", async () => (await studio.ask("get_route", { route, version: null })).proofs.length === 1);
+  await studio.choose("Proof of step 2", "No proof");
   await inspect(studio, "route-proofs");
 
   pages["/rent"] = movedPage("Error: the bank is closed");
@@ -132,9 +136,11 @@ export async function repairFarDown(studio: Studio): Promise<void> {
   await studio.click("Retired", named("Needs you"));
   await inspect(studio, "route-retired");
   await studio.click("Record it anew");
-  await studio.has(named("Page"));
-  await studio.click("Start", named("Sidebar"));
-  await studio.click("Retired", named("Needs you"));
+  await studio.has(named("Recording"));
+  await studio.clickInPage("#one");
+  await studio.click("Save the route");
+  await studio.sees(named("Steps"), /^\s*1\s+Open "Sketch"/);
+  await callAsAgent(studio.env, { task: route, steps: "relearn" });
   await studio.click("Bring it back");
   await studio.has(named("Run the route"));
 }
@@ -202,6 +208,9 @@ export async function keepSites(studio: Studio): Promise<void> {
   await studio.click("Add a site…");
   await studio.fill("Address", url);
   await studio.click("Add");
+  await studio.click(`Remove ${site}`);
+  await studio.has(facts, false);
+  await studio.ask("add_site", { site });
   await studio.click(`Add a fact about ${site}`);
   await studio.fill("Fact", "Closed on Sundays");
   await studio.click("Save");
@@ -220,13 +229,29 @@ export async function keepSites(studio: Studio): Promise<void> {
 
   const route = await learn(studio, "Knock", `${url}/door`, 'fill "Word" "{{secret:word}}"\nclick button "Sign in"');
   await studio.ask("set_sign_in_route", { site, route });
+  await studio.ask("save_schedule", { id: null, route, when: "0 8 1 1 *", inputs: {}, profile: null, rehearse: false });
   await studio.click("Route actions");
   await studio.click("Delete route");
   await studio.sees("[role=dialog]", `sign-in route of ${site}`);
+  await studio.sees("[role=dialog]", "It has 1 schedule");
   await inspect(studio, "route-delete");
   await studio.click("Delete");
   await studio.has(named("Needs you"));
   await assert.rejects(studio.ask("get_route", { route, version: null }));
+}
+
+export async function signInForRun(studio: Studio): Promise<void> {
+  const { url, pages } = await serveSite();
+  pages["/post"] = "<h1>Post</h1><dl><dt>Letters<dd>7</dl>";
+  await learn(studio, "Count the letters", `${url}/post`, "read css=dd as letters");
+  pages["/inbox"] = pages["/post"];
+  pages["/post"] =
+    "<h1>Sign in</h1><form method=post action=/inbox><label>Password <input type=password></label><button id=in>Sign in</button></form>";
+  await run(studio, "Waiting");
+  await studio.click("Do it by hand");
+  await studio.has(named("Page"));
+  await studio.clickInPage("#in");
+  await studio.sees(named("Result"), "7");
 }
 
 /** Signs in by hand, and returns a check that the profile still has the login. */

@@ -1,19 +1,30 @@
 // One window serves all of these, as starting it and learning the demo take most of the time. Each sets its own scene.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { after, beforeEach, test } from "node:test";
-import { buildLoop, callUnderCondition, keepSchedule, runBatch, setUpSignIn } from "./chores";
-import { exportAndImport, openTrace } from "./files";
 
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, beforeEach, test } from "node:test";
+import { buildLoop, callUnderCondition, keepSchedule, runBatch, setUpSignIn } from "./chores";
+import { takeResultAway } from "./desktop";
+import { exportAndImport, openTrace } from "./files";
 import { hideSecret, recordQuickly, refuseMisfits } from "./operations";
 import { recordAndReplay } from "./recording";
-import { keepSites, repairFarDown, settlePayment, settleRow, signInByHand, storeSecret } from "./settling";
+import {
+  keepSites,
+  repairFarDown,
+  settlePayment,
+  settleRow,
+  signInByHand,
+  signInForRun,
+  storeSecret,
+} from "./settling";
 import { callAsAgent } from "./support/agent";
-import { DEMO, inspect, newestRun, openDemo, run, showsPage } from "./support/scenes";
-import { named, SCRATCH, Studio } from "./support/studio";
+import { DEMO, inspect, newestRun, openDemo, run, showsPage, startRecording } from "./support/scenes";
+import { serveSite } from "./support/site";
+import { named, Studio } from "./support/studio";
 import { until } from "./support/until";
+import { liveThrough } from "./walkthrough";
 
 const studio = await Studio.prepare({ dark: process.env.THEME === "dark" });
 after(() => studio.close());
@@ -22,6 +33,11 @@ await studio.open();
 beforeEach(async () => {
   await studio.press("Escape");
   for (const { id } of await studio.ask("list_screens", {})) await studio.ask("close_screen", { id });
+});
+
+afterEach(async ({ name }) => {
+  const folder = process.env.PICTURES;
+  if (folder) writeFileSync(join(folder, `end of ${name}.png`), await studio.driver.screenshot());
 });
 
 async function inspectPlaces(state: string): Promise<void> {
@@ -52,6 +68,8 @@ test("the demo runs in the live view, twice in a row", async () => {
 
 test("a route is recorded and replayed", () => recordAndReplay(studio));
 
+test("a paged payment is recorded, edited, broken, repaired and approved", () => liveThrough(studio));
+
 test("a quick person's steps get their own checks, in any script", () => recordQuickly(studio));
 test("a stored secret is painted over in the live view", () => hideSecret(studio));
 test("input that does not fit is refused", () => refuseMisfits(studio));
@@ -68,6 +86,7 @@ test("a step is edited by pointing, and the old version restored", async () => {
   await studio.click("Save", named("Unsaved edits"));
   await studio.has(named("Unsaved edits"), false);
   assert.equal(await target(), 'link "Tariff"');
+  await studio.click("Stop");
   await studio.click("Versions");
   await studio.click("Compare version 1");
   await studio.sees("[role=dialog]", "Tariff");
@@ -109,15 +128,7 @@ test("an agent's run is watched", async () => {
   await showsPage(studio, "/invoices/past");
 });
 
-test("a result is saved to a file", async () => {
-  await openDemo(studio);
-  await run(studio);
-  const path = join(SCRATCH, "result.json");
-  await studio.click("Save to a file…");
-  await studio.answerFileDialog(path);
-  await until("the file", () => existsSync(path) && readFileSync(path, "utf8"));
-  assert.equal(JSON.parse(readFileSync(path, "utf8")).balance, "€142.80");
-});
+test("a result is saved to a file, opened, copied, and pasted into a page", () => takeResultAway(studio));
 
 test("a broken run is repaired by pointing, and the repair redirected", async () => {
   const route = await openDemo(studio);
@@ -171,6 +182,7 @@ test("a trace of a failed test is opened", () => openTrace(studio));
 test("a payment that has left is not sent again by pointing", () => settlePayment(studio));
 test("a long page is scrolled and pointed at, and its route is not retired meanwhile", () => repairFarDown(studio));
 test("a waiting run goes on with a secret, and says what its table left out", () => storeSecret(studio));
+test("a run that waits for a sign-in goes on once that is done by hand", () => signInForRun(studio));
 test("a loop's unknown row is found from Start and marked", () => settleRow(studio));
 test("a site is added with facts and a secret, and its sign-in route is not deleted unasked", () => keepSites(studio));
 
@@ -182,15 +194,21 @@ test("the full views are accessible", async () => {
   await inspect(studio, "palette");
 });
 
-test("the window says that the engine has died, reconnects, and has kept a sign-in", async () => {
+test("the window says that the engine has died, reconnects, and has kept a sign-in and a recording", async () => {
   const isSignedIn = await signInByHand(studio);
-  await openDemo(studio);
+  await startRecording(studio, "Keep the day", `${(await serveSite()).url}/desk`);
+  await studio.clickInPage("#done");
+  await studio.sees(named("Steps"), "Tick");
   const { pid } = await studio.ask("hello", {});
   process.kill(pid, "SIGKILL");
   await studio.sees("main", "Reconnecting");
   await until("a new engine", async () => (await studio.ask("hello", {})).pid !== pid);
   await until("the notice to go", async () => !(await studio.text("main")).includes("Reconnecting"));
-  await run(studio);
-  await showsPage(studio, "/invoices/past");
+  await studio.sees("main", "The recording was cut off");
+  await inspect(studio, "recording-cut-off");
+  await studio.click("Go on recording");
+  await showsPage(studio, "/desk");
+  await studio.click("Save the route");
+  await studio.sees(named("Last run"), /done/i);
   await isSignedIn();
 });

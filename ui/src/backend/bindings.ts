@@ -186,7 +186,11 @@ client: string, title: string, file: string, stdio: string,
  */
 http: string | null, };
 
-export type Concern = { route: string, task: string, } & ({ "kind": "doubt", run: number, profile: string, step: number, intent: string, } | { "kind": "unknown_row", profile: string, key: string, } | { "kind": "run", run: RunSummary, } | { "kind": "retired" } | { "kind": "repairs", first: number, count: number, } | { "kind": "batch", batch: BatchSummary, } | { "kind": "schedule", id: number, news: string, });
+export type Concern = {
+/**
+ * Empty for a recording.
+ */
+route: string, task: string, } & ({ "kind": "doubt", run: number, profile: string, step: number, intent: string, } | { "kind": "unknown_row", profile: string, key: string, } | { "kind": "run", run: RunSummary, } | { "kind": "retired" } | { "kind": "repairs", first: number, count: number, } | { "kind": "batch", batch: BatchSummary, } | { "kind": "recording", url: string, profile: string, steps: number, } | { "kind": "schedule", id: number, news: string, });
 
 export type ConsoleLine = { at_ms: number, level: string, text: string, };
 
@@ -736,7 +740,11 @@ export type PickForStep = { at: Pointing, step: Step,
 /**
  * The steps before it. In a loop, a control of one row stands for that of each.
  */
-after: Array<Step>, };
+after: Array<Step>,
+/**
+ * It is the place to drag to, or the list's pager.
+ */
+is_destination: boolean, };
 
 export type Picture = {
 /**
@@ -784,6 +792,12 @@ step: number,
  * The name of the route that is run.
  */
 by: string, };
+
+export type ProposedInput = { step_id: number,
+/**
+ * The text that it would stand for.
+ */
+text: string, input: RouteInput, };
 
 export type PublishedRoute = {
 /**
@@ -859,7 +873,11 @@ export type Recording = { steps: Array<StepDetail>,
 /**
  * What its reads have returned.
  */
-values: Record<string, unknown>, };
+values: Record<string, unknown>, proposed_inputs: Array<ProposedInput>,
+/**
+ * Why the page may not be where the steps have left it, if the recording was taken up again.
+ */
+caveat: string | null, };
 
 /**
  * A box in CSS pixels.
@@ -978,7 +996,11 @@ shown_version: number, url: string,
 /**
  * Every input, in the order of its first use.
  */
-typed_inputs: Array<RouteInput>, details: Array<StepDetail>, proofs: Array<Proof>, id: number,
+typed_inputs: Array<RouteInput>, details: Array<StepDetail>, proofs: Array<Proof>,
+/**
+ * The profile that it was recorded in, where it runs unless another is named.
+ */
+profile?: string, id: number,
 /**
  * Unique in a home.
  */
@@ -1079,6 +1101,8 @@ took_ms: number | null, };
 
 export type RunOfCall = { run: number, call: Call, };
 
+export type RunSetup = { inputs: { [key in string]: string }, profile: string | null, };
+
 export type RunState = "running" | "paused" | "done" | "rehearsed" | "broken" | "stopped" | "waiting";
 
 export type RunSummary = { id: number, route_id: number, route: string, task: string, site: string, version: number, profile: string, origin: Origin, state: RunState,
@@ -1090,6 +1114,16 @@ cause: string | null, setback?: Setback, started_at: number,
  * Absent while it is going.
  */
 took_ms: number | null, };
+
+export type SaveRecording = {
+/**
+ * Its screen.
+ */
+id: number,
+/**
+ * Those of the proposed ones that are wanted, with any names and types.
+ */
+inputs: Array<ProposedInput>, };
 
 export type SaveRoute = { route: string,
 /**
@@ -1103,7 +1137,11 @@ declared?: Array<RouteInput>,
 /**
  * A step with the id 0 is new, and is given an id.
  */
-steps: Array<Step>, };
+steps: Array<Step>,
+/**
+ * Starts a rehearsal, which learns the steps that were changed. An input that was a text needs no value.
+ */
+rehearse_with?: RunSetup, };
 
 export type SaveSchedule = {
 /**
@@ -1290,7 +1328,11 @@ export type Sketch = {
 /**
  * Other ways to name its control, best first, for when its own target fits none or several.
  */
-alternatives: Array<string>, };
+alternatives: Array<string>,
+/**
+ * What a rehearsal has kept it from sending. More may follow once that is answered, so it is not yet its contract.
+ */
+held?: Contract, };
 
 export type Spelling = "whole" | "within" | "cents" | "option_value" | "year_first" | "day_first" | "month_first";
 
@@ -1581,14 +1623,13 @@ export interface Operations {
   navigate: { params: Navigate; answer: null };
   answer_question: { params: AnswerQuestion; answer: null };
   inspect_point: { params: Pointing; answer: Inspected | null };
-  pick_target: { params: Pointing; answer: Target };
   pick_for_step: { params: PickForStep; answer: Step };
   find_locator: { params: FindLocator; answer: Array<Rect> };
   start_recording: { params: StartRecording; answer: Screen };
   get_recording: { params: Id; answer: Recording };
   record_pointing: { params: RecordPointing; answer: null };
   undo_recording: { params: Id; answer: null };
-  save_recording: { params: Id; answer: RouteSummary };
+  save_recording: { params: SaveRecording; answer: RouteSummary };
   repair_by_pointing: { params: RepairByPointing; answer: Caution | null };
   accept_by_pointing: { params: Pointing; answer: null };
   redirect_repair: { params: RedirectRepair; answer: Repair };

@@ -4,9 +4,9 @@ import { type BatchDetail, type BatchRow, type BatchSummary, request } from "../
 import { useRead, useWrite } from "../data/queries";
 import { Button, IconButton } from "../kit/Button";
 import { Select } from "../kit/fields";
-import { Ago, count, fileName, readable } from "../kit/format";
+import { Ago, count, fileName, readable, sentence } from "../kit/format";
 import { Menu } from "../kit/Menu";
-import { Badge, Notice } from "../kit/Notice";
+import { Badge, ErrorNotice, Notice } from "../kit/Notice";
 import { type State, StateBadge, StateIcon, stateWord } from "../kit/Status";
 import { Empty, Loaded } from "../kit/states";
 import { type Column, namesIn, Table } from "../kit/Table";
@@ -143,14 +143,14 @@ function Batch({ batch }: { batch: BatchDetail }) {
         Batch {id} · {batch.route} · profile {batch.profile} · <Ago at={batch.started_at} />
         {batch.kept > 0 && ` · ${count(batch.kept, "row")} done before it was last started`}
       </p>
-      {resuming.error && <Notice tone="bad">{resuming.error.message}</Notice>}
+      <ErrorNotice error={resuming.error} />
       {batch.cause &&
         (state === "waiting" ? (
           <Notice tone="warn" details={readable(batch.cause)}>
             It ended early, as a row needs you. Open the route to see what for, then resume.
           </Notice>
         ) : (
-          <Notice tone="warn">It ended early: {readable(batch.cause)}.</Notice>
+          <Notice tone="warn">It ended early. {sentence(batch.cause)}</Notice>
         ))}
       {unknown > 0 && (
         <Notice

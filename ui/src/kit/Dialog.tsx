@@ -3,7 +3,7 @@ import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { Button } from "./Button";
 import { Form } from "./fields";
-import { Notice } from "./Notice";
+import { ErrorNotice } from "./Notice";
 
 interface Props {
   title: string;
@@ -53,7 +53,7 @@ export function Dialog({ title, onClose, children, wide, error, submit, aside }:
           {title}
         </p>
         <div className="grid gap-3 overflow-y-auto p-4 pt-3">{children}</div>
-        {error && <Notice tone="bad">{error.message}</Notice>}
+        <ErrorNotice error={error} />
         <div className="flex gap-2 border-t px-4 py-3">
           {aside}
           <Button className="ml-auto" onClick={onClose}>

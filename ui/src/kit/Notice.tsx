@@ -2,6 +2,9 @@ import clsx from "clsx";
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 
+import { asEngineError } from "../backend";
+import { sentence } from "./format";
+
 export const WASHES = {
   good: "bg-good-wash text-good",
   warn: "bg-warn-wash text-warn",
@@ -48,6 +51,16 @@ export function Notice({
       </div>
       {actions && <div className="ml-5.5 flex flex-wrap gap-1.5 text-ink">{actions}</div>}
     </div>
+  );
+}
+
+export function ErrorNotice({ error }: { error: Error | null | undefined }) {
+  if (!error) return null;
+  const { message, details } = asEngineError(error);
+  return (
+    <Notice tone="bad" details={details}>
+      {sentence(message)}
+    </Notice>
   );
 }
 

@@ -25,7 +25,6 @@ export function Field({ label, hint, ...rest }: InputProps & { label: string; hi
   const id = useId();
   return (
     <div className="grid min-w-0 content-start gap-0.5">
-      {" "}
       <label htmlFor={id} className="caption truncate">
         {label}
       </label>
@@ -133,7 +132,7 @@ export function Checkbox({
     <label title={title} className="flex h-6 items-center gap-1.5">
       <input
         type="checkbox"
-        className="size-3.5 appearance-none rounded-[3px] border border-edge bg-surface accent-accent outline-offset-1 checked:appearance-auto"
+        className="size-3.5 shrink-0 appearance-none rounded-[3px] border border-edge bg-surface accent-accent outline-offset-1 checked:appearance-auto"
         checked={checked}
         onChange={(event) => onChange(event.target.checked)}
       />

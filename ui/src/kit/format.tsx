@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from "react";
-import type { Author, Origin, RunSummary } from "../backend";
+import { type Author, type Origin, type RunSummary, withoutCommands } from "../backend";
 
 export const AUTHORS: Record<Author, string> = { waymark: "Waymark", agent: "an agent", person: "a person" };
 export const ORIGINS: Record<Origin, string> = {
@@ -25,7 +25,7 @@ export const readable = (text: string) =>
 
 /** The engine's phrases start in lower case. One that starts with a host or a name is left as it is. */
 export const sentence = (phrase: string) =>
-  readable(phrase).replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  readable(withoutCommands(phrase)).replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
 
 /** Why a run did not reach its end, if it did not. */
 export const whyOf = ({ setback, cause }: RunSummary) =>

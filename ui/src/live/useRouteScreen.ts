@@ -5,7 +5,9 @@ import { attempt } from "../state/toasts";
 
 /** The newest screen of a route, and ways to get one when there is none. */
 export function useRouteScreen(site: OpenScreen) {
-  const screen = useRead("list_screens", {}).data?.findLast(({ route }) => route === site.route);
+  const screen = useRead("list_screens", {}).data?.findLast(
+    ({ route, profile }) => route === site.route && profile === (site.profile ?? profile),
+  );
 
   async function open() {
     const opened = await attempt(request("open_screen", site));

@@ -1,20 +1,17 @@
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { reread, useWrite } from "../data/queries";
 import { Dialog } from "../kit/Dialog";
 import { Field } from "../kit/fields";
 import { ProfileField } from "../kit/ProfileField";
-import { show, showModal } from "../state/navigation";
+import { showModal } from "../state/navigation";
+import { record } from "./actions";
 
 export function RecordDialog() {
   const [task, setTask] = useState("");
   const [url, setUrl] = useState("");
   const [profile, setProfile] = useState("");
-  const start = useWrite("start_recording");
-  const run = () =>
-    start.mutate(
-      { task, url, profile: profile || null },
-      { onSuccess: ({ id }) => reread("list_screens").then(() => show({ kind: "screen", id })) },
-    );
+  const start = useMutation({ mutationFn: record });
+  const run = () => start.mutate({ task, url, profile: profile || null });
   return (
     <Dialog
       title="Record a route"

@@ -1,12 +1,12 @@
 import { MousePointerClick, ScanText, ShieldCheck, Undo2 } from "lucide-react";
 import { useState } from "react";
-import { type Recording, request, type Screen } from "../backend";
+import { type ProposedInput, type Recording, request, type Screen } from "../backend";
 import { useRead, useWrite } from "../data/queries";
 import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Field } from "../kit/fields";
 import { count, sentence } from "../kit/format";
-import { Badge, Notice } from "../kit/Notice";
+import { Badge, ErrorNotice, Notice } from "../kit/Notice";
 import { Empty, Loaded } from "../kit/states";
 import { Intent } from "../route/Intent";
 import { valueText } from "../runs/Results";
@@ -14,6 +14,7 @@ import { useCommands } from "../state/commands";
 import { show } from "../state/navigation";
 import { askToPoint } from "../state/pointing";
 import { attempt } from "../state/toasts";
+import { InputsDialog } from "./InputsDialog";
 
 const scrollTo = (row: HTMLElement | null) => void row?.scrollIntoView({ block: "nearest" });
 
@@ -79,7 +80,7 @@ function ReadDialog({ onClose }: { onClose: () => void }) {
 export function Recorder({ screen: { id, task } }: { screen: Screen }) {
   const recording = useRead("get_recording", { id });
   const saving = useWrite("save_recording");
-  const [asking, setAsking] = useState<"read" | "discard" | null>(null);
+  const [asking, setAsking] = useState<"read" | "inputs" | "discard" | null>(null);
   const steps = recording.data?.steps.length ?? 0;
   const close = () => attempt(request("close_screen", { id }).then(() => show({ kind: "start" })));
 
@@ -94,16 +95,18 @@ export function Recorder({ screen: { id, task } }: { screen: Screen }) {
     run: () => attempt(request("undo_recording", { id })),
   };
   const discard = { label: "Discard the recording", run: () => (steps === 0 ? close() : setAsking("discard")) };
+  const proposed = recording.data?.proposed_inputs ?? [];
+  // Saving closes the screen, and with it this pane; a failure is shown from `saving.error`.
+  const saveWith = (inputs: ProposedInput[]) =>
+    saving.mutateAsync({ id, inputs }).then(
+      ({ name }) => show({ kind: "route", name }),
+      () => {},
+    );
   const save = {
     label: "Save the route",
     keys: "Mod+S",
     disabled: steps === 0 || saving.isPending,
-    // Saving closes the screen, and with it this pane; a failure is shown from `saving.error`.
-    run: () =>
-      saving.mutateAsync({ id }).then(
-        ({ name }) => show({ kind: "route", name }),
-        () => {},
-      ),
+    run: () => (proposed.length > 0 ? setAsking("inputs") : saveWith([])),
   };
   useCommands([read, expect, undo, save, discard]);
 
@@ -129,10 +132,16 @@ export function Recorder({ screen: { id, task } }: { screen: Screen }) {
           onClick={undo.run}
         />
       </div>
+      {recording.data?.caveat && (
+        <Notice tone="warn" details={recording.data.caveat}>
+          The page could not be brought back to where the recording ended. Save it as it is, or undo steps until it
+          fits.
+        </Notice>
+      )}
       <Loaded query={recording} what="the recording">
         {(draft) => <RecordedSteps recording={draft} />}
       </Loaded>
-      {saving.error && <Notice tone="bad">{saving.error.message}</Notice>}
+      {asking !== "inputs" && <ErrorNotice error={saving.error} />}
       <div className="flex justify-end gap-1.5 border-t bg-panel px-3 py-2">
         <Button onClick={discard.run}>Discard</Button>
         <Button look="primary" keys={save.keys} disabled={save.disabled} onClick={save.run}>
@@ -140,6 +149,15 @@ export function Recorder({ screen: { id, task } }: { screen: Screen }) {
         </Button>
       </div>
       {asking === "read" && <ReadDialog onClose={() => setAsking(null)} />}
+      {asking === "inputs" && (
+        <InputsDialog
+          proposed={proposed}
+          error={saving.error}
+          busy={saving.isPending}
+          onSave={saveWith}
+          onClose={() => setAsking(null)}
+        />
+      )}
       {asking === "discard" && (
         <Dialog
           title="Discard the recording?"

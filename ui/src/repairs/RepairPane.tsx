@@ -13,7 +13,7 @@ import { Intent } from "../route/Intent";
 import { useCommands } from "../state/commands";
 import { show } from "../state/navigation";
 import { usePointing } from "../state/pointing";
-import { toast } from "../state/toasts";
+import { attempt, toast } from "../state/toasts";
 import { Evidence } from "./Evidence";
 
 function Review({ repair, onDecided }: { repair: Repair; onDecided: () => void }) {
@@ -40,11 +40,18 @@ function Review({ repair, onDecided }: { repair: Repair; onDecided: () => void }
       onDecided();
     },
   });
+  /** A control that a person has chosen has never been worked, so it is rehearsed as an edit is. */
+  function rehearseIfUntried() {
+    if (!change.after?.sketch) return;
+    const setup = { route: repair.route, inputs: run?.inputs ?? {}, profile: run?.profile ?? null };
+    attempt(request("start_run", { ...setup, pause_before: null, restart: false, dry_run: false, rehearse: true }));
+    show({ kind: "route", name: repair.route });
+  }
   const approve = {
     label: "Approve the repair",
     keys: "A",
     disabled,
-    run: () => approving.mutate({ id }, decided("Approved")),
+    run: () => approving.mutateAsync({ id }, decided("Approved")).then(rehearseIfUntried, () => {}),
   };
   const approveAll = {
     label: "Approve every repair of this control",

@@ -10,11 +10,12 @@ import { Sends } from "./Sends";
 
 interface Props {
   checks: Effect[];
+  isUntried: boolean;
   saved: StepDetail | undefined;
   onChange: (checks: Effect[]) => void;
 }
 
-export function Checks({ checks, saved, onChange }: Props) {
+export function Checks({ checks, isUntried, saved, onChange }: Props) {
   const [editing, setEditing] = useState<number | null>(null);
   const additions = Object.values(CHECKS).flatMap(({ label, blank }) =>
     blank ? [{ label, run: () => onChange([...checks, blank]) }] : [],
@@ -27,7 +28,11 @@ export function Checks({ checks, saved, onChange }: Props) {
           <IconButton icon={Plus} label="Add a check" />
         </Menu>
       </div>
-      {checks.length === 0 && <p className="text-muted">Nothing is checked after this step.</p>}
+      {checks.length === 0 && (
+        <p className="text-muted">
+          {isUntried ? "They are learned when the step is first done." : "Nothing is checked after this step."}
+        </p>
+      )}
       <ul aria-label="Checks">
         {checks.map((check, at) => {
           const { label, texts } = CHECKS[check.kind];

@@ -14,19 +14,36 @@ const BLANKS: Record<InputKind["type"], InputKind> = {
   file: { type: "file" },
 };
 
+interface KindProps {
+  input: RouteInput;
+  /** A value of it, which a choice starts with. */
+  text?: string;
+  disabled?: boolean;
+  onChange: (input: RouteInput) => void;
+}
+
+export function InputKindField({ input, text, disabled, onChange }: KindProps) {
+  const blank = (type: InputKind["type"]): InputKind =>
+    type === "choice" && text ? { type, options: [text] } : BLANKS[type];
+  return (
+    <Select
+      label={`Type of ${input.name}`}
+      className="w-24 shrink-0"
+      disabled={disabled}
+      value={input.kind.type}
+      options={TYPES}
+      onChange={(type) => onChange({ ...input, kind: blank(type) })}
+    />
+  );
+}
+
 function InputType({ input, onChange }: { input: RouteInput; onChange: (input: RouteInput) => void }) {
   const { name, kind } = input;
   const setKind = (changed: InputKind) => onChange({ ...input, kind: changed });
   return (
     <li className="grid grid-cols-1 gap-1">
       <Line label={name}>
-        <Select
-          label={`Type of ${name}`}
-          className="w-24 shrink-0"
-          value={kind.type}
-          options={TYPES}
-          onChange={(type) => setKind(BLANKS[type])}
-        />
+        <InputKindField input={input} onChange={onChange} />
         <Input
           aria-label={`Default of ${name}`}
           placeholder="No default"

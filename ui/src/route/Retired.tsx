@@ -1,23 +1,18 @@
 import { type RouteDetail, request } from "../backend";
-import { reread } from "../data/queries";
+
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/Notice";
-import { show } from "../state/navigation";
+import { record } from "../record/actions";
 import { attempt } from "../state/toasts";
 
 export function Retired({ route: { name, task, url, version }, profile }: { route: RouteDetail; profile: string }) {
-  async function record() {
-    const { id } = await request("start_recording", { task, url, profile: profile || null });
-    await reread("list_screens");
-    show({ kind: "screen", id });
-  }
   return (
     <Notice
       tone="warn"
       actions={
         <>
           <Button onClick={() => attempt(request("restore_version", { route: name, version }))}>Bring it back</Button>
-          <Button onClick={() => attempt(record())}>Record it anew</Button>
+          <Button onClick={() => attempt(record({ task, url, profile: profile || null }))}>Record it anew</Button>
         </>
       }
     >

@@ -22,6 +22,7 @@ import { RunBar } from "./RunBar";
 import { RunTrouble } from "./RunTrouble";
 import { SaveBar } from "./SaveBar";
 import { StepList } from "./StepList";
+import { Untried } from "./Untried";
 import { useRunner } from "./useRunner";
 import { Versions } from "./Versions";
 
@@ -52,8 +53,9 @@ function Workbench({ route }: { route: RouteDetail }) {
           parked={isParked && !runner.starting.error ? screen : undefined}
           onSettled={runner.starting.reset}
         />
+        {!route.retired && <Untried route={route} runner={runner} />}
         <StepList route={route} runner={runner} point={point} />
-        <SaveBar route={route} />
+        <SaveBar route={route} runner={runner} />
       </section>
       <Split name="the live view" stacked sizes={[35, 68, 85]}>
         <div className="flex min-h-0 flex-1 flex-col">

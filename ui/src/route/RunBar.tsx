@@ -12,14 +12,15 @@ import { RunMenu } from "./RunMenu";
 import type { Runner } from "./useRunner";
 
 export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }) {
-  const { going, state, run, starting } = runner;
+  const { going, state, run, starting, hasEdits } = runner;
   const running = state === "running";
   const main = {
     label: running ? "Pause" : going ? "Resume" : "Run",
     keys: "Mod+Enter",
+    disabled: hasEdits && !running,
     run: () => (running ? runner.control({ kind: "pause" }) : runner.play()),
   };
-  const step = { label: "Step", keys: "F10", disabled: running || state === "waiting", run: runner.step };
+  const step = { label: "Step", keys: "F10", disabled: running || state === "waiting" || hasEdits, run: runner.step };
   const stop = { label: "Stop", keys: "Mod+.", disabled: !going, run: () => runner.control({ kind: "stop" }) };
   useCommands([main, step, stop]);
   const runAnyway = () => starting.variables && starting.mutate({ ...starting.variables, restart: true });
@@ -28,7 +29,7 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
     <>
       <Form
         aria-label="Run the route"
-        onSubmit={main.run}
+        onSubmit={() => main.disabled || main.run()}
         className="grid shrink-0 grid-cols-1 gap-2.5 border-b p-3 pt-2"
       >
         <div className="grid max-h-44 grid-cols-[repeat(auto-fit,minmax(6rem,1fr))] gap-x-2 gap-y-1 overflow-y-auto *:max-w-56">
@@ -48,7 +49,14 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
           />
         </div>
         <div className="flex items-center gap-1.5">
-          <Button type="submit" look="primary" icon={running ? Pause : Play} keys={main.keys} className="min-w-20">
+          <Button
+            type="submit"
+            look="primary"
+            icon={running ? Pause : Play}
+            keys={main.keys}
+            disabled={main.disabled}
+            className="min-w-20"
+          >
             {main.label}
           </Button>
           <IconButton
@@ -87,6 +95,7 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
       {starting.error && (
         <Notice
           tone={starting.error.code === "conflict" ? "warn" : "bad"}
+          details={starting.error.details}
           actions={starting.error.code === "conflict" && <Button onClick={runAnyway}>Run anyway</Button>}
         >
           {sentence(starting.error.message)}

@@ -11,9 +11,10 @@ import type { Runner } from "./useRunner";
 export function RunMenu({ route, runner }: { route: RouteDetail; runner: Runner }) {
   const [open, setOpen] = useState<"batch" | "schedule" | null>(null);
   const close = () => setOpen(null);
+  const disabled = runner.going || runner.hasEdits;
   const commands = [
-    { label: "Dry run: stop before any change", disabled: runner.going, run: runner.dryRun },
-    { label: "Rehearse: show the first write, and drop it", disabled: runner.going, run: runner.rehearse },
+    { label: "Dry run: stop before any change", disabled, run: runner.dryRun },
+    { label: "Rehearse: show the first write, and drop it", disabled, run: runner.rehearse },
     { label: "Run for each row of a file…", disabled: route.inputs.length === 0, run: () => setOpen("batch") },
     { label: "Run on a schedule…", run: () => setOpen("schedule") },
   ];

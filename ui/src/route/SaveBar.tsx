@@ -3,13 +3,19 @@ import type { RouteDetail } from "../backend";
 import { queries, reread, useWrite } from "../data/queries";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
-import { Notice } from "../kit/Notice";
+import { ErrorNotice, Notice } from "../kit/Notice";
 import { useCommands } from "../state/commands";
 import { toast } from "../state/toasts";
 import { Comparison } from "./Comparison";
 import { type Draft, setDraft, useDrafts } from "./drafts";
+import type { Runner } from "./useRunner";
 
-function Unsaved({ route, draft }: { route: RouteDetail; draft: Draft }) {
+interface Props {
+  route: RouteDetail;
+  runner: Runner;
+}
+
+function Unsaved({ route, runner, draft }: Props & { draft: Draft }) {
   const saving = useWrite("save_route");
   /** The newest version when the review began: only what has been seen may be replaced. */
   const [reviewed, setReviewed] = useState<number | null>(null);
@@ -18,8 +24,10 @@ function Unsaved({ route, draft }: { route: RouteDetail; draft: Draft }) {
   async function saveOver(base_version: number) {
     setReviewed(null);
     const steps = draft.rows.map(({ step }) => step);
+    // A run that stands still goes on with the edits, and learns them itself.
+    const rehearse_with = runner.state === "paused" || runner.state === "waiting" ? undefined : runner.runSetup;
     const saved = await saving
-      .mutateAsync({ route: route.name, base_version, url: draft.url, declared: draft.declared, steps })
+      .mutateAsync({ route: route.name, base_version, url: draft.url, declared: draft.declared, steps, rehearse_with })
       .catch(() => null);
     if (!saved) return reread("get_route");
     queries.setQueryData(["get_route", { route: route.name, version: null }], saved);
@@ -47,9 +55,9 @@ function Unsaved({ route, draft }: { route: RouteDetail; draft: Draft }) {
           Version {route.version} was saved while you were editing version {draft.baseVersion}.
         </Notice>
       )}
-      {saving.error && saving.error.code !== "conflict" && <Notice tone="bad">{saving.error.message}</Notice>}
+      {saving.error?.code !== "conflict" && <ErrorNotice error={saving.error} />}
       <div className="flex items-center gap-1.5 bg-panel px-3 py-2">
-        <p className="flex-1 truncate text-muted text-small">Runs use v{route.version} until you save</p>
+        <p className="flex-1 truncate text-muted text-small">Save your edits to try and run them</p>
         <Button onClick={discard}>Discard</Button>
         <Button look="primary" keys="Mod+S" disabled={saving.isPending} onClick={save}>
           {overtaken ? "Review…" : "Save"}
@@ -71,7 +79,7 @@ function Unsaved({ route, draft }: { route: RouteDetail; draft: Draft }) {
   );
 }
 
-export function SaveBar({ route }: { route: RouteDetail }) {
+export function SaveBar({ route, runner }: Props) {
   const draft = useDrafts((drafts) => drafts[route.id]);
-  return draft && <Unsaved route={route} draft={draft} />;
+  return draft && <Unsaved route={route} runner={runner} draft={draft} />;
 }

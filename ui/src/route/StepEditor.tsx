@@ -1,6 +1,6 @@
 import { Braces, Crosshair, FolderOpen, X } from "lucide-react";
 import { useState } from "react";
-import { type Action, chooseFiles, request, type Step, type StepDetail, type StepOutcome } from "../backend";
+import { type Action, type Aim, chooseFiles, request, type Step, type StepDetail, type StepOutcome } from "../backend";
 import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Checkbox, Field, Input } from "../kit/fields";
@@ -12,6 +12,7 @@ import type { PointingRequest } from "../state/pointing";
 import { attempt } from "../state/toasts";
 import { ActionFields } from "./ActionFields";
 import { Checks } from "./Checks";
+import { same } from "./drafts";
 import { ACTIONS, opensBlock, textOf, titleOf } from "./forms";
 import { Line } from "./Line";
 import { Locators } from "./Locators";
@@ -23,6 +24,8 @@ interface Props {
   saved: StepDetail | undefined;
   outcome: StepOutcome | undefined;
   onChange: (change: Partial<Step>) => void;
+  /** The engine has made it anew from what was pointed at. */
+  onPicked: (step: Step) => void;
   point: (asked: PointingRequest) => void;
 }
 
@@ -46,13 +49,11 @@ function InputDialog({ onName, onClose }: { onName: (name: string) => void; onCl
   );
 }
 
-function PagerLine({ step: { destination }, onChange, point }: Pick<Props, "step" | "onChange" | "point">) {
-  const choose = () =>
-    point({
-      prompt: "Point at the control that brings further rows.",
-      aim: "pager",
-      pick: async (at) => onChange({ destination: await request("pick_target", at) }),
-    });
+function PagerLine({
+  step: { destination },
+  onChange,
+  onPoint,
+}: Pick<Props, "step" | "onChange"> & { onPoint: () => void }) {
   return (
     <Line label="Pager">
       <span className="code min-w-0 flex-1 truncate" title={destination?.query}>
@@ -61,14 +62,14 @@ function PagerLine({ step: { destination }, onChange, point }: Pick<Props, "step
       {destination && (
         <IconButton icon={X} label="Go on as the list offers" onClick={() => onChange({ destination: null })} />
       )}
-      <Button icon={Crosshair} aria-label="Point at the next page's control" onClick={choose}>
+      <Button icon={Crosshair} aria-label="Point at the next page's control" onClick={onPoint}>
         Point
       </Button>
     </Line>
   );
 }
 
-export function StepEditor({ step, after, saved, outcome, onChange, point }: Props) {
+export function StepEditor({ step, after, saved, outcome, onChange, onPicked, point }: Props) {
   const { action, target } = step;
   const { text, aim } = ACTIONS[action.verb];
   const [naming, setNaming] = useState(false);
@@ -85,6 +86,15 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
     onChange({ action: changed, ...("listing" in changed && !changed.listing.more && { destination: null }) });
   const chooseFile = () => attempt(chooseFiles(false).then(([path]) => path && onChange({ action: withText(path) })));
 
+  const pointAt = (part: "target" | "destination", aim: Aim, prompt: string) =>
+    point({
+      prompt,
+      aim,
+      pick: async (at) =>
+        onPicked(await request("pick_for_step", { at, step, after, is_destination: part === "destination" })),
+    });
+  const pointAtPager = () => pointAt("destination", "pager", "Point at the control that brings further rows.");
+
   const targetLine = (part: "target" | "destination", label: string) =>
     aim && (
       <Line label={label}>
@@ -95,16 +105,7 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
           icon={Crosshair}
           aria-label={`Point at the ${part}`}
           onClick={() =>
-            point({
-              prompt: isList ? "Point at any row of the list." : `Point at the ${part} of “${titleOf(step)}”.`,
-              aim,
-              pick: async (at) =>
-                onChange(
-                  part === "target"
-                    ? await request("pick_for_step", { at, step, after })
-                    : { destination: await request("pick_target", at) },
-                ),
-            })
+            pointAt(part, aim, isList ? "Point at any row of the list." : `Point at the ${part} of “${titleOf(step)}”.`)
           }
         >
           Point
@@ -119,11 +120,16 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
           A repair awaits your decision.
         </Notice>
       )}
-      {saved?.weakness && <Notice tone="warn">{sentence(saved.weakness)}</Notice>}
+      {saved?.weakness && same(saved.step, step) && <Notice tone="warn">{sentence(saved.weakness)}</Notice>}
       <div className="grid grid-cols-1 gap-1 px-3 pt-1.5 pb-2">
         {outcome && <Mismatch outcome={outcome} />}
         <Line label="Intent">
-          <Input aria-label="Intent" value={step.intent} onChange={(intent) => onChange({ intent })} />
+          <Input
+            aria-label="Intent"
+            placeholder="Written for you when you save"
+            value={step.intent}
+            onChange={(intent) => onChange({ intent })}
+          />
         </Line>
         {text && (
           <Line label={text[1]}>
@@ -138,12 +144,11 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
         )}
         {targetLine("target", isList ? "List" : "Target")}
         <ActionFields action={action} onChange={changeAction} />
-        {isList && action.listing.more && <PagerLine step={step} onChange={onChange} point={point} />}
+        {isList && action.listing.more && <PagerLine step={step} onChange={onChange} onPoint={pointAtPager} />}
         {action.verb === "drag" && targetLine("destination", "Drop on")}
         {!steers && (
           <>
             <Line>
-              {" "}
               <div className="flex gap-4">
                 <Checkbox
                   title="It cannot be taken back, so it is never healed without approval or sent twice."
@@ -161,7 +166,12 @@ export function StepEditor({ step, after, saved, outcome, onChange, point }: Pro
                 </Checkbox>
               </div>
             </Line>
-            <Checks checks={step.check} saved={saved} onChange={(check) => onChange({ check })} />
+            <Checks
+              checks={step.check}
+              isUntried={Boolean(step.sketch)}
+              saved={same(saved?.step.target, target) ? saved : undefined}
+              onChange={(check) => onChange({ check })}
+            />
           </>
         )}
         {target && !isList && (

@@ -7,7 +7,7 @@ import { type Command, useCommands } from "../state/commands";
 import type { PointingRequest } from "../state/pointing";
 import { toast } from "../state/toasts";
 import { AddStepDialog } from "./AddStepDialog";
-import { same, useEditor } from "./drafts";
+import { same, savedStepAt, useEditor } from "./drafts";
 import { ACTIONS, depthsOf, newStep, opensBlock } from "./forms";
 import { InputTypes } from "./InputTypes";
 import { StepEditor } from "./StepEditor";
@@ -42,12 +42,17 @@ export function StepList({ route, runner, point }: Props) {
       editor.remove(row.key);
       toast(`Removed step ${at + 1}`, { undo: () => editor.place(row, at) });
     };
+    const pauseBefore = savedStepAt(
+      rows,
+      route.details.map(({ step }) => step),
+      at,
+    );
     return [
       {
         label: "Run to this step",
         keys: "Mod+F10",
-        disabled: row.step.id === 0 || route.retired,
-        run: () => runner.runTo(row.step.id),
+        disabled: !pauseBefore || route.retired,
+        run: () => pauseBefore && runner.runTo(pauseBefore.id),
       },
       { label: "Insert a step before…", run: () => setAddingAt(at) },
       { label: "Move step up", keys: "Alt+ArrowUp", disabled: at === 0, run: () => editor.place(row, at - 1) },
@@ -107,7 +112,8 @@ export function StepList({ route, runner, point }: Props) {
                 after={steps.slice(0, at)}
                 saved={saved}
                 outcome={outcome}
-                onChange={(change) => editor.change(row.key, change)}
+                onChange={(change) => editor.change(row.key, (step) => ({ ...step, ...change }))}
+                onPicked={(picked) => editor.change(row.key, () => picked)}
                 point={point}
               />
             </StepRow>

@@ -86,7 +86,8 @@ export function StepRow({
           className={clsx("absolute inset-x-0 z-10 h-0.5 bg-accent", dropMark === "above" ? "-top-px" : "-bottom-px")}
         />
       )}
-      <div className={clsx("group relative flex items-start pr-2", current ? "bg-info-wash" : "hover:bg-panel")}>
+      {/* The padding keeps the menu's button from under a scroll bar that lies over the list. */}
+      <div className={clsx("group relative flex items-start pr-3", current ? "bg-info-wash" : "hover:bg-panel")}>
         <span
           aria-hidden
           title="Drag to move"
@@ -111,12 +112,17 @@ export function StepRow({
               <Intent text={titleOf(step)} />
             </span>
             {!open && !edited && (
-              <span className="block truncate text-muted text-small leading-4">{saved && gist(saved)}</span>
+              <span className="block truncate text-muted text-small leading-4">
+                {saved && <Intent text={gist(saved)} />}
+              </span>
             )}
           </span>
           <span className="flex h-5 items-center gap-1">
-            {saved?.weakness && <TriangleAlert role="img" aria-label="May not replay well" className="text-warn" />}
+            {saved?.weakness && !step.sketch && (
+              <TriangleAlert role="img" aria-label="May not replay well" className="text-warn" />
+            )}
             {edited && <Badge tone="info">{saved ? "edited" : "new"}</Badge>}
+            {step.sketch && !edited && <Badge tone="warn">{step.sketch.held ? "rehearsed" : "not tried"}</Badge>}
             {saved?.pending_repair != null && <Badge tone="warn">repair</Badge>}
             {step.risky && <Badge tone="bad">risky</Badge>}
             {step.optional && <Badge>optional</Badge>}

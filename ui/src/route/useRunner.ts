@@ -4,6 +4,7 @@ import { type RouteDetail, type RunCommand, request } from "../backend";
 import { isGoing, useRun } from "../data/progress";
 import { useRead, useWrite } from "../data/queries";
 import { attempt } from "../state/toasts";
+import { useDrafts } from "./drafts";
 
 const LISTED_RUNS = 50;
 
@@ -15,17 +16,17 @@ interface Setup {
 /** What was typed for each route. Inputs can be private, so this lasts only as long as the window. */
 const useSetups = create<Record<string, Setup | undefined>>(() => ({}));
 
-export const suggestInputs = (route: string, inputs: Record<string, string>) =>
-  useSetups.setState({ [route]: { inputs } });
+export const suggest = (route: string, change: Setup) =>
+  useSetups.setState((setups) => ({ [route]: { ...setups[route], ...change } }));
 
-/** A route's newest run, whoever started it, and the means to start and steer one. */
+/** A route's newest run, whoever started it and in the chosen profile if there is one, and the means to start and steer one. */
 export function useRunner(route: RouteDetail) {
   const runs = useRead("list_runs", { route: route.name, state: null, origin: null, before: null, limit: LISTED_RUNS });
-  const newest = runs.data?.[0];
+  const setup = useSetups((setups) => setups[route.name]);
+  const newest = runs.data?.find(({ profile }) => !setup?.profile || profile === setup.profile);
   const { run } = useRun(newest?.id ?? null);
   const starting = useWrite("start_run");
-  const setup = useSetups((setups) => setups[route.name]);
-  const set = (change: Setup) => useSetups.setState({ [route.name]: { ...setup, ...change } });
+  const set = (change: Setup) => suggest(route.name, change);
 
   // Kept while the next run loads, so that the fields do not blink.
   const [lastInputs, setLastInputs] = useState(run?.inputs);
@@ -37,18 +38,22 @@ export function useRunner(route: RouteDetail) {
       setup?.inputs?.[name] ?? (usual === null ? lastInputs?.[name] : "") ?? "",
     ]),
   );
-  const profile = setup?.profile ?? newest?.profile ?? "default";
+  const profile = setup?.profile ?? newest?.profile ?? route.profile ?? "default";
   const going = isGoing(newest?.state);
+  // A run takes the saved steps, which are then not those on the screen.
+  const hasEdits = useDrafts((drafts) => drafts[route.id] !== undefined);
+  const runSetup = {
+    // An empty field is left out, so that the engine says what is missing.
+    inputs: Object.fromEntries(Object.entries(inputs).filter(([, value]) => value !== "")),
+    profile: profile || null,
+  };
 
   const control = (command: RunCommand) => newest && attempt(request("control_run", { run: newest.id, command }));
   function start(pauseBefore: number | null, kind: "real" | "dry" | "rehearsal" = "real") {
     if (starting.isPending) return;
-    // An empty field is left out, so that the engine says what is missing.
-    const given = Object.fromEntries(Object.entries(inputs).filter(([, value]) => value !== ""));
     starting.mutate({
       route: route.name,
-      inputs: given,
-      profile: profile || null,
+      ...runSetup,
       pause_before: pauseBefore,
       restart: false,
       dry_run: kind === "dry",
@@ -61,8 +66,10 @@ export function useRunner(route: RouteDetail) {
     run,
     state: newest?.state,
     going,
+    hasEdits,
     inputs,
     profile,
+    runSetup,
     starting,
     control,
     setInput: (name: string, value: string) => set({ inputs: { ...inputs, [name]: value } }),

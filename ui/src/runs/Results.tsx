@@ -40,9 +40,7 @@ export function Results({ run }: { run: RunDetail }) {
     <div>
       {caveats}
       <table aria-label="Result" className="w-full">
-        {" "}
         <tbody>
-          {" "}
           {values
             .filter(([, value]) => !Array.isArray(value))
             .map(([name, value]) => {

@@ -89,7 +89,11 @@ function AtLogin() {
   const setting = useWrite("set_service");
   return (
     <section aria-label="Service" className="shrink-0 border-t bg-panel">
-      {setting.error && <Notice tone="bad">{setting.error.message}</Notice>}
+      {setting.error && (
+        <Notice tone="bad" details={setting.error.details ?? setting.error.message}>
+          This computer did not let Waymark change what starts at login.
+        </Notice>
+      )}
       <div className="flex flex-wrap items-center gap-x-3 px-3 py-2">
         <Checkbox
           title={service?.file}

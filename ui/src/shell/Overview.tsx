@@ -4,7 +4,10 @@ import type { Concern } from "../backend";
 import { useRead } from "../data/queries";
 import { Ago, count, fileName, moment, ORIGINS, sentence, whyOf } from "../kit/format";
 import { type State, StateIcon, stateWord } from "../kit/Status";
+import { record } from "../record/actions";
+import { suggest } from "../route/useRunner";
 import { show, type View } from "../state/navigation";
+import { attempt } from "../state/toasts";
 
 const LISTED = 8;
 
@@ -12,16 +15,23 @@ interface Item {
   state: State;
   title: string;
   text: string;
-  to: View;
+  open: () => void;
   aside?: ReactNode;
 }
 
+const going = (to: View) => () => show(to);
+
 function itemOf(concern: Concern): Item {
-  const of = (state: State, aside: string, text: string, to: View = { kind: "route", name: concern.route }) => ({
+  const openRoute = () => {
+    const profile = concern.kind === "run" ? concern.run.profile : "profile" in concern ? concern.profile : undefined;
+    if (profile) suggest(concern.route, { profile });
+    show({ kind: "route", name: concern.route });
+  };
+  const of = (state: State, aside: string, text: string, open = openRoute) => ({
     state,
     title: concern.task,
     text,
-    to,
+    open,
     aside,
   });
   switch (concern.kind) {
@@ -29,22 +39,30 @@ function itemOf(concern: Concern): Item {
       return of("unknown", "In doubt", `Run ${concern.run} sent “${concern.intent}”, which may have taken effect.`);
     case "unknown_row":
       return of("unknown", "Unknown row", `The write for the row “${concern.key}” may have taken effect.`);
-    case "run":
-      return of(concern.run.state, stateWord(concern.run.state), whyOf(concern.run) ?? "");
+    case "run": {
+      const { state, profile } = concern.run;
+      return of(state, stateWord(state) + (profile === "default" ? "" : ` in ${profile}`), whyOf(concern.run) ?? "");
+    }
+    case "recording":
+      return of("paused", "Recording", `It was cut off after ${count(concern.steps, "step")}. Go on with it.`, () =>
+        attempt(record(concern)),
+      );
     case "retired":
       return of("stopped", "Retired", "It does not run until it is brought back or recorded anew.");
     case "repairs":
-      return of("repaired", "To review", `${count(concern.count, "repair")} to approve or reject.`, {
-        kind: "repairs",
-        id: concern.first,
-      });
+      return of(
+        "repaired",
+        "To review",
+        `${count(concern.count, "repair")} to approve or reject.`,
+        going({ kind: "repairs", id: concern.first }),
+      );
     case "batch": {
       const { id, file, done, total, unknown } = concern.batch;
       const text = `${done} of ${count(total, "row")} of ${fileName(file)} passed${unknown ? `, ${unknown} unknown` : ""}.`;
-      return of(unknown ? "unknown" : "failed", "Batch", text, { kind: "batches", id });
+      return of(unknown ? "unknown" : "failed", "Batch", text, going({ kind: "batches", id }));
     }
     case "schedule":
-      return of("failed", "Schedule", sentence(concern.news), { kind: "schedules" });
+      return of("failed", "Schedule", sentence(concern.news), going({ kind: "schedules" }));
   }
 }
 
@@ -54,14 +72,10 @@ function Items({ title, items, none }: { title: string; items: Item[]; none: Rea
       <h2 className="mb-1.5 font-semibold">{title}</h2>
       <ul className="divide-y overflow-hidden rounded-card border">
         {items.length === 0 && <li className="flex items-center gap-2 bg-panel px-3 py-3 text-muted">{none}</li>}
-        {items.map(({ state, title, text, to, aside }, place) => (
+        {items.map(({ state, title, text, open, aside }, place) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: an item holds no state
           <li key={place}>
-            <button
-              type="button"
-              onClick={() => show(to)}
-              className="flex w-full gap-2.5 px-3 py-2 text-left hover:bg-panel"
-            >
+            <button type="button" onClick={open} className="flex w-full gap-2.5 px-3 py-2 text-left hover:bg-panel">
               <StateIcon state={state} className="mt-0.75" />
               <span className="min-w-0 flex-1">
                 <span className="block truncate font-medium">{title}</span>
@@ -86,7 +100,7 @@ export function Overview({ concerns }: { concerns: Concern[] }) {
       state: run.state,
       title: run.task,
       text: `Run ${run.id} · ${ORIGINS[run.origin]}`,
-      to: { kind: "runs", id: run.id },
+      open: going({ kind: "runs", id: run.id }),
       aside: <Ago at={run.started_at} />,
     }),
   );
@@ -99,7 +113,7 @@ export function Overview({ concerns }: { concerns: Concern[] }) {
         state: "idle",
         title: routes.find(({ name }) => name === route)?.task ?? route,
         text: moment(next_at),
-        to: { kind: "schedules" },
+        open: going({ kind: "schedules" }),
         aside: rehearse && "Rehearsal",
       }),
     );

@@ -2,9 +2,9 @@ import { Bot, CircleDot, type LucideIcon, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRead, useWrite } from "../data/queries";
 import { Button } from "../kit/Button";
-import { Notice } from "../kit/Notice";
+import { ErrorNotice } from "../kit/Notice";
 import { Loaded } from "../kit/states";
-import { suggestInputs } from "../route/useRunner";
+import { suggest } from "../route/useRunner";
 import { keysLabel } from "../state/commands";
 import { show, showModal } from "../state/navigation";
 import { Overview } from "./Overview";
@@ -37,14 +37,13 @@ function Ways() {
       { design: null },
       {
         onSuccess: ({ route, inputs }) => {
-          suggestInputs(route, inputs);
+          suggest(route, { inputs });
           show({ kind: "route", name: route });
         },
       },
     );
   return (
     <>
-      {" "}
       <ul className="grid grid-cols-3 gap-3">
         <Way
           icon={Play}
@@ -72,7 +71,7 @@ function Ways() {
           Any MCP client can learn a route once, and then run it with a single call.
         </Way>
       </ul>
-      {demo.error && <Notice tone="bad">{demo.error.message}</Notice>}
+      <ErrorNotice error={demo.error} />
     </>
   );
 }

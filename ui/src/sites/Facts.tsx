@@ -1,11 +1,12 @@
-import { Pencil, Plus, Trash2 } from "lucide-react";
+import { Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { request } from "../backend";
 import { useWrite } from "../data/queries";
-import { Button, IconButton } from "../kit/Button";
+import { IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Field } from "../kit/fields";
 import { attempt, toast } from "../state/toasts";
+import { AddButton } from "./AddButton";
 
 /** With an empty `was` it adds a fact. */
 function FactDialog({ site, was, onClose }: { site: string; was: string; onClose: () => void }) {
@@ -48,15 +49,9 @@ export function Facts({ site, facts }: { site: string; facts: string[] }) {
           </li>
         ))}
       </ul>
-      <Button
-        look="quiet"
-        icon={Plus}
-        className="-ml-1.5 h-6! px-1.5!"
-        aria-label={`Add a fact about ${site}`}
-        onClick={() => setEditing("")}
-      >
+      <AddButton aria-label={`Add a fact about ${site}`} onClick={() => setEditing("")}>
         Add a fact
-      </Button>
+      </AddButton>
       {editing !== null && <FactDialog site={site} was={editing} onClose={() => setEditing(null)} />}
     </>
   );

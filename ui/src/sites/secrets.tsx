@@ -1,12 +1,13 @@
-import { KeyRound, Pencil, Plus, Trash2 } from "lucide-react";
+import { KeyRound, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { SecretRef } from "../backend";
 import { useWrite } from "../data/queries";
-import { Button, IconButton } from "../kit/Button";
+import { IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Checkbox, Field } from "../kit/fields";
 import { Badge, Notice } from "../kit/Notice";
 import { ProfileField } from "../kit/ProfileField";
+import { AddButton } from "./AddButton";
 
 type Props = SecretRef & { onClose: () => void };
 
@@ -113,15 +114,9 @@ export function Secrets({ site, names }: { site: string; names: string[] }) {
           );
         })}
       </ul>
-      <Button
-        look="quiet"
-        icon={Plus}
-        className="-ml-1.5 h-6! px-1.5!"
-        aria-label={`Add a secret for ${site}`}
-        onClick={() => setAsking({ to: "set", name: "" })}
-      >
+      <AddButton aria-label={`Add a secret for ${site}`} onClick={() => setAsking({ to: "set", name: "" })}>
         Add a secret
-      </Button>
+      </AddButton>
       {asking?.to === "set" && (
         <SecretDialog
           site={site}

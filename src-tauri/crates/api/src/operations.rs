@@ -193,14 +193,13 @@ operations! {
         answer_question(AnswerQuestion) -> ();
         /// The element that pointing there would pick. It is asked at every move of the pointer.
         inspect_point(Pointing) -> Option<Inspected>;
-        /// The element there, with its locators and fingerprint. `invalid` if there is none.
-        pick_target(Pointing) -> waymark_route::Target;
-        /// The step, with the list or the element there as its target.
+
+        /// The step as it is with the list or the element there: with its title, stakes and row. `invalid` if there is none.
         pick_for_step(PickForStep) -> waymark_route::Step;
         /// The boxes of the visible elements that a locator nominates now.
         find_locator(FindLocator) -> Vec<waymark_route::Rect>;
 
-        /// `conflict` if the site already has a route for the task.
+        /// Takes up the recording of that task and profile, if there is one. `conflict` if the site has a route for the task.
         start_recording(StartRecording) -> Screen;
         /// The id is the screen's, here and below.
         get_recording(Id) -> Recording;
@@ -208,8 +207,8 @@ operations! {
         record_pointing(RecordPointing) -> ();
         /// Drops the last step. The page stays as it is.
         undo_recording(Id) -> ();
-        /// Waits for the last step's effects, saves the route, and closes the screen.
-        save_recording(Id) -> RouteSummary;
+        /// Waits for the last step's effects, saves the route, closes the screen, and starts a rehearsal.
+        save_recording(SaveRecording) -> RouteSummary;
 
         /// On a broken run's screen: does the broken step on the element there, as a person's repair. It
         /// answers once the run is going again; if the check fails, the run is broken again.

@@ -43,6 +43,7 @@ pub fn detail(store: &Store, route_id: i64, version: Option<u32>) -> Result<Rout
         typed_inputs,
         details,
         proofs,
+        profile: store.route(route_id)?.profile,
     })
 }
 
@@ -70,6 +71,7 @@ pub fn describe(step: Step, records: &[LocatorRecord], pending: &[Repair]) -> St
         sends: step
             .contract
             .iter()
+            .chain(step.held_contract())
             .flat_map(|contract| &contract.writes)
             .map(ToString::to_string)
             .collect(),
@@ -102,9 +104,22 @@ pub fn edited(old: &Route, edit: &SaveRoute) -> Route {
 }
 
 /// A password that has been written into a step's text becomes a secret, as it does while learning.
-pub async fn keep_passwords(shared: &Arc<Shared>, route: &mut Route) -> Result<()> {
+pub async fn keep_passwords(shared: &Arc<Shared>, route: &mut Route, old: &Route) -> Result<()> {
     let mut vault = Vault::new(shared.clone());
-    for step in route.steps.iter_mut().filter(|step| step.types_password()) {
+    // A field that shows its password is a plain one to look at.
+    let typed_one = |step: &Step| {
+        let is_a_secret = |text: &str| text.starts_with("{{secret:");
+        old.steps.iter().any(|old| {
+            old.id == step.id
+                && old.target == step.target
+                && old.action.text().is_some_and(is_a_secret)
+        })
+    };
+    for step in route
+        .steps
+        .iter_mut()
+        .filter(|step| step.types_password() || typed_one(step))
+    {
         if let Action::Fill { text } = &mut step.action
             && !text.is_empty()
             && slots(text).is_empty()

@@ -10,11 +10,11 @@ use waymark_store::Store;
 
 use crate::agents::{self, RecentCalls};
 use crate::batches::{Batches, report};
-use crate::jobs::{Jobs, check_calls, set_proof};
+use crate::jobs::{Jobs, set_proof};
 use crate::live::Live;
 use crate::schedules::{self, BeforeRun, Schedules};
 use crate::transfer::{self, ImportedFile};
-use crate::{Shared, catalogue, diagnosis, sites, throwaway, traces};
+use crate::{Shared, catalogue, diagnosis, edits, sites, throwaway, traces};
 
 pub struct Engine {
     shared: Arc<Shared>,
@@ -179,7 +179,12 @@ impl Api for Engine {
     }
 
     async fn list_concerns(&self, _: Nothing) -> Result<Vec<Concern>> {
-        Ok(self.store().concerns()?)
+        let mut concerns = self.store().concerns()?;
+        concerns.retain(|concern| match &concern.matter {
+            Matter::Recording { profile, .. } => !self.live.is_recording(&concern.task, profile),
+            _ => true,
+        });
+        Ok(concerns)
     }
 
     async fn lift_doubt(&self, Id { id }: Id) -> Result<()> {
@@ -249,17 +254,8 @@ impl Api for Engine {
     }
 
     async fn save_route(&self, edit: SaveRoute) -> Result<RouteDetail> {
-        let id = self.id_of(&edit.route)?;
-        let mut route = catalogue::edited(&self.store().route(id)?.route, &edit);
-        route
-            .check_names()
-            .map_err(|(number, problem)| ApiError::invalid(format!("Step {number}: {problem}.")))?;
-        catalogue::check_route(&route, &self.shared.settings)?;
-        check_calls(self.store(), &route, &[id])
-            .map_err(|problem| ApiError::invalid(format!("A call is wrong: {problem}.")))?;
-        catalogue::keep_passwords(&self.shared, &mut route).await?;
-        self.changed(self.store().save_edit(id, edit.base_version, route))?;
-        catalogue::detail(self.store(), id, None)
+        let saved = self.changed(Ok(edits::save(self.jobs()?, edit).await?))?;
+        catalogue::detail(self.store(), saved.id, None)
     }
 
     async fn rename_route(
@@ -299,6 +295,7 @@ impl Api for Engine {
         RestoreVersion { route, version }: RestoreVersion,
     ) -> Result<RouteDetail> {
         let restored = self.changed(self.store().restore_version(self.id_of(&route)?, version))?;
+        self.jobs.note_edit(&restored.name);
         catalogue::detail(self.store(), restored.id, None)
     }
 
@@ -537,10 +534,6 @@ impl Api for Engine {
         self.live.inspect_point(params).await
     }
 
-    async fn pick_target(&self, params: Pointing) -> Result<waymark_route::Target> {
-        self.live.pick_target(params).await
-    }
-
     async fn pick_for_step(&self, params: PickForStep) -> Result<waymark_route::Step> {
         self.live.pick_for_step(params).await
     }
@@ -566,7 +559,7 @@ impl Api for Engine {
         self.live.undo_recording(params).await
     }
 
-    async fn save_recording(&self, params: Id) -> Result<RouteSummary> {
+    async fn save_recording(&self, params: SaveRecording) -> Result<RouteSummary> {
         self.live.save_recording(params).await
     }
 

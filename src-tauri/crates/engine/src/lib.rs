@@ -8,6 +8,7 @@ mod catalogue;
 mod codes;
 mod diagnosis;
 mod driver;
+mod edits;
 mod engine;
 mod failure;
 mod jobs;

@@ -206,6 +206,9 @@ impl Step {
 
     /// Why it may fail, or go wrong unnoticed, on a later day.
     pub fn weakness(&self) -> Option<String> {
+        if self.held_contract().is_some() {
+            return Some("its write was rehearsed and held back; the first run that reaches the end learns its check".into());
+        }
         if self.sketch.is_some() {
             return Some(
                 "it has not been tried yet, and counts as a write; the first run that reaches the end learns its check"

@@ -1,14 +1,24 @@
-//! What an edit does to a route. A step that has been changed forgets what was learned of it, and its next run
-//! learns it as any step is learned.
+//! What an edit does to a route. A step that has been changed forgets what was learned of it, and the rehearsal that
+//! follows, or else its next run, learns it as any step is learned.
 
-use crate::template::{Inputs, Slot, generalize, slots};
+use crate::template::{Inputs, Slot, generalize, slots, with_inputs};
 use crate::{Action, Pace, Route, Sketch, Step, Target};
 
 impl Step {
     /// For a step whose control or text is no longer that of `old`. What its editor has written stays.
     pub fn unlearn(&mut self, old: Option<&Step>) {
         let has_own_title = match old {
-            Some(old) => self.intent != old.intent || old.intent != old.default_intent(),
+            Some(old) => {
+                // Its control may have been changed first, and its text afterwards.
+                let half_way = Step {
+                    action: old.action.clone(),
+                    ..self.clone()
+                };
+                ![old, &half_way]
+                    .iter()
+                    .any(|step| step.default_intent() == self.intent)
+                    && !self.intent.is_empty()
+            }
             None => !self.intent.is_empty(),
         };
         if !has_own_title {
@@ -21,6 +31,13 @@ impl Step {
             (self.tolerated, self.pace, self.contract, self.sketch) =
                 (Vec::new(), Pace::default(), None, Some(Sketch::default()));
         }
+    }
+
+    /// An input that decided what `old` did, and has no say in this step.
+    pub fn lost_input<'a>(&self, old: &'a Step) -> Option<&'a str> {
+        old.deciding_inputs()
+            .into_iter()
+            .find(|name| !self.depends_on(name))
     }
 
     /// The name and the type of a value, and the order of locators, change nothing on the page.
@@ -37,7 +54,7 @@ impl Step {
     }
 
     /// Lets `new` stand wherever it knew the text `old` of an earlier step.
-    fn follow_text(&mut self, old: &str, new: &str) {
+    pub(crate) fn follow_text(&mut self, old: &str, new: &str) {
         let writes = self
             .contract
             .iter_mut()
@@ -46,16 +63,10 @@ impl Step {
             .flat_map(|write| &mut write.carries)
             .filter(|carried| carried.value == old)
             .for_each(|carried| carried.value = new.into());
-        let [Slot::Input(name)] = slots(new)[..] else {
+        let Some(input) = input_in_place_of(old, new) else {
             return;
         };
-        if !slots(old).is_empty() || new != format!("{{{{{name}}}}}") {
-            return;
-        }
-        let (inputs, has_own_title) = (
-            Inputs::from([(name.into(), old.into())]),
-            self.intent != self.default_intent(),
-        );
+        let (inputs, has_own_title) = (Inputs::from([input]), self.intent != self.default_intent());
         self.follow_inputs(&inputs);
         // What another field is given may be the same by chance.
         if !matches!(self.action, Action::Fill { .. }) {
@@ -72,7 +83,49 @@ impl Step {
     }
 }
 
+/// The input's name and the text that it stands for, if `new` is one input and `old` was none.
+fn input_in_place_of(old: &str, new: &str) -> Option<(String, String)> {
+    let [Slot::Input(name)] = slots(new)[..] else {
+        return None;
+    };
+    (slots(old).is_empty() && new == format!("{{{{{name}}}}}"))
+        .then(|| (name.into(), with_inputs(old, &Inputs::new())))
+}
+
 impl Route {
+    /// The texts of `old` that have become inputs, by their names.
+    pub fn texts_behind_inputs(&self, old: &Route) -> Inputs {
+        let behind = |step: &Step| {
+            let was = old.steps.iter().find(|old| old.id == step.id)?;
+            input_in_place_of(was.action.text()?, step.action.text()?)
+        };
+        self.steps.iter().filter_map(behind).collect()
+    }
+
+    /// For a run's own route, which is `old` with repairs: its first `passed` steps, and then the rest of `new`.
+    /// Nothing if the edit has changed what the run has done, or needs an input that it was not given.
+    pub fn with_later_edits(&self, passed: usize, old: &Route, new: &Route) -> Option<Route> {
+        let past = &self.steps[..passed];
+        let is_past = |step: &Step| past.iter().any(|passed| passed.id == step.id);
+        let length_of_past =
+            |route: &Route| route.steps.iter().take_while(|step| is_past(step)).count();
+        let (head, rest) = new.steps.split_at(length_of_past(new));
+        let is_as = |steps: &[Step]| {
+            let is_same = |(one, other): (&Step, &Step)| {
+                one.id == other.id && one.line() == other.line() && one.does_as(other)
+            };
+            steps.len() == head.len() && head.iter().zip(steps).all(is_same)
+        };
+        let given = old.inputs();
+        let fits = (is_as(past) || is_as(&old.steps[..length_of_past(old)]))
+            && !rest.iter().any(is_past)
+            && new.inputs().iter().all(|name| given.contains(name));
+        fits.then(|| Route {
+            steps: [past, rest].concat(),
+            ..self.clone()
+        })
+    }
+
     /// Works out what follows from the differences between it and `old`.
     pub fn take_edits(&mut self, old: &Route) {
         let was = |step: &Step| old.steps.iter().find(|old| old.id == step.id);
@@ -106,7 +159,10 @@ impl Route {
         let mut read = Vec::new();
         for (step, number) in self.steps.iter().zip(1..) {
             let is_no_input = |text: &&str| {
-                text.starts_with("{{") && text.ends_with("}}") && slots(text).is_empty()
+                text.starts_with("{{")
+                    && text.ends_with("}}")
+                    && slots(text).is_empty()
+                    && with_inputs(text, &Inputs::new()) == *text
             };
             if let Some(text) = step.action.texts().into_iter().find(is_no_input) {
                 return Err((
@@ -193,6 +249,44 @@ mod tests {
             [Effect::Address {
                 pattern: "/?q={{who}}".into()
             }]
+        );
+    }
+
+    #[test]
+    fn a_paused_run_takes_the_edits_of_steps_that_it_has_not_come_to() {
+        let old = learned("click \"A\"\nclick \"B\"\nclick \"C\"");
+        let lines_after = |edit: fn(&mut Vec<Step>)| {
+            let mut new = old.clone();
+            edit(&mut new.steps);
+            let route = old.with_later_edits(2, &old, &new)?;
+            Some(
+                route
+                    .steps
+                    .iter()
+                    .map(|step| step.fingerprint().unwrap().name.clone())
+                    .collect::<String>(),
+            )
+        };
+        assert_eq!(lines_after(|steps| drop(steps.pop())).unwrap(), "AB");
+        assert_eq!(
+            lines_after(|steps| steps.insert(
+                2,
+                Step {
+                    id: 9,
+                    ..steps[0].clone()
+                }
+            ))
+            .unwrap(),
+            "ABAC"
+        );
+        assert_eq!(lines_after(|steps| steps[1].action = Action::Hover), None);
+        assert_eq!(lines_after(|steps| steps.swap(1, 2)), None);
+        assert_eq!(lines_after(|steps| drop(steps.remove(0))), None);
+        assert_eq!(
+            lines_after(|steps| steps[2].action = Action::Fill {
+                text: "{{new}}".into()
+            }),
+            None
         );
     }
 

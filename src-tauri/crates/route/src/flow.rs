@@ -1,5 +1,6 @@
 //! Blocks: `each` and `if` open one, and `end` closes it. A route's steps stay one flat list.
 
+use crate::words::holds_words;
 use crate::{Action, Route, Step, Target};
 
 const DEEPEST: usize = 8;
@@ -64,10 +65,11 @@ impl Step {
     /// A control in a loop's row has twins on other days, even if its row was the only one while learning.
     pub fn bind_to_row(&mut self, name: &str) {
         let slot = format!("{{{{{name}}}}}");
+        let has_own_title = self.intent != self.default_intent();
         let Some(Target {
             query,
+            locators,
             fingerprint: Some(print),
-            ..
         }) = &mut self.target
         else {
             return;
@@ -78,7 +80,23 @@ impl Step {
             .flat_map(|record| &record.cells)
             .any(|cell| cell.text.contains(&slot))
         {
+            let is_listed = !print.column.is_empty()
+                && print.records.first().is_some_and(|row| row.siblings > 0);
+            let says_its_rows_data =
+                is_listed && print.is_plain_link() && !print.is_bound_to_record();
             print.twins = print.twins.max(1);
+            if says_its_rows_data {
+                // The next row's link has other words, and leads to a page that shows those.
+                let words = std::mem::take(&mut print.name);
+                (print.text, print.title, print.href, print.peers) = Default::default();
+                *query = print.query(None, false).to_string();
+                locators.clear();
+                self.check
+                    .retain(|effect| !holds_words(&effect.to_string(), &words));
+                if !has_own_title {
+                    self.intent = self.default_intent();
+                }
+            }
         } else if print.name.is_empty() && print.text.contains(&slot) && !print.records.is_empty() {
             // The value is the key itself. The rest of its row would lead back to the row that it was learned on.
             *query = crate::syntax::quote(&print.text);

@@ -95,7 +95,7 @@ impl Input {
     }
 }
 
-fn is_number(text: &str) -> bool {
+pub(crate) fn is_number(text: &str) -> bool {
     let digits = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_digit());
     text.strip_prefix('-')
         .unwrap_or(text)

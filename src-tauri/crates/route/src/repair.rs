@@ -32,12 +32,12 @@ pub struct Change {
 
 impl Change {
     /// It touches what cannot be taken back, a check of the author's own or which steps run, or it leaves a write
-    /// out. Only a person may let it stand.
+    /// out or has never been tried. Only a person may let it stand.
     pub fn is_risky(&self) -> bool {
         let before = &self.before;
         self.after
             .as_ref()
-            .is_some_and(|step| step.stakes() == Stakes::Risky)
+            .is_some_and(|step| step.stakes() == Stakes::Risky || step.sketch.is_some())
             || self.drops_a_write()
             || self.kind != RepairKind::Insert
                 && (before.stakes() == Stakes::Risky

@@ -56,11 +56,9 @@ impl Step {
     }
 
     fn sends_a_form(&self) -> bool {
-        self.may_submit()
-            && self
-                .check
-                .iter()
-                .any(|effect| !matches!(effect, Effect::State { .. }))
+        let does_more = |effect: &Effect| !matches!(effect, Effect::State { .. });
+        // Passed over, an edited button would leave its part to a later step that may write.
+        self.may_submit() && (self.sketch.is_some() || self.check.iter().any(does_more))
     }
 
     /// What its page said of itself, and where its request went.

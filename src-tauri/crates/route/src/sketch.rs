@@ -4,12 +4,16 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::syntax::{Instruction, parse_query};
-use crate::{Action, Step, Target};
+use crate::{Action, Contract, Step, Target};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Sketch {
     /// Other ways to name its control, best first, for when its own target fits none or several.
     pub alternatives: Vec<String>,
+    /// What a rehearsal has kept it from sending. More may follow once that is answered, so it is not yet its contract.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub held: Option<Contract>,
 }
 
 impl Step {
@@ -34,6 +38,15 @@ impl Step {
             Action::Go { .. } | Action::Back | Action::Reload | Action::Press { .. } => true,
             _ => self.target.is_some(),
         }
+    }
+
+    /// A person has pointed at its control or changed its text, so a rehearsal may work it to see what it sends.
+    pub fn awaits_a_lesson(&self) -> bool {
+        self.sketch.is_some() && self.contract.is_none() && self.fingerprint().is_some()
+    }
+
+    pub fn held_contract(&self) -> Option<&Contract> {
+        self.sketch.as_ref()?.held.as_ref()
     }
 
     /// What its author asked for. An intent that Waymark wrote is left for it to write again.

@@ -69,9 +69,11 @@ impl Step {
     /// The browser can hold its write back. A frame it cannot, nor a link that acts.
     pub fn can_be_rehearsed(&self) -> bool {
         let writes = self.learned_writes();
-        self.sketch.is_none()
-            && self.action.works_a_control()
-            && !writes.is_empty()
+        let is_a_link = self
+            .fingerprint()
+            .is_some_and(|print| print.is_plain_link());
+        self.action.works_a_control()
+            && (!writes.is_empty() || self.awaits_a_lesson() && !is_a_link)
             && writes.iter().all(|write| write.method != crate::SOCKET)
     }
 }

@@ -36,11 +36,24 @@ pub fn is_name(name: &str) -> bool {
     !name.is_empty() && name.len() <= 80 && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
+/// Stands for two braces that open no slot.
+const LITERAL: &str = "{{literal:";
+
+/// The template that makes exactly this text.
+pub fn literally(text: &str) -> String {
+    text.replace("{{", LITERAL)
+}
+
 /// Replaces each slot for which `value` has a text. What is put in is not searched again.
 pub fn expand<'a>(text: &'a str, mut value: impl FnMut(Slot<'a>) -> Option<String>) -> String {
     let mut expanded = String::new();
     let mut rest = text;
     while let Some(start) = rest.find("{{") {
+        if let Some(after) = rest[start..].strip_prefix(LITERAL) {
+            expanded.push_str(&rest[..start + 2]);
+            rest = after;
+            continue;
+        }
         let inner = rest[start + 2..].split_once("}}");
         let slot = inner.and_then(|(inner, after)| {
             let slot = match inner
@@ -359,6 +372,15 @@ mod tests {
             "{{city}}, Lundby, 1.50, 11, no {{n}}."
         );
         assert_eq!(generalize("{{city}} é", &inputs), "{{city}} é");
+    }
+
+    #[test]
+    fn a_literal_text_has_no_slot() {
+        for text in ["{{a}}", "{{{a}}} {{secret:a}}", "{{literal:a}}", "{{"] {
+            let template = literally(text);
+            assert_eq!(slots(&template), []);
+            assert_eq!(with_inputs(&template, &inputs(&[("a", "no")])), text);
+        }
     }
 
     #[test]

@@ -20,12 +20,16 @@ const UNKNOWN_ROWS: &str = "SELECT DISTINCT name, task, profile, shown FROM unkn
     AND (route_id, profile) NOT IN (SELECT route_id, profile FROM runs WHERE state IN ('running', 'paused'))
     ORDER BY name, shown";
 
-/// A proof that finds nothing has done its job.
+/// The newest of each route in each profile. A proof that finds nothing has done its job.
 const RUNS: &str = "SELECT u.*, name, task, site
-    FROM routes r CROSS JOIN runs u ON u.id = (SELECT max(id) FROM runs WHERE route_id = r.id)
+    FROM (SELECT max(id) AS newest FROM runs GROUP BY route_id, profile)
+    CROSS JOIN runs u ON u.id = newest CROSS JOIN routes r ON r.id = u.route_id
     WHERE deleted_at IS NULL AND NOT retired AND origin != 'batch' AND r.id NOT IN (SELECT proof_id FROM proofs)
     AND (state IN ('broken', 'waiting') OR state = 'stopped' AND setback != 'null' AND origin != 'studio')
     ORDER BY u.id DESC";
+
+const RECORDINGS: &str =
+    "SELECT '' AS name, task, url, profile, steps FROM recordings ORDER BY task";
 
 const RETIRED: &str =
     "SELECT name, task FROM routes WHERE retired AND deleted_at IS NULL ORDER BY name";
@@ -65,6 +69,13 @@ impl Store {
                 count: row.get("count")?,
             })
         })?;
+        let recordings = self.concerns_in(RECORDINGS, |row| {
+            Ok(Matter::Recording {
+                url: row.get("url")?,
+                profile: row.get("profile")?,
+                steps: row.get("steps")?,
+            })
+        })?;
         Ok([
             doubts,
             rows,
@@ -72,6 +83,7 @@ impl Store {
             self.unattended_concerns()?,
             retired,
             repairs,
+            recordings,
         ]
         .concat())
     }

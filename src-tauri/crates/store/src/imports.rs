@@ -53,8 +53,15 @@ impl Store {
     }
 
     /// Saves a version in which the steps that had never been done are as `run` has learned them.
-    /// If the route is still at `version`, its other steps get the contracts that they have gained.
-    pub fn save_first_run(&self, route_id: i64, run: &Route, version: u32) -> Result<SavedRoute> {
+    /// `began_with` is the route as the run found it, and what has been changed since stays. If nothing has, its other
+    /// steps get the contracts that they have gained.
+    pub fn save_first_run(
+        &self,
+        began_with: &SavedRoute,
+        run: &Route,
+        is_a_rehearsal: bool,
+    ) -> Result<SavedRoute> {
+        let route_id = began_with.id;
         self.write(|db| {
             let current = saved(db, route_id)?;
             let mut route = Route {
@@ -67,16 +74,14 @@ impl Store {
                 .filter(|repair| repair.change.kind != RepairKind::Insert)
                 .map(|repair| repair.change.before.id)
                 .collect();
-            for step in route
-                .steps
-                .iter_mut()
-                .filter(|step| !repaired.contains(&step.id))
-            {
+            for step in route.steps.iter_mut().filter(|step| {
+                !repaired.contains(&step.id) && began_with.route.steps.contains(step)
+            }) {
                 let Some(learned) = run.steps.iter().find(|learned| learned.id == step.id) else {
                     continue;
                 };
                 if step.sketch.is_none() {
-                    if current.version == version && learned.contract != step.contract {
+                    if current.version == began_with.version && learned.contract != step.contract {
                         (step.contract, step.check, step.pace) = (
                             learned.contract.clone(),
                             learned.check.clone(),
@@ -94,6 +99,9 @@ impl Store {
             }
             if route.steps == current.route.steps {
                 return Ok(current);
+            }
+            if is_a_rehearsal && versions::complete_edit(db, &current, &route)? {
+                return saved(db, route_id);
             }
             versions::add(
                 db,

@@ -21,7 +21,7 @@ pub struct SavedJob {
 }
 
 impl JobKey {
-    fn columns(&self) -> (&str, &str, String) {
+    pub(crate) fn columns(&self) -> (&str, &str, String) {
         (&self.profile, &self.site, task_key(&self.task))
     }
 }

@@ -20,6 +20,7 @@ mod pictures;
 mod proofs;
 mod prune;
 mod readings;
+mod recordings;
 mod repair_rows;
 mod repairs;
 

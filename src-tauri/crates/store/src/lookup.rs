@@ -22,6 +22,8 @@ pub struct SavedRoute {
     pub version: u32,
     pub policy: Policy,
     pub retired: bool,
+    /// The profile that it was recorded in.
+    pub profile: Option<String>,
     pub route: Route,
 }
 
@@ -207,6 +209,7 @@ fn read_saved(row: &Row) -> rusqlite::Result<SavedRoute> {
         version: row.get("version")?,
         policy: row.word("policy")?,
         retired: row.get("retired")?,
+        profile: row.get("recorded_in")?,
         route: row.json("route")?,
     })
 }

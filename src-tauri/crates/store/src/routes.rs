@@ -52,6 +52,16 @@ impl Store {
         })
     }
 
+    pub fn set_profile(&self, route_id: i64, profile: &str) -> Result<()> {
+        self.db
+            .lock()
+            .run(
+                "UPDATE routes SET recorded_in = ? WHERE id = ?",
+                (profile, route_id),
+            )
+            .map(drop)
+    }
+
     /// A published route is a tool of its own for agents.
     pub fn set_published(&self, route_id: i64, published: bool) -> Result<RouteSummary> {
         self.write(|db| {
@@ -90,7 +100,8 @@ impl Store {
             }
             let id = insert(db, &format!("{}-copy", original.name), &task, &original.site)?;
             versions::add(db, id, &original.route, Author::Person, &format!("Copied from {}", original.name))?;
-            db.run("UPDATE routes SET policy = ? WHERE id = ?", (Word(original.policy), id))?;
+            let settings = (Word(original.policy), &original.profile, id);
+            db.run("UPDATE routes SET policy = ?, recorded_in = ? WHERE id = ?", settings)?;
             let pictures =
                 "INSERT INTO step_pictures SELECT ?, step_id, picture_id FROM step_pictures WHERE route_id = ?";
             db.run(pictures, (id, route_id))?;

@@ -1,4 +1,4 @@
-//! Every change to a route's steps is a new version, and none is ever overwritten.
+//! Every change to a route's steps is a new version, and none is overwritten but by the rehearsal that learns its edit.
 
 use std::collections::BTreeSet;
 
@@ -9,6 +9,8 @@ use waymark_route::{Route, site_of};
 use crate::columns::{Columns, Json, Queries, Word, only};
 use crate::lookup::{ensure_task_is_free, saved, take_step_id};
 use crate::{Result, SavedRoute, Store, StoreError, now, repair_rows};
+
+const EDITED: &str = "Edited";
 
 impl Store {
     /// Newest first.
@@ -52,7 +54,7 @@ impl Store {
                     )));
                 }
             }
-            if route == current.route { Ok(current) } else { replace(db, &current, &route, "Edited") }
+            if route == current.route { Ok(current) } else { replace(db, &current, &route, EDITED) }
         })
     }
 
@@ -115,6 +117,16 @@ pub(crate) fn add(
         (Word(author), note, now(), Json(route), route_id),
     )?;
     saved(db, route_id)
+}
+
+/// Puts what a rehearsal has learned of an edit into the version of that edit. False if the newest is no edit.
+pub(crate) fn complete_edit(db: &Connection, current: &SavedRoute, route: &Route) -> Result<bool> {
+    let is_an_edit = get(db, current.id, current.version)?.note == EDITED;
+    if is_an_edit {
+        let sql = "UPDATE versions SET route = ? WHERE route_id = ? AND version = ?";
+        db.run(sql, (Json(route), current.id, current.version))?;
+    }
+    Ok(is_an_edit)
 }
 
 pub(crate) fn site(route: &Route) -> Result<String> {

@@ -41,9 +41,18 @@ export async function newestRun(studio: Studio): Promise<number> {
 export async function run(studio: Studio, state = "Done", button = "Run"): Promise<number> {
   const id = (await newestRun(studio)) + 1;
   await studio.click(button, named("Run the route"));
-  await studio.sees(named("Last run"), new RegExp(`Run ${id}\\b[^]*(Done|Broken|Stopped|Paused|Waiting)`, "i"));
-  assert.match(await studio.text(named("Last run")), new RegExp(state, "i"), await studio.text(named("Route")));
+  await comesTo(studio, state, id);
   return id;
+}
+
+/** Waits for the run to come to rest, in that state. */
+export async function comesTo(studio: Studio, state: string, run?: number): Promise<void> {
+  const id = run ?? (await newestRun(studio));
+  await studio.sees(
+    named("Last run"),
+    new RegExp(`Run ${id}\\b[^]*(Done|Broken|Stopped|Paused|Waiting|Nothing sent)`, "i"),
+  );
+  assert.match(await studio.text(named("Last run")), new RegExp(state, "i"), await studio.text(named("Route")));
 }
 
 /** Waits until the live view shows this address, and a picture with more than one colour. */
@@ -81,4 +90,26 @@ export async function learn(
   await studio.click(task, named("Routes"));
   await studio.sees(named("Route"), task);
   return route;
+}
+
+export async function addStep(studio: Studio, kind: string, before?: number): Promise<void> {
+  if (before) await studio.click(`Actions for step ${before}`);
+  await studio.click(before ? "Insert a step before" : "Add a step");
+  await studio.click(kind, "[role=dialog]");
+  await studio.has("[role=dialog]", false);
+}
+
+export async function pointStep(studio: Studio, css: string, shown: string): Promise<void> {
+  await studio.click("Point at the target");
+  await studio.pointAt(css);
+  await studio.sees(named("Steps"), shown);
+}
+
+export async function saveEdits(studio: Studio): Promise<void> {
+  await studio.click("Save", named("Unsaved edits"));
+  await until("the edits to be saved", async () => {
+    const unsaved = await studio.text(named("Unsaved edits"));
+    if (unsaved) throw new Error(unsaved);
+    return true;
+  });
 }

@@ -48,13 +48,18 @@ export async function serveSite() {
   const posted: string[] = [];
   /** A test may change them. */
   const pages = { ...PAGES };
+  /** Pages that depend on their query, or on what has been posted. */
+  const views: Record<string, (query: URLSearchParams) => string> = {};
   const server = createServer(async (request, response) => {
     if (request.method === "POST") posted.push(`${request.url} ${decodeURIComponent(await text(request))}`);
     if (request.url === "/guest" && posted.indexOf("/guest Nobody") === posted.length - 1) response.statusCode = 500;
     if (request.url === "/slow") await sleep(SLOW_MS);
     response.setHeader("content-type", "text/html; charset=utf-8");
-    response.end(`<!doctype html><title>Club ${request.url}</title>${STYLE}${pages[request.url ?? ""] ?? ""}`);
+    const { pathname, searchParams } = new URL(request.url ?? "", "http://site");
+    response.end(
+      `<!doctype html><title>Club ${request.url}</title>${STYLE}${views[pathname]?.(searchParams) ?? pages[pathname] ?? ""}`,
+    );
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, posted, pages };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, posted, pages, views };
 }

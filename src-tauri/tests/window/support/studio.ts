@@ -11,6 +11,8 @@ import { type Point, WebDriver } from "./webdriver";
 
 const execute = promisify(execFile);
 export const SCRATCH = process.env.SCRATCH ?? "";
+/** Holds the path that the desktop was last asked to open. */
+export const OPENED = join(SCRATCH, "opened");
 export const program = (name: string): string => join(process.env.PROGRAMS ?? "", name);
 export const xdotool = async (...words: (string | number)[]): Promise<string> =>
   (await execute("xdotool", words.map(String), { env: { ...process.env, LC_ALL: "C.UTF-8" } })).stdout.trim();
@@ -58,7 +60,14 @@ export class Studio {
   /** Starts the driver, but not yet the window. */
   static async prepare({ home = Studio.newHome(), dark = false } = {}): Promise<Studio> {
     const theme = { GTK_THEME: dark ? "Adwaita:dark" : "Adwaita", GSETTINGS_BACKEND: "memory", NO_AT_BRIDGE: "1" };
-    const env = { ...process.env, ...theme, XDG_DATA_HOME: join(home, "desktop"), WAYMARK_HOME: home };
+    writeFileSync(join(SCRATCH, "xdg-open"), `#!/bin/sh\nprintf %s "$1" >'${OPENED}'\n`, { mode: 0o755 });
+    const env = {
+      ...process.env,
+      ...theme,
+      PATH: `${SCRATCH}:${process.env.PATH}`,
+      XDG_DATA_HOME: join(home, "desktop"),
+      WAYMARK_HOME: home,
+    };
     return new Studio(await WebDriver.start(env), env);
   }
 
@@ -212,17 +221,34 @@ export class Studio {
     await this.has(layer, false);
   }
 
-  /** Answers the desktop's own file dialog. */
-  async answerFileDialog(path: string): Promise<void> {
+  /**
+   * Presses a button, and answers the desktop's file dialog. The path is pasted, as GTK completes one that is typed whenever it has read
+   * the folder. Return counts only once it has, and one too many must not reach the button that opened the dialog.
+   */
+  async chooseFile(button: string, path: string): Promise<void> {
+    await this.putOnClipboard(path);
+    await this.click(button);
     const find = () => xdotool("search", "--onlyvisible", "--name", "^(Save|Open) File");
     const dialog = await until("the file dialog", find);
-    await xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "ctrl+a", "type", path);
+    await this.driver.run(() => (document.activeElement as HTMLElement).blur());
+    await xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "ctrl+a", "ctrl+v");
     await until("the file dialog to close", async () => {
       if (!(await find().catch(() => ""))) return true;
-      await xdotool("key", "Return", "sleep", 0.5);
+      await xdotool("key", "Return", "sleep", 0.2);
       return false;
     });
     await xdotool("search", "--onlyvisible", "--name", "^Waymark$", "windowfocus");
+  }
+
+  /** The web view allows that only while a real key is down. */
+  private async putOnClipboard(text: string): Promise<void> {
+    await this.driver.run((copied) => {
+      Reflect.set(window, "isCopied", false);
+      const copy = () => navigator.clipboard.writeText(copied).then(() => Reflect.set(window, "isCopied", true));
+      addEventListener("keydown", copy, { once: true, capture: true });
+    }, text);
+    await xdotool("key", "F9");
+    await until("the clipboard", () => this.driver.run(() => Reflect.get(window, "isCopied")));
   }
 
   /** What axe finds wrong with the view. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Long, as a loaded machine is no reason to fail. */
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 45_000);
 
 type Truthy<T> = Exclude<T, false | null | undefined | "" | 0>;
 

@@ -35,6 +35,7 @@ pub enum Remedy {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Concern {
+    /// Empty for a recording.
     pub route: String,
     pub task: String,
     #[serde(flatten)]
@@ -56,7 +57,7 @@ pub enum Matter {
         profile: String,
         key: String,
     },
-    /// The route's newest run is broken or waiting, or failed with nobody looking.
+    /// The route's newest run in a profile is broken or waiting, or failed with nobody looking.
     Run {
         run: Box<crate::RunSummary>,
     },
@@ -69,6 +70,12 @@ pub enum Matter {
     /// The newest batch of a file has rows that failed or are unknown, or waits for a person.
     Batch {
         batch: crate::BatchSummary,
+    },
+    /// The engine has ended in the middle of it. `start_recording` takes it up.
+    Recording {
+        url: String,
+        profile: String,
+        steps: u32,
     },
     /// When it was last due, no run could begin.
     Schedule {

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use waymark_route::{Locator, Rect};
+use waymark_route::{Locator, ProposedInput, Rect};
 
 use crate::{Inputs, StepDetail};
 
@@ -255,6 +255,8 @@ pub struct PickForStep {
     pub step: Box<waymark_route::Step>,
     /// The steps before it. In a loop, a control of one row stands for that of each.
     pub after: Vec<waymark_route::Step>,
+    /// It is the place to drag to, or the list's pager.
+    pub is_destination: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -287,12 +289,24 @@ pub struct RecordPointing {
 }
 
 /// What a recording holds so far. Any change to it sends `Event::Screens`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Recording {
     pub steps: Vec<StepDetail>,
     /// What its reads have returned.
     #[ts(type = "Record<string, unknown>")]
     pub values: crate::Values,
+    pub proposed_inputs: Vec<ProposedInput>,
+    /// Why the page may not be where the steps have left it, if the recording was taken up again.
+    pub caveat: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct SaveRecording {
+    /// Its screen.
+    pub id: i64,
+    /// Those of the proposed ones that are wanted, with any names and types.
+    #[serde(default)]
+    pub inputs: Vec<ProposedInput>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]

@@ -40,6 +40,10 @@ pub struct RouteDetail {
     pub typed_inputs: Vec<Input>,
     pub details: Vec<StepDetail>,
     pub proofs: Vec<Proof>,
+    /// The profile that it was recorded in, where it runs unless another is named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub profile: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -139,6 +143,16 @@ pub struct SaveRoute {
     pub declared: Option<Vec<Input>>,
     /// A step with the id 0 is new, and is given an id.
     pub steps: Vec<Step>,
+    /// Starts a rehearsal, which learns the steps that were changed. An input that was a text needs no value.
+    #[serde(default)]
+    #[ts(optional)]
+    pub rehearse_with: Option<RunSetup>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct RunSetup {
+    pub inputs: crate::Inputs,
+    pub profile: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -16,6 +16,13 @@ pub enum RunState {
     Waiting,
 }
 
+impl RunState {
+    /// It rests at a step, and may go on from there.
+    pub fn stands_still(self) -> bool {
+        matches!(self, Self::Paused | Self::Broken | Self::Waiting)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct RunSummary {
     pub id: i64,

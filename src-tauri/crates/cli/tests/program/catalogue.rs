@@ -131,6 +131,7 @@ async fn an_edit_is_checked_and_told_to_subscribers() {
         base_version: 1,
         url: url.into(),
         declared: None,
+        rehearse_with: None,
         steps: steps.clone(),
     };
 

@@ -1,8 +1,10 @@
 //! Tells an agent's run from the others while its call has no reply yet, for progress and cancellation.
 
-use waymark_api::{Call, DEFAULT_PROFILE, Origin, Result, RouteSummary};
+use waymark_api::{Call, Origin, Result, RouteSummary};
 use waymark_route::{site_of, task_key};
 use waymark_store::Store;
+
+use crate::jobs::profile_for;
 
 pub fn is_run_of_call(store: &Store, run: i64, call: &Call) -> Result<bool> {
     if let Some(asked_for) = call.run {
@@ -10,7 +12,11 @@ pub fn is_run_of_call(store: &Store, run: i64, call: &Call) -> Result<bool> {
     }
     let run = store.run(run)?;
     Ok(run.summary.origin == Origin::Agent
-        && run.summary.profile == call.profile.as_deref().unwrap_or(DEFAULT_PROFILE)
+        && run.summary.profile
+            == profile_for(
+                call.profile.clone(),
+                Some(&store.route(run.summary.route_id)?),
+            )
         && call
             .inputs
             .iter()

@@ -27,6 +27,8 @@ pub struct Lesson {
     pub element: Option<Element>,
     pub sequel: Sequel,
     pub proof: Option<Proof>,
+    /// Which writes may leave, if that does not follow from the proof.
+    pub scrutiny: Option<Scrutiny>,
 }
 
 /// What a repair has to do as the broken step did.
@@ -193,11 +195,11 @@ impl Driver {
                     learned.step.contract = Some(proof.contract.clone());
                 }
                 let needs_proof = learned.step.writes();
-                let scrutiny = Some(if needs_proof {
+                let scrutiny = lesson.scrutiny.or(Some(if needs_proof {
                     Scrutiny::Proof
                 } else {
                     Scrutiny::Values
-                });
+                }));
                 return Ok(Some(Controls {
                     elements,
                     glance: None,

@@ -38,7 +38,7 @@ pub use lists::WantedList;
 pub use locate::ReplayRules;
 pub use pages::Pages;
 pub use proposals::Proposal;
-pub use rehearse::Rehearsed;
+pub use rehearse::{Rehearsed, TriedOut};
 pub use replay::Replayed;
 pub use rows::limit_reached;
 pub use state::Driver;

@@ -2,15 +2,18 @@
 
 use waymark_api::HeldWrite;
 use waymark_browser::{Questions, now};
-use waymark_route::check::{Breach, Exchange, Inspection, Scrutiny, Symptom};
-use waymark_route::{Cause, Stakes, Step, timing};
+use waymark_route::check::{Breach, Exchange, Inspection, Observation, Scrutiny, Symptom};
+use waymark_route::syntax::Instruction;
+use waymark_route::{Cause, Contract, Effect, Preset, Stakes, Step, timing};
 
 use super::gate::Gate;
+use super::learn::Lesson;
 use super::locate::ReplayRules;
 use super::proposals::Proposal;
 use super::replay::{Rest, questions_of};
 use super::send::{Controls, Try, ignore_gone};
 use super::state::Driver;
+use super::watch::Learned;
 use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
 
@@ -23,6 +26,14 @@ pub struct Rehearsed {
     /// Its control has changed, and a real run would need these repairs.
     pub proposals: Vec<Proposal>,
     pub is_withheld: bool,
+    /// What an untried step was found to send.
+    pub contract: Option<Contract>,
+}
+
+/// What came of working an untried step while no write could leave.
+pub enum TriedOut {
+    Learned(Box<Learned>),
+    Held(Contract),
 }
 
 impl Driver {
@@ -46,7 +57,7 @@ impl Driver {
                         is_skipped: !found.withheld,
                         is_withheld: found.withheld,
                         proposals: found.proposals,
-                        held: Vec::new(),
+                        ..Rehearsed::default()
                     });
                 }
                 Err(failure) if !progress.is_nearly_over() => {
@@ -62,7 +73,17 @@ impl Driver {
             if rules.scrutiny != Scrutiny::Rehearsal || !step.can_be_rehearsed() {
                 return Ok(rehearsed);
             }
+            let (mut presets, from) = (Vec::new(), self.window.address());
             self.window.answer_questions(questions_of(&step));
+            if let Some(control) = located
+                .controls
+                .elements
+                .first()
+                .filter(|_| step.awaits_a_lesson())
+            {
+                presets = self.presets_of(&step, control).await?;
+                self.window.answer_questions(Questions::AcceptAll);
+            }
             let held = self
                 .press_and_hold(
                     &step,
@@ -75,10 +96,80 @@ impl Driver {
                 .await;
             self.window.answer_questions(Questions::RefuseAll);
             if let Some(held) = held? {
+                rehearsed.contract = self
+                    .contract_of_held(&step, from, presets)
+                    .filter(|_| step.awaits_a_lesson());
                 rehearsed.held = held;
                 return Ok(rehearsed);
             }
         }
+    }
+
+    /// Learns a step if it only reads. If it sends a write, that is dropped.
+    pub async fn try_out(
+        &mut self,
+        step: &Step,
+        instruction: &Instruction,
+        lesson: Lesson,
+        progress: &Progress,
+    ) -> Outcome<TriedOut> {
+        let (from, lesson) = (
+            self.window.address(),
+            Lesson {
+                scrutiny: Some(Scrutiny::NoWrites),
+                ..lesson
+            },
+        );
+        let presets = match &lesson.element {
+            Some(control) => self.presets_of(step, control).await?,
+            None => Vec::new(),
+        };
+        match self
+            .learn(
+                instruction,
+                lesson,
+                Gate::new(|_| Ok(Stakes::Reads)),
+                progress,
+            )
+            .await
+        {
+            Ok(learned) => Ok(TriedOut::Learned(learned.into())),
+            Err(failure) => self
+                .contract_of_held(step, from, presets)
+                .map(TriedOut::Held)
+                .ok_or(failure),
+        }
+    }
+
+    /// `from` is the page that the step was done on.
+    fn contract_of_held(
+        &self,
+        step: &Step,
+        from: String,
+        presets: Vec<Preset>,
+    ) -> Option<Contract> {
+        let exchanges = self.held_writes();
+        let acted_at = exchanges.first()?.started_at;
+        let seen = Observation {
+            acted_at,
+            from,
+            exchanges,
+            ..Observation::default()
+        };
+        let own = self.contract_of(&seen, &[], Vec::new()).writes.into_iter();
+        let check: Vec<_> = own
+            .map(|write| Effect::Request {
+                method: write.method,
+                pattern: write.pattern,
+                page: false,
+            })
+            .collect();
+        let mut lasting = Step {
+            contract: Some(self.contract_of(&seen, &check, presets)),
+            ..step.clone()
+        };
+        self.make_lasting(&mut lasting);
+        lasting.contract
     }
 
     /// `None` if the control has to be looked for again.
@@ -100,7 +191,7 @@ impl Driver {
         let (inspection, sent_at) = (self.inspection(step, Scrutiny::Values), now());
         let patience = timing::LONG_PATIENCE_MS + 2.0 * f64::from(step.pace.lull_ms);
         let is_whole = |write: &Exchange| {
-            inspection.writes.iter().any(|learned| learned.is(write))
+            (step.awaits_a_lesson() || inspection.writes.iter().any(|learned| learned.is(write)))
                 && (inspection.typing.is_none() || inspection.shortfall(&[write]).is_none())
         };
         loop {
@@ -119,6 +210,9 @@ impl Driver {
                     .await?
                     .page
                     .invalid_field;
+                if step.awaits_a_lesson() && complaint.is_empty() {
+                    return Ok(Some(self.held_in_words(step)));
+                }
                 return verdict(&inspection, &held, complaint)
                     .map(|()| Some(self.held_in_words(step)));
             }
@@ -149,8 +243,7 @@ fn verdict(inspection: &Inspection, held: &[Exchange], complaint: String) -> Out
     let learned = inspection
         .writes
         .first()
-        .map(|write| write.in_words())
-        .unwrap_or_default();
+        .map_or("its write".into(), |write| write.in_words());
     let Some(first) = held.first() else {
         let symptom = if complaint.is_empty() {
             Symptom::NoRequest

@@ -3,14 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use waymark_api::{ApiError, Call, Caution, Origin, Result, RunState, StartRecording};
+use waymark_api::{ApiError, Caution, Result, RunState};
 
-use super::job::{Job, Turn};
-use super::learning::Learning;
+use super::job::Job;
 use super::registry::Jobs;
 use super::run::Pointed;
 use super::status::{Key, Steering};
-use crate::failure::{Failure, Outcome};
 
 /// No task's key starts so, and so no call can reach a person's own job.
 const PERSONS: char = '\0';
@@ -33,21 +31,6 @@ impl Job {
     }
 }
 
-impl Learning {
-    /// Returns the route's id.
-    pub async fn save_recording(&mut self, job: &Job) -> Outcome<i64> {
-        if let Some(saved) = job
-            .shared
-            .store
-            .route_for(&job.key.site, &self.task)?
-            .filter(|saved| !saved.retired)
-        {
-            return Err(Failure::misuse(already_saved(&saved.name)));
-        }
-        Ok(self.store(Origin::Studio).await?.id)
-    }
-}
-
 impl Jobs {
     pub fn persons_job(&self, profile: &str, site: &str, task: &str) -> Arc<Job> {
         let unique = format!("{PERSONS}{}", OPENED.fetch_add(1, Ordering::Relaxed));
@@ -62,39 +45,16 @@ impl Jobs {
         )
     }
 
-    pub async fn open_recording(
-        &self,
-        StartRecording { task, url, profile }: StartRecording,
-    ) -> Result<(Arc<Job>, Turn, Learning)> {
-        if task.trim().is_empty() || url.trim().is_empty() {
-            return Err(ApiError::invalid(
-                "A recording needs a task and a start address. Give both.",
-            ));
-        }
-        let call = Call {
-            task,
-            url: Some(url),
-            profile,
-            origin: Origin::Studio,
-            ..Call::default()
-        };
-        let request = self.read(call).map_err(ApiError::invalid)?;
-        if let Some(saved) = &request.saved {
-            return Err(ApiError::conflict(already_saved(&saved.name)));
-        }
-        let job = self.persons_job(&request.key.profile, &request.key.site, &request.task);
-        let turn = job.take_turn().await;
-        match Learning::open(
-            &job.context,
-            &request,
-            request.start_url().unwrap_or_default(),
-        )
-        .await
-        {
-            Ok(learning) => Ok((job, turn, learning)),
-            Err(failure) => {
-                turn.clear();
-                Err(failure.into_studios_error())
+    /// Tells the runs of that route which stand still. One that is going keeps the version that it began with.
+    pub fn note_edit(&self, route: &str) {
+        for job in self.all() {
+            let run = job
+                .status
+                .lock()
+                .run
+                .and_then(|run| self.shared.store.run_summary(run).ok());
+            if run.is_some_and(|run| run.route == route && run.state.stands_still()) {
+                job.status.lock().was_edited = true;
             }
         }
     }
@@ -118,10 +78,4 @@ impl Jobs {
         });
         Ok(None)
     }
-}
-
-fn already_saved(name: &str) -> String {
-    format!(
-        "This site has a route for that task already: {name}. Word the task differently, or delete that route."
-    )
 }

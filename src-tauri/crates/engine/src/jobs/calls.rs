@@ -132,7 +132,13 @@ impl Jobs {
         let is_running = || {
             ApiError::conflict("This route is running in that profile. Wait for it, or stop it.")
         };
-        let mut turn = job.take_turn_now().ok_or_else(is_running)?;
+        let mut turn = if rehearse {
+            // One that is still going has nothing to lose, and may be of an older version.
+            job.cancel();
+            job.take_turn().await
+        } else {
+            job.take_turn_now().ok_or_else(is_running)?
+        };
         job.steer(Steering::Go);
         let new = begin(&job.context, &mut turn, request, restart)
             .await

@@ -71,14 +71,7 @@ impl Request {
                 "inputs takes at most {MOST_INPUTS} values, named with letters, digits and _"
             ));
         }
-        let profile = call
-            .profile
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| DEFAULT_PROFILE.into());
-        shared
-            .home
-            .profile(&profile)
-            .map_err(|error| error.message)?;
+
         let lines = parse_lines(call.steps.as_deref().unwrap_or_default())
             .map_err(|error| error.to_string())?;
         for (number, line) in &lines {
@@ -146,6 +139,11 @@ impl Request {
             });
         }
         let known = saved.as_ref().or(retired.as_ref());
+        let profile = profile_for(call.profile, known);
+        shared
+            .home
+            .profile(&profile)
+            .map_err(|error| error.message)?;
         let task = known.map_or(task, |route| route.task.clone());
         let site = site
             .or_else(|| Some(known?.site.clone()))
@@ -237,6 +235,14 @@ impl Request {
             )
         })
     }
+}
+
+/// A route that was recorded stays in its profile unless another is named.
+pub fn profile_for(named: Option<String>, route: Option<&SavedRoute>) -> String {
+    named
+        .filter(|name| !name.is_empty())
+        .or_else(|| route?.profile.clone())
+        .unwrap_or_else(|| DEFAULT_PROFILE.into())
 }
 
 /// People leave the scheme out. This machine's own sites rarely have a certificate.

@@ -58,8 +58,10 @@ pub struct JobStatus {
     pub is_reusable: bool,
     pub used_at: Instant,
     pub watched_at: Option<Instant>,
-    /// When a person began to work the page of its paused or broken run, by the browser's clock.
+    /// When a person began to work the page of its run, which stood still, by the browser's clock.
     pub handwork_since: Option<f64>,
+    /// Its route has been edited while its run stood still.
+    pub was_edited: bool,
     pub(super) cancel: CancellationToken,
 }
 
@@ -80,6 +82,7 @@ impl JobStatus {
         let (task, used_at) = (task.into(), Instant::now());
         Self {
             handwork_since: None,
+            was_edited: false,
             screen,
             window,
             task,

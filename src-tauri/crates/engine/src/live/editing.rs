@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use waymark_api::{ApiError, DEFAULT_PROFILE, OpenScreen, Result, Screen};
+use waymark_api::{ApiError, OpenScreen, Result, Screen};
 use waymark_route::template::{Slot, slots, url_with_inputs};
 use waymark_route::timing::{KEPT_UNWATCHED, SWEEP_EVERY};
 
 use super::screen::Own;
 use super::screens::Live;
 use crate::driver::Driver;
-use crate::jobs::{Job, Turn};
+use crate::jobs::{Job, Turn, profile_for};
 use crate::uploads::Uploads;
 
 impl Live {
@@ -24,9 +24,7 @@ impl Live {
     ) -> Result<Screen> {
         let (jobs, shared) = (&self.jobs, &self.jobs.shared);
         let saved = shared.store.find_route(&route)?;
-        let profile = profile
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| DEFAULT_PROFILE.into());
+        let profile = profile_for(profile, Some(&saved));
         shared.home.profile(&profile)?;
         let mut inputs = inputs;
         inputs.retain(|_, value| !value.is_empty());

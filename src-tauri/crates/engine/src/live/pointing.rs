@@ -13,7 +13,7 @@ use waymark_route::syntax::{Instruction, quote};
 use waymark_route::template::with_inputs;
 use waymark_route::timing::PAGE_LIMIT;
 use waymark_route::words::clip;
-use waymark_route::{Action, Change, Locator, Rect, RepairKind, Step, Target, Trouble, site_of};
+use waymark_route::{Action, Change, Locator, Rect, RepairKind, Step, Trouble, site_of};
 use waymark_store::NewRepair;
 
 use super::relay::in_time;
@@ -68,26 +68,55 @@ impl LiveScreen {
     }
 }
 
-async fn target_of(driver: &Driver, element: &Element, aim: Aim) -> Outcome<Target> {
+/// Gives the step the element as its control, or as its destination. `after` are the steps before it.
+async fn point_step(
+    driver: &mut Driver,
+    element: &Element,
+    aim: Aim,
+    step: &mut Step,
+    after: &[Step],
+    is_destination: bool,
+) -> Outcome<()> {
+    let mut loops = Vec::new();
+    for start in open_blocks(after) {
+        if let Action::Each { name, listing, .. } = &after[start].action
+            && let Some(key) = key_of_row(driver, element, listing).await?
+        {
+            driver.enter_row(name, &key);
+            loops.push(name);
+        }
+    }
+    if step.action.listing().is_some() && !is_destination {
+        let progress = Progress::new(PAGE_LIMIT, Default::default());
+        driver
+            .learn_list(step, None, Some(element.clone()), &progress)
+            .await?;
+        // Which answer brought the list depends on how the person came here, and not on the route.
+        (step.check, step.sketch) = (Vec::new(), None);
+        driver.make_lasting(step);
+        return Ok(());
+    }
     let found = driver.window.describe(element, aim == Aim::Value).await?;
     let target = match aim {
         Aim::Pager => Driver::pager_of(&found, None)?,
         _ => Driver::target_of(&found, None, aim == Aim::Value),
     };
-    let action = if aim == Aim::Value {
-        Action::Read {
-            name: "value".into(),
-            form: None,
-        }
+    let mut seen = Step {
+        target: Some(target),
+        ..Step::unseen(0, &Instruction::new(step.action.clone(), None))
+    };
+    driver.make_lasting(&mut seen);
+    loops.into_iter().for_each(|name| seen.bind_to_row(name));
+    let old = step.clone();
+    *(if is_destination {
+        &mut step.destination
     } else {
-        Action::Click
-    };
-    let mut step = Step {
-        target: Some(target.clone()),
-        ..Step::unseen(0, &Instruction::new(action, None))
-    };
-    driver.make_lasting(&mut step);
-    Ok(step.target.unwrap_or(target))
+        &mut step.target
+    }) = seen.target;
+    if step.action.listing().is_none() {
+        step.unlearn(Some(&old));
+    }
+    Ok(())
 }
 
 /// Nothing if the element lies in no row of that list.
@@ -151,46 +180,27 @@ impl Live {
         .await
     }
 
-    pub async fn pick_target(&self, at: Pointing) -> Result<Target> {
-        let live = self.screen(at.screen)?;
-        in_time(async {
-            target_of(&live.onlooker().await?, &live.picked_by(at).await?, at.aim).await
-        })
-        .await
-    }
-
     pub async fn pick_for_step(
         &self,
         PickForStep {
             at,
             mut step,
             after,
+            is_destination,
         }: PickForStep,
     ) -> Result<Step> {
         let live = self.screen(at.screen)?;
         in_time(async {
             let (mut driver, element) = (live.onlooker().await?, live.picked_by(at).await?);
-            for start in open_blocks(&after) {
-                if let Action::Each { name, listing, .. } = &after[start].action
-                    && let Some(key) = key_of_row(&driver, &element, listing).await?
-                {
-                    driver.enter_row(name, &key);
-                }
-            }
-            if step.action.listing().is_some() {
-                let progress = Progress::new(PAGE_LIMIT, Default::default());
-                driver
-                    .learn_list(&mut step, None, Some(element), &progress)
-                    .await?;
-                // Which answer brought the list depends on how the person came here, and not on the route.
-                step.check.clear();
-                driver.make_lasting(&mut step);
-            } else {
-                step.target = Some(target_of(&driver, &element, at.aim).await?);
-            }
-            if step.action.listing().is_some() {
-                step.sketch = None;
-            }
+            point_step(
+                &mut driver,
+                &element,
+                at.aim,
+                &mut step,
+                &after,
+                is_destination,
+            )
+            .await?;
             Ok(*step)
         })
         .await
@@ -243,42 +253,35 @@ impl Live {
             before,
             after,
         } = old.change;
+        let (saved, inserts) = (store.find_route(&old.route)?, kind == RepairKind::Insert);
         let mut after = after.unwrap_or_else(|| before.clone());
         if after.target.is_none() {
             return Err(ApiError::invalid(
                 "That step has no control. Approve the repair, or reject it.",
             ));
         }
-        let (target, shot) = in_time(async {
-            let (driver, element) = (live.onlooker().await?, live.picked_by(at).await?);
-            let target = target_of(&driver, &element, at.aim).await?;
-            Ok((
-                target,
-                Screenshot::take(&live.window, &driver.vault, Some(&element)).await,
-            ))
+        if inserts {
+            after.id = store.next_step_id(saved.id)?;
+        }
+        let earlier: Vec<_> = saved
+            .route
+            .steps
+            .into_iter()
+            .take_while(|step| step.id != before.id)
+            .collect();
+        let shot = in_time(async {
+            let (mut driver, element) = (live.onlooker().await?, live.picked_by(at).await?);
+            point_step(&mut driver, &element, at.aim, &mut after, &earlier, false).await?;
+            Ok(Screenshot::take(&live.window, &driver.vault, Some(&element)).await)
         })
         .await?;
-        after.target = Some(target);
-        let screen_inputs = live.inputs();
-        let inserts = kind == RepairKind::Insert;
-        if inserts {
-            after.id = store.next_step_id(store.find_route(&old.route)?.id)?;
-            after.intent.clear();
-            after.check.clear();
-            after.unlearn(None);
-        } else {
-            if let Some(input) = screen_inputs
-                .keys()
-                .find(|name| before.depends_on(name) && !after.depends_on(name))
-            {
+        if !inserts {
+            if let Some(input) = after.lost_input(&before) {
                 return Err(ApiError::invalid(format!(
-                    "The step follows the input {input}, and this control does not. Point at one that belongs to {}.",
-                    quote(&screen_inputs[input])
+                    "The step follows {input}, and this control does not. Point at one that belongs to it."
                 )));
             }
-            (after.intent, after.check) = (before.intent.clone(), Vec::new());
-            after.unlearn(Some(&before));
-            // Its first run has to prove that it sends the same.
+            // It has to prove that it sends the same.
             after.contract = before
                 .contract
                 .clone()
@@ -304,7 +307,7 @@ impl Live {
             after: Some(after),
         };
         let redirected = store.add_repair(NewRepair {
-            route_id: store.find_route(&old.route)?.id,
+            route_id: saved.id,
             change,
             reason: "A person pointed at this control instead.".into(),
             agrees,

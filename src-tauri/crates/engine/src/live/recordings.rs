@@ -1,13 +1,18 @@
 //! The operations on recordings.
 
+use std::sync::Arc;
+
 use waymark_api::{
-    ApiError, Id, RecordPointing, Recording, Result, RouteSummary, Screen, StartRecording,
+    ApiError, Id, RecordPointing, Recording, Result, RouteSummary, RunSetup, SaveRecording, Screen,
+    StartRecording,
 };
+use waymark_route::task_key;
 
 use super::recording::Recorder;
 use super::relay::in_time;
-use super::screen::Own;
+use super::screen::{LiveScreen, Own};
 use super::screens::Live;
+use crate::jobs::Job;
 
 impl Live {
     fn recorder(&self, screen: i64) -> Result<Recorder> {
@@ -15,9 +20,32 @@ impl Live {
         recorder.ok_or_else(|| ApiError::invalid(format!("Screen {screen} is not a recording.")))
     }
 
+    fn recordings_of(&self, task: &str, profile: &str) -> Vec<Arc<LiveScreen>> {
+        let is_it = |job: Arc<Job>| {
+            job.key.profile == profile && task_key(&job.status.lock().task) == task_key(task)
+        };
+        let mut screens = self.open_screens();
+        screens.retain(|live| live.recorder().is_some() && live.job().is_ok_and(is_it));
+        screens
+    }
+
+    pub fn is_recording(&self, task: &str, profile: &str) -> bool {
+        !self.recordings_of(task, profile).is_empty()
+    }
+
     pub async fn start_recording(&self, start: StartRecording) -> Result<Screen> {
-        let (job, turn, learning) = self.jobs.open_recording(start).await?;
-        let recorder = Recorder::start(job.clone(), turn, learning).await;
+        let request = self.jobs.read_recording(start)?;
+        let mut open = self
+            .recordings_of(&request.task, &request.key.profile)
+            .into_iter();
+        if let Some(live) =
+            open.find(|live| live.job().is_ok_and(|job| job.key.site == request.key.site))
+        {
+            return live.describe().await;
+        }
+        let opened = self.jobs.open_recording(request).await?;
+        let job = opened.job.clone();
+        let recorder = Recorder::start(opened).await;
         self.add_own(&job, Own::Recording(recorder)).await
     }
 
@@ -38,14 +66,26 @@ impl Live {
         self.recorder(id)?.undo().await
     }
 
-    pub async fn save_recording(&self, Id { id }: Id) -> Result<RouteSummary> {
+    pub async fn save_recording(
+        &self,
+        SaveRecording { id, inputs }: SaveRecording,
+    ) -> Result<RouteSummary> {
         if self.screen(id)?.question().is_some() {
             return Err(ApiError::conflict(
                 "The page is asking something. Answer it first.",
             ));
         }
-        let route = self.recorder(id)?.save().await?;
+        let (saved, inputs) = self.recorder(id)?.save(inputs).await?;
         self.close_screen(Id { id }).await?;
-        Ok(self.jobs.shared.store.route_summary(route)?)
+        self.jobs
+            .start_rehearsal(
+                &saved.name,
+                RunSetup {
+                    inputs,
+                    profile: None,
+                },
+            )
+            .await;
+        Ok(self.jobs.shared.store.route_summary(saved.id)?)
     }
 }

@@ -160,10 +160,8 @@ impl LiveScreen {
     }
 
     pub fn note_handwork(&self) {
-        let is_at_a_step =
-            |run: waymark_api::RunSummary| matches!(run.state, RunState::Paused | RunState::Broken);
         if let Ok(job) = self.job()
-            && self.run().is_some_and(is_at_a_step)
+            && self.run().is_some_and(|run| run.state.stands_still())
         {
             job.status
                 .lock()

@@ -27,7 +27,7 @@ impl Live {
     }
 
     /// The screens that are open, oldest first.
-    fn open_screens(&self) -> Vec<Arc<LiveScreen>> {
+    pub(super) fn open_screens(&self) -> Vec<Arc<LiveScreen>> {
         let mut screens = self.screens.lock();
         for job in self.jobs.all().iter().filter(|job| !job.is_a_persons()) {
             if let Some(live) = LiveScreen::new(job, None) {
@@ -74,7 +74,13 @@ impl Live {
     }
 
     pub async fn close_screen(&self, Id { id }: Id) -> Result<()> {
-        self.screen(id)?.job()?.dismiss().await;
+        let live = self.screen(id)?;
+        if let Some(recorder) = live.recorder() {
+            // A dialog would hold its task up.
+            live.window.stop_holding();
+            recorder.discard().await?;
+        }
+        live.job()?.dismiss().await;
         Ok(())
     }
 }

@@ -35,7 +35,7 @@ pub struct Vault {
     environment: Environment,
     opened: Vec<String>,
     /// The sites and names of the secrets that it has stored itself.
-    kept: Vec<(String, String)>,
+    pub kept: Vec<(String, String)>,
     secrets: Vec<Secret>,
 }
 

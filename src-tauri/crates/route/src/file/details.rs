@@ -15,7 +15,7 @@ use crate::{
     Target,
 };
 
-pub const KEYWORDS: [&str; 20] = [
+pub const KEYWORDS: [&str; 21] = [
     "sends",
     "carries",
     "preset",
@@ -25,6 +25,7 @@ pub const KEYWORDS: [&str; 20] = [
     "or",
     "list",
     "also",
+    "untried",
     "target",
     "destination",
     "by",
@@ -177,6 +178,8 @@ pub fn write(step: &Step, from_line: &Step) -> Vec<String> {
         .and_then(|listing| listing.shape.take());
     lines.extend(shape.map(|shape| line("list", &[], unlike(&shape, &Shape::default()))));
     match &step.sketch {
+        // The lines above would say that it has been learned.
+        Some(_) if !lines.is_empty() => lines.push("untried".into()),
         Some(sketch) => lines.extend(
             sketch
                 .alternatives
@@ -370,6 +373,10 @@ impl Reading {
     pub fn take(&mut self, keyword: &str, cursor: &mut Cursor) -> Result<(), FileError> {
         match keyword {
             "or" => return self.take_alternative(cursor),
+            "untried" => {
+                self.step.sketch = Some(Default::default());
+                return cursor.end();
+            }
             "also" => return self.take_more(cursor),
             "then" => match cursor.word().to_lowercase() {
                 kind if kind == "nothing" => {}

@@ -210,6 +210,17 @@ fn an_edited_line_outranks_what_was_learned_under_it() {
 }
 
 #[test]
+fn a_step_that_was_pointed_at_is_still_untried_in_a_file() {
+    let mut route = read(LEARNED).route;
+    route.steps[0].unlearn(None);
+    let file = RouteFile {
+        route,
+        ..read(LEARNED)
+    };
+    assert_eq!(read(&file.text()).route, file.route);
+}
+
+#[test]
 fn an_update_changes_only_the_lines_that_it_must() {
     let text = "# Why\r\nhttps://a.test/\r\n\r\n  CLICK “Go”\r\n  # and then\r\nback\r\n  then  nothing\r\nreload\r\n";
     let mut route = read(text).route;

@@ -62,12 +62,12 @@ impl Learning {
                     let may_fail = matches!(next, Some(Line::Do(next)) if next.action.asserts());
                     let lesson = Lesson {
                         id: self.draft.last_id + 1,
-                        element: None,
-                        proof: None,
+
                         sequel: Sequel {
                             is_last: next.is_none() && request.save,
                             may_fail,
                         },
+                        ..Lesson::default()
                     };
                     let learned = match &instruction.action {
                         Action::Call { .. } if !self.is_only_writing() => {

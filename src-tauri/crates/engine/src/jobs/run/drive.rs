@@ -41,6 +41,19 @@ impl Runner {
                 }
                 command => command,
             };
+            match is_a_step(&command).then(|| self.take_edits()) {
+                // The machine is asked anew, as the step in front of it may be of another kind.
+                Some(Ok(true)) => {
+                    self.machine.on(Event::Pause);
+                    event = Event::Resume(Vec::new());
+                    continue;
+                }
+                Some(Err(failure)) => {
+                    event = self.failed(failure, None);
+                    continue;
+                }
+                Some(Ok(false)) | None => {}
+            }
             let _turn = self.await_other_rows(&command).await;
             let progress = self.job.begin_step();
             let (is_of_a_step, is_a_remedy) = (

@@ -135,6 +135,7 @@ impl Runner {
     pub(super) fn finish(&mut self) -> Reply {
         // It was not the job, and so speaks for no repair and leaves no window.
         if self.request.rehearse {
+            self.keep_learned();
             return self.store_end(ReplyBuilder::new(Status::Done, ""), false);
         }
         let (job, is_asked_for) = (
@@ -174,8 +175,8 @@ impl Runner {
         self.store_end(ReplyBuilder::new(Status::Done, ""), false)
     }
 
-    /// Only a run that has reached its end shows that what it saw of written steps is how the job goes.
-    fn keep_learned(&mut self) {
+    /// Only a run that has come as far as it may shows that what it saw of written steps is how the job goes.
+    pub(super) fn keep_learned(&mut self) {
         let saved = &self.route().saved;
         let has_sketches = saved.route.steps.iter().any(|step| step.sketch.is_some());
         if !has_sketches && (!self.route().has_gained || self.route().needed_help) {
@@ -193,7 +194,7 @@ impl Runner {
             .job
             .shared
             .store
-            .save_first_run(saved.id, &route, saved.version)
+            .save_first_run(saved, &route, self.request.rehearse)
         {
             Ok(new) if new.version == saved.version || !has_sketches => {}
             Ok(new) => self.remark(format!(

@@ -25,6 +25,9 @@ impl Runner {
         let is_its = |sent: &Exchange| {
             writes
                 .iter()
+                .filter(|write| {
+                    write.operation.is_empty() || write.operation == sent.payload.operation
+                })
                 .any(|write| write.method == sent.method && fits(&write.pattern, &sent.url))
         };
         let place = self.sent_by_hand.iter().position(is_its);

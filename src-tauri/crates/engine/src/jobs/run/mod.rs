@@ -2,6 +2,7 @@
 
 mod after_proof;
 mod drive;
+mod edited;
 mod ending;
 mod frame;
 mod handwork;
@@ -20,6 +21,7 @@ mod showing;
 mod sign_in;
 mod start;
 mod steps;
+mod untried;
 
 pub use frame::{HIDDEN, prepare, without_passwords};
 pub use marks::check_doubt;

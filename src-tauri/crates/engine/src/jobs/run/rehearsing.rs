@@ -27,6 +27,10 @@ impl Runner {
                 Ok(Event::Done)
             };
         }
+        // A risky one is kept from opening a page too, so it cannot be seen to only read.
+        if is_rehearsal && step.awaits_a_lesson() && !step.risky {
+            return self.do_step(progress).await;
+        }
         let rejected = Vec::new;
         let mut rules = rules_for(&self.machine, &self.routes, &rejected);
         rules.scrutiny = if is_rehearsal {
@@ -44,7 +48,11 @@ impl Runner {
             held,
             proposals,
             is_withheld,
+            contract,
         } = rehearsed?;
+        contract
+            .into_iter()
+            .for_each(|contract| self.keep_held(contract));
         for proposal in proposals {
             self.propose(
                 proposal,
@@ -97,6 +105,9 @@ impl Runner {
         };
         if held.is_some() {
             self.driver.window.close();
+        }
+        if self.request.rehearse {
+            self.keep_learned();
         }
         let mut reply = ReplyBuilder::new(Status::Ok, &headline);
         held.iter()

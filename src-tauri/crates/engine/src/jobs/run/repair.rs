@@ -246,6 +246,7 @@ Line::Drop if broken.action.opens_block() => Some("the broken step opens a block
             element,
             sequel,
             proof,
+            scrutiny: None,
         };
         let inputs = self.driver.inputs.clone();
         let keeps_inputs = |step: &Step| {

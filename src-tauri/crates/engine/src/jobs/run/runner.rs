@@ -59,12 +59,12 @@ impl Runner {
             .any(|frame| frame.has_written())
     }
 
-    /// It waited for a person half way, and the same call again is to take it further.
+    /// It waited for a person half way, or they have worked its page, and the same call again is to take it further.
     pub fn waits_to_go_on(&self, request: &Request) -> bool {
         self.machine
             .halt()
             .is_some_and(|halt| halt.trouble.awaits_a_person())
-            && self.machine.is_half_way()
+            && (self.machine.is_half_way() || self.job.status.lock().handwork_since.is_some())
             && (&request.inputs, request.dry_run) == (&self.request.inputs, self.request.dry_run)
             && self.driver.window.is_alive()
     }

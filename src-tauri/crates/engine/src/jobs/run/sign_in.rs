@@ -145,6 +145,7 @@ impl Runner {
     pub(super) async fn taken_over(&mut self, progress: &Progress) -> Outcome<Event> {
         progress.set_sent(self.machine.halt().and_then(|halt| halt.sent));
         progress.log("a person took it from there");
+        self.claim_handwork(&self.step()?);
         Ok(Event::Passed(
             self.pass(&self.step()?, None, StepState::Passed, progress)
                 .await,

@@ -45,6 +45,7 @@ impl NewRunner {
                 Some(run.saved.name.clone()),
                 run.saved.task.clone(),
             );
+            (status.handwork_since, status.was_edited) = (None, false);
         }
         Ok(Self {
             summary,

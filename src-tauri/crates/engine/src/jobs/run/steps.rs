@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use waymark_api::{Author, Origin, StepState};
-use waymark_route::flow::open_blocks;
+
 use waymark_route::run::{Event, Passed};
 use waymark_route::{Action, Cause, Policy, Step, Trouble};
 use waymark_route::{Change, check::Scrutiny, run::Run};
@@ -12,7 +12,7 @@ use super::frame::RouteRun;
 use super::loops::{Loop, NextRow, check_rows};
 use super::marks::{Marker, check_steps};
 use super::runner::{Runner, innermost};
-use crate::driver::{Lesson, ReplayRules, Replayed, Sequel};
+use crate::driver::{ReplayRules, Replayed};
 use crate::failure::{Failure, Outcome};
 use crate::jobs::called::{called_by, is_named_sign_in};
 use crate::jobs::scope::scope_of;
@@ -24,7 +24,10 @@ impl Runner {
     pub(super) async fn do_step(&mut self, progress: &Progress) -> Outcome<Event> {
         let mut step = self.step()?;
         let mut outcome = match step.sketch {
-            Some(_) => self.learn_sketch(&mut step, progress).await,
+            Some(_) => match self.learn_sketch(&mut step, progress).await.transpose() {
+                Some(outcome) => outcome,
+                None => return Ok(self.end_with_held(&step, StepState::Passed, progress)),
+            },
             None => self.replay(&step, progress).await,
         };
         // The site may have taken its change back before the repair was decided on.
@@ -54,9 +57,7 @@ impl Runner {
             matches!(*failure.cause, Cause::WriteHeld { is_alone: true, .. })
         });
         if has_begun_to_write && self.machine.mode().sends_nothing() && !step.writes() {
-            self.held = Some(self.driver.held_in_words(&step));
-            self.report(&step, StepState::Skipped, progress);
-            return Ok(Event::Done);
+            return Ok(self.end_with_held(&step, StepState::Skipped, progress));
         }
         let Replayed {
             skipped,
@@ -94,6 +95,12 @@ impl Runner {
         ))
     }
 
+    fn end_with_held(&mut self, step: &Step, state: StepState, progress: &Progress) -> Event {
+        self.held = Some(self.driver.held_in_words(step));
+        self.report(step, state, progress);
+        Event::Done
+    }
+
     async fn replay(&mut self, step: &Step, progress: &Progress) -> Outcome<Replayed> {
         let (store, route) = (&self.job.shared.store, &self.routes[self.routes.len() - 1]);
         let rejected = || {
@@ -111,92 +118,6 @@ impl Runner {
             .await;
         marker.finish(progress);
         outcome
-    }
-
-    /// Learns a step that has only been written down, and puts it into the run's route.
-    async fn learn_sketch(&mut self, step: &mut Step, progress: &Progress) -> Outcome<Replayed> {
-        let at = self.at();
-        let next = self.machine.frame().route.steps.get(at + 1);
-        let sequel = Sequel {
-            is_last: next.is_none(),
-            may_fail: next.is_some_and(|next| next.action.asserts()),
-        };
-        let instruction = progress
-            .bound(self.driver.instruction_for(step, progress))
-            .await?;
-        let element = progress
-            .bound(self.driver.pointed_control(step, progress))
-            .await?;
-        if element.is_none() && step.fingerprint().is_some() {
-            progress.log("skipped, as its control is not there");
-            return Ok(Replayed {
-                skipped: true,
-                ..Replayed::default()
-            });
-        }
-        // A repair that a person has redirected still has to send the old write.
-        let proof = if step.contract.is_some() {
-            self.proof_for(step)?
-        } else {
-            None
-        };
-        let (marker, lesson) = (
-            Marker::new(&self.job.shared.store, &self.machine, &self.routes),
-            Lesson {
-                id: step.id,
-                element,
-                sequel,
-                proof,
-            },
-        );
-        let learned = progress
-            .bound(
-                self.driver
-                    .learn(&instruction, lesson, marker.gate(), progress),
-            )
-            .await;
-        marker.finish(progress);
-        let learned = learned?;
-        // An optional step stays to be learned on a day when its control is there.
-        if step.optional
-            && step.target.is_some()
-            && learned.value.is_none()
-            && learned.step.fingerprint().is_none()
-        {
-            progress.log("skipped, as its control is not there");
-            return Ok(Replayed {
-                skipped: true,
-                ..Replayed::default()
-            });
-        }
-        progress.log("learned, as it had never been done");
-        for remark in &learned.remarks {
-            progress.log(remark);
-            let remark = format!("step {}: {remark}", at + 1);
-            if step.action.listing().is_some() {
-                self.caveat(&remark);
-            }
-            self.remark(remark);
-        }
-        // The checks that its editor has added were not part of what was learned, and count from now on.
-        let mut written = std::mem::replace(step, learned.step).check;
-        written.retain(|effect| !step.check.contains(effect));
-        step.check.extend(written);
-        let steps = &mut self.machine.frame_mut().route.steps;
-        for start in open_blocks(&steps[..at]) {
-            if let Action::Each { name, .. } = &steps[start].action {
-                step.bind_to_row(name);
-            }
-        }
-        steps[at] = step.clone();
-        steps
-            .iter_mut()
-            .filter(|step| learned.changed_fields_of.contains(&step.id))
-            .for_each(|step| step.pace.transient = true);
-        Ok(Replayed {
-            value: learned.value,
-            ..Replayed::default()
-        })
     }
 
     /// Records a step that has passed.

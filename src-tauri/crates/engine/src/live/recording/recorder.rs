@@ -1,17 +1,17 @@
 //! The handle of a recording, whose work is done in order by one task.
 
-use std::sync::Arc;
-
 use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use tokio::sync::{mpsc, oneshot, watch};
-use waymark_api::{ApiError, InputEvent, Navigation, Recording, Result};
+use waymark_api::{ApiError, InputEvent, Inputs, Navigation, Recording, Result};
 use waymark_browser::Element;
+use waymark_route::ProposedInput;
+use waymark_store::SavedRoute;
 
 use super::session::RecordingSession;
 use crate::failure::Outcome;
-use crate::jobs::{Job, Learning, Turn};
+use crate::jobs::{OpenedRecording, Turn};
 
 type Task = Box<dyn for<'a> FnOnce(&'a mut RecordingSession) -> BoxFuture<'a, ()> + Send>;
 
@@ -22,8 +22,17 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub async fn start(job: Arc<Job>, turn: Turn, learning: Learning) -> Self {
-        let (session, recording) = RecordingSession::new(job, learning);
+    pub async fn start(
+        OpenedRecording {
+            job,
+            turn,
+            learning,
+            faults,
+            caveat,
+        }: OpenedRecording,
+    ) -> Self {
+        let (session, recording) = RecordingSession::new(job, learning, faults, caveat);
+        session.publish();
         session.note_shown().await;
         let (tasks, queue) = mpsc::unbounded_channel();
         tokio::spawn(record(session, turn, queue));
@@ -82,9 +91,13 @@ impl Recorder {
         self.ask(|session| session.undo().boxed()).await
     }
 
-    /// Returns the route's id.
-    pub async fn save(&self) -> Result<i64> {
-        self.ask(|session| session.save().boxed()).await
+    pub async fn save(&self, inputs: Vec<ProposedInput>) -> Result<(SavedRoute, Inputs)> {
+        self.ask(|session| session.save(inputs).boxed()).await
+    }
+
+    pub async fn discard(&self) -> Result<()> {
+        self.ask(|session| async { session.discard() }.boxed())
+            .await
     }
 
     /// It is not waited for, as the page may ask again at once and so hold the recording's task up.
@@ -112,6 +125,6 @@ async fn record(
             }
         }
     }
-    session.end();
+
     turn.clear();
 }

@@ -6,13 +6,14 @@ use std::time::Instant;
 
 use futures::future::join_all;
 use tokio::sync::watch;
-use waymark_api::{Event, InputEvent, Navigation, Recording, Values};
+use waymark_api::{Event, InputEvent, Inputs, Navigation, Recording};
 use waymark_browser::{Element, Point, Questions, Window};
 use waymark_route::syntax::Instruction;
-use waymark_route::template::is_name;
+use waymark_route::template::{is_name, literally};
 use waymark_route::timing::REACTION;
 use waymark_route::words::clip;
-use waymark_route::{Action, Cause, Step, Trouble};
+use waymark_route::{Action, Cause, ProposedInput, Step, Trouble};
+use waymark_store::SavedRoute;
 
 use super::gesture::{Gesture, Worth};
 use super::late::Late;
@@ -37,7 +38,9 @@ pub struct RecordingSession {
     pub faults: HashMap<u32, String>,
     values: HashMap<u32, String>,
     last_id: u32,
-    is_saved: bool,
+    caveat: Option<String>,
+    /// It has been saved or discarded.
+    is_over: bool,
     published: watch::Sender<Recording>,
 }
 
@@ -46,12 +49,15 @@ fn misuse<T>(problem: impl Into<String>) -> Outcome<T> {
 }
 
 impl RecordingSession {
-    pub fn new(job: Arc<Job>, learning: Learning) -> (Self, watch::Receiver<Recording>) {
-        let (published, recording) = watch::channel(Recording {
-            steps: Vec::new(),
-            values: Values::new(),
-        });
-        let (late, pressed_at, faults, values) = Default::default();
+    pub fn new(
+        job: Arc<Job>,
+        learning: Learning,
+        faults: HashMap<u32, String>,
+        caveat: Option<String>,
+    ) -> (Self, watch::Receiver<Recording>) {
+        let (published, recording) = watch::channel(Recording::default());
+        let (late, pressed_at, values) = Default::default();
+        let last_id = learning.draft.last_id;
         (
             Self {
                 job,
@@ -61,8 +67,9 @@ impl RecordingSession {
                 pressed_at,
                 faults,
                 values,
-                last_id: 0,
-                is_saved: false,
+                last_id,
+                caveat,
+                is_over: false,
                 published,
             },
             recording,
@@ -173,9 +180,23 @@ impl RecordingSession {
         let recording = Recording {
             steps: steps.iter().map(detail).collect(),
             values: steps.iter().filter_map(value).collect(),
+            proposed_inputs: self.learning.draft.route().proposed_inputs(),
+            caveat: self.caveat.clone(),
         };
         if self.published.send_replace(recording) != *self.published.borrow() {
             self.job.shared.emit(Event::Screens);
+            if !self.is_over {
+                // A password is stored only once it is whole, so its step would type nothing.
+                let typing = self
+                    .gesture
+                    .as_ref()
+                    .filter(|gesture| gesture.types_password());
+                self.learning.remember_recording(
+                    &self.job,
+                    &self.faults,
+                    typing.map(|gesture| gesture.learned.step.id),
+                );
+            }
         }
     }
 
@@ -351,7 +372,7 @@ impl RecordingSession {
                     ));
                 }
                 Action::Expect {
-                    text: Some(text).filter(|text| !text.is_empty()),
+                    text: Some(literally(&text)).filter(|text| !text.is_empty()),
                 }
             }
         };
@@ -403,8 +424,7 @@ impl RecordingSession {
         self.learning.undo().map(drop)
     }
 
-    /// Returns the route's id.
-    pub async fn save(&mut self) -> Outcome<i64> {
+    pub async fn save(&mut self, inputs: Vec<ProposedInput>) -> Outcome<(SavedRoute, Inputs)> {
         let progress = self.progress();
         while self.late.is_waiting(self.window()) && !progress.is_nearly_over() {
             progress.wait(self.window(), "the site answers").await;
@@ -419,16 +439,18 @@ impl RecordingSession {
         if self.learning.draft.steps.is_empty() {
             return misuse("there is no step to save. Do the job in the page first");
         }
-        let id = self.learning.save_recording(&self.job).await?;
-        self.is_saved = true;
-        Ok(id)
+        let saved = self.learning.save_recording(&self.job, &inputs).await?;
+        self.is_over = true;
+        Ok(saved)
     }
 
-    /// A recording that is discarded leaves no password behind.
-    pub fn end(&mut self) {
-        let Learning { draft, driver, .. } = &mut self.learning;
-        driver
-            .vault
-            .discard_unused(if self.is_saved { &draft.steps } else { &[] });
+    /// It leaves no password behind.
+    pub fn discard(&mut self) -> Outcome<()> {
+        if std::mem::replace(&mut self.is_over, true) {
+            return Ok(());
+        }
+        self.gesture = None;
+        self.learning.draft.steps.clear();
+        self.learning.forget_recording(&self.job)
     }
 }

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use waymark_browser::{Armed, BrowserError, Element, Found};
 use waymark_route::syntax::Instruction;
+use waymark_route::template::literally;
 use waymark_route::timing::{HANDOVER, HANDOVER_QUIET_MS};
 use waymark_route::{Action, Effect, Step};
 
@@ -216,7 +217,7 @@ impl RecordingSession {
                 true if is_final => driver.keep_password(element, text).await?,
                 // Half a password is not to be stored.
                 true => "{{secret:password}}".into(),
-                false => driver.vault.hide(text),
+                false => driver.vault.hide(&literally(text)),
             };
         }
         let mut seen = gesture.seen.clone();
