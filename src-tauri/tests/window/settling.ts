@@ -19,7 +19,7 @@ const movedPage = (answer: string) =>
 export async function settlePayment(studio: Studio): Promise<void> {
   const { url, posted, pages } = await serveSite();
   pages["/rent"] = payPage("Payment received");
-  await learn(studio, "Count the visitors", `${url}/rent`, 'expect heading "Rent"');
+  await learn(studio, "Count the visitors", `${url}/rent`, 'expect css=dd "{{visitors}}"', "--input", "visitors=16");
   const route = await learn(studio, "Pay the rent", `${url}/rent`, 'read css=dd as visitors\nclick! button "Pay now"');
   await run(studio);
   pages["/rent"] = payPage("Error: no receipt could be printed, but we have your money");
@@ -140,7 +140,8 @@ export async function repairFarDown(studio: Studio): Promise<void> {
   await studio.clickInPage("#one");
   await studio.click("Save the route");
   await studio.sees(named("Steps"), /^\s*1\s+Open "Sketch"/);
-  await callAsAgent(studio.env, { task: route, steps: "relearn" });
+  await studio.sees(named("Last run"), /done/i);
+await callAsAgent(studio.env, { task: route, steps: "relearn" });
   await studio.click("Bring it back");
   await studio.has(named("Run the route"));
 }
@@ -229,7 +230,7 @@ export async function keepSites(studio: Studio): Promise<void> {
 
   const route = await learn(studio, "Knock", `${url}/door`, 'fill "Word" "{{secret:word}}"\nclick button "Sign in"');
   await studio.ask("set_sign_in_route", { site, route });
-  await studio.ask("save_schedule", { id: null, route, when: "0 8 1 1 *", inputs: {}, profile: null, rehearse: false });
+  await studio.ask("save_schedule", { id: null, route, when: "0 8 1 1 *", inputs: {}, profile: null, rehearse: false, skip_missed: false, folder: null });
   await studio.click("Route actions");
   await studio.click("Delete route");
   await studio.sees("[role=dialog]", `sign-in route of ${site}`);

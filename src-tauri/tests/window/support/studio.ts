@@ -244,7 +244,10 @@ export class Studio {
   private async putOnClipboard(text: string): Promise<void> {
     await this.driver.run((copied) => {
       Reflect.set(window, "isCopied", false);
-      const copy = () => navigator.clipboard.writeText(copied).then(() => Reflect.set(window, "isCopied", true));
+      const copy = (event: Event) => {
+        event.stopPropagation();
+        navigator.clipboard.writeText(copied).then(() => Reflect.set(window, "isCopied", true));
+      };
       addEventListener("keydown", copy, { once: true, capture: true });
     }, text);
     await xdotool("key", "F9");
