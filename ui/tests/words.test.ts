@@ -14,7 +14,7 @@ test("a message keeps its cause and loses what to type", () => {
     ["Several rows are unknown. Add --profile.", "Several rows are unknown."],
     ["e4 has left the page. Send look, and use a ref", "e4 has left the page."],
     ['the page says "Failed. Use --force." Wait.', "The page says “Failed. Use --force.” Wait."],
-    ['the page says "No \\"Pro\\"\\nplan"', 'The page says “No "Pro" plan”'],
+    ['the page says "No \\"Pro\\"\\nplan"', "The page says “No ‘Pro’ plan”"],
     ["shop.example could not be reached", "shop.example could not be reached"],
   ] as const) {
     assert.equal(sentence(said), shown);

@@ -141,7 +141,7 @@ export async function repairFarDown(studio: Studio): Promise<void> {
   await studio.click("Save the route");
   await studio.sees(named("Steps"), /^\s*1\s+Open "Sketch"/);
   await studio.sees(named("Last run"), /done/i);
-await callAsAgent(studio.env, { task: route, steps: "relearn" });
+  await callAsAgent(studio.env, { task: route, steps: "relearn" });
   await studio.click("Bring it back");
   await studio.has(named("Run the route"));
 }
@@ -230,7 +230,16 @@ export async function keepSites(studio: Studio): Promise<void> {
 
   const route = await learn(studio, "Knock", `${url}/door`, 'fill "Word" "{{secret:word}}"\nclick button "Sign in"');
   await studio.ask("set_sign_in_route", { site, route });
-  await studio.ask("save_schedule", { id: null, route, when: "0 8 1 1 *", inputs: {}, profile: null, rehearse: false, skip_missed: false, folder: null });
+  await studio.ask("save_schedule", {
+    id: null,
+    route,
+    when: "0 8 1 1 *",
+    inputs: {},
+    profile: null,
+    rehearse: false,
+    skip_missed: false,
+    folder: null,
+  });
   await studio.click("Route actions");
   await studio.click("Delete route");
   await studio.sees("[role=dialog]", `sign-in route of ${site}`);

@@ -72,7 +72,7 @@ export async function liveThrough(studio: Studio): Promise<void> {
   await studio.fill("client", "Ann Lee");
   await saveEdits(studio);
   await studio.sees(named("Held back"), "bill = B-1");
-  await studio.sees(named("Steps"), "rehearsed");
+  await studio.sees(named("Steps"), "Only rehearsed");
   await inspect(studio, "route-rehearsed");
   await run(studio);
   assert.deepEqual(paid(), ["A-1", "B-1", "B-2", "B-3"]);

@@ -6,6 +6,7 @@ import { keysLabel } from "../state/commands";
 const LOOKS = {
   plain: "border bg-surface enabled:hover:bg-well",
   primary: "bg-accent text-on-accent enabled:hover:opacity-90 focus-visible:outline-offset-1",
+  danger: "bg-bad text-on-accent enabled:hover:opacity-90 focus-visible:outline-offset-1",
   quiet: "text-muted enabled:hover:bg-well enabled:hover:text-ink",
 };
 const BASE = "inline-flex shrink-0 items-center justify-center rounded-control disabled:opacity-40";

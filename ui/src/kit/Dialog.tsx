@@ -40,7 +40,7 @@ export function Sheet({ title, onClose, children, wide, firm }: Props & { wide?:
 interface DialogProps extends Props {
   wide?: boolean;
   error?: Error | null;
-  submit?: { label: string; run: () => unknown; busy?: boolean };
+  submit?: { label: string; run: () => unknown; busy?: boolean; destroys?: boolean };
   /** More buttons, at the left. */
   aside?: ReactNode;
 }
@@ -60,7 +60,7 @@ export function Dialog({ title, onClose, children, wide, error, submit, aside }:
             {submit ? "Cancel" : "Close"}
           </Button>
           {submit && (
-            <Button type="submit" look="primary" disabled={submit.busy}>
+            <Button type="submit" look={submit.destroys ? "danger" : "primary"} disabled={submit.busy}>
               {submit.label}
             </Button>
           )}

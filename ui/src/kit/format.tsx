@@ -20,7 +20,7 @@ export function duration(ms: number) {
 export const readable = (text: string) =>
   text.replace(/"((?:[^"\\]|\\.)*)"/g, (_, words: string) => {
     const plain = words.replace(/\\(["\\nrt])/g, (_, sign: string) => ('"\\'.includes(sign) ? sign : " "));
-    return `“${plain}”`;
+    return `“${plain.replace(/"([^"]*)"/g, "‘$1’")}”`;
   });
 
 /** The engine's phrases start in lower case. One that starts with a host or a name is left as it is. */

@@ -162,7 +162,7 @@ export function Recorder({ screen: { id, task } }: { screen: Screen }) {
         <Dialog
           title="Discard the recording?"
           onClose={() => setAsking(null)}
-          submit={{ label: "Discard it", run: close }}
+          submit={{ label: "Discard it", destroys: true, run: close }}
         >
           <p>You would lose {count(steps, "step")}.</p>
         </Dialog>

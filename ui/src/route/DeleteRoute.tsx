@@ -47,7 +47,7 @@ export function DeleteDialog({
     <Dialog
       title={`Delete “${route.task}”?`}
       onClose={onClose}
-      submit={{ label: "Delete", run: () => attempt(deleteRoute(route)) }}
+      submit={{ label: "Delete", destroys: true, run: () => attempt(deleteRoute(route)) }}
     >
       {dependents.map((dependent) => (
         <p key={dependent}>{dependent}</p>

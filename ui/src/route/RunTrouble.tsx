@@ -29,7 +29,7 @@ function CautionDialog({
       title={may_repeat ? "Send it a second time?" : "This may not be undone"}
       onClose={() => onClose(null)}
       error={pressing.error}
-      submit={{ label: may_repeat ? "Send it again" : "Go ahead", run, busy: pressing.isPending }}
+      submit={{ label: may_repeat ? "Send it again" : "Go ahead", destroys: may_repeat, run, busy: pressing.isPending }}
     >
       <p>
         Waymark is about to use the {readable(control)} on the real site.{" "}
@@ -128,11 +128,11 @@ export function RunTrouble({ run, screen: newest }: { run: RunDetail; screen: Sc
   const { cause, setback, state } = run;
   if (!cause || state === "running" || state === "done") return null;
   if (!setback) {
-    // Below its first line, which is the cause, the reply has what was read and the writes that were held.
-    const held = state === "rehearsed" && run.reply?.split("\n").slice(1).join("\n");
+    // The reply also has what was read, which the result shows.
+    const held = state === "rehearsed" && run.reply?.match(/^[A-Z]+ [^=].*/gm)?.join("\n");
     return (
       <Notice tone={state === "broken" ? "bad" : state === "rehearsed" ? "info" : "warn"}>
-        {sentence(cause)}
+        {sentence(cause).replace(/\.?$/, ".")}{" "}
         {held && (
           <output aria-label="Held back" className="code wrap-anywhere mt-1 block whitespace-pre-line">
             {held}

@@ -5,7 +5,7 @@ import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { ErrorNotice, Notice } from "../kit/Notice";
 import { useCommands } from "../state/commands";
-import { toast } from "../state/toasts";
+import { dismissToasts, toast } from "../state/toasts";
 import { Comparison } from "./Comparison";
 import { type Draft, setDraft, useDrafts } from "./drafts";
 import type { Runner } from "./useRunner";
@@ -34,6 +34,7 @@ function Unsaved({ route, runner, draft }: Props & { draft: Draft }) {
     // What was typed while it was being saved is still unsaved.
     const now = useDrafts.getState()[route.id];
     setDraft(route.id, now && now !== draft ? { ...now, baseVersion: saved.version } : undefined);
+    dismissToasts(({ ofDraft }) => ofDraft);
     toast(`Saved as version ${saved.version}`);
   }
 

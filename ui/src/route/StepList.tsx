@@ -40,7 +40,7 @@ export function StepList({ route, runner, point }: Props) {
     if (!row) return [];
     const remove = () => {
       editor.remove(row.key);
-      toast(`Removed step ${at + 1}`, { undo: () => editor.place(row, at) });
+      toast(`Removed step ${at + 1}`, { undo: () => editor.place(row, at), ofDraft: true });
     };
     const pauseBefore = savedStepAt(
       rows,

@@ -33,7 +33,8 @@ interface Props {
 const BLOCK_ICONS: Partial<Record<Step["action"]["verb"], LucideIcon>> = { each: Repeat, if: GitBranch, call: Route };
 
 /** Its checks. A step that has none shows its line instead, where its intent leaves things out. */
-function gist({ step: { action, intent }, checks, line }: StepDetail) {
+function gist({ step: { action, intent, sketch }, checks, line, sends }: StepDetail) {
+  if (sketch) return sketch.held ? `Only rehearsed: ${sends.join(", ")}` : "Not tried yet";
   const saysMore = "listing" in action || action.verb === "call" || intent === ACTIONS[action.verb].label;
   return checks.join(", ") || (saysMore && action.verb !== "end" ? line : "");
 }
@@ -112,7 +113,7 @@ export function StepRow({
               <Intent text={titleOf(step)} />
             </span>
             {!open && !edited && (
-              <span className="block truncate text-muted text-small leading-4">
+              <span className={clsx("block truncate text-small leading-4", step.sketch ? "text-warn" : "text-muted")}>
                 {saved && <Intent text={gist(saved)} />}
               </span>
             )}
@@ -122,7 +123,7 @@ export function StepRow({
               <TriangleAlert role="img" aria-label="May not replay well" className="text-warn" />
             )}
             {edited && <Badge tone="info">{saved ? "edited" : "new"}</Badge>}
-            {step.sketch && !edited && <Badge tone="warn">{step.sketch.held ? "rehearsed" : "not tried"}</Badge>}
+
             {saved?.pending_repair != null && <Badge tone="warn">repair</Badge>}
             {step.risky && <Badge tone="bad">risky</Badge>}
             {step.optional && <Badge>optional</Badge>}

@@ -83,7 +83,7 @@ function DeleteSecretDialog({ site, name, onClose }: Props) {
       title={`Delete ${name}?`}
       onClose={onClose}
       error={deleting.error}
-      submit={{ label: "Delete", run, busy: deleting.isPending }}
+      submit={{ label: "Delete", destroys: true, run, busy: deleting.isPending }}
     >
       <p>Routes on {site} that type it will stop until it is set again. This cannot be undone.</p>
     </Dialog>

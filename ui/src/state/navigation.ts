@@ -1,6 +1,8 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 
+import { dismissToasts } from "./toasts";
+
 export type View =
   | { kind: "start" }
   | { kind: "route"; name: string }
@@ -23,5 +25,10 @@ export const useNavigation = create(
   }),
 );
 
-export const show = (view: View) => useNavigation.setState({ view, modal: null });
+export function show(view: View) {
+  // What failed was done in the view that is left.
+  dismissToasts(({ failed }) => failed);
+  useNavigation.setState({ view, modal: null });
+}
+
 export const showModal = (modal: Modal | null) => useNavigation.setState({ modal });

@@ -6,6 +6,8 @@ export interface Toast {
   text: string;
   failed?: boolean;
   undo?: () => void;
+  /** Its undo is of an unsaved edit, and ends when that is saved. */
+  ofDraft?: boolean;
 }
 
 const SHOWN_MS = 4000;
@@ -14,12 +16,14 @@ let lastId = 0;
 
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
-export function dismissToast(id: number) {
-  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
+export function dismissToasts(which: (toast: Toast) => unknown) {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => !which(shown)) }));
 }
 
+export const dismissToast = (id: number) => dismissToasts((shown) => shown.id === id);
+
 /** A failure or an offer to undo stays until it is dismissed. */
-export function toast(text: string, more: Pick<Toast, "failed" | "undo"> = {}) {
+export function toast(text: string, more: Pick<Toast, "failed" | "undo" | "ofDraft"> = {}) {
   const id = ++lastId;
   useToasts.setState(({ toasts }) => ({
     toasts: [...toasts.filter((shown) => shown.undo || shown.text !== text), { id, text, ...more }].slice(-MOST),

@@ -137,9 +137,17 @@ impl Route {
             let (earlier, later) = self.steps.split_at_mut(at + 1);
             let step = &mut earlier[at];
             let old = was(step);
-            if let Some((before, now)) = old
+            let texts = old
                 .and_then(|old| old.action.text())
-                .zip(step.action.text())
+                .zip(step.action.text());
+            // The link to one record may have become that of each row, and later steps are on that record's page.
+            let prints = old.and_then(Step::fingerprint).zip(step.fingerprint());
+            let names = prints
+                .map(|(was, is)| (was.name.as_str(), is.name.as_str()))
+                .filter(|(was, is)| input_in_place_of(was, is).is_some());
+            for (before, now) in texts
+                .into_iter()
+                .chain(names)
                 .filter(|(before, now)| before != now)
             {
                 later
@@ -249,6 +257,20 @@ mod tests {
             later.check,
             [Effect::Address {
                 pattern: "/?q={{who}}".into()
+            }]
+        );
+    }
+
+    #[test]
+    fn the_record_that_a_link_named_gives_way_to_the_row_in_later_steps() {
+        let old = learned("click \"Ann Leeson\"\nclick \"Save\"");
+        let mut route = old.clone();
+        route.steps[0].target = learned("click \"{{row}}\"").steps.remove(0).target;
+        route.take_edits(&old);
+        assert_eq!(
+            route.steps[1].check,
+            [Effect::Address {
+                pattern: "/?q={{row}}".into()
             }]
         );
     }
