@@ -45,3 +45,4 @@ mod suite;
 mod support;
 mod transfer;
 mod unseen_writes;
+mod widgets;

@@ -3,7 +3,7 @@
 /**
  * Any text may hold `{{input}}` and `{{secret:name}}`.
  */
-export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "verb": "reload" } | { "verb": "tab", words: string, } | { "verb": "click" } | { "verb": "double_click" } | { "verb": "right_click" } | { "verb": "hover" } | { "verb": "drag" } | { "verb": "press", key: string, } | { "verb": "fill", text: string, } | { "verb": "select", label: string, } | { "verb": "check" } | { "verb": "uncheck" } | { "verb": "upload", path: string, } | { "verb": "read", name: string, form?: ValueForm, } | { "verb": "read_rows", name: string, listing: Listing, } | { "verb": "expect", text: string | null, } | { "verb": "expect_gone" } | { "verb": "expect_url", part: string, } | { "verb": "wait" } | { "verb": "each", name: string, listing: Listing, only_new: boolean, } | { "verb": "if", gone: boolean, } | { "verb": "end" } | { "verb": "call", route: string, inputs: { [key in string]: string }, returns: Array<string>, };
+export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "verb": "reload" } | { "verb": "tab", words: string, } | { "verb": "click" } | { "verb": "double_click" } | { "verb": "right_click" } | { "verb": "hover" } | { "verb": "scroll" } | { "verb": "drag" } | { "verb": "press", key: string, } | { "verb": "fill", text: string, } | { "verb": "select", label: string, } | { "verb": "check" } | { "verb": "uncheck" } | { "verb": "upload", path: string, } | { "verb": "read", name: string, form?: ValueForm, } | { "verb": "read_rows", name: string, listing: Listing, } | { "verb": "expect", text: string | null, } | { "verb": "expect_gone" } | { "verb": "expect_url", part: string, } | { "verb": "wait" } | { "verb": "each", name: string, listing: Listing, only_new: boolean, } | { "verb": "if", gone: boolean, } | { "verb": "end" } | { "verb": "call", route: string, inputs: { [key in string]: string }, returns: Array<string>, };
 
 export type AgentCall = {
 /**
@@ -31,6 +31,11 @@ export type ApiError = { code: ErrorCode, message: string, };
 export type ApproveRepairs = { ids: Array<number>, };
 
 export type Author = "waymark" | "agent" | "person";
+
+/**
+ * The route still fits its site, and the run failed for the data that it was given.
+ */
+export type BadData = "absent" | "refused";
 
 export type BatchDetail = {
 /**
@@ -63,7 +68,11 @@ export type BatchRow = {
 /**
  * Its number in the file.
  */
-row: number, inputs: { [key in string]: string }, state: RowState, cause: string | null, run: number | null, values: Record<string, unknown>, };
+row: number, inputs: { [key in string]: string }, state: RowState, cause: string | null, run: number | null,
+/**
+ * It failed for its own data, and the route needs no repair.
+ */
+bad_data?: BadData, values: Record<string, unknown>, };
 
 export type BatchState = "running" | "done" | "broken" | "stopped" | "waiting";
 
@@ -130,7 +139,11 @@ field: string, spellings: Array<Spelling>,
 /**
  * A step had put it into a control, so a run that skips that step does not need it.
  */
-entered: boolean, };
+entered: boolean,
+/**
+ * It is a date that is typed with its day first, or with its month.
+ */
+day_first: boolean | null, };
 
 /**
  * Why a control is not worked until the person has said so once more.
@@ -326,6 +339,34 @@ field_name: string, test_id: string, classes: Array<string>, href: string, input
  * The name of the picture in a control that has no words.
  */
 icon: string,
+/**
+ * What its tooltip or its icon calls a control that has no name.
+ */
+hint: string,
+/**
+ * What a list shows as chosen, which its name may hold too.
+ */
+choice: string,
+/**
+ * It is all that a cell of a table holds.
+ */
+is_cell: boolean,
+/**
+ * Its text is data, so it is known as a value is: by its row and its column.
+ */
+is_data: boolean,
+/**
+ * Its author named it without its figures.
+ */
+figures_vary: boolean,
+/**
+ * What it says and stands among differs from input to input, so only its author's words find it.
+ */
+goes_by_query: boolean,
+/**
+ * It lies in a menu or a list of choices.
+ */
+in_popup: boolean,
 /**
  * The rows, cards and list items around it, innermost first.
  */
@@ -627,6 +668,10 @@ key: string | null, conditions: Array<RowCondition>,
  */
 more: boolean, limit: number | null, typed: Array<TypedColumn>,
 /**
+ * The only columns that its records have, in this order. Empty for all.
+ */
+picked?: Array<PickedColumn>, dropped?: Array<string>,
+/**
  * The list as it was learned. Absent if it has never been seen.
  */
 shape: ListShape | null, };
@@ -745,6 +790,12 @@ after: Array<Step>,
  * It is the place to drag to, or the list's pager.
  */
 is_destination: boolean, };
+
+export type PickedColumn = { column: string,
+/**
+ * What the records call it.
+ */
+name: string | null, };
 
 export type Picture = {
 /**
@@ -957,7 +1008,11 @@ route: string | null, run: number | null,
 /**
  * What a rehearsal has kept from leaving.
  */
-held?: Array<HeldWrite>, };
+held?: Array<HeldWrite>,
+/**
+ * The run failed for its data, and the route needs no repair.
+ */
+bad_data?: BadData, };
 
 export type ResetDemo = {
 /**
@@ -1284,7 +1339,7 @@ was_sent: boolean, remedy: Remedy | null,
 /**
  * Why the last try at a repair by pointing came to nothing.
  */
-refusal: string | null, };
+refusal: string | null, bad_data?: BadData, };
 
 /**
  * A person's word on rows that failed or are unknown.
@@ -1382,7 +1437,15 @@ id: number, intent: string, action: Action, target: Target | null,
 /**
  * Where a drag ends, or the control that brings a list's further rows.
  */
-destination: Target | null, check: Array<Effect>,
+destination: Target | null,
+/**
+ * The keys that are held during its click, such as `Control+Shift`.
+ */
+held_keys?: string,
+/**
+ * What it types into the prompt that it raises.
+ */
+answer?: string, check: Array<Effect>,
 /**
  * Alerts that the page showed even when the step worked.
  */

@@ -3,6 +3,7 @@ import { Plus, X } from "lucide-react";
 import type { Listing, RowCondition, TypedColumn } from "../backend";
 import { Button, IconButton } from "../kit/Button";
 import { Checkbox, Input, optionsOf, Select } from "../kit/fields";
+import { ColumnChoice } from "./ColumnChoice";
 import { Line } from "./Line";
 import { ValueFormFields } from "./ValueFormFields";
 
@@ -39,7 +40,11 @@ export function ListingFields({
     <>
       {shape && (
         <Line label="Columns">
-          <span className="wrap-anywhere min-w-0 text-small">{shape.columns.join(", ")}</span>
+          {isLoop ? (
+            <span className="wrap-anywhere min-w-0 text-small">{shape.columns.join(", ")}</span>
+          ) : (
+            <ColumnChoice columns={shape.columns} listing={listing} onChange={set} />
+          )}
         </Line>
       )}
       <Line label="Key">

@@ -12,6 +12,7 @@ import type { PointingRequest } from "../state/pointing";
 import { attempt } from "../state/toasts";
 import { ActionFields } from "./ActionFields";
 import { Checks } from "./Checks";
+import { ClickFields } from "./ClickFields";
 import { same } from "./drafts";
 import { ACTIONS, opensBlock, textOf, titleOf } from "./forms";
 import { Line } from "./Line";
@@ -144,6 +145,7 @@ export function StepEditor({ step, after, saved, outcome, onChange, onPicked, po
         )}
         {targetLine("target", isList ? "List" : "Target")}
         <ActionFields action={action} onChange={changeAction} />
+        {action.verb === "click" && <ClickFields step={step} onChange={onChange} />}
         {isList && action.listing.more && <PagerLine step={step} onChange={onChange} onPoint={pointAtPager} />}
         {action.verb === "drag" && targetLine("destination", "Drop on")}
         {!steers && (

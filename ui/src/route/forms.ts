@@ -26,6 +26,7 @@ export const ACTIONS: { [V in Action["verb"]]: ActionForm<Extract<Action, { verb
   press: { label: "Press a key", blank: { verb: "press", key: "Enter" }, text: ["key", "Key"], aim: "control" },
   upload: { label: "Upload a file", blank: { verb: "upload", path: "" }, text: ["path", "File"], aim: "control" },
   hover: { label: "Hover", blank: { verb: "hover" }, aim: "control" },
+  scroll: { label: "Scroll to the end", blank: { verb: "scroll" }, aim: "value" },
   double_click: { label: "Double-click", blank: { verb: "double_click" }, aim: "control" },
   right_click: { label: "Right-click", blank: { verb: "right_click" }, aim: "control" },
   drag: { label: "Drag", blank: { verb: "drag" }, aim: "control" },

@@ -33,6 +33,7 @@ impl Failure {
             was_sent: false,
             remedy: self.remedy(),
             refusal: None,
+            bad_data: None,
         }
     }
 

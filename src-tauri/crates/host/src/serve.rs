@@ -24,7 +24,9 @@ const LAST_REPLIES: Duration = Duration::from_millis(10);
 ///
 /// A client that starts an engine reads why it failed from its standard error, so print the error there.
 pub fn serve(home: Home) -> Result<()> {
+    // A proof is a run within a run, which in a debug build outgrows the usual 2 MB. Only what is used is resident.
     let runtime = tokio::runtime::Builder::new_multi_thread()
+        .thread_stack_size(8 << 20)
         .worker_threads(WORKERS)
         .enable_all()
         .build();

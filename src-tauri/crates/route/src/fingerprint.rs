@@ -37,6 +37,8 @@ pub struct Fingerprint {
     pub is_data: bool,
     /// Its author named it without its figures.
     pub figures_vary: bool,
+    /// What it says and stands among differs from input to input, so only its author's words find it.
+    pub goes_by_query: bool,
     /// It lies in a menu or a list of choices.
     pub in_popup: bool,
     /// The rows, cards and list items around it, innermost first.

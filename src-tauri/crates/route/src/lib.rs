@@ -31,6 +31,7 @@ mod step;
 pub mod syntax;
 pub mod template;
 pub mod timing;
+mod trial;
 pub mod typed;
 pub mod view;
 pub mod widgets;

@@ -87,13 +87,11 @@ impl Fingerprint {
 }
 
 impl Target {
-    /// Its query holds an input and its fingerprint does not, which would so find the learned element for any input.
+    /// Also where its query holds an input and its fingerprint does not, which would find the learned element for any input.
     pub fn goes_by_query(&self) -> bool {
-        self.query.contains("{{")
-            && self
-                .fingerprint
-                .as_ref()
-                .is_some_and(|print| !print.follows_an_input())
+        self.fingerprint.as_ref().is_some_and(|print| {
+            print.goes_by_query || self.query.contains("{{") && !print.follows_an_input()
+        })
     }
 }
 

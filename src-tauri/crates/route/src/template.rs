@@ -131,6 +131,7 @@ pub fn generalize(text: &str, inputs: &Inputs) -> String {
                 .is_some_and(|here| here.to_lowercase() == value.to_lowercase())
                 && is_edge(text[..at].chars().rev())
                 && is_edge(rest[value.len()..].chars())
+                && !is_a_count_of_none(value, &rest[value.len()..])
         };
         let slot = rest.strip_prefix("{{").and_then(|inner| inner.find("}}"));
         at += if let Some(end) = slot {
@@ -145,6 +146,14 @@ pub fn generalize(text: &str, inputs: &Inputs) -> String {
         };
     }
     general
+}
+
+/// Pages are full of "0 items" and "(0)", whatever was typed.
+fn is_a_count_of_none(value: &str, after: &str) -> bool {
+    value == "0"
+        && after
+            .trim_start()
+            .starts_with(|c: char| c.is_alphabetic() || ")]".contains(c))
 }
 
 fn is_edge(mut outward: impl Iterator<Item = char>) -> bool {
@@ -378,6 +387,11 @@ mod tests {
             "{{city}}, Lundby, 1.50, 11, no {{n}}."
         );
         assert_eq!(generalize("{{city}} é", &inputs), "{{city}} é");
+        let zero = Inputs::from([("n".into(), "0".into())]);
+        assert_eq!(
+            generalize("Floor 0, 0 items (0)", &zero),
+            "Floor {{n}}, 0 items (0)"
+        );
     }
 
     #[test]

@@ -20,6 +20,9 @@ const SUMMARY: &str = "SELECT b.*, r.name,
     (SELECT count(*) FROM batch_rows WHERE batch_id = b.id AND state = 'unknown') AS unknown
     FROM batches b JOIN routes r ON r.id = b.route_id WHERE r.deleted_at IS NULL";
 
+const ROWS: &str = "SELECT *, coalesce((SELECT setback -> 'bad_data' FROM runs
+    WHERE id = run_id AND batch_rows.state IN ('failed', 'unknown')), 'null') AS bad_data FROM batch_rows";
+
 /// Gives running rows the outcome of their runs. Whatever did not finish is unknown if it had marked a step.
 const END_ROWS: &str = "UPDATE batch_rows SET
     state = CASE
@@ -90,7 +93,7 @@ impl Store {
                 (Word(harmless), batch, row),
             )?;
             let ended = db.one(
-                "SELECT * FROM batch_rows WHERE batch_id = ? AND number = ?",
+                &format!("{ROWS} WHERE batch_id = ? AND number = ?"),
                 (batch, row),
                 read_row,
             )?;
@@ -136,7 +139,7 @@ impl Store {
 
     pub fn batch_rows(&self, batch: i64) -> Result<Vec<BatchRow>> {
         self.db.lock().all(
-            "SELECT * FROM batch_rows WHERE batch_id = ? ORDER BY number",
+            &format!("{ROWS} WHERE batch_id = ? ORDER BY number"),
             [batch],
             read_row,
         )
@@ -221,6 +224,7 @@ fn read_row(row: &Row) -> rusqlite::Result<BatchRow> {
         state: row.word("state")?,
         cause: row.get("cause")?,
         run: row.get("run_id")?,
+        bad_data: row.json("bad_data")?,
         values: row.json("results")?,
     })
 }

@@ -81,6 +81,10 @@ pub struct BatchRow {
     pub state: RowState,
     pub cause: Option<String>,
     pub run: Option<i64>,
+    /// It failed for its own data, and the route needs no repair.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub bad_data: Option<waymark_route::BadData>,
     #[ts(type = "Record<string, unknown>")]
     pub values: Values,
 }

@@ -155,6 +155,10 @@ pub struct Reply {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<HeldWrite>>", optional)]
     pub held: Vec<HeldWrite>,
+    /// The run failed for its data, and the route needs no repair.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub bad_data: Option<waymark_route::BadData>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -14,6 +14,9 @@ pub struct Setback {
     pub remedy: Option<Remedy>,
     /// Why the last try at a repair by pointing came to nothing.
     pub refusal: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub bad_data: Option<waymark_route::BadData>,
 }
 
 /// What lets a parked run go on.

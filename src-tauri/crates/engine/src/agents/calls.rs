@@ -49,6 +49,7 @@ fn only_the_newest_calls_are_kept() {
         route: Some("pay".into()),
         run: None,
         held: Vec::new(),
+        bad_data: None,
     };
     let calls = RecentCalls::default();
     (0..=MOST_KEPT).for_each(|_| calls.note("", now(), &reply));

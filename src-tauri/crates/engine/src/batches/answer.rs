@@ -30,6 +30,7 @@ impl Batches {
                 route: None,
                 run: None,
                 held: Vec::new(),
+                bad_data: None,
             }
         })
     }
@@ -114,6 +115,7 @@ impl Batches {
             route: Some(summary.route),
             run: None,
             held: Vec::new(),
+            bad_data: None,
         })
     }
 

@@ -91,6 +91,7 @@ mod tests {
     /// A capital is a row that is done.
     fn rows(letters: &str) -> Vec<BatchRow> {
         let row = |(row, letter): (u32, char)| BatchRow {
+            bad_data: None,
             row,
             inputs: Inputs::from([("name".into(), letter.to_lowercase().collect())]),
             state: if letter.is_uppercase() {

@@ -97,6 +97,7 @@ impl Plan {
                     .map(|problem| format!("row {}: {problem}", row.number)),
             );
             rows.push(BatchRow {
+                bad_data: None,
                 row: row.number,
                 inputs: checked.without_passwords(&given),
                 state: RowState::Pending,

@@ -112,6 +112,13 @@ pub fn records(rows: &[BatchRow]) -> Vec<Record> {
         records_of(&leading, &inputs)
             .into_iter()
             .flat_map(|leading| records_of(&leading, &row.values))
+            .map(|mut record| {
+                record.extend(
+                    row.bad_data
+                        .map(|kind| ("bad_data".into(), kind.word().into())),
+                );
+                record
+            })
             .collect::<Vec<_>>()
     };
     rows.iter().flat_map(of_row).collect()

@@ -161,6 +161,26 @@ impl Driver {
                 .push("skipped, as its control is not there".into());
             return Ok(None);
         };
+        let is_a_bare_role = matches!(
+            instruction.target,
+            Some(Query {
+                pick: Pick::Role { name: None, .. },
+                within: None,
+                near: None
+            })
+        );
+        if is_a_bare_role
+            && found.first().is_some_and(|found| {
+                instruction
+                    .action
+                    .text()
+                    .is_some_and(|text| !text.is_empty() && text == found.fingerprint.name)
+            })
+        {
+            return Err(Failure::misuse(
+                "that is the field's own name, so the text for it is missing. Write it like: fill textbox \"Name\" \"text\"",
+            ));
+        }
         let mut as_value = wants_value(&learned.step);
         if let [only] = &mut found[..]
             && only.fingerprint.shows_data(
@@ -199,9 +219,13 @@ impl Driver {
             (action, element) => {
                 self.check_keeps_secret(action, element)?;
                 if learned.step.may_submit() {
-                    let chips = self
-                        .ready_fields(&learned.step, element, !lesson.sequel.may_fail, progress)
-                        .await?;
+                    let chips = Box::pin(self.ready_fields(
+                        &learned.step,
+                        element,
+                        !lesson.sequel.may_fail,
+                        progress,
+                    ))
+                    .await?;
                     learned
                         .changed_fields_of
                         .extend(chips.iter().map(|step| step.id));

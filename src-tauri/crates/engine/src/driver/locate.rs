@@ -34,6 +34,8 @@ pub struct ReplayRules<'a> {
     pub shows_a_record: bool,
     /// A step that has no contract is watched as while learning, and gains one.
     pub may_gain: bool,
+    /// The route has just been learned, so what a step that reads does not cause again was data.
+    pub is_a_trial: bool,
 }
 
 #[derive(Default)]

@@ -26,6 +26,7 @@ mod send;
 mod sign_in;
 mod sketch;
 mod state;
+mod trial;
 mod typed;
 mod wanted;
 mod watch;

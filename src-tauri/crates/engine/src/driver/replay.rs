@@ -96,7 +96,14 @@ impl Driver {
                                 rules.may_gain && news.is_none() && proposals.is_empty();
                             let gained = is_as_saved
                                 .then(|| self.gain(saved, &seen, presets, defers_ms))
-                                .flatten();
+                                .flatten()
+                                .or_else(|| {
+                                    rules
+                                        .is_a_trial
+                                        .then(|| self.without_unmet(saved, &step, &seen))
+                                        .flatten()
+                                });
+                            let news = news.filter(|_| !(rules.is_a_trial && gained.is_some()));
                             proposals.append(&mut opened);
                             if let Some(news) = news {
                                 self.propose_check(
@@ -240,10 +247,10 @@ impl Driver {
         if step.may_submit() {
             // A step that was learned with an error on the page is there to show it.
             let minds_complaints = step.writes() && step.tolerated.is_empty();
-            if let Some(field) = self
-                .ready_fields(step, element, minds_complaints, progress)
-                .await?
-                .first()
+            if let Some(field) =
+                Box::pin(self.ready_fields(step, element, minds_complaints, progress))
+                    .await?
+                    .first()
             {
                 return Err(Failure::unmet(Cause::EmptiedWhenLeft)
                     .expecting(format!("{} still holds", quote(&field.intent))));
@@ -311,6 +318,16 @@ impl Driver {
                 trouble: Trouble::Unmet,
                 ..failure
             }),
+            Err(Failure {
+                trouble: Trouble::Unmet,
+                seen: Some(seen),
+                ..
+            }) if rules.is_a_trial && self.without_unmet(step, step, &seen).is_some() => {
+                Ok(Try::Done(Judged {
+                    seen: *seen,
+                    ..Judged::default()
+                }))
+            }
             Err(failure) => {
                 let (seen, news) = self.excuse_by_next(failure, step, rules.next).await?;
                 Ok(Try::Done(Judged {

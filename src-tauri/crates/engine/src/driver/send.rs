@@ -68,21 +68,22 @@ impl Driver {
         gate: Gate<'a>,
         progress: &Progress,
     ) -> Outcome<Try<'a, Delivered>> {
-        let (aimed, mut armed) = match self.aim(step, controls, gate.sends() > 0, progress).await {
-            Ok((Some(aimed), armed)) => (aimed, armed),
-            Ok((None, armed)) => {
-                return Ok(Try::Done(Delivered {
-                    armed,
-                    sent: None,
-                    read_back: ReadBack::Nothing,
-                    has_slipped: false,
-                }));
-            }
-            Err(failure) if failure.trouble == Trouble::Gone && !progress.is_nearly_over() => {
-                return Ok(Try::Again(gate));
-            }
-            Err(failure) => return Err(failure),
-        };
+        let (aimed, mut armed) =
+            match Box::pin(self.aim(step, controls, gate.sends() > 0, progress)).await {
+                Ok((Some(aimed), armed)) => (aimed, armed),
+                Ok((None, armed)) => {
+                    return Ok(Try::Done(Delivered {
+                        armed,
+                        sent: None,
+                        read_back: ReadBack::Nothing,
+                        has_slipped: false,
+                    }));
+                }
+                Err(failure) if failure.trouble == Trouble::Gone && !progress.is_nearly_over() => {
+                    return Ok(Try::Again(gate));
+                }
+                Err(failure) => return Err(failure),
+            };
         if let Some(element) = controls.elements.first() {
             self.note_worked(step, element).await;
         }
@@ -97,10 +98,15 @@ impl Driver {
         let sent = match input.finish() {
             Ok(sent) => sent,
             Err(gate) => {
-                return outcome
-                    .map(drop)
-                    .or_else(ignore_gone)
-                    .map(|()| Try::Again(gate));
+                return match outcome.or_else(ignore_gone)? {
+                    (read_back @ ReadBack::Holds(_), _) => Ok(Try::Done(Delivered {
+                        armed,
+                        sent: None,
+                        read_back,
+                        has_slipped: false,
+                    })),
+                    _ => Ok(Try::Again(gate)),
+                };
             }
         };
         if matches!(step.action, Action::Tab { .. }) {

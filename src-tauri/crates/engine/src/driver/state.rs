@@ -118,6 +118,11 @@ impl Driver {
         }
     }
 
+    /// The inputs that the caller gave.
+    pub fn given_names(&self) -> impl Iterator<Item = &String> {
+        self.inputs.keys().filter(|name| !self.bound.contains(name))
+    }
+
     /// A loop's key stands for its row at once, before any step has used it.
     pub fn enter_row(&mut self, name: &str, key: &str) {
         self.inputs.insert(name.into(), key.into());

@@ -104,6 +104,7 @@ impl Jobs {
             route: Some(detail.summary.route),
             run: Some(run),
             held: Vec::new(),
+            bad_data: detail.summary.setback.and_then(|setback| setback.bad_data),
         }
     }
 

@@ -40,13 +40,8 @@ impl JobContext {
     }
 
     /// For work in a window of its own, which is cancelled with this job.
-    pub(super) fn aside(&self, task: &str) -> Self {
-        let aside = Self::new(
-            self.key.clone(),
-            task,
-            self.shared.clone(),
-            self.windows.clone(),
-        );
+    pub(super) fn aside(&self, key: Key, task: &str) -> Self {
+        let aside = Self::new(key, task, self.shared.clone(), self.windows.clone());
         let mut status = aside.status.lock();
         (status.is_busy, status.cancel) = (true, self.cancellation());
         drop(status);

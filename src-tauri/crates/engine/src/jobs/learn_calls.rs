@@ -188,6 +188,9 @@ async fn do_call(job: &Arc<JobContext>, work: &mut Work, request: Request) -> Re
         Status::Ok if request.save => learning.save(request.origin, &mut answer).await,
         _ => None,
     };
+    if let Some(saved) = &saved {
+        learning.try_saved(saved, &request, &mut answer).await;
+    }
     if acted && saved.is_none() {
         answer.say(learning.reader().changes().await);
     }

@@ -175,6 +175,7 @@ impl ReplyBuilder {
             route: None,
             run: None,
             held: Vec::new(),
+            bad_data: None,
         }
     }
 }

@@ -39,6 +39,8 @@ pub struct Request {
     /// It sends nothing, as a rehearsal does not either.
     pub dry_run: bool,
     pub rehearse: bool,
+    /// For the rehearsal that follows a `save`: whether its inputs are others than the route was learned with.
+    pub trial: Option<bool>,
     /// For a row of a batch.
     pub write_lock: Option<WriteLock>,
     pub environment: Environment,
@@ -76,6 +78,11 @@ impl Request {
             .map_err(|error| error.to_string())?;
         for (number, line) in &lines {
             check_line(shared, line).map_err(|problem| format!("line {number}: {problem}"))?;
+            if matches!(line, Line::Try(_)) && !call.save && call.purpose != Purpose::Learn {
+                return Err(format!(
+                    "line {number}: try rehearses the route once it is saved. Send it with save"
+                ));
+            }
             // The start address may need it before the line has its turn.
             if let Line::Input(input) = line {
                 let value = input.value(
@@ -181,6 +188,7 @@ impl Request {
             ),
             dry_run: call.dry_run || call.rehearse,
             rehearse: call.rehearse,
+            trial: None,
             write_lock: None,
             uploads: Uploads {
                 folder: call.folder.map(PathBuf::from),
@@ -212,6 +220,7 @@ impl Request {
             lines: Vec::new(),
             inputs,
             is_inner: true,
+            trial: None,
             takes_up: None,
             ..self.clone()
         }

@@ -19,10 +19,10 @@ stopped: the site failed. error: fix the call."#;
 
 const STEPS: &str = r#"One a line; ` # why` may follow. T: a ref (e12), button "Save", "text" or css=…, then optionally `in T` or `near "words"`.
 go URL|back|reload|tab "words"
-click T|dblclick T|rightclick T|hover T|drag T to T|press KEY
-fill T "text"|select T "label"|check T|uncheck T|upload T "path"
+click T [with KEY] [answer "x"]|dblclick T|rightclick T|hover T|scroll T|drag T to T|press KEY
+fill T "text"|select T "label"|check T|uncheck T|upload T "path": any widget
 read T as name [number|date|attribute "href"]: then usable as {{name}}
-read rows T as name [where "Col" is "x"] [more] [limit N]: a table or cards; more follows pages
+read rows T as name [columns "A" "B"] [where "Col" is "x"] [more] [limit N]: a table or cards; more follows pages
 each [new] row in T as name [same options] … end|if [gone] T … end|call ROUTE [with input "x"]
 input NAME number|date "DD.MM.YYYY"|choice "a" "b"|file [default "x"]
 expect T ["text"]|expect gone T|expect url "part"|wait T (steps wait by themselves)
@@ -30,7 +30,7 @@ look [T|"words"|from eN]: view or search the page
 text [T|2]: main text as Markdown, in parts|screenshot
 click! press!: cannot be taken back
 maybe STEP: skipped if absent
-undo: drop the last learned step
+undo: drop the last step|try [with input "x"]: rehearse once saved
 restart|relearn: replay from the start|learn anew
 In text: {{input}}, {{secret:name}}, {{totp:name}}
 Long jobs keep a Ledger that outlives your context: plan "a" "b"|now "subgoal"|note [site] "fact"|avoid "warning"|checkpoint NAME|return NAME|ledger ["words"]: show or search it"#;

@@ -332,6 +332,7 @@ mod tests {
 
     fn values(from: &str, to: &str, amount: &str) -> Vec<RouteValue> {
         let value = |(template, text): (&str, &str)| RouteValue {
+            day_first: None,
             template: template.into(),
             text: text.into(),
             is_entered: true,

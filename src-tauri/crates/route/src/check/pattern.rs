@@ -131,7 +131,7 @@ pub fn text_pattern(text: &str, inputs: &Inputs) -> String {
 
 /// The same for what a write has come to, which keeps how its counts relate: `# of #= sent`, `# sent, 0 skipped`.
 pub fn outcome_pattern(text: &str, inputs: &Inputs) -> String {
-    if amounts(text).len() < 2 {
+    if amounts(text).len() < 2 && !words(text).contains(&"0".to_owned()) {
         return text_pattern(text, inputs);
     }
     let mut previous = None;

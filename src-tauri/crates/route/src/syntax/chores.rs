@@ -168,14 +168,19 @@ impl Parser {
         limit.ok_or_else(|| format!("a limit is a number from 1 to {HIGHEST_LIMIT}"))
     }
 
-    pub(super) fn call(&mut self) -> Result<Action, String> {
-        let (route, mut inputs) = (self.word_or_text("the route's name")?, Inputs::new());
+    pub(super) fn given_inputs(&mut self) -> Result<Inputs, String> {
+        let mut inputs = Inputs::new();
         while self.keyword("with") {
             inputs.insert(
                 self.word_or_text("the input's name")?,
                 self.text("the input's value")?,
             );
         }
+        Ok(inputs)
+    }
+
+    pub(super) fn call(&mut self) -> Result<Action, String> {
+        let (route, inputs) = (self.word_or_text("the route's name")?, self.given_inputs()?);
         let mut returns = Vec::new();
         while self.keyword("using") {
             returns.push(self.word_or_text("the value's name")?);

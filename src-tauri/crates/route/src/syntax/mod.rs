@@ -30,6 +30,8 @@ pub enum Line {
     Note(Note),
     /// Go back to this checkpoint.
     Return(String),
+    /// With `save`: rehearse the route at once, with these inputs in place of those that it was learned with.
+    Try(crate::template::Inputs),
     Undo,
     Restart,
     Relearn,

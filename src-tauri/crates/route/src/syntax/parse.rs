@@ -70,6 +70,7 @@ const VERBS: &[(&str, &str)] = &[
     ("insert", "insert click e12"),
     ("confirm", "confirm"),
     ("drop", "drop"),
+    ("try", r#"try, or try with input_name "text""#),
     ("undo", "undo"),
     ("restart", "restart"),
     ("relearn", "relearn"),
@@ -189,6 +190,7 @@ impl Parser {
         let plain = |action| Ok(Line::Do(Instruction::new(action, None)));
         match verb {
             "undo" => Ok(Line::Undo),
+            "try" => self.given_inputs().map(Line::Try),
             "drop" => Ok(Line::Drop),
             "confirm" => Ok(Line::Confirm),
             "restart" => Ok(Line::Restart),

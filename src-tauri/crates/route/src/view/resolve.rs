@@ -93,7 +93,11 @@ fn named<'a>(nodes: Vec<&'a Node>, name: &str, exact: Exact) -> Vec<&'a Node> {
         &|text| !exact && holds_text(text, name) && affirms(text, name),
     ];
     let passes = |node: &Node, test: &dyn Fn(&str) -> bool| match node.is_printed() {
-        true => test(&node.name) || !node.text.is_empty() && test(&node.text),
+        true => {
+            test(&node.name)
+                || !node.text.is_empty() && test(&node.text)
+                || words_beside_links(node).is_some_and(|own| test(&own))
+        }
         // A row or a region goes by what it holds.
         false => {
             test(&node.name)
@@ -113,6 +117,19 @@ fn named<'a>(nodes: Vec<&'a Node>, name: &str, exact: Exact) -> Vec<&'a Node> {
         .into_iter()
         .find(|found| !found.is_empty())
         .unwrap_or_default()
+}
+
+/// "Bob" of a line "Bob Edit Delete" that has two links.
+fn words_beside_links(node: &Node) -> Option<String> {
+    let links = node
+        .children
+        .iter()
+        .filter(|child| child.kind == Kind::Control);
+    let own = links.fold(node.name.clone(), |text, link| {
+        text.replacen(&link.name, "", 1)
+    });
+    (node.kind == Kind::Text && own != node.name)
+        .then(|| own.trim_matches([' ', '|', '·']).to_owned())
 }
 
 /// A heading that only wraps a link is not a second match.

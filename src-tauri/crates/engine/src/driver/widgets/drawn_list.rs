@@ -134,7 +134,9 @@ impl Setter<'_, '_> {
                 )
             };
             match self.driver.read_back(list, differs, self.progress).await? {
-                ReadBack::Differs(_) if is_marked().await? => return Ok(ReadBack::Nothing),
+                ReadBack::Differs(_) if is_marked().await? => {
+                    return Ok(ReadBack::Holds(list.contents().await?));
+                }
                 // It may wait for its server, or for its list to fade, before it shows the choice.
                 ReadBack::Differs(_)
                     if self

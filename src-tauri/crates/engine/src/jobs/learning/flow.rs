@@ -218,9 +218,10 @@ impl Learning {
         check_loop(name, &body).map_err(Failure::misuse)?;
         if let Some(row) = row {
             self.check_list_is_back(&step, &row, progress).await?;
-            learned
-                .remarks
-                .push("only that row was done; a run does the others".into());
+            learned.remarks.push(match row.scope {
+                Some(_) => "only that row was done; a run does the others, and not that one again".into(),
+                None => "only that row was done; a run does every row, that one too if it is still listed. `each new` would leave it out".into(),
+            });
         }
         self.draft.steps.splice(start + 1.., body);
         Ok(())

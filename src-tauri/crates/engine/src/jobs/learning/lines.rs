@@ -64,7 +64,8 @@ impl Learning {
                         id: self.draft.last_id + 1,
 
                         sequel: Sequel {
-                            is_last: next.is_none() && request.save,
+                            is_last: next.is_none_or(|next| matches!(next, Line::Try(_)))
+                                && request.save,
                             may_fail,
                         },
                         ..Lesson::default()
@@ -91,6 +92,7 @@ impl Learning {
                     learned.map(|learned| self.keep(learned, &progress, *number, &mut answer))
                 }
                 Line::Input(input) => self.declare(input),
+                Line::Try(_) => Ok(()),
                 Line::Undo => self.undo().map(|said| answer.say(said)),
                 Line::Return(name) => {
                     acted = true;

@@ -6,5 +6,6 @@ mod opening;
 mod resuming;
 mod saving;
 mod state;
+mod trying;
 
 pub use state::Learning;

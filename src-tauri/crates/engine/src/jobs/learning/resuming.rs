@@ -65,6 +65,7 @@ impl Learning {
         for (at, step) in steps.iter().enumerate() {
             let progress = self.job.begin_step();
             let rules = ReplayRules {
+                is_a_trial: false,
                 records: &[],
                 rejected: &Vec::new,
                 may_try: true,

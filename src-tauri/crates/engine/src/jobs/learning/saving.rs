@@ -36,6 +36,13 @@ impl Learning {
                     ),
                 );
                 answer.lines.extend(self.draft.weaknesses());
+                for name in self
+                    .driver
+                    .given_names()
+                    .filter(|name| !saved.route.inputs().contains(name))
+                {
+                    answer.say(format!("no step follows the input {name}, so the route does not take it. Write {{{{{name}}}}} where it belongs"));
+                }
                 let signing_in = waymark_route::SignInSteps::of(&saved.route, false).length;
                 if signing_in > 0 {
                     answer.say(format!("steps 1-{signing_in} sign in, so a dry run does them too. If they do more, mark them with !"));

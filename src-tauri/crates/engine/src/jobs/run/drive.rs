@@ -110,6 +110,7 @@ impl Runner {
             {
                 return Err(Failure::new(Trouble::Absent, Cause::Unread(name.into())));
             }
+            Box::pin(self.steady(&step, progress)).await?;
         }
         match command {
             Command::OpenStart { again } => {
@@ -160,16 +161,18 @@ impl Runner {
             }
             Command::EndBlock { ends_row } => self.end_block(ends_row, progress)?,
             Command::Return => self.return_to_caller(progress),
-            Command::Rehearse => return self.rehearse(progress).await,
+            Command::Rehearse => return Box::pin(self.rehearse(progress)).await,
             Command::Step => {
                 self.note_write();
                 self.check_handwork(progress)?;
-                return self.do_step(progress).await;
+                return Box::pin(self.do_step(progress)).await;
             }
-            Command::Prove => return self.prove(progress).await,
+            Command::Prove => return Box::pin(self.prove(progress)).await,
             Command::Reopen => return progress.bound(self.reopen(progress)).await,
             Command::Decide => return self.decide(progress).await,
-            Command::NextRow { is_first } => return self.next_row(is_first, progress).await,
+            Command::NextRow { is_first } => {
+                return Box::pin(self.next_row(is_first, progress)).await;
+            }
             Command::Call => return self.call(),
             Command::CheckSignIn => return self.check_sign_in(progress).await,
             Command::SignIn => return self.sign_in(progress).await,

@@ -6,7 +6,7 @@ use waymark_route::run::Ending;
 use waymark_route::syntax::quote;
 use waymark_route::template::with_inputs;
 use waymark_route::words::clip;
-use waymark_route::{Cause, Route, Step, Trouble, is_rebuilt};
+use waymark_route::{BadData, Cause, Route, Stakes, Step, Trouble, is_rebuilt};
 use waymark_store::RunEnd;
 
 use super::runner::{Runner, innermost};
@@ -178,6 +178,9 @@ impl Runner {
     /// Only a run that has come as far as it may shows that what it saw of written steps is how the job goes.
     pub(super) fn keep_learned(&mut self) {
         let saved = &self.route().saved;
+        if self.request.trial.is_some() {
+            return self.keep_steadied();
+        }
         let has_sketches = saved.route.steps.iter().any(|step| step.sketch.is_some());
         if !has_sketches && (!self.route().has_gained || self.route().needed_help) {
             return;
@@ -285,6 +288,7 @@ impl Runner {
             _ if self.machine.mode().sends_nothing() && status == Status::Broken && failure.trouble != Trouble::Absent => "Run the route itself to repair it".into(),
             _ if reply::needs_confirming(&failure) => format!("Only if that write is what the job wants, send the line confirm and then the step ({how})"),
             (_, Trouble::Absent) => "What it wants is not there. Do not pick another in its place unless that is the job".into(),
+            (Status::Broken, _) if halt.sent.is_none_or(|sent| sent == Stakes::Reads) && self.bad_data().is_some() => "The value was turned down. The route needs no repair: run it with another".into(),
             (Status::Broken, _) if halt.sent.is_some() => {
                 format!("If it did work, send an expect that shows so ({how}). Another action in its place may send it again")
             }
@@ -296,6 +300,13 @@ impl Runner {
             _ => reply::advice(&failure).into(),
         });
         self.store_end(reply, true)
+    }
+
+    pub(super) fn bad_data(&self) -> Option<BadData> {
+        let (failure, step) = (self.failure.as_ref()?, self.machine.frame().step()?);
+        let follows_an_input =
+            !step.action.asserts() && self.driver.inputs.keys().any(|name| step.depends_on(name));
+        BadData::of(failure.trouble, &failure.cause, follows_an_input)
     }
 
     fn note_need(&self, trouble: Trouble) {
@@ -342,6 +353,7 @@ impl Runner {
         let reply = Reply {
             route: Some(outermost.saved.name.clone()),
             run: Some(outermost.record.id),
+            bad_data: setback.as_ref().and_then(|setback| setback.bad_data),
             ..reply.finish(Some(&self.driver))
         };
         tracing::info!(?state, cause);

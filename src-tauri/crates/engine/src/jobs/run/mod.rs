@@ -21,6 +21,7 @@ mod showing;
 mod sign_in;
 mod start;
 mod steps;
+mod trial;
 mod untried;
 
 pub use frame::{HIDDEN, prepare, without_passwords};

@@ -42,7 +42,10 @@ pub async fn prove(
     let Some(saved) = job.shared.store.proof_of(write.route_id, write.step_id)? else {
         return Ok(None);
     };
-    let (aside, proof) = (Arc::new(job.aside(&saved.task)), saved.name.clone());
+    let (aside, proof) = (
+        Arc::new(job.aside(job.key.clone(), &saved.task)),
+        saved.name.clone(),
+    );
     let result = match request_for(job, request, write, saved) {
         Ok(request) => run(aside.clone(), request).await,
         Err(failure) => Err(failure),

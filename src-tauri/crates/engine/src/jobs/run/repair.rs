@@ -44,7 +44,7 @@ impl Runner {
 
         let problem = lines.iter().find_map(|(number, line)| {
             let problem = match line {
-                Line::Undo | Line::Return(_) => Some(
+                Line::Undo | Line::Return(_) | Line::Try(_) => Some(
                     "undo and return are for learning. Send a line in the broken step's place, insert STEP, drop or restart".into(),
                 ),
                 Line::Input(_) => Some("an input is declared while learning, or in the studio".into()),

@@ -48,6 +48,7 @@ impl Runner {
                 ))
             }),
             sentence: mask(sentence),
+            bad_data: self.bad_data(),
             was_sent: self.machine.halt().is_some_and(Halt::is_in_doubt),
             remedy: remedy.filter(|remedy| *remedy != Remedy::Point || can_be_pointed_at),
             refusal: self

@@ -112,6 +112,7 @@ impl Runner {
         let mut rules = rules_for(&self.machine, &self.routes, &rejected);
         // A test's database is thrown away.
         rules.may_gain &= self.job.shared.context.is_none();
+        rules.is_a_trial = self.request.trial.is_some() && self.routes.len() == 1;
         let marker = Marker::new(store, &self.machine, &self.routes);
         let outcome = progress
             .bound(self.driver.replay(step, &rules, marker.gate(), progress))
@@ -348,5 +349,6 @@ pub(super) fn rules_for<'a>(
         },
         shows_a_record: frame.route.picks_a_record(frame.at()),
         may_gain: !machine.mode().sends_nothing(),
+        is_a_trial: false,
     }
 }

@@ -137,7 +137,10 @@ impl<'a> Evidence<'a> {
     /// "0 rows deleted" has the words of a success.
     pub fn counts_nothing(&self, text: &str) -> bool {
         let is_all_zero = holds_words(text, "0") && !text.contains(|c| ('1'..='9').contains(&c));
-        self.step.writes() && is_all_zero && says_success(&text.replace('0', "1"))
+        let was_so = self
+            .learned_messages()
+            .any(|learned| holds_words(learned, "0") && !learned.contains('#'));
+        self.step.writes() && !was_so && is_all_zero && says_success(&text.replace('0', "1"))
     }
 
     /// A heartbeat is no step's frame, and a query is not the write of a step that has a contract.

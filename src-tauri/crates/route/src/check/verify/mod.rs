@@ -58,3 +58,24 @@ pub fn verify(step: &Step, seen: &Observation, traffic: Traffic, translated: boo
         verdict: Verdict::Holds,
     })
 }
+
+/// The places in its check of what a step that only reads has not caused again, and what may well be a page's data.
+pub fn unmet_data(step: &Step, seen: &Observation, traffic: Traffic) -> Vec<usize> {
+    use crate::Effect::{Address, Heading, Message, Request};
+    let evidence = Evidence::new(step, seen, traffic, false);
+    let is_in_order = !evidence.commits()
+        && !evidence.did_nothing()
+        && super::blocked(&seen.page).is_none()
+        && !evidence.notes.iter().any(|note| note.is_error());
+    let is_data = |effect: &crate::Effect| match effect {
+        Address { .. } | Heading { .. } => seen.moved(),
+        Request { .. } => evidence.caused.iter().any(|exchange| exchange.succeeded()),
+        Message { .. } => true,
+        _ => false,
+    };
+    (0..step.check.len())
+        .filter(|at| {
+            is_in_order && is_data(&step.check[*at]) && evidence.unmet.contains(&&step.check[*at])
+        })
+        .collect()
+}
