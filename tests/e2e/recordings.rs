@@ -157,3 +157,25 @@ async fn a_recording_outlives_its_engine_and_is_saved_with_inputs_in_its_profile
     assert_eq!(stage.take_effects(), [letter("Ann Lee"), letter("Bo")]);
     assert_eq!(client.list_concerns(Nothing {}).await.unwrap(), []);
 }
+
+#[tokio::test]
+async fn a_click_is_recorded_with_its_keys_and_its_answer() {
+    const PAGE: &str =
+        r#"<button onclick="act(event.shiftKey+prompt('Name?','Untitled'),'Made')">New</button>"#;
+    let (waymark, stage) = (Waymark::start().await, Stage::showing(PAGE).await);
+    let person = Person::records(&waymark.client, "Make one", stage.url(), None).await;
+    person.click_with("button", 8).await;
+    let answer = || AnswerQuestion {
+        screen: person.screen,
+        answer: Answer::Accept { text: "Tax".into() },
+    };
+    until(async || waymark.client.answer_question(answer()).await.is_ok()).await;
+    stage.until_posted("trueTax").await;
+    until(async || {
+        let steps = recording(&waymark.client, &person).await.steps;
+        steps
+            .first()
+            .is_some_and(|recorded| recorded.step.line().ends_with("with Shift answer \"Tax\""))
+    })
+    .await;
+}

@@ -88,6 +88,10 @@ impl Person {
     }
 
     pub async fn click(&self, css: &str) {
+        self.click_with(css, 0).await;
+    }
+
+    pub async fn click_with(&self, css: &str, modifiers: u8) {
         let Pointing { x, y, .. } = self.at(css, Aim::Control).await;
         self.send(
             [true, false]
@@ -97,7 +101,7 @@ impl Person {
                     down,
                     button: 0,
                     clicks: 1,
-                    modifiers: 0,
+                    modifiers,
                 })
                 .into(),
         )

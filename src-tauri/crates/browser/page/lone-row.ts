@@ -4,7 +4,7 @@ import { FIELDS, HEADINGS } from "./aria";
 import { isDialog } from "./context";
 import { closest, holds, lineage, parentOf, queryAll } from "./dom";
 import { childElements } from "./handles";
-import { BUTTONS, piecesOf, siblingsOf } from "./records";
+import { BARS, BUTTONS, piecesOf, siblingsOf } from "./records";
 import { isDrawn } from "./text";
 
 const MOST_LEVELS = 5;
@@ -20,6 +20,12 @@ function isOnlyChild(box: Element): boolean {
 function standsInLine(element: Element, control: Element): boolean {
   const [one, other] = [element.getBoundingClientRect(), control.getBoundingClientRect()];
   return one.top < other.bottom && other.top < one.bottom;
+}
+
+/** A link to another site's page in a new tab, as "Learn more" is, names no record of this one. */
+function isHelp(element: Element): boolean {
+  const link = closest(element, "a[href][target=_blank],a[rel~=help]");
+  return link instanceof HTMLAnchorElement && (link.origin !== location.origin || link.rel.includes("help"));
 }
 
 /** A row, a form or a part of the page is none, and neither is what lies around one. */
@@ -41,7 +47,10 @@ export function loneRowOf(control: Element): string[] {
   let line: string[] = [];
   for (const box of around.slice(0, MOST_LEVELS)) {
     if (endsTheSearch(box)) break;
-    const pieces = piecesOf(box).filter(({ element }) => !holds(control, element) && !closest(element, BUTTONS));
+    if (box.matches(BARS)) continue;
+    const pieces = piecesOf(box).filter(
+      ({ element }) => !holds(control, element) && !closest(element, BUTTONS) && !isHelp(element),
+    );
     const texts = pieces.map((piece) => piece.text);
     if (texts.length > 0 && isOnlyChild(box)) return texts;
     if (texts.length > 1 && pieces.every((piece) => standsInLine(piece.element, control))) line = texts;

@@ -1,6 +1,6 @@
 // The rows, cards and list items that an element belongs to, and the column that it stands in.
 
-import { CONTROLS, HEADINGS, roleOf } from "./aria";
+import { CONTROLS, HEADINGS, nameOf, roleOf } from "./aria";
 import { attribute, closest, holds, isVisible, lineage, memo, parentOf, shadowOf } from "./dom";
 import { childElements } from "./handles";
 import { HEADER_ROW_CLASS, SORT_MARK_CLASS } from "./markup";
@@ -23,6 +23,8 @@ export const TABLES =
 const ITEMS = "li,article,[role=listitem],[role=article]";
 export const CELLS = "td,th,[role=cell],[role=gridcell],[role=rowheader],[role=columnheader]";
 export const BUTTONS = "button,[role=button],[role=menuitem],summary,a[href='#'],a[href^='javascript:']";
+/** They hold the controls of a page or a dialog, and not those of a record. */
+export const BARS = "[role=toolbar],[role=menubar],[role=tablist],footer,nav";
 const MOST_CELLS = 14;
 const MOST_SIBLINGS = 60;
 
@@ -71,9 +73,18 @@ export function isHeaderRow(row: Element): boolean {
   return row.matches(ROWS) && !row.querySelector("td,[role=cell],[role=gridcell]");
 }
 
+/** The head, the body and the foot of a dialog are built alike, but share no control. */
+function isPartOfADialog(box: Element, alike: Element[]): boolean {
+  const names = (part: Element): string[] => [...part.querySelectorAll(CONTROLS)].map(nameOf);
+  const isNearItsTop = lineage(box)
+    .slice(1, 4)
+    .some((outer) => outer.matches("dialog,[role=dialog],[role=alertdialog]"));
+  return isNearItsTop && alike.length <= 2 && !alike.flatMap(names).some((name) => names(box).includes(name));
+}
+
 /** The things like it that stand beside it, or nothing if it is no record. */
 export const siblingsOf = memo((element: Element): Element[] | undefined => {
-  if (element.matches(CELLS)) return undefined;
+  if (element.matches(`${CELLS},${BARS},[role=toolbar] *`)) return undefined;
   const near: Element[] = [];
   for (const step of ["previousElementSibling", "nextElementSibling"] as const) {
     let count = 0;
@@ -86,7 +97,7 @@ export const siblingsOf = memo((element: Element): Element[] | undefined => {
   const header = headerOf(element);
   const alike = near.filter((other) => other !== header && areAlike(element, other));
   const isList = alike.length >= 2 || (alike.length === 1 && element.classList.length > 0) || header !== undefined;
-  return isList ? alike : undefined;
+  return isList && !isPartOfADialog(element, alike) ? alike : undefined;
 });
 
 /** The row of captions over a row that is made of plain boxes. */

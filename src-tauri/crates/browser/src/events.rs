@@ -484,6 +484,7 @@ fn answer_dialog(record: &mut Record, session: &Session, event: &Value) {
     );
     if kind != "beforeunload" && record.asked.len() < MOST_DIALOGS_KEPT {
         record.asked.push(Asked {
+            answer: None,
             text: message.split_whitespace().collect::<Vec<_>>().join(" "),
             is_question,
             accepted,

@@ -54,12 +54,16 @@ impl Window {
                 json!({"accept": answer.is_some(), "promptText": answer.unwrap_or_default()});
             session.post("Page.handleJavaScriptDialog", answer);
         }
+        let typed = answer
+            .filter(|_| matches!(held, Held::Prompt { .. }))
+            .map(String::from);
         let is_question = !matches!(held, Held::Alert { .. });
         if let Held::Alert { message } | Held::Confirm { message } | Held::Prompt { message, .. } =
             held
         {
             let text = message.split_whitespace().collect::<Vec<_>>().join(" ");
             record.asked.push(Asked {
+                answer: typed,
                 text,
                 is_question,
                 accepted: answer.is_some() || !is_question,

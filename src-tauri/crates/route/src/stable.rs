@@ -2,8 +2,8 @@
 
 use crate::syntax::{Pick, Query, parse_query};
 use crate::template::{Inputs, generalize, slots};
-use crate::words::{is_action, is_figure, words};
-use crate::{Action, Fingerprint, Stakes, Step, Target};
+use crate::words::{is_action, is_figure, wording, words};
+use crate::{Action, Effect, Fingerprint, LocatorKind, Stakes, Step, Target};
 
 /// The words by which a query names its element itself.
 fn own_words(query: &Query) -> Option<&str> {
@@ -96,28 +96,86 @@ impl Target {
 }
 
 impl Step {
-    /// A control that was named by its row is that row's, although no other row has its like today.
-    pub(crate) fn bind_to_written_row(&mut self) {
+    /// Where its row follows an input, a control is that row's, although no other row has its like today. A cell that
+    /// was pointed at is known by its column then.
+    pub(crate) fn bind_to_input_row(&mut self) {
+        let works_it = self.action.works_a_control();
         for Target {
-            query, fingerprint, ..
+            query,
+            fingerprint,
+            locators,
         } in self.target.iter_mut().chain(&mut self.destination)
         {
-            let near = parse_query(query)
-                .ok()
-                .and_then(|query| query.near)
-                .unwrap_or_default();
-            let mut print = fingerprint.iter_mut().filter(|print| {
-                !print.is_bound_to_record()
-                    && print
-                        .records
-                        .iter()
-                        .flat_map(|row| &row.cells)
-                        .any(|cell| cell.text.contains("{{"))
-            });
-            if let Some(print) = print.next().filter(|_| near.contains("{{")) {
+            let follows = |print: &&mut Fingerprint| {
+                print
+                    .records
+                    .iter()
+                    .flat_map(|row| &row.cells)
+                    .any(|cell| cell.text.contains("{{"))
+            };
+            let Some(print) = fingerprint
+                .as_mut()
+                .filter(|print| !print.is_bound_to_record())
+                .filter(follows)
+            else {
+                continue;
+            };
+            let css = locators
+                .iter()
+                .find(|locator| locator.kind == LocatorKind::Css);
+            if parse_query(query)
+                .is_ok_and(|query| query.near.is_some_and(|near| near.contains("{{")))
+            {
                 print.twins = 1;
+            } else if let Some(css) =
+                css.filter(|_| works_it && print.is_cell && !print.column.is_empty())
+            {
+                (*query, print.is_data) =
+                    (Query::from(Pick::Css(css.value.clone())).to_string(), true);
+                print.name.clear();
             }
         }
+    }
+
+    /// A link that an input picks leads to that record's own address, which may be made of words.
+    pub(crate) fn forget_slug(&mut self) {
+        let is_picked = self
+            .fingerprint()
+            .is_some_and(|print| print.role == "link" && print.follows_an_input());
+        for effect in self.check.iter_mut().filter(|_| is_picked) {
+            if let Effect::Address { pattern } | Effect::Tab { pattern } = effect
+                && !pattern.contains(['*', '{', '?', '#'])
+                && let Some((folder, _)) = pattern.trim_end_matches('/').rsplit_once('/')
+            {
+                *pattern = format!("{folder}/*");
+            }
+        }
+    }
+
+    /// In a loop, the page of a row is headed with that row's title. A single word may stand there by chance.
+    pub fn follow_cells(&mut self, cells: &Inputs) {
+        let mut titles = cells.clone();
+        titles.retain(|_, text| wording(text).len() > 1);
+        let of_check = self.check.iter_mut().filter_map(|effect| match effect {
+            Effect::Heading { text } | Effect::Message { text } | Effect::Confirmation { text } => {
+                Some(text)
+            }
+            _ => None,
+        });
+        let prints = self
+            .target
+            .iter_mut()
+            .filter_map(|target| target.fingerprint.as_mut());
+        let around = prints.flat_map(|print| {
+            print
+                .sections
+                .iter_mut()
+                .map(|heading| &mut heading.text)
+                .chain([&mut print.dialog])
+        });
+        of_check
+            .chain(around)
+            .for_each(|text| *text = generalize(text, &titles));
     }
 
     /// For a step that has just been learned, and follows its inputs. `written` is its target as its author gave it.
@@ -168,6 +226,23 @@ mod tests {
     use super::*;
     use crate::{Cell, Record};
 
+    fn cell(text: &str) -> Fingerprint {
+        Fingerprint {
+            role: "text".into(),
+            name: text.into(),
+            is_cell: true,
+            column: "Credit".into(),
+            records: vec![Record {
+                cells: vec![Cell {
+                    text: "Ada".into(),
+                    ..Cell::default()
+                }],
+                siblings: 3,
+            }],
+            ..Fingerprint::default()
+        }
+    }
+
     #[test]
     fn a_list_is_named_without_its_choice() {
         let name = |name: &str, choice: &str| {
@@ -186,21 +261,19 @@ mod tests {
     }
 
     #[test]
+    fn a_pointed_cell_follows_the_input_that_its_row_gains() {
+        let mut step = crate::Route::written("dblclick \"1014\"").steps.remove(0);
+        let target = step.target.as_mut().unwrap();
+        (target.fingerprint, target.locators) = (
+            Some(cell("1014")),
+            vec![crate::Locator::new(LocatorKind::Css, "td")],
+        );
+        step.follow_inputs(&Inputs::from([("who".into(), "Ada".into())]));
+        assert!(step.fingerprint().unwrap().is_data && step.depends_on("who"));
+    }
+
+    #[test]
     fn a_cell_is_data_unless_it_is_named_by_its_text() {
-        let cell = |text: &str| Fingerprint {
-            role: "text".into(),
-            name: text.into(),
-            is_cell: true,
-            column: "Credit".into(),
-            records: vec![Record {
-                cells: vec![Cell {
-                    text: "Ada".into(),
-                    ..Cell::default()
-                }],
-                siblings: 3,
-            }],
-            ..Fingerprint::default()
-        };
         let inputs = Inputs::from([("who".into(), "Ada".into())]);
         let is_data = |text, query| {
             cell(text).shows_data(&Action::Click, parse_query(query).ok().as_ref(), &inputs)

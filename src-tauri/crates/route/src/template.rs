@@ -288,7 +288,8 @@ impl Step {
                 }));
             }
         }
-        self.bind_to_written_row();
+        self.bind_to_input_row();
+        self.forget_slug();
     }
 
     /// The step with this run's inputs in it. Secrets stay as they are until the moment they are typed.

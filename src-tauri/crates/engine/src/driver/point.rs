@@ -135,6 +135,7 @@ impl Driver {
     /// Makes what was seen fit to keep: inputs stand for their values, and no secret is in it.
     pub fn make_lasting(&self, step: &mut Step) {
         step.follow_inputs(&self.followed);
+        step.follow_cells(&self.row_cells);
         step.map_seen(&|text| self.vault.hide(text));
         step.forget_carried(|value| self.vault.holds_secret(value));
     }
@@ -142,7 +143,7 @@ impl Driver {
     /// The opposite, for this run.
     pub fn make_concrete(&self, step: &Step) -> Step {
         let mut step = step.clone();
-        step.map_seen(&|text| self.vault.reveal(text));
+        step.map_seen(&|text| with_inputs(&self.vault.reveal(text), &self.row_cells));
         step.with_inputs(&self.inputs)
     }
 }

@@ -1,8 +1,10 @@
 //! Learning from an action that a person has sent, and the driver has only watched.
 
 use waymark_browser::{Armed, Element};
-use waymark_route::Step;
 use waymark_route::check::{Observation, infer};
+use waymark_route::template::literally;
+
+use waymark_route::Step;
 
 use super::state::Driver;
 use super::watch::Learned;
@@ -29,6 +31,10 @@ impl Driver {
         if let Some(timers) = timers {
             learned.step.pace.defers_ms = super::deferred::deferral_of(&learned.step, timers).await;
         }
+        let answer = seen.asked.iter().find_map(|asked| asked.answer.as_deref());
+        learned.step.answer = answer
+            .filter(|text| !self.vault.holds_secret(text))
+            .map(literally);
         self.worked.extend(element.cloned());
         let held = self
             .contents_after(&learned.step, element, ReadBack::Nothing)

@@ -75,6 +75,8 @@ pub struct Driver {
     pub(super) turned: Vec<Turned>,
     /// The names that steps were taught without their figures.
     pub(super) varying: Vec<String>,
+    /// The other cells of the open loops' rows, under names of their own.
+    pub row_cells: Inputs,
     /// The site is in another language than it was learned in.
     pub(super) translated: bool,
 }
@@ -99,6 +101,7 @@ impl Driver {
             secret_fields: Vec::new(),
             turned: Vec::new(),
             varying: Vec::new(),
+            row_cells: Inputs::new(),
             guard: None,
             deferred_until: 0.0,
             translated: false,
@@ -143,6 +146,8 @@ impl Driver {
     pub fn unbind(&mut self, name: &str) {
         self.inputs.remove(name);
         self.followed.remove(name);
+        self.row_cells
+            .retain(|cell, _| !cell.starts_with(&format!("{name}_cell_")));
     }
 
     /// Goes on in a page that another driver has worked in.

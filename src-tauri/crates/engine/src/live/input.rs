@@ -143,11 +143,11 @@ async fn answer_on(live: &LiveScreen, question: Question, answer: Answer) -> Res
                 None => in_time(async { Ok(window.give_files(&paths).await?) }).await,
             };
         }
-        (Question::Prompt { suggestion, .. }, Answer::Accept { text })
-            if recorder.is_some() && text != suggestion =>
+        (Question::Prompt { message, .. }, Answer::Accept { .. })
+            if recorder.is_some() && waymark_route::words::holds_words(&message, "password") =>
         {
             return Err(ApiError::invalid(
-                "A route can only accept what a prompt suggests. Leave it as it is, or cancel.",
+                "A route cannot keep a password that is typed into a prompt. Cancel it.",
             ));
         }
         (question, Answer::Dismiss) => {

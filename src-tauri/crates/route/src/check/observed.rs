@@ -124,6 +124,8 @@ pub struct Asked {
     /// It was a question, and not only an alert.
     pub is_question: bool,
     pub accepted: bool,
+    /// What a person typed into it.
+    pub answer: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

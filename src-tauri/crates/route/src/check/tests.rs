@@ -155,6 +155,7 @@ fn the_first_rule_that_applies_is_named() {
         (
             |seen| {
                 seen.asked.push(Asked {
+                    answer: None,
                     text: "Sure?".into(),
                     is_question: true,
                     accepted: false,

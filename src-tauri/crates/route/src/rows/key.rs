@@ -60,6 +60,13 @@ pub fn is_reference(text: &str) -> bool {
     !text.contains(' ') && (is_code || is_number || text.contains('@'))
 }
 
+/// A row's cells, as checks refer to them in a loop of this name.
+pub fn named_cells(name: &str, row: &Row) -> impl Iterator<Item = (String, String)> {
+    row.iter()
+        .zip(1..)
+        .map(move |(text, number)| (format!("{name}_cell_{number}"), text.clone()))
+}
+
 /// Stands for all that a row says, and gives none of it away.
 pub fn version_of(row: &Row) -> String {
     format!("\n{:x}", crate::words::digest(row.join("\n").as_bytes()))

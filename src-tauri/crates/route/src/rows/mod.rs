@@ -11,7 +11,7 @@ mod walk;
 
 pub use address::{are_pages_of_one_list, keeps_filter};
 pub use identity::{Lack, choose_list};
-pub use key::{choose_key, is_reference, version_of};
+pub use key::{choose_key, is_reference, named_cells, version_of};
 pub use pager::{choose_pager, pager_target};
 pub use paging::Paging;
 use serde::{Deserialize, Serialize};

@@ -129,6 +129,7 @@ fn parse_line(line: &str) -> Result<Line, String> {
         .ok_or_else(|| unknown_verb(verb))?;
     let line = parser
         .rest(verb)
+        .and_then(|line| parser.answer(line))
         .and_then(|line| parser.end().map(|()| line));
     match line.map_err(|problem| format!("{problem}. Write it like: {example}"))? {
         Line::Do(instruction) => {
@@ -278,15 +279,22 @@ impl Parser {
         let held_keys = (is_a_click && self.keyword("with"))
             .then(|| self.held_keys())
             .transpose()?;
-        let answer = (is_a_click && self.keyword("answer"))
-            .then(|| self.text("the answer"))
-            .transpose()?;
+
         Ok(Instruction {
             destination,
             held_keys,
-            answer,
             ..Instruction::new(action, Some(target))
         })
+    }
+
+    fn answer(&mut self, mut line: Line) -> Result<Line, String> {
+        if let Line::Do(instruction) = &mut line
+            && instruction.action.works_a_control()
+            && self.keyword("answer")
+        {
+            instruction.answer = Some(self.text("the answer")?);
+        }
+        Ok(line)
     }
 
     /// A role with one quoted text is the target, and the text is the verb's.

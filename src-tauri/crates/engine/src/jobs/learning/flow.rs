@@ -124,6 +124,9 @@ impl Learning {
                 .iter()
                 .find(|row| wanted.listing.wants(&wanted.shape, row))
             {
+                driver
+                    .row_cells
+                    .extend(waymark_route::rows::named_cells(name, row));
                 break (row[at].clone(), waymark_route::rows::version_of(row));
             }
             let Some((next, _)) = pages.next(driver, &wanted, &shown, progress).await? else {

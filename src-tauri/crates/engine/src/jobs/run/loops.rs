@@ -151,6 +151,9 @@ impl Loop {
                         quote(&clip(&key, 80))
                     ));
                     driver.enter_row(&self.name, &key);
+                    driver
+                        .row_cells
+                        .extend(waymark_route::rows::named_cells(&self.name, &row));
                     self.current = Some(CurrentRow {
                         shown: driver.vault.disguise(&key),
                         key: key.clone(),

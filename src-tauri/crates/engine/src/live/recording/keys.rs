@@ -29,7 +29,7 @@ enum Meaning {
     Step(Action, Worth),
 }
 
-fn chord(key: &str, modifiers: u8) -> String {
+pub fn chord(key: &str, modifiers: u8) -> String {
     let held = MODIFIERS
         .iter()
         .filter(|(bit, _)| modifiers & bit != 0)

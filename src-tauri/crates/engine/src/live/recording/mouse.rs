@@ -5,6 +5,7 @@ use waymark_browser::{Element, Part, Point};
 use waymark_route::Action;
 
 use super::gesture::Worth;
+use super::keys::chord;
 use super::session::RecordingSession;
 use crate::driver::Driver;
 use crate::failure::Outcome;
@@ -15,15 +16,21 @@ const RIGHT: u8 = 2;
 /// A hand that moves less than this between press and release has clicked.
 const SHORTEST_DRAG: f64 = 12.0;
 
-/// A step holds no keys down and has no middle button, and what is recorded must be what the page was sent.
-fn plain_button(Point { x, y }: Point, down: bool, button: u8, clicks: u8) -> InputEvent {
+/// A step has no middle button, and what is recorded must be what the page was sent.
+fn plain_button(
+    Point { x, y }: Point,
+    down: bool,
+    button: u8,
+    clicks: u8,
+    modifiers: u8,
+) -> InputEvent {
     InputEvent::Button {
         x,
         y,
         down,
         button: if button == RIGHT { RIGHT } else { LEFT },
         clicks,
-        modifiers: 0,
+        modifiers,
     }
 }
 
@@ -36,13 +43,27 @@ pub fn toggled(on: bool, radio: bool) -> Action {
 }
 
 impl RecordingSession {
-    pub async fn press(&mut self, at: Point, button: u8, clicks: u8) -> Outcome<()> {
+    pub async fn press(&mut self, at: Point, button: u8, clicks: u8, modifiers: u8) -> Outcome<()> {
         self.pressed_at = at;
         let is_new = match self.window().meant_at(at, false).await? {
             Some(element) => self.begin_press(&element, button, clicks).await?,
             None => self.finish().await.map(|()| false)?,
         };
-        pass(self.window(), &plain_button(at, true, button, clicks)).await?;
+        let click = self
+            .gesture
+            .as_mut()
+            .map(|gesture| &mut gesture.learned.step)
+            .filter(|step| is_new && step.action == Action::Click);
+        // Only a click can be saved with its keys.
+        self.held_keys = if click.is_some() { modifiers } else { 0 };
+        if let Some(step) = click.filter(|_| modifiers != 0) {
+            step.held_keys = Some(chord("", modifiers).trim_end_matches('+').into());
+        }
+        pass(
+            self.window(),
+            &plain_button(at, true, button, clicks, self.held_keys),
+        )
+        .await?;
         if is_new {
             self.study().await;
         }
@@ -105,7 +126,11 @@ impl RecordingSession {
             // The button has to come up whatever becomes of the step.
             let _ = self.end_drag(at).await;
         }
-        pass(self.window(), &plain_button(at, false, button, clicks)).await?;
+        pass(
+            self.window(),
+            &plain_button(at, false, button, clicks, self.held_keys),
+        )
+        .await?;
         if was_pressed {
             self.read_field().await;
         }

@@ -34,6 +34,8 @@ pub struct RecordingSession {
     pub late: Late,
     /// Where the mouse button went down.
     pub pressed_at: Point,
+    /// The modifiers of that press.
+    pub held_keys: u8,
     /// By step id: why the site turned the step down, and what a read returned.
     pub faults: HashMap<u32, String>,
     values: HashMap<u32, String>,
@@ -65,6 +67,7 @@ impl RecordingSession {
                 gesture: None,
                 late,
                 pressed_at,
+                held_keys: 0,
                 faults,
                 values,
                 last_id,
@@ -213,8 +216,11 @@ impl RecordingSession {
                 down: true,
                 button,
                 clicks,
-                ..
-            } => self.press(Point { x: *x, y: *y }, *button, *clicks).await,
+                modifiers,
+            } => {
+                self.press(Point { x: *x, y: *y }, *button, *clicks, *modifiers)
+                    .await
+            }
             InputEvent::Button {
                 x,
                 y,
