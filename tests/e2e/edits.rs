@@ -1,6 +1,7 @@
 //! Edits as the studio saves them. After each, a run does what the route says.
 
 use waymark_api::*;
+use waymark_route::syntax::Instruction;
 use waymark_route::{Action, Stakes, Step};
 
 use crate::support::{Person, Stage, Waymark, assert_reply, newest_run, until};
@@ -302,6 +303,64 @@ async fn a_name_that_is_pointed_at_in_a_loop_by_number_is_that_of_each_row() {
         );
     }
     assert_eq!(waymark.client.list_concerns(Nothing {}).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_card_that_was_searched_for_becomes_each_card_with_the_steps_on_its_page() {
+    let cards = [("17", "Old lamp"), ("28", "Old desk"), ("39", "Old stool")];
+    let list = cards.map(|(number, title)| {
+        format!("<li><a class=title href=/cards/{number}>{title}</a> <span class=number>#{number}</span> <a class=owner href=/owners/{number}>Owner {number}x</a>")
+    });
+    let page = format!(
+        "<h1>Cards</h1><label>Search <input></label><ul>{}</ul>",
+        list.concat()
+    );
+    let (waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
+    for (number, title) in cards {
+        stage.set(&format!("/cards/{number}"), format!("<h1>{title}</h1><button onclick=\"act('{number}','{title} is kept')\">Keep</button>"));
+    }
+    let mut task = waymark.task(&stage);
+    task.call.inputs.insert("search".into(), "Old".into());
+    task.learn_at_once("fill textbox \"Search\" \"{{search}}\"\nclick link \"Old lamp\"\nclick button \"Keep\"\nback").await;
+    stage.take_effects();
+
+    let (client, mut steps) = (&waymark.client, steps(&waymark).await);
+    let open = OpenScreen {
+        route: ROUTE.into(),
+        profile: None,
+        inputs: task.call.inputs.clone(),
+    };
+    let at = Person::on(client, client.open_screen(open).await.unwrap().id)
+        .at("li:nth-child(2) .title", Aim::Control)
+        .await;
+    let new = |action| Step::unseen(0, &Instruction::new(action, None));
+    steps.insert(
+        1,
+        new(Action::Each {
+            name: "card".into(),
+            listing: Default::default(),
+            only_new: false,
+        }),
+    );
+    steps.push(new(Action::End));
+    for place in [1, 2] {
+        let (step, after) = (steps[place].clone().into(), steps[..place].to_vec());
+        steps[place] = client
+            .pick_for_step(PickForStep {
+                at,
+                step,
+                after,
+                is_destination: false,
+            })
+            .await
+            .unwrap();
+    }
+    edit(&waymark, ROUTE, None, |saved| *saved = steps)
+        .await
+        .unwrap();
+    assert_reply(&task.replay().await, Status::Done, &[]);
+    assert_eq!(stage.take_effects(), ["17", "28", "39"]);
+    assert_eq!(client.list_concerns(Nothing {}).await.unwrap(), []);
 }
 
 #[tokio::test]

@@ -11,16 +11,20 @@ pub struct Person {
 }
 
 impl Person {
+    pub fn on(client: &Client, screen: i64) -> Self {
+        Self {
+            client: client.clone(),
+            screen,
+        }
+    }
+
     pub async fn records(client: &Client, task: &str, url: String, profile: Option<&str>) -> Self {
         let start = StartRecording {
             task: task.into(),
             url,
             profile: profile.map(String::from),
         };
-        Self {
-            client: client.clone(),
-            screen: client.start_recording(start).await.unwrap().id,
-        }
+        Self::on(client, client.start_recording(start).await.unwrap().id)
     }
 
     pub async fn opens(client: &Client, route: &str) -> Self {
@@ -29,10 +33,7 @@ impl Person {
             profile: None,
             inputs: Inputs::new(),
         };
-        Self {
-            client: client.clone(),
-            screen: client.open_screen(open).await.unwrap().id,
-        }
+        Self::on(client, client.open_screen(open).await.unwrap().id)
     }
 
     pub async fn takes_over(client: &Client, run: i64) -> Self {
@@ -49,10 +50,7 @@ impl Person {
             })
             .await
             .unwrap();
-        Self {
-            client: client.clone(),
-            screen,
-        }
+        Self::on(client, screen)
     }
 
     /// The middle of what the selector finds, once that is there.

@@ -1,8 +1,10 @@
 //! What an edit does to a route. A step that has been changed forgets what was learned of it, and the rehearsal that
 //! follows, or else its next run, learns it as any step is learned.
 
+use crate::check::pattern::text_pattern;
 use crate::template::{Inputs, Slot, generalize, slots, with_inputs};
-use crate::{Action, Pace, Route, Sketch, Step, Target};
+use crate::words::holds_words;
+use crate::{Action, Effect, Pace, Route, Sketch, Step, Target};
 
 impl Step {
     /// For a step whose control or text is no longer that of `old`. What its editor has written stays.
@@ -40,6 +42,32 @@ impl Step {
             .find(|name| !self.depends_on(name))
     }
 
+    /// Described anew as it is learned, its control may be only that of this row, and would be served to every other.
+    pub fn stay_as_general_as(&mut self, pointed: Step) {
+        let Some((was, is)) = pointed.fingerprint().zip(self.fingerprint()) else {
+            return;
+        };
+        if self.lost_input(&pointed).is_some() || was.is_a_rows_link() && !is.is_a_rows_link() {
+            self.forget_record(&is.name.clone());
+            (self.target, self.intent) = (pointed.target, pointed.intent);
+        }
+    }
+
+    /// For a step that was learned on the page of the record with this name, and is now done for others too.
+    pub(crate) fn forget_record(&mut self, name: &str) {
+        // A check has no figures.
+        let name = text_pattern(name, &Inputs::new());
+        let names_it = |text: &str| name.contains(char::is_alphabetic) && holds_words(text, &name);
+        self.check.retain(|effect| !matches!(effect, Effect::Heading { text } | Effect::Message { text } | Effect::Address { pattern: text } if names_it(text)));
+        if let Some(print) = self
+            .target
+            .as_mut()
+            .and_then(|target| target.fingerprint.as_mut())
+        {
+            print.sections.retain(|heading| !names_it(&heading.text));
+        }
+    }
+
     /// The name and the type of a value, and the order of locators, change nothing on the page.
     fn does_as(&self, old: &Step) -> bool {
         let control = |target: &Option<Target>| {
@@ -69,6 +97,18 @@ impl Step {
         };
         let (inputs, has_own_title) = (Inputs::from([input]), self.intent != self.default_intent());
         self.follow_inputs(&inputs);
+        let without_figures =
+            |(name, text): (&String, &String)| (name.clone(), text_pattern(text, &Inputs::new()));
+        let as_checked = inputs
+            .iter()
+            .map(without_figures)
+            .filter(|(_, text)| text.contains(char::is_alphabetic))
+            .collect();
+        for effect in &mut self.check {
+            if let Effect::Heading { text } | Effect::Message { text } = effect {
+                *text = generalize(text, &as_checked);
+            }
+        }
         // What another field is given may be the same by chance.
         if !matches!(self.action, Action::Fill { .. }) {
             self.action
@@ -154,6 +194,13 @@ impl Route {
                     .iter_mut()
                     .for_each(|later| later.follow_text(before, now));
             }
+            if let Some((was, _)) = prints.filter(|(was, is)| {
+                was.role == "link" && is.role == "link" && is.words().is_empty()
+            }) {
+                later
+                    .iter_mut()
+                    .for_each(|later| later.forget_record(&was.name));
+            }
             // A list is learned as it is pointed at.
             if step.action.listing().is_none() {
                 step.unlearn(old);
@@ -204,7 +251,7 @@ impl Route {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Effect, Fingerprint, Stakes};
+    use crate::{Fingerprint, Stakes};
 
     fn learned(lines: &str) -> Route {
         let mut route = Route::written(lines);

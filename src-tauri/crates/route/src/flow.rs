@@ -1,6 +1,7 @@
 //! Blocks: `each` and `if` open one, and `end` closes it. A route's steps stay one flat list.
 
-use crate::words::holds_words;
+use crate::template::expand;
+use crate::words::is_action;
 use crate::{Action, Route, Step, Target};
 
 const DEEPEST: usize = 8;
@@ -80,10 +81,12 @@ impl Step {
             .flat_map(|record| &record.cells)
             .any(|cell| cell.text.contains(&slot))
         {
-            let is_listed = !print.column.is_empty()
+            let is_listed = (!print.column.is_empty() || !print.classes.is_empty())
                 && print.records.first().is_some_and(|row| row.siblings > 0);
+            // An input's name is none of its words, and may well be a verb.
+            let own_words = expand(&print.name, |_| Some(String::new()));
             let says_its_rows_data =
-                is_listed && print.is_plain_link() && !print.is_bound_to_record();
+                is_listed && print.is_plain_link() && print.twins == 0 && !is_action(&own_words);
             print.twins = print.twins.max(1);
             if says_its_rows_data {
                 // The next row's link has other words, and leads to a page that shows those.
@@ -91,8 +94,7 @@ impl Step {
                 (print.text, print.title, print.href, print.peers) = Default::default();
                 *query = print.query(None, false).to_string();
                 locators.clear();
-                self.check
-                    .retain(|effect| !holds_words(&effect.to_string(), &words));
+                self.forget_record(&words);
                 if !has_own_title {
                     self.intent = self.default_intent();
                 }

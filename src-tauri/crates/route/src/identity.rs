@@ -39,6 +39,11 @@ impl Fingerprint {
         !self.href.is_empty() && !self.href.ends_with('#') && !self.href.starts_with("javascript:")
     }
 
+    /// A link that is known by its row and its place in that, as each row has other words there.
+    pub fn is_a_rows_link(&self) -> bool {
+        self.role == "link" && self.words().is_empty() && self.href.is_empty()
+    }
+
     /// It says yes or no to cookies or tracking, or closes the notice about them.
     pub fn answers_consent(&self) -> bool {
         let (name, around) = (self.words(), self.words_around());

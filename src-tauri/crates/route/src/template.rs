@@ -250,8 +250,15 @@ impl Step {
             .chain(&mut self.destination)
             .filter_map(|target| target.fingerprint.as_mut())
         {
-            // With another input it is another row, and the rest of that row is other too.
-            if print.name.contains("{{") || print.label.contains("{{") {
+            // With another input it is another row, and the rest of that row is other too, unless the row has its own.
+            let own = [slots(&print.name), slots(&print.label)].concat();
+            let mut cells = print
+                .records
+                .iter()
+                .take(1)
+                .flat_map(|record| &record.cells);
+            let has_a_key = cells.any(|cell| matches!(slots(&cell.text)[..], [key @ Slot::Input(name)] if !own.contains(&key) && cell.text == format!("{{{{{name}}}}}")));
+            if (print.name.contains("{{") || print.label.contains("{{")) && !has_a_key {
                 print.records.clear();
                 print.lone_row.clear();
                 print.href.clear();

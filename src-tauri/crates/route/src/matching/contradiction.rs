@@ -67,14 +67,18 @@ impl Case<'_> {
 
     fn is_in_another_column(&self) -> bool {
         let old = self.old;
-        let is_a_rows_link = old.role == "link" && old.words().is_empty();
+        
         let twins_share_its_row = || {
             old.records
                 .first()
                 .is_some_and(|row| row.cells.iter().any(|cell| cell.text == old.name))
         };
+        // In a list of cards, its style is all that says which part of the card it is.
+        if old.is_a_rows_link() && old.column.is_empty() {
+            return old.classes != self.new.classes;
+        }
         self.differs_untranslated(self.clues.column)
-            && (self.reads() || old.is_field() || is_a_rows_link || twins_share_its_row())
+            && (self.reads() || old.is_field() || old.is_a_rows_link() || twins_share_its_row())
     }
 
     fn has_another_label(&self) -> bool {

@@ -85,7 +85,8 @@ impl Runner {
             self.remark(remark);
         }
         // The checks that its editor has added were not part of what was learned, and count from now on.
-        let mut written = std::mem::replace(step, learned.step).check;
+        let untried = std::mem::replace(step, learned.step);
+        let mut written = untried.check.clone();
         written.retain(|effect| !step.check.contains(effect));
         step.check.extend(written);
         let steps = &mut self.machine.frame_mut().route.steps;
@@ -94,6 +95,7 @@ impl Runner {
                 step.bind_to_row(name);
             }
         }
+        step.stay_as_general_as(untried);
         steps[at] = step.clone();
         steps
             .iter_mut()
