@@ -194,9 +194,7 @@ impl Route {
                     .iter_mut()
                     .for_each(|later| later.follow_text(before, now));
             }
-            if let Some((was, _)) = prints.filter(|(was, is)| {
-                was.role == "link" && is.role == "link" && is.words().is_empty()
-            }) {
+            if let Some((was, _)) = prints.filter(|(_, is)| is.is_a_rows_link()) {
                 later
                     .iter_mut()
                     .for_each(|later| later.forget_record(&was.name));

@@ -67,7 +67,7 @@ impl Case<'_> {
 
     fn is_in_another_column(&self) -> bool {
         let old = self.old;
-        
+
         let twins_share_its_row = || {
             old.records
                 .first()
