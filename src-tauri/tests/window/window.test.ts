@@ -156,7 +156,7 @@ test("one repair is approved and another rejected", async () => {
   const route = await openDemo(studio);
   await studio.ask("open_demo", { design: "restyled" });
   await run(studio);
-  const [first, second] = await studio.ask("list_repairs", { route, all: false });
+  const [second, first] = await studio.ask("list_repairs", { route, all: false });
   assert.ok(first && second, "the new design needs two repairs");
   await studio.click("Repairs", named("Sidebar"));
   await studio.sees(named("Repair"), first.change.before.intent);

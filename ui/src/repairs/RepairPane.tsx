@@ -3,7 +3,7 @@ import { type Repair, request } from "../backend";
 import { useRead, useWrite } from "../data/queries";
 import { Button, Keys } from "../kit/Button";
 import { count } from "../kit/format";
-import { Notice } from "../kit/Notice";
+import { ErrorNotice } from "../kit/Notice";
 import { StateBadge } from "../kit/Status";
 import { Loaded } from "../kit/states";
 import { LiveView } from "../live/LiveView";
@@ -90,13 +90,7 @@ function Review({ repair, onDecided }: { repair: Repair; onDecided: () => void }
         </Button>
       </div>
       {pointing ? <LiveView screen={pointing} /> : <Evidence repair={repair} />}
-      {error && (
-        <Notice tone="bad" details={error.message}>
-          {error.code === "conflict"
-            ? "The repair or its route has changed meanwhile."
-            : "The decision could not be saved."}
-        </Notice>
-      )}
+      <ErrorNotice error={error} />
       {repair.state === "pending" && !pointing && (
         <div className="flex shrink-0 flex-wrap gap-1.5 border-t bg-panel px-4 py-2">
           <Button look="primary" icon={Check} aria-keyshortcuts="A" disabled={disabled} onClick={approve.run}>

@@ -17,7 +17,8 @@ const choose = (repair: Repair | undefined) => show({ kind: "repairs", id: repai
 export function RepairsView({ id }: { id: number | undefined }) {
   const [all, setAll] = useState(false);
   const query = useRead("list_repairs", { route: null, all });
-  const repairs = query.data ?? [];
+  // A repair may build on an older one, which has to be decided on first.
+  const repairs = (all ? query.data : query.data?.toReversed()) ?? [];
   // Fixed once shown, so that a repair that arrives just then is never the one that a key approves.
   const [first, setFirst] = useState<number>();
   if (first === undefined && repairs[0]) setFirst(repairs[0].id);
