@@ -54,6 +54,7 @@ export function BatchDialog({
     earlier: "ask",
     sheet: null,
     encoding: null,
+    language: null,
     allow_empty: false,
     origin: "studio",
     folder: null,
@@ -127,7 +128,7 @@ export function BatchDialog({
           Choose…
         </Button>
       </div>
-      <div className="grid grid-cols-4 gap-2">
+      <div className="grid grid-cols-5 gap-2">
         <ProfileField value={batch.profile ?? ""} onChange={(name) => set({ profile: name || null })} />
         <Field
           label="Rows at once"
@@ -147,6 +148,13 @@ export function BatchDialog({
           placeholder="automatic"
           value={batch.encoding ?? ""}
           onChange={(name) => set({ encoding: name || null })}
+        />
+        <Field
+          label="Language"
+          placeholder="automatic"
+          title="How the file writes numbers and dates, such as de or en-US"
+          value={batch.language ?? ""}
+          onChange={(name) => set({ language: name || null })}
         />
       </div>
       <div className="flex gap-4">

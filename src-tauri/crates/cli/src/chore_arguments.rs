@@ -27,6 +27,9 @@ pub struct Each {
     /// The file's encoding, such as windows-1250
     #[arg(long, value_name = "NAME", requires = "each")]
     pub encoding: Option<String>,
+    /// How the file writes numbers and dates where that is not plain, such as de, en-US or en-GB
+    #[arg(long, value_name = "TAG", requires = "each")]
+    pub language: Option<String>,
     /// Take an empty cell for an empty text
     #[arg(long, requires = "each")]
     pub allow_empty: bool,

@@ -1,19 +1,31 @@
 //! CSV, with whichever separator makes its header name the wanted columns.
 
-use crate::grid::{self, Cell, Line};
+use crate::grid;
+use crate::lines::{Cell, Lines, MOST_COLUMNS, formula_error};
 use crate::{Sheet, Wanted};
 
 /// Of those that fit equally well, the last is taken.
 const SEPARATORS: [char; 4] = ['|', '\t', ';', ','];
 
+/// The header is looked for in so much of a file.
+const HEAD_BYTES: usize = 1 << 20;
+
 pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
+    let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
     let fit = |separator: &char| {
-        let head = lines(&tidy(text, *separator).0, *separator, grid::HEADER_WITHIN);
-        grid::find_header(&head, wanted).map(|header| header.fit)
+        let lines = lines(
+            &tidy(head, *separator).0,
+            *separator,
+            &Wanted {
+                most_rows: 0,
+                ..wanted.clone()
+            },
+        );
+        grid::find_header(&lines.all, wanted).map(|header| header.fit)
     };
     let separator = SEPARATORS.into_iter().max_by_key(fit).unwrap_or(',');
     match tidy(text, separator) {
-        (text, None) => grid::read(&lines(&text, separator, usize::MAX), wanted),
+        (text, None) => grid::read(&lines(&text, separator, wanted), wanted),
         (_, Some(row)) => Err(format!(
             "row {row} has a quotation mark that is not closed at the end of its cell. Inside quotes, write it twice"
         )),
@@ -23,7 +35,7 @@ pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
 /// Drops the spaces that people type around a quoted cell. Also gives the first row whose quotes do not pair up,
 /// which the parser would pass over by joining rows.
 fn tidy(text: &str, separator: char) -> (String, Option<usize>) {
-    let (mut tidied, mut faulty) = (String::with_capacity(text.len()), None);
+    let (mut tidied, mut faulty, mut row) = (String::with_capacity(text.len()), None, 1);
     let mut rest = text;
     while !rest.is_empty() {
         let bare = rest.trim_start_matches(' ');
@@ -31,13 +43,14 @@ fn tidy(text: &str, separator: char) -> (String, Option<usize>) {
             let (cell, after) = bare.split_at(closing_quote(inner).map_or(0, |at| at + 2));
             rest = after.trim_start_matches(' ');
             if !rest.is_empty() && !rest.starts_with([separator, '\n']) {
-                faulty.get_or_insert_with(|| tidied.matches('\n').count() + 1);
+                faulty.get_or_insert(row);
             }
             tidied += cell;
         }
         let (cell, after) =
             rest.split_at(rest.find([separator, '\n']).map_or(rest.len(), |at| at + 1));
         tidied += cell;
+        row += usize::from(cell.ends_with('\n'));
         rest = after;
     }
     (tidied, faulty)
@@ -54,34 +67,33 @@ fn closing_quote(inner: &str) -> Option<usize> {
     }
 }
 
-fn lines(text: &str, separator: char, most: usize) -> Vec<Line> {
+/// A row keeps its number however many lines of text its cells have.
+fn lines(text: &str, separator: char, wanted: &Wanted) -> Lines {
     let mut builder = csv::ReaderBuilder::new();
-    let reader = builder
+    let mut reader = builder
         .has_headers(false)
         .flexible(true)
         .delimiter(separator as u8)
         .from_reader(text.as_bytes());
-    let line = |record: csv::StringRecord| {
-        let (byte, line) = record.position().map_or((0, 0), |position| {
-            (position.byte() as usize, position.line())
-        });
+    let (mut lines, mut record, mut row) = (Lines::new(wanted), csv::StringRecord::new(), 0);
+    while !lines.is_cut && reader.read_record(&mut record).unwrap_or(false) {
         // A record's position is in front of the empty lines that come before it.
-        let empty = text
-            .bytes()
-            .skip(byte)
-            .take_while(|byte| *byte == b'\n')
-            .count();
-        Line {
-            number: line as u32 + empty as u32,
-            cells: record.iter().map(cell).collect(),
+        let start = record
+            .position()
+            .map_or(0, |position| position.byte() as usize);
+        row += text.as_bytes()[start..]
+            .iter()
+            .take_while(|byte| **byte == b'\n')
+            .count() as u32;
+        (0..=MOST_COLUMNS)
+            .zip(&record)
+            .all(|(column, text)| lines.put((row, column), cell(text)));
+        row += 1;
+        if let Some(line) = lines.all.last_mut().filter(|line| line.number == row) {
+            line.is_one_cell = record.len() == 1;
         }
-    };
-    reader
-        .into_records()
-        .flatten()
-        .take(most)
-        .map(line)
-        .collect()
+    }
+    lines
 }
 
 fn cell(text: &str) -> Cell {
@@ -109,7 +121,7 @@ fn cell(text: &str) -> Cell {
     ]
     .contains(&text)
     {
-        return Err(grid::formula_error(text));
+        return Err(formula_error(text));
     }
     Ok(text.into())
 }

@@ -6,8 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{Column, Row, Sheet, Wanted};
 
-/// How many lines of titles and notes may stand above the header.
-pub const HEADER_WITHIN: usize = 50;
+use crate::lines::{Cell, HEADER_WITHIN, Line, Lines, MOST_CELLS, Text};
+
 const MOST_LISTED: usize = 12;
 const TOTALS: &[&str] = &[
     "total",
@@ -21,14 +21,6 @@ const TOTALS: &[&str] = &[
     "totaal",
 ];
 
-/// The text, or why the cell cannot be trusted. That matters only if its column is wanted.
-pub type Cell = Result<String, String>;
-
-pub struct Line {
-    pub number: u32,
-    pub cells: Vec<Cell>,
-}
-
 pub struct Header {
     at: usize,
     /// How many wanted columns it names, and how many cells it has. More is better.
@@ -39,7 +31,9 @@ pub struct Header {
 
 impl Line {
     fn texts(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| cell.as_deref().unwrap_or("?"))
+        self.cells
+            .iter()
+            .map(|cell| cell.as_ref().map_or("?", |cell| &cell.text))
     }
 
     fn filled(&self) -> Vec<&str> {
@@ -70,10 +64,6 @@ pub fn listed(names: &[impl Debug]) -> String {
         .take(MOST_LISTED)
         .map(|name| format!("{name:?}").chars().take(60).collect());
     shown.collect::<Vec<String>>().join(", ")
-}
-
-pub fn formula_error(error: &str) -> String {
-    format!("holds the error {error}. Correct its formula")
 }
 
 pub fn find_header(lines: &[Line], wanted: &Wanted) -> Option<Header> {
@@ -109,7 +99,23 @@ pub fn find_header(lines: &[Line], wanted: &Wanted) -> Option<Header> {
     }))
 }
 
-pub fn read(lines: &[Line], wanted: &Wanted) -> Result<Sheet, String> {
+pub fn too_many_rows(wanted: &Wanted) -> String {
+    format!(
+        "it has more than the {} rows or {MOST_CELLS} cells that a batch takes. Split it",
+        wanted.most_rows
+    )
+}
+
+pub fn read(
+    Lines {
+        all: lines,
+        hidden,
+        remark,
+        is_cut,
+        ..
+    }: &Lines,
+    wanted: &Wanted,
+) -> Result<Sheet, String> {
     let Some(Header { at, .. }) = find_header(lines, wanted) else {
         let names: Vec<_> = wanted.columns.iter().map(|column| &column.name).collect();
         return Err(match lines.iter().find(|line| !line.filled().is_empty()) {
@@ -137,6 +143,9 @@ pub fn read(lines: &[Line], wanted: &Wanted) -> Result<Sheet, String> {
         !filled.is_empty() && !filled.into_iter().map(key).eq(headings.iter().cloned())
     };
     let data: Vec<_> = lines[at + 1..].iter().filter(is_data).collect();
+    if *is_cut || data.len() > wanted.most_rows {
+        return Err(too_many_rows(wanted));
+    }
     if let [_, .., last] = data[..]
         && last
             .filled()
@@ -163,10 +172,10 @@ pub fn read(lines: &[Line], wanted: &Wanted) -> Result<Sheet, String> {
             ));
         }
         let cell = |at: &Option<usize>| {
-            at.map(|at| line.cells.get(at).cloned().unwrap_or(Ok(String::new())))
+            at.map(|at| line.cells.get(at).cloned().unwrap_or(Ok(Text::default())))
         };
         // A note under the table, which would pass for a row if only the first column is wanted.
-        if line.cells.len() == 1 && width > 1 {
+        if line.is_one_cell && width > 1 {
             return Err(format!(
                 "row {} has one cell, and the header has {width}. Complete or delete it",
                 line.number
@@ -178,7 +187,35 @@ pub fn read(lines: &[Line], wanted: &Wanted) -> Result<Sheet, String> {
         .texts()
         .enumerate()
         .filter(|(at, text)| !text.is_empty() && !places.contains(&Some(*at)));
-    let remarks = unused_remark(&unused.map(|(_, text)| text).collect::<Vec<_>>());
+    let mut remarks = unused_remark(&unused.map(|(_, text)| text).collect::<Vec<_>>());
+    let rows_where = |is_so: &dyn Fn(&Line) -> bool| {
+        data.iter()
+            .filter(|line| is_so(line))
+            .map(|line| line.number)
+            .collect::<Vec<_>>()
+    };
+    let is_rounded = |line: &Line| {
+        places
+            .iter()
+            .flatten()
+            .any(|at| matches!(line.cells.get(*at), Some(Ok(cell)) if cell.is_rounded))
+    };
+    for (rows, what) in [
+        (
+            rows_where(&|line| hidden.contains(&line.number)),
+            "Rows that are hidden or filtered out run too",
+        ),
+        (
+            rows_where(&is_rounded),
+            "Numbers are taken as the sheet shows them, with fewer decimals than it holds",
+        ),
+    ] {
+        remarks.extend(
+            (!rows.is_empty())
+                .then(|| format!("{what}: {} of them, such as row {}.", rows.len(), rows[0])),
+        );
+    }
+    remarks.extend(remark.map(String::from));
     Ok(Sheet {
         rows: data.iter().map(row).collect::<Result<_, _>>()?,
         remarks,
@@ -216,10 +253,12 @@ pub fn row(
 ) -> Result<Row, String> {
     let mut row = Row {
         number,
-        cells: Default::default(),
+        ..Row::default()
     };
     for (Column { name, required }, cell) in wanted.columns.iter().zip(cells) {
-        let text = cell
+        let Text {
+            text, is_number, ..
+        } = cell
             .transpose()
             .map_err(|problem| format!("row {number}: {name} {problem}"))?
             .unwrap_or_default();
@@ -233,6 +272,7 @@ pub fn row(
                 "row {number} has no {name}. Fill it in, delete the row, or allow empty cells"
             ));
         }
+        row.numbers.extend(is_number.then(|| name.clone()));
         if !text.is_empty() || *required {
             // Text that was copied from a page has no-break spaces, which nobody sees or means.
             row.cells

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::value::RawValue;
 
-use crate::grid::{self, Cell, key};
+use crate::grid::{self, key};
+use crate::lines::{Cell, Text};
 use crate::{Column, Sheet, Wanted};
 
 pub fn is_it(text: &str) -> bool {
@@ -30,7 +31,9 @@ pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
             Vec::new(),
         );
         let (mut line, mut counted) = (1, 0);
-        while let Some(object) = stream.next().transpose().map_err(not_json)? {
+        while objects.len() <= wanted.most_rows
+            && let Some(object) = stream.next().transpose().map_err(not_json)?
+        {
             let start = stream.byte_offset() - object.get().len();
             line += text[counted..start].matches('\n').count() as u32;
             counted = start;
@@ -43,6 +46,9 @@ pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
         }
         objects
     };
+    if objects.len() > wanted.most_rows {
+        return Err(grid::too_many_rows(wanted));
+    }
     let (mut rows, mut unused) = (Vec::new(), BTreeSet::new());
     for (number, object) in objects {
         let fields: BTreeMap<String, &RawValue> =
@@ -78,13 +84,13 @@ pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
 /// A number stays as it is written: `24.90` keeps its zero, and a long id all of its digits.
 fn cell(value: &RawValue) -> Cell {
     match value.get() {
-        "null" => Ok(String::new()),
-        text if text.starts_with('"') => {
-            serde_json::from_str(text).map_err(|error| format!("is not text: {error}"))
-        }
+        "null" => Ok(Text::default()),
+        text if text.starts_with('"') => serde_json::from_str::<String>(text)
+            .map(|text| text.as_str().into())
+            .map_err(|error| format!("is not text: {error}")),
         text if text.starts_with(['[', '{']) => {
             Err("is a list or an object. Give a text or a number".into())
         }
-        text => Ok(text.into()),
+        text => Ok(Text::number(text.into())),
     }
 }

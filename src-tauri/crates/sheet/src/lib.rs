@@ -3,6 +3,7 @@
 mod delimited;
 mod grid;
 mod json_lines;
+mod lines;
 mod table;
 #[cfg(test)]
 mod tests;

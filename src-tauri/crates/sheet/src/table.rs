@@ -12,6 +12,7 @@ pub struct Wanted {
     pub sheet: Option<String>,
     /// Absent: the one that the bytes suggest.
     pub encoding: Option<String>,
+    pub most_rows: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -27,10 +28,12 @@ pub struct Sheet {
     pub remarks: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Row {
-    /// As an editor or a spreadsheet shows it.
+    /// As a spreadsheet shows it.
     pub number: u32,
     /// By the names of the wanted columns. An empty cell of an optional column is left out.
     pub cells: BTreeMap<String, String>,
+    /// The names of the cells that the file has as numbers, and not as texts.
+    pub numbers: std::collections::BTreeSet<String>,
 }

@@ -15,6 +15,7 @@ fn wanted() -> Wanted {
             column("zip_code", true),
             column("plan", false),
         ],
+        most_rows: 100,
         ..Wanted::default()
     }
 }
@@ -71,7 +72,7 @@ fn what_is_ambiguous_names_its_row_and_cause() {
             b"name,zip_code\n\n\nLund, Bo,1",
             "row 4 has \"1\" to the right",
         ),
-        (b"name,zip_code\n\"a\nb\",1\nAnn,", "row 4 has no zip_code"),
+        (b"name,zip_code\n\"a\nb\",1\nAnn,", "row 3 has no zip_code"),
         (
             b"name,zip_code\n\"Ann,1\n\"Bo\",2",
             "row 2 has a quotation mark",
@@ -120,18 +121,97 @@ fn guesses_and_unused_columns_are_told() {
     );
 }
 
+/// LibreOffice has saved `samples/formats.fods` in each kind.
 #[test]
-fn a_number_keeps_the_zeros_that_its_format_shows() {
-    for (value, format, shown) in [
-        (123.0, "00000", "00123"),
-        (24.9, "#,##0.00", "24.90"),
-        (-1.239, "0.00", "-1.239"),
-        (0.1 + 0.2, "General", "0.3"),
-        (0.07, "0%", "7%"),
-    ] {
-        assert_eq!(workbook::number(value, format).unwrap(), shown);
+fn a_cell_is_read_as_its_sheet_shows_it() {
+    let names = ["rate", "zip", "plus", "invoice", "money", "day", "note"];
+    let wanted = Wanted {
+        columns: names
+            .map(|name| Column {
+                name: name.into(),
+                required: true,
+            })
+            .into(),
+        ..wanted()
+    };
+    let files: [&[u8]; 3] = [
+        include_bytes!("../samples/formats.ods"),
+        include_bytes!("../samples/formats.xls"),
+        include_bytes!("../samples/formats.xlsx"),
+    ];
+    for file in files {
+        let sheet = read(file, &wanted).unwrap();
+        let rows: Vec<_> = sheet
+            .rows
+            .iter()
+            .map(|row| {
+                (
+                    row.number,
+                    names.map(|name| row.cells[name].as_str()).join("|"),
+                )
+            })
+            .collect();
+        assert_eq!(
+            rows,
+            [
+                (
+                    2,
+                    "7%|01067|01067-0012|INV-0012|23.79|2026-03-14|R&D\nnow".to_owned()
+                ),
+                (
+                    3,
+                    "25%|98100|98100-1234|INV-4711|1234.50|2026-11-30|late".to_owned()
+                ),
+            ]
+        );
+        assert!(
+            sheet.remarks[0].contains("hidden or filtered out run too: 1 of them, such as row 3")
+                && sheet.remarks[1].contains("fewer decimals"),
+            "{sheet:?}"
+        );
     }
-    assert!(workbook::number(4111111111111111.0, "").is_err());
+}
+
+#[test]
+fn an_amount_is_a_plain_number_in_any_language() {
+    for (value, shown, text) in [
+        (1234.5, Some("1.234,50 €"), "1234.50"),
+        (1.234, Some("1,234"), "1.234"),
+        (1234.0, Some("1,234"), "1234"),
+        (-12.0, Some("($12.00)"), "-12.00"),
+        (0.1 + 0.2, None, "0.3"),
+        (123456789012.0, Some("1.23E+11"), "123456789012"),
+        (5551234567.0, Some("(555) 123-4567"), "(555) 123-4567"),
+    ] {
+        assert_eq!(workbook::number(value, shown).unwrap().text, text);
+    }
+    assert!(workbook::number(4111111111111111.0, None).is_err());
+}
+
+#[test]
+fn a_stray_cell_an_open_formula_and_a_long_file_are_refused_by_name() {
+    let refusal = |bytes: &[u8]| cells(bytes).unwrap_err();
+    assert!(
+        refusal(include_bytes!("../samples/stray-cell.xlsx"))
+            .contains("row 1000000 has \"x\" to the right")
+    );
+    assert!(
+        refusal(include_bytes!("../samples/open-formula.xlsx"))
+            .contains("row 3: name is a formula with no stored result")
+    );
+    for (head, row) in [
+        ("name,zip_code\n", "a,1\n"),
+        ("", "{\"name\":\"a\",\"zip_code\":1}\n"),
+    ] {
+        assert_eq!(
+            cells(format!("{head}{}", row.repeat(100))).unwrap().len(),
+            100
+        );
+        assert!(
+            refusal(format!("{head}{}", row.repeat(101)).as_bytes())
+                .contains("more than the 100 rows")
+        );
+    }
 }
 
 #[test]
@@ -148,4 +228,5 @@ fn values_become_rows_and_no_cell_a_formula() {
         "table,n,b\na,1,\nb,,2\n"
     );
     assert_eq!(csv(json!({ "rows": [] })), "");
+    assert_eq!(csv(json!({ "a": "\u{1b}[2J" })), "a\n\u{fffd}[2J\n");
 }

@@ -3,6 +3,8 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+/// Guessing by all of a large file would take seconds.
+const SAMPLE: usize = 1 << 20;
 const FIX: &str = "Save it as UTF-8";
 
 /// The text with `\n` as its only line end, and a remark if its encoding is a guess.
@@ -58,7 +60,7 @@ fn evident(bytes: &[u8]) -> Option<&'static Encoding> {
 
 fn guess(bytes: &[u8]) -> Result<&'static Encoding, String> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    detector.feed(&bytes[..bytes.len().min(SAMPLE)], bytes.len() <= SAMPLE);
     let encoding = detector.guess(None, Utf8Detection::Deny);
     let lines = || bytes.split(|byte| *byte == b'\n');
     let has_utf8 = lines().any(|line| !line.is_ascii() && str::from_utf8(line).is_ok());

@@ -78,12 +78,17 @@ fn cell(value: Option<&Value>) -> String {
     match value {
         None | Some(Value::Null) => String::new(),
         Some(Value::String(text)) => inert(text),
-        Some(other) => other.to_string(),
+        Some(other) => inert(&other.to_string()),
     }
 }
 
 /// An apostrophe keeps a spreadsheet from running a page's words as a formula. A negative number needs none.
 fn inert(text: &str) -> String {
+    // A terminal would obey an escape code.
+    let text = &text.replace(
+        |c: char| c.is_control() && !"\t\n\r".contains(c),
+        "\u{fffd}",
+    );
     let is_amount = |rest: &str| {
         !rest.is_empty() && rest.chars().all(|c| c.is_ascii_digit() || ".,".contains(c))
     };

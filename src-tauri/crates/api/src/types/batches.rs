@@ -23,6 +23,9 @@ pub struct StartBatch {
     pub earlier: EarlierRows,
     pub sheet: Option<String>,
     pub encoding: Option<String>,
+    /// How the file writes numbers and dates, such as `de` or `en-GB`. Absent: as each column shows.
+    #[ts(optional)]
+    pub language: Option<String>,
     pub allow_empty: bool,
     pub origin: Origin,
     /// The folder that relative paths start from.

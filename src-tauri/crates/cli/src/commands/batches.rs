@@ -37,6 +37,7 @@ pub async fn start(
         check,
         sheet,
         encoding,
+        language,
         allow_empty,
     } = each;
     let csv = Destination::of(csv, each.as_deref(), output)?;
@@ -66,6 +67,7 @@ pub async fn start(
         earlier,
         sheet,
         encoding,
+        language,
         allow_empty,
         origin,
         folder,

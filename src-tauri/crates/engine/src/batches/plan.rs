@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use waymark_api::*;
-use waymark_route::Input;
+use waymark_route::typed::column;
+use waymark_route::{Input, InputKind};
 use waymark_sheet::{Column, Wanted};
 
 use crate::jobs::{CheckedRoute, Jobs};
@@ -57,6 +58,7 @@ impl Plan {
             allow_empty: options.allow_empty,
             sheet: options.sheet.clone(),
             encoding: options.encoding.clone(),
+            most_rows: MOST_ROWS,
         };
         if wanted.columns.is_empty() {
             return Err(ApiError::invalid(format!(
@@ -75,12 +77,9 @@ impl Plan {
                 load(&path).map_err(refuse)?
             }
         };
-        let sheet = waymark_sheet::read(&bytes, &wanted).map_err(refuse)?;
-        if sheet.rows.len() > MOST_ROWS {
-            return Err(refuse(format!(
-                "it has {} rows, and a batch takes {MOST_ROWS}. Split it",
-                sheet.rows.len()
-            )));
+        let mut sheet = waymark_sheet::read(&bytes, &wanted).map_err(refuse)?;
+        for input in route.typed_inputs() {
+            make_plain(&mut sheet.rows, &input, &options).map_err(refuse)?;
         }
         let (mut rows, mut inputs, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for row in sheet.rows {
@@ -135,6 +134,39 @@ impl Plan {
             ..self.options.clone()
         }
     }
+}
+
+/// Rewrites a column of numbers or dates as the input takes them.
+fn make_plain(
+    rows: &mut [waymark_sheet::Row],
+    Input { name, kind, .. }: &Input,
+    options: &StartBatch,
+) -> Result<(), String> {
+    let typed = rows.iter_mut().filter(|row| !row.numbers.contains(name));
+    let mut cells: Vec<_> = typed
+        .filter_map(|row| Some((row.number, row.cells.get_mut(name)?)))
+        .collect();
+    let (texts, language): (Vec<_>, _) = (
+        cells.iter().map(|(_, text)| text.as_str()).collect(),
+        options.language.as_deref(),
+    );
+    let (plain, choices) = match kind {
+        InputKind::Number => (column::numbers(&texts, language), "en or de"),
+        InputKind::Date { format } => (column::dates(&texts, format, language), "en-US or en-GB"),
+        _ => return Ok(()),
+    };
+    let fix = match options.origin {
+        Origin::Cli => format!("Add --language {choices}"),
+        Origin::Studio => "Choose how the file writes numbers and dates".into(),
+        _ => "Write it so that it reads in one way only".into(),
+    };
+    let plain = plain
+        .map_err(|doubt| format!("row {}: {name} {}. {fix}", cells[doubt.at].0, doubt.problem))?;
+    cells
+        .iter_mut()
+        .zip(plain)
+        .for_each(|((_, cell), plain)| **cell = plain);
+    Ok(())
 }
 
 /// What the calls of all rows have in common.

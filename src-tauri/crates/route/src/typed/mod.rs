@@ -1,5 +1,6 @@
 //! Numbers and dates, as pages and people write them.
 
+pub mod column;
 pub mod date;
 pub mod number;
 

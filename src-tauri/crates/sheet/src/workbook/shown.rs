@@ -1,0 +1,77 @@
+//! A cell as its sheet shows it.
+
+use waymark_route::typed::number;
+
+use crate::lines::{Cell, Text};
+
+/// A spreadsheet keeps no more digits of a number.
+const DIGITS: usize = 15;
+
+/// `2026-03-14`, or `2026-03-14 09:30`.
+pub fn moment(iso: &str) -> Text {
+    let text = iso.trim_end_matches("T00:00:00").replace('T', " ");
+    text.strip_suffix(":00")
+        .filter(|rest| rest.contains(':'))
+        .unwrap_or(&text)
+        .into()
+}
+
+/// Nothing but a sign, a currency or a percentage stands around its digits, and it is not padded with zeros.
+fn is_an_amount(shown: &str) -> bool {
+    let letters: String = shown.chars().filter(|c| c.is_alphabetic()).collect();
+    let is_a_currency = letters.is_empty()
+        || letters.len() <= 3 && shown.contains([' ', '\u{a0}', '$']) && !shown.contains('-');
+    let digits = shown
+        .trim_start_matches(|c: char| !c.is_ascii_digit())
+        .as_bytes();
+    is_a_currency && !matches!(digits, [b'0', b'0'..=b'9', ..])
+}
+
+/// An amount loses its currency and its grouping, and keeps the decimals that are shown. Any other number, such as
+/// `INV-0012`, is the text that is shown. Without that text, it is the number itself.
+pub fn number(value: f64, shown: Option<&str>) -> Cell {
+    if value.abs() >= 10f64.powi(DIGITS as i32) {
+        return Err(format!(
+            "is a number of over {DIGITS} digits, which a spreadsheet cuts. Format it as text"
+        ));
+    }
+    let exact = |value: f64| format!("{value:.*e}", DIGITS - 1).parse().unwrap_or(value);
+    let is_cut = |shown: &&str| {
+        !shown.contains(|c: char| c.is_ascii_digit())
+            || shown.contains("E+")
+            || shown.contains("E-")
+    };
+    let Some(shown) = shown.map(str::trim).filter(|shown| !is_cut(shown)) else {
+        return Ok(Text::number(exact(value).to_string()));
+    };
+    let (value, unit) = if shown.ends_with('%') {
+        (exact(value * 100.0), "%")
+    } else {
+        (exact(value), "")
+    };
+    let last_digits = shown
+        .rsplit(['.', ','])
+        .next()
+        .unwrap_or_default()
+        .chars()
+        .take_while(char::is_ascii_digit)
+        .count();
+    let reading = |language| {
+        let read = number::read(shown, language).ok()?;
+        let places = if read.is_f64() { last_digits } else { 0 };
+        let read = read.as_f64()?.abs().copysign(value);
+        ((read - value).abs() <= 0.5001 / 10f64.powi(places as i32)).then_some((read, places))
+    };
+    Ok(
+        match reading("en")
+            .or_else(|| reading("de"))
+            .filter(|_| is_an_amount(shown))
+        {
+            Some((read, places)) => Text {
+                is_rounded: read != value,
+                ..Text::number(format!("{:.places$}{unit}", read + 0.0))
+            },
+            None => shown.into(),
+        },
+    )
+}

@@ -1,0 +1,47 @@
+//! The XML files in a workbook's archive, read as a stream.
+
+use std::io::{BufReader, Cursor, Read};
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+/// A small archive may unpack to any size.
+const LARGEST_PART: u64 = 400 << 20;
+
+pub struct Archive<'a>(zip::ZipArchive<Cursor<&'a [u8]>>);
+
+impl<'a> Archive<'a> {
+    pub fn open(bytes: &'a [u8]) -> Option<Self> {
+        zip::ZipArchive::new(Cursor::new(bytes)).ok().map(Self)
+    }
+
+    pub fn has(&self, part: &str) -> bool {
+        self.0.index_for_name(part).is_some()
+    }
+
+    /// Goes on for as long as `hear` says so. An empty element is heard as a start and an end.
+    pub fn walk(&mut self, part: &str, mut hear: impl FnMut(&Event) -> bool) -> Option<()> {
+        let mut reader = Reader::from_reader(BufReader::new(
+            self.0.by_name(part).ok()?.take(LARGEST_PART),
+        ));
+        reader.config_mut().expand_empty_elements = true;
+        let mut buffer = Vec::new();
+        loop {
+            match reader.read_event_into(&mut buffer).ok()? {
+                Event::Eof => return Some(()),
+                event if !hear(&event) => return Some(()),
+                _ => buffer.clear(),
+            }
+        }
+    }
+}
+
+/// By its name without a prefix. Empty if the element has none.
+pub fn attribute(element: &BytesStart, name: &str) -> String {
+    let own = element
+        .attributes()
+        .flatten()
+        .find(|own| own.key.local_name().as_ref() == name);
+    own.and_then(|own| Some(quick_xml::escape::unescape(&own.value).ok()?.into_owned()))
+        .unwrap_or_default()
+}
