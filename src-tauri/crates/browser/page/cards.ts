@@ -140,7 +140,7 @@ function partsOf(card: Element, learned: string[]): [string, string][] {
     if (!isDrawn(element) || (isButton(element) && element !== card) || element.matches("select,textarea,svg")) return;
     const isApart = (inner: Element): boolean => !isInline(inner) || isButton(inner);
     const text = hasOwnText(element)
-      ? withSign(element, withCents(element, textOf(element, { skip: isApart, most: LONGEST_CELL })))
+      ? withSign(element, withCents(element, textOf(element, { skip: isApart, isData: true, most: LONGEST_CELL })))
       : "";
     const [, prefix, rest] = /^([^:\d]{2,30}):(?:\s+(.+))?$/.exec(element.matches(`${HEADINGS},a`) ? "" : text) ?? [];
     if (element.matches("dt") || (prefix && !rest && !label)) label = prefix ?? plainText(element);

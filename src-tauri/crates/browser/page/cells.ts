@@ -60,7 +60,7 @@ export function withSign(element: Element, text: string): string {
 /** A column with no header often holds only the row's controls, which are not data. */
 export function cellText(cell: Element | undefined, isNamed: boolean): string {
   if (!cell) return "";
-  const text = textOf(cell, { most: LONGEST_CELL, skip: (inner) => !isNamed && isButton(inner) });
+  const text = textOf(cell, { isData: true, most: LONGEST_CELL, skip: (inner) => !isNamed && isButton(inner) });
   if (text || !isNamed) return withSign(cell, withCents(cell, text));
   const inner = [...cell.querySelectorAll("input,select,textarea,img[alt],[aria-label],[title],svg>title")].find(
     (part) => isDrawn(part) || part.localName === "title",

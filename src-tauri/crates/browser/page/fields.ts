@@ -130,7 +130,7 @@ export function contents(element: Element): { text: string; checked?: boolean; [
   if (field instanceof HTMLSelectElement)
     return { text: fieldValue(field) ?? "", choices: [...field.selectedOptions].map((option) => clean(option.label)) };
   const [drawn, states] = [editorText(field), { ...statesOf(element), ...statesOf(field) }];
-  const isTyped = element.matches("input:not([role=combobox],[readonly]),textarea") || drawn !== undefined;
+  const isTyped = element.matches("textarea,input:not([type=text],[type=search],:not([type]))") || drawn !== undefined;
   return {
     text: drawn ?? fieldValue(field) ?? (field as HTMLElement).innerText ?? "",
     checked: states.checked ?? states.pressed ?? states.selected,

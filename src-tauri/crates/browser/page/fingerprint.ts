@@ -92,11 +92,18 @@ export function fingerprintOf(element: Element, asValue: boolean): object {
   const path = (steps: Element[]): string => steps.map(cachedStepTo).reverse().join("");
   const box = element.getBoundingClientRect();
   const root = rootOf(element);
+  const isDrawnList =
+    !(element instanceof HTMLSelectElement) &&
+    (role === "combobox" || attribute(element, "aria-haspopup") === "listbox");
+  const choice = isDrawnList ? (shownChoices(element)[0] ?? "") : "";
   return {
     tag: element.localName,
     role,
     name: asValue && !field ? "" : name,
-    text: element.matches(FIELDS) || (field && role === "combobox") ? "" : plainText(element),
+    text:
+      element.matches(FIELDS) || (field && role === "combobox") || (choice && choice !== name)
+        ? ""
+        : plainText(element),
     label,
     id: clean(attribute(element, "id"), 100),
     field_name: clean(attribute(element, "name"), 100),
@@ -111,7 +118,7 @@ export function fingerprintOf(element: Element, asValue: boolean): object {
         ? ""
         : iconOf(element),
     hint: name || field ? "" : hintOf(element),
-    choice: role === "combobox" && !(element instanceof HTMLSelectElement) ? (shownChoices(element)[0] ?? "") : "",
+    choice,
     in_popup: lineage(element).some(isPopup),
     is_cell:
       closest(element, CELLS) !== undefined &&

@@ -49,7 +49,11 @@ export function hasRoomBeyond(row: Element, side: "top" | "bottom"): boolean {
     // A header stays in sight however far the rows are scrolled.
     for (let other = inner[step]; other; other = other[step])
       if (other.textContent?.trim() && (side === "bottom" || styleOf(other).position !== "sticky")) return false;
-    if (sign * (reach(box) - own[side]) > own.height * 2 && sign * (reach(box) - view[side]) > own.height) return true;
+    const padding = Number.parseFloat(styleOf(box)[side === "top" ? "paddingTop" : "paddingBottom"]);
+    const [room, unseen] = [sign * (reach(box) - own[side]), sign * (reach(box) - view[side])];
+    // Room for a single row counts only in a box of the list's own: a page has its margins.
+    if (scroller !== page() && room - padding > own.height * 0.8 && unseen > 2) return true;
+    if (room > own.height * 2 && unseen > own.height) return true;
   }
   return false;
 }

@@ -1,13 +1,13 @@
 import { attribute, childrenOf, memo, shadowOf, UNDRAWN } from "./dom";
 
-/** On one line, and unable to pose as an input's slot. */
-export function clean(text: string, most = 300): string {
+/** On one line. Unless it `isData`, it cannot pose as an input's slot. */
+export function clean(text: string, most = 300, isData = false): string {
   const line = text
     .slice(0, most * 8 + 2000)
     .replace(/[\u200b\u2060\ufeff\u00ad]/g, "")
     .replace(/\s+/g, " ")
     .trim();
-  return line.slice(0, most).replace(/\{(?=\{)/g, "{ ");
+  return isData ? line.slice(0, most) : line.slice(0, most).replace(/\{(?=\{)/g, "{ ");
 }
 
 export const styleOf = memo((element: Element) => getComputedStyle(element));
@@ -31,12 +31,14 @@ interface TextOptions {
   /** Count the names of pictures and leave out what is hidden from screen readers. */
   spoken?: boolean;
   most?: number;
+  /** It is returned as it stands, and never stored in a step. */
+  isData?: boolean;
 }
 
 /** What an element says, in the case that it was written in. */
-export function textOf(element: Element, { skip, spoken, most = 300 }: TextOptions = {}): string {
+export function textOf(element: Element, { skip, spoken, most = 300, isData }: TextOptions = {}): string {
   if (!element.firstElementChild && !shadowOf(element) && element.localName !== "slot")
-    return clean(element.textContent ?? "", most);
+    return clean(element.textContent ?? "", most, isData);
   let text = "";
   const visit = (parent: Element): void => {
     for (const child of childrenOf(parent)) {
@@ -52,7 +54,7 @@ export function textOf(element: Element, { skip, spoken, most = 300 }: TextOptio
     }
   };
   visit(element);
-  return clean(text, most);
+  return clean(text, most, isData);
 }
 
 export const plainText = memo((element: Element) => textOf(element));

@@ -76,7 +76,11 @@ impl BadData {
             (Trouble::Absent, _) => follows_an_input.then_some(Self::Absent),
             (
                 Trouble::Unmet,
-                Cause::Holds(_) | Cause::EmptiedWhenLeft | Cause::Objects(_) | Cause::Refused(_),
+                Cause::Holds(_)
+                | Cause::OtherParts(_)
+                | Cause::EmptiedWhenLeft
+                | Cause::Objects(_)
+                | Cause::Refused(_),
             ) => Some(Self::Refused),
             (
                 Trouble::Unmet,

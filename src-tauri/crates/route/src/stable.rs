@@ -44,8 +44,7 @@ impl Fingerprint {
     /// Whether an action means it for where it stands, whatever it says today.
     pub fn shows_data(&self, action: &Action, written: Option<&Query>, inputs: &Inputs) -> bool {
         let follows = |text: &str| generalize(text, inputs) != text;
-        let is_named =
-            written.and_then(own_words).is_some() || follows(&self.name) || is_action(&self.name);
+
         let row_follows = self
             .records
             .iter()
@@ -55,6 +54,10 @@ impl Fingerprint {
             action,
             Action::DoubleClick | Action::Fill { .. } | Action::Select { .. }
         );
+        // What an edit overwrites in an input's row is that row's, even if it was named by it.
+        let is_named = written.and_then(own_words).is_some() && !(is_edited && row_follows)
+            || follows(&self.name)
+            || is_action(&self.name);
         let is_found_by_its_row =
             row_follows && written.is_some_and(|query| query.near.is_some()) && self.twins == 0;
         action.works_a_control()

@@ -12,7 +12,7 @@ import { clean, hasOwnText, plainText, styleOf } from "../text";
 const LISTS = "[role=listbox],[role=menu],[role=tree],[role=radiogroup]";
 const OPTIONS =
   "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem],[role=radio]";
-const SEARCH_FIELDS = "input:is([type=text],[type=search],:not([type])):not([readonly],:disabled)";
+const SEARCH_FIELDS = "input:is([type=text],[type=search],:not([type])):not([readonly],[inputmode=none],:disabled)";
 const MOST_OPTIONS = 5000;
 
 /** The texts that were in sight before a list was opened. What it offers is what was not. */
@@ -22,7 +22,8 @@ const lastOpened = new WeakMap<Element, Element>();
 const textsIn = (box: Element): Element[] =>
   [box, ...descendantsOf(box)].filter((part) => hasOwnText(part) && isShown(part));
 const shownTexts = (): Element[] => [...new Set([...textHolders()].map(([holder]) => holder))].filter(isShown);
-const faceOf = (control: Element): Element => standInsFor(control)[0] ?? control;
+const faceOf = (control: Element): Element =>
+  standInsFor(control)[0] ?? (control.matches("input") ? boxOf(control) : control);
 const isListItself = (control: Element): boolean => control.matches(LISTS) && !control.hasAttribute("aria-haspopup");
 
 /** The list that its markup names. That may be an unseen one for screen readers, beside the one that is drawn. */
@@ -170,7 +171,7 @@ export function shownChoices(control: Element): string[] {
     return optionsIn(control)
       .filter((option) => statesOf(option).selected || statesOf(option).checked)
       .map(plainText);
-  const face = control.matches("[role=combobox]") ? boxOf(control) : control;
+  const face = control.matches("[role=combobox],input") ? boxOf(control) : control;
   const typed = [face, ...face.querySelectorAll("input")].flatMap((part) =>
     part instanceof HTMLInputElement && isShown(part) && !isOpen(control) ? [clean(part.value)] : [],
   );

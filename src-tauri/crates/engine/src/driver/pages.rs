@@ -247,7 +247,7 @@ impl Driver {
     }
 
     /// A virtual list that was left scrolled does not draw its first rows.
-    async fn at_its_top(
+    pub async fn at_its_top(
         &self,
         list: &WantedList,
         shown: ShownList,

@@ -31,6 +31,18 @@ pub(super) struct Entered {
     pub label: String,
     pub template: String,
     pub option_value: Option<String>,
+    pub is_file: bool,
+}
+
+impl Entered {
+    /// As a page gets it, which is told a file's name and not its path.
+    pub fn text(&self, inputs: &Inputs) -> String {
+        let text = waymark_route::template::with_inputs(&self.template, inputs);
+        match std::path::Path::new(&text).file_name() {
+            Some(name) if self.is_file => name.to_string_lossy().into(),
+            _ => text,
+        }
+    }
 }
 
 /// A list whose pages a step has turned.

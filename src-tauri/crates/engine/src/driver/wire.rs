@@ -23,6 +23,7 @@ impl Driver {
         self.worked.push(element.clone());
         let (template, option_value) = match &step.action {
             Action::Fill { text } => (text.clone(), None),
+            Action::Upload { path } => (generalize(path, &self.followed), None),
             Action::Select { label } => {
                 let value = element
                     .value_of_option(&with_inputs(label, &self.inputs))
@@ -43,6 +44,7 @@ impl Driver {
                 label,
                 template,
                 option_value,
+                is_file: matches!(step.action, Action::Upload { .. }),
             });
         }
     }
@@ -60,7 +62,7 @@ impl Driver {
         });
         let entered = self.entered.iter().map(|entered| RouteValue {
             template: entered.template.clone(),
-            text: with_inputs(&entered.template, &self.inputs),
+            text: entered.text(&self.inputs),
             is_entered: true,
             option_value: entered.option_value.clone(),
             day_first: None,
@@ -164,12 +166,7 @@ impl Driver {
     }
 
     pub(super) fn took_no_effect(&self, seen: &Observation) -> bool {
-        let texts = |entered: &Entered| {
-            [
-                entered.label.clone(),
-                with_inputs(&entered.template, &self.inputs),
-            ]
-        };
+        let texts = |entered: &Entered| [entered.label.clone(), entered.text(&self.inputs)];
         took_no_effect(
             seen,
             self.traffic(),
@@ -187,8 +184,7 @@ impl Driver {
         // A list that was drawn anew is another element, and still has the route's choice.
         presets.retain(|preset| {
             !self.entered.iter().any(|entered| {
-                entered.label == preset.label
-                    && with_inputs(&entered.template, &self.inputs) == preset.chosen
+                entered.label == preset.label && entered.text(&self.inputs) == preset.chosen
             })
         });
         Ok(presets)

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::Deserialize;
 
-use crate::typed::date;
+use crate::typed::{date, number};
 
 /// What a control holds.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -117,11 +117,9 @@ pub fn in_format_of(hint: &str, typed: &str) -> Option<String> {
 /// Whether a field holds what was typed. It may dress it up, as a mask or a currency field does.
 pub fn holds(typed: &str, value: &str) -> bool {
     let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let number = |text: &str| {
-        text.replace([',', ' ', '\u{a0}', '$', '€', '£', '%'], "")
-            .parse::<f64>()
-            .ok()
-            .filter(|_| !text.contains(char::is_alphabetic))
+    let figure = |text: &str| {
+        let is_plain = !text.contains(char::is_alphabetic);
+        number::read(text, "en").ok().filter(|_| is_plain)?.as_f64()
     };
     if spaced(typed) == spaced(value) {
         return true;
@@ -137,11 +135,11 @@ pub fn holds(typed: &str, value: &str) -> bool {
         return numbers(typed) == numbers(value);
     }
     // "1.50" must not pass for "150", nor "007" for "7".
-    if let (Some(a), Some(b)) = (number(typed), number(value))
-        && (typed.contains(['.', '-']) || value.contains(['.', '-']))
+    if let (Some(wanted), Some(held)) = (figure(typed), figure(value))
+        && (typed.contains(['.', ',', '-']) || value.contains(['.', ',', '-']))
         && !typed.starts_with("00")
     {
-        return a == b;
+        return wanted == held;
     }
     let bare = |text: &str| {
         text.chars()
@@ -166,6 +164,8 @@ fn a_field_may_dress_a_value_but_not_change_it() {
     for (typed, value) in [
         ("5551234567", "(555) 123-4567"),
         ("1200.5", "$1,200.50"),
+        ("12.5", "12,50 €"),
+        ("1200,50", "1.200,50 €"),
         ("ab12", "AB12"),
         ("2027-03-04", "03/04/2027"),
         ("2027-03-04", "4 Mar 2027"),
@@ -178,6 +178,7 @@ fn a_field_may_dress_a_value_but_not_change_it() {
         ("1.50", "150"),
         ("150", "1.50"),
         ("-5", "5"),
+        ("1200,50", "120,050"),
         ("a@b.c", "ab.c"),
         ("Lundby", "Lund"),
         ("007", "7"),

@@ -53,6 +53,9 @@ pub fn spread_over(segments: &[Segment], text: &str) -> Option<Vec<String>> {
         .filter(|group| !group.is_empty())
         .map(String::from)
         .collect();
+    if let Some(parts) = on_a_twelve_hour_clock(segments, &groups) {
+        return Some(parts);
+    }
     let signs: Vec<char> = groups.concat().chars().collect();
     let lengths = segments.iter().map(|segment| segment.length.max(1));
     if groups.len() == segments.len() {
@@ -67,6 +70,21 @@ pub fn spread_over(segments: &[Segment], text: &str) -> Option<Vec<String>> {
                 .collect()
         })
     }
+}
+
+/// `14:30` for segments that end in AM or PM.
+fn on_a_twelve_hour_clock(segments: &[Segment], groups: &[String]) -> Option<Vec<String>> {
+    let period = segments.last()?.text.trim().to_uppercase();
+    let hour: u32 = groups.first()?.parse().ok()?;
+    let fits = ["AM", "PM"].contains(&period.as_str())
+        && groups.len() + 1 == segments.len()
+        && groups.len() <= 3
+        && hour < 24;
+    let (own_hour, period) = (
+        format!("{:02}", (hour + 11) % 12 + 1),
+        if hour < 12 { "AM" } else { "PM" },
+    );
+    fits.then(|| [&[own_hour], &groups[1..], &[period.into()]].concat())
 }
 
 pub fn segments_hold(segments: &[Segment], parts: &[String]) -> bool {
@@ -99,4 +117,16 @@ fn a_text_is_spread_by_meaning_or_by_order() {
         "AB|123"
     );
     assert_eq!(spread(&date, "March"), None);
+    let time = [
+        segment(12.0, 0),
+        segment(59.0, 0),
+        Segment {
+            text: "AM".into(),
+            ..Segment::default()
+        },
+    ];
+    assert_eq!(
+        ["14:30", "00:15", "2:05 PM"].map(|text| spread(&time, text).unwrap()),
+        ["02|30|PM", "12|15|AM", "2|05|PM"]
+    );
 }

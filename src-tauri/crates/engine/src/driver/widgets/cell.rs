@@ -8,13 +8,16 @@ use super::setter::Setter;
 use crate::failure::{Failure, Outcome};
 
 impl Setter<'_, '_> {
-    /// For a cell that one click has only selected.
+    /// One click opens its field, or only selects it.
     pub(super) async fn edit_cell(&mut self, cell: &Element, text: &str) -> Outcome<ReadBack> {
-        let (point, _) = self
-            .driver
-            .ready(cell, AimFor::Press, self.progress)
-            .await?;
-        self.input.press(cell, point, Press::Double).await?;
+        self.click(cell).await?;
+        if cell.opened_field().await?.is_none() {
+            let (point, _) = self
+                .driver
+                .ready(cell, AimFor::Press, self.progress)
+                .await?;
+            self.input.press(cell, point, Press::Double).await?;
+        }
         let began = now();
         let field = loop {
             if let Some(field) = cell.opened_field().await? {
@@ -42,6 +45,18 @@ impl Setter<'_, '_> {
             self.input.press_key("Enter").await?
         }
         cell.drawn().await?;
+        // A grid keeps the field open on a value that it turns down. A field that is always there takes no Escape.
+        let began = now();
+        while cell.opened_field().await?.is_some() {
+            if !self
+                .may_yet("the cell takes the text", began, timing::SWITCH_MS)
+                .await?
+            {
+                self.input.press_key("Escape").await?;
+                cell.drawn().await?;
+                break;
+            }
+        }
         self.read_back_text(cell, text).await
     }
 }

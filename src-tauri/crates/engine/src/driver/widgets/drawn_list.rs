@@ -112,9 +112,10 @@ impl Setter<'_, '_> {
             || before
                 .iter()
                 .any(|text| lookup.seen.iter().any(|other| same_key(other, text)));
+        let others = [&lookup.seen[..], before].concat();
         let differs = |contents: &Contents| {
             let shown = contents.choices.as_ref().unwrap_or(&contents.shown);
-            (tells && !shows_choice(shown, &option, &lookup.seen))
+            (tells && !shows_choice(shown, &option, &others))
                 .then(|| not_chosen(label, Cause::Shows(shown.join(", "))))
         };
         loop {

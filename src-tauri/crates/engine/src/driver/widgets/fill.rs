@@ -59,7 +59,10 @@ impl Typing {
     pub(in crate::driver) async fn set(self, setter: &mut Setter<'_, '_>) -> Outcome<ReadBack> {
         let (element, text) = (&self.element, &self.text);
         let (mut field, mut readiness) = (element.clone(), self.readiness.clone());
-        if matches!(readiness, Readiness::NotAField { .. } | Readiness::ReadOnly) {
+        if matches!(
+            readiness,
+            Readiness::NotAField { is_cell: false } | Readiness::ReadOnly
+        ) {
             // Editors and drop-downs give the focus to a field of their own when they are clicked.
             setter.click(element).await?;
             if let Some(opened) = element.opened_field().await? {
@@ -68,9 +71,7 @@ impl Typing {
             }
         }
         let read_back = match readiness {
-            Readiness::NotAField { .. }
-                if matches!(self.readiness, Readiness::NotAField { is_cell: true }) =>
-            {
+            Readiness::NotAField { is_cell: true } if field.handle == element.handle => {
                 setter.edit_cell(element, text).await?
             }
             Readiness::NotAField { .. } => setter.pick_day(element, text, Cause::NotAField).await?,

@@ -120,7 +120,9 @@ impl Loop {
                 .clone(),
             Pages::default(),
         );
+        let mut has_seen_the_top = false;
         let remark = loop {
+            has_seen_the_top |= !shown.has_rows_above;
             let address = driver.window.address();
             if !keeps_filter(&first, &address) {
                 return Err(Failure::unmet(Cause::LostFilter {
@@ -178,6 +180,11 @@ impl Loop {
                     (self.done_before_pass, pages) = (self.walk.rows_done(), Pages::default());
                     driver.open_page(&first, progress).await?;
                     driver.await_list(&list, true, progress).await?
+                }
+                // A step may have scrolled a virtual list past rows that were still to do.
+                None if !has_seen_the_top && shown.has_rows_above => {
+                    (has_seen_the_top, pages) = (true, Pages::default());
+                    driver.at_its_top(&list, shown, progress).await?
                 }
                 None => break driver.pages_left_out(&list, &shown).await?,
             };
