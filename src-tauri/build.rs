@@ -11,8 +11,14 @@ fn main() {
         std::fs::create_dir_all(interface).expect("ui/dist can be made");
     }
 
-    let commands =
-        AppManifest::new().commands(&["request", "frame", "listen", "login", "open_download"]);
+    let commands = AppManifest::new().commands(&[
+        "request",
+        "frame",
+        "listen",
+        "login",
+        "open_download",
+        "read_text",
+    ]);
     tauri_build::try_build(Attributes::new().app_manifest(commands))
         .expect("tauri.conf.json is valid");
 }

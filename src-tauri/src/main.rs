@@ -4,6 +4,7 @@
 
 mod bridge;
 mod downloads;
+mod files;
 mod link;
 
 use std::error::Error;
@@ -51,6 +52,7 @@ fn show() -> Result<(), Box<dyn Error>> {
             bridge::frame,
             bridge::listen,
             bridge::login,
+            files::read_text,
             downloads::open_download
         ])
         .setup(|app| {

@@ -300,3 +300,18 @@ async fn rows_are_typed_before_they_run_and_a_called_route_counts_as_a_change() 
     }
     assert_eq!(office.entered(), "no002 no1");
 }
+
+#[tokio::test]
+async fn no_batch_begins_while_a_single_run_is_in_doubt() {
+    let mut office = Office::learned(
+        FORM,
+        "fill textbox \"Name\" \"{{name}}\"\nclick! button \"Save\"",
+    )
+    .await;
+    office.stage.set("/api/save?Ada", Answer::status(504, ""));
+    office.task.call.inputs.insert("name".into(), "Ada".into());
+    assert_reply(&office.task.replay().await, Status::Stopped, &[]);
+    office.write("Ada");
+    assert_said(office.run(&[]).await, 2, "may have taken effect");
+    assert_eq!(office.entered(), "Ada");
+}

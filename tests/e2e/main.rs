@@ -8,6 +8,7 @@ mod benchmarks;
 mod calls;
 mod contracts;
 mod course;
+mod deliveries;
 mod demo;
 #[cfg(target_os = "linux")]
 mod doubt;
@@ -23,6 +24,7 @@ mod ledger;
 mod lists;
 #[cfg(target_os = "linux")]
 mod outsiders;
+mod paced_batches;
 mod pagers;
 #[cfg(target_os = "linux")]
 mod proofs;
@@ -32,7 +34,9 @@ mod rehearsal_commands;
 mod rehearsed_steps;
 mod released;
 mod repairs;
+mod rest;
 mod restart;
+mod saved_files;
 mod schedules;
 mod secrets;
 mod sent_once;

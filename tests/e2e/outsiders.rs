@@ -20,6 +20,7 @@ async fn the_home_is_private_and_nothing_listens_on_a_port() {
             name: "pin".into(),
             value: "1234".into(),
             totp: None,
+            from_command: None,
         })
         .await
         .unwrap();

@@ -124,6 +124,7 @@ impl Waymark {
             name: name.into(),
             value: value.into(),
             totp: None,
+            from_command: None,
         };
         self.client.set_secret(secret).await.unwrap();
     }

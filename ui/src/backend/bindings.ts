@@ -3,7 +3,9 @@
 /**
  * Any text may hold `{{input}}` and `{{secret:name}}`.
  */
-export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "verb": "reload" } | { "verb": "tab", words: string, } | { "verb": "click" } | { "verb": "double_click" } | { "verb": "right_click" } | { "verb": "hover" } | { "verb": "scroll" } | { "verb": "drag" } | { "verb": "press", key: string, } | { "verb": "fill", text: string, } | { "verb": "select", label: string, } | { "verb": "check" } | { "verb": "uncheck" } | { "verb": "upload", path: string, } | { "verb": "read", name: string, form?: ValueForm, } | { "verb": "read_rows", name: string, listing: Listing, } | { "verb": "expect", text: string | null, } | { "verb": "expect_gone" } | { "verb": "expect_url", part: string, } | { "verb": "wait" } | { "verb": "each", name: string, listing: Listing, only_new: boolean, } | { "verb": "if", gone: boolean, } | { "verb": "end" } | { "verb": "call", route: string, inputs: { [key in string]: string }, returns: Array<string>, };
+export type Action = { "verb": "go", url: string, } | { "verb": "back" } | { "verb": "reload" } | { "verb": "tab", words: string, } | { "verb": "click" } | { "verb": "double_click" } | { "verb": "right_click" } | { "verb": "hover" } | { "verb": "scroll" } | { "verb": "drag" } | { "verb": "press", key: string, } | { "verb": "fill", text: string, } | { "verb": "select", label: string, } | { "verb": "check" } | { "verb": "uncheck" } | { "verb": "upload", path: string, } | { "verb": "read", name: string, form?: ValueForm, } | { "verb": "read_rows", name: string, listing: Listing, } | { "verb": "expect", text: string | null, } | { "verb": "expect_gone" } | { "verb": "expect_url", part: string, } | { "verb": "print", path: string, } | { "verb": "read_download", name: string, } | { "verb": "expect_download", text: string, } | { "verb": "wait" } | { "verb": "each", name: string, listing: Listing, only_new: boolean, } | { "verb": "if", gone: boolean, } | { "verb": "end" } | { "verb": "call", route: string, inputs: { [key in string]: string }, returns: Array<string>, };
+
+export type AddNotifier = { route: string, on: Occasion, to: Receiver, };
 
 export type AgentCall = {
 /**
@@ -43,7 +45,7 @@ export type BatchDetail = {
  */
 text: string, rows: Array<BatchRow>, id: number, route: string, file: string, profile: string, dry_run: boolean, state: BatchState,
 /**
- * Why it stopped early.
+ * Why it stopped early, or while it runs, why it rests.
  */
 cause: string | null, total: number,
 /**
@@ -60,6 +62,10 @@ kept: number, started_at: number, };
  */
 export type BatchPreview = { rows: Array<BatchRow>, at_once: number,
 /**
+ * Stands for all of its rows.
+ */
+digest: string,
+/**
  * What was guessed or passed over in the file.
  */
 remarks: Array<string>, };
@@ -68,7 +74,11 @@ export type BatchRow = {
 /**
  * Its number in the file.
  */
-row: number, inputs: { [key in string]: string }, state: RowState, cause: string | null, run: number | null,
+row: number, inputs: { [key in string]: string },
+/**
+ * The file's columns in their order. That of an input has no text here.
+ */
+columns?: Array<[string, string | null]>, state: RowState, cause: string | null, run: number | null,
 /**
  * It failed for its own data, and the route needs no repair.
  */
@@ -78,7 +88,7 @@ export type BatchState = "running" | "done" | "broken" | "stopped" | "waiting";
 
 export type BatchSummary = { id: number, route: string, file: string, profile: string, dry_run: boolean, state: BatchState,
 /**
- * Why it stopped early.
+ * Why it stopped early, or while it runs, why it rests.
  */
 cause: string | null, total: number,
 /**
@@ -114,7 +124,11 @@ rehearse: boolean,
 /**
  * Replay once for each row of this file, or of this text of JSON.
  */
-each: string | null, origin: Origin, purpose: Purpose,
+each: string | null,
+/**
+ * The CSV or xlsx file that its values are added to.
+ */
+append?: string, origin: Origin, purpose: Purpose,
 /**
  * The folder that relative upload paths start from.
  */
@@ -215,6 +229,18 @@ presets: Array<Preset>, };
 
 export type ControlRun = { run: number, command: RunCommand, };
 
+export type Delivery = { id: number, route: string, to: Receiver,
+/**
+ * What it holds, in a few words.
+ */
+about: string, state: DeliveryState, tries: number,
+/**
+ * Why its last try did not work.
+ */
+problem: string | null, made_at: number, next_at: number | null, };
+
+export type DeliveryState = "waiting" | "delivered" | "failed";
+
 export type Demo = { url: string,
 /**
  * The name of the route that has been learned on it.
@@ -280,7 +306,7 @@ export type ErrorCode = "invalid" | "not_found" | "conflict" | "storage" | "brow
 /**
  * What the engine tells the clients that have subscribed.
  */
-export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "screens" } | { "kind": "jobs" } | { "kind": "agents" } | { "kind": "schedules" } | { "kind": "batch", batch: BatchSummary, } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
+export type Event = { "kind": "routes" } | { "kind": "repairs" } | { "kind": "sites" } | { "kind": "screens" } | { "kind": "jobs" } | { "kind": "agents" } | { "kind": "schedules" } | { "kind": "deliveries" } | { "kind": "batch", batch: BatchSummary, } | { "kind": "run", run: RunSummary, } | { "kind": "step", run: number | null, task: string, of: number, outcome: StepOutcome, } | { "kind": "missed" };
 
 export type ExportFormat = "route" | "playwright";
 
@@ -647,6 +673,10 @@ heading: string,
  */
 item: string,
 /**
+ * The columns that hold several texts of a card, as its cards differ in how many they have.
+ */
+joined?: Array<string>,
+/**
  * A page with fewer rows than this is the last. 0 if that is not known.
  */
 full_page: number,
@@ -722,6 +752,10 @@ export type NextFrame = { screen: number,
 after: number, };
 
 export type Nothing = Record<symbol, never>;
+
+export type Notifier = { id: number, route: string, on: Occasion, to: Receiver, };
+
+export type Occasion = "failure" | "change" | "always";
 
 /**
  * The routes that an agent hears of before its first call.
@@ -860,6 +894,10 @@ tool: string, typed_inputs: Array<RouteInput>, route: RouteSummary,
  */
 reads: Array<string>,
 /**
+ * The JSON type of each of them, where that is known.
+ */
+types: { [key in string]: string },
+/**
  * A step changes something on the site.
  */
 writes: boolean,
@@ -890,6 +928,10 @@ secrets: Array<string>,
  */
 files: Array<string>,
 /**
+ * The paths that it saves files under.
+ */
+saves?: Array<string>,
+/**
  * The routes that it calls, with what it gives them.
  */
 calls: Array<string>,
@@ -910,6 +952,8 @@ export type Reading = { run: number, started_at: number, profile: string, inputs
  * The names whose values differ from those of the last run before it with the same profile and inputs.
  */
 changed: Array<string>, };
+
+export type Receiver = { "kind": "webhook", url: string, } | { "kind": "command", line: string, folder: string | null, } | { "kind": "file", path: string, };
 
 export type RecordPointing = { at: Pointing,
 /**
@@ -1156,6 +1200,19 @@ took_ms: number | null, };
 
 export type RunOfCall = { run: number, call: Call, };
 
+/**
+ * A program's request to run a published route.
+ */
+export type RunPublished = { route: string, inputs: { [key in string]: string }, profile: string | null,
+/**
+ * A request that repeats it gets the first one's run. `conflict` if it asks for something else.
+ */
+key: string | null,
+/**
+ * Answer `waiting` if the run is still going after this long.
+ */
+patience_ms: number, };
+
 export type RunSetup = { inputs: { [key in string]: string }, profile: string | null, };
 
 export type RunState = "running" | "paused" | "done" | "rehearsed" | "broken" | "stopped" | "waiting";
@@ -1220,6 +1277,14 @@ skip_missed: boolean,
  */
 rehearse?: boolean,
 /**
+ * The CSV or xlsx file that its values are added to.
+ */
+append?: string,
+/**
+ * It runs a batch of this file's rows that are not done yet.
+ */
+each?: string,
+/**
  * The folder that relative upload paths start from.
  */
 folder: string | null, };
@@ -1229,6 +1294,14 @@ export type Schedule = { id: number, route: string, when: string,
  * `when` as a sentence.
  */
 when_in_words: string, inputs: { [key in string]: string }, profile: string, skip_missed: boolean, rehearse: boolean, folder: string | null,
+/**
+ * The CSV or xlsx file that its values are added to.
+ */
+append?: string,
+/**
+ * It runs a batch of this file's rows that are not done yet.
+ */
+each?: string,
 /**
  * Absent while it is paused.
  */
@@ -1314,7 +1387,11 @@ export type SetSecret = { site: string, name: string, value: string,
 /**
  * It is the seed of one-time codes, and is refused if it cannot be one.
  */
-totp?: boolean, };
+totp?: boolean,
+/**
+ * `value` is a command line that prints it, as a password manager has one.
+ */
+from_command?: boolean, };
 
 export type SetService = { installed: boolean, };
 
@@ -1342,7 +1419,7 @@ was_sent: boolean, remedy: Remedy | null,
 refusal: string | null, bad_data?: BadData, };
 
 /**
- * A person's word on rows that failed or are unknown.
+ * A person's word on rows that failed or are unknown, or that they have marked before.
  */
 export type SettleRows = { batch: number, rows: Array<number>,
 /**
@@ -1403,7 +1480,19 @@ inputs: { [key in string]: string }, profile: string | null,
 /**
  * Absent: as many as suit the route.
  */
-at_once: number | null, dry_run: boolean, earlier: EarlierRows, sheet: string | null, encoding: string | null, allow_empty: boolean, origin: Origin,
+at_once: number | null, dry_run: boolean, earlier: EarlierRows, sheet: string | null, encoding: string | null,
+/**
+ * How the file writes numbers and dates, such as `de` or `en-GB`. Absent: as each column shows.
+ */
+language?: string, allow_empty: boolean,
+/**
+ * The CSV or xlsx file that each finished row is added to.
+ */
+append?: string,
+/**
+ * A preview's `digest`. It is refused if the rows are no longer those.
+ */
+previewed?: string, origin: Origin,
 /**
  * The folder that relative paths start from.
  */
@@ -1423,7 +1512,11 @@ pause_before: number | null,
 /**
  * Run even though a risky step of the last run may have taken effect. Without it, that is a `conflict`.
  */
-restart: boolean, dry_run: boolean, rehearse?: boolean, };
+restart: boolean,
+/**
+ * The CSV or xlsx file that its values are added to.
+ */
+append?: string, dry_run: boolean, rehearse?: boolean, };
 
 export type StartedBatch = { batch: BatchSummary, remarks: Array<string>, };
 
@@ -1445,7 +1538,11 @@ held_keys?: string,
 /**
  * What it types into the prompt that it raises.
  */
-answer?: string, check: Array<Effect>,
+answer?: string,
+/**
+ * Where its download is put.
+ */
+save_as?: string, check: Array<Effect>,
 /**
  * Alerts that the page showed even when the step worked.
  */
@@ -1636,6 +1733,11 @@ export interface Operations {
   pause_schedule: { params: PauseSchedule; answer: Schedule };
   delete_schedule: { params: Id; answer: Schedule };
   explain_times: { params: When; answer: Times };
+  list_notifiers: { params: Nothing; answer: Array<Notifier> };
+  add_notifier: { params: AddNotifier; answer: Notifier };
+  delete_notifier: { params: Id; answer: Notifier };
+  list_deliveries: { params: Nothing; answer: Array<Delivery> };
+  retry_delivery: { params: Id; answer: null };
   list_routes: { params: Nothing; answer: Array<RouteSummary> };
   get_route: { params: GetRoute; answer: RouteDetail };
   save_route: { params: SaveRoute; answer: RouteDetail };
@@ -1664,6 +1766,8 @@ export interface Operations {
   get_offer: { params: Nothing; answer: Offer };
   find_published: { params: ToolName; answer: PublishedRoute | null };
   search: { params: Search; answer: Found };
+  run_published: { params: RunPublished; answer: Reply };
+  get_published_run: { params: Id; answer: Reply };
   is_run_of_call: { params: RunOfCall; answer: boolean };
   list_agent_calls: { params: Nothing; answer: Array<AgentCall> };
   list_sites: { params: Nothing; answer: Array<SiteSummary> };

@@ -1,8 +1,8 @@
 import { Channel, type InvokeArgs, invoke } from "@tauri-apps/api/core";
 import { open, save } from "@tauri-apps/plugin-dialog";
-import { readFile, writeTextFile } from "@tauri-apps/plugin-fs";
+import { writeTextFile } from "@tauri-apps/plugin-fs";
 import type { Event, Frame, NextFrame, Operations } from "./bindings";
-import { asEngineError, EngineError } from "./errors";
+import { asEngineError } from "./errors";
 
 export type Method = keyof Operations;
 export type ParamsOf<M extends Method> = Operations[M]["params"];
@@ -49,18 +49,9 @@ export function chooseFile(name: string, extensions: string[]): Promise<string |
   return open({ filters: [{ name, extensions }] });
 }
 
-const LARGEST_TEXT = 2 << 20;
-
-/** A file that the person has chosen, in UTF-8 or the UTF-16 that Windows writes. */
-export async function readText(path: string): Promise<string> {
-  const bytes = await readFile(path);
-  if (bytes.length > LARGEST_TEXT) throw new EngineError("invalid", `${path} is over 2 MB. Choose a route file.`);
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new EngineError("invalid", `${path} is not text. Save it as UTF-8.`);
-  }
+/** A file that the person has chosen. */
+export function readText(path: string): Promise<string> {
+  return command("read_text", { path });
 }
 
 /** Opens a real browser window, and answers when the person has closed it. */

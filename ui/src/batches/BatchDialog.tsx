@@ -3,6 +3,7 @@ import { FolderOpen } from "lucide-react";
 import { useState } from "react";
 import { type BatchPreview, type BatchRow, chooseFiles, type EarlierRows, request, type StartBatch } from "../backend";
 import { useRead, useWrite } from "../data/queries";
+import { AppendField } from "../deliveries/AppendField";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { Checkbox, Field } from "../kit/fields";
@@ -54,7 +55,7 @@ export function BatchDialog({
     earlier: "ask",
     sheet: null,
     encoding: null,
-    language: null,
+
     allow_empty: false,
     origin: "studio",
     folder: null,
@@ -80,7 +81,7 @@ export function BatchDialog({
   const start = (earlier: EarlierRows) =>
     starting.mutate(
       // A file that a row names is looked for beside the rows.
-      { ...batch, earlier, folder: batch.file.replace(/[^\\/]*$/, "") },
+      { ...batch, earlier, previewed: read?.digest, folder: batch.file.replace(/[^\\/]*$/, "") },
       {
         onSuccess: (started) => {
           onClose();
@@ -154,9 +155,10 @@ export function BatchDialog({
           placeholder="automatic"
           title="How the file writes numbers and dates, such as de or en-US"
           value={batch.language ?? ""}
-          onChange={(name) => set({ language: name || null })}
+          onChange={(name) => set({ language: name || undefined })}
         />
       </div>
+      <AppendField value={batch.append} onChange={(append) => set({ append })} />
       <div className="flex gap-4">
         <Checkbox checked={batch.dry_run} onChange={(dry_run) => set({ dry_run })}>
           Dry run: stop before any change

@@ -36,7 +36,9 @@ function RowStatus({ row }: { row: BatchRow }) {
 
 function RowActions({ batch, row }: { batch: BatchDetail; row: BatchRow }) {
   const settle = (done: boolean) => () => attempt(request("settle_rows", { batch: batch.id, rows: [row.row], done }));
-  const isOpen = (row.state === "unknown" || row.state === "failed") && batch.state !== "running" && !batch.dry_run;
+  const isMarked = (row.state === "done" && row.cause !== null) || (row.state === "pending" && row.run !== null);
+  const isOpen =
+    (row.state === "unknown" || row.state === "failed" || isMarked) && batch.state !== "running" && !batch.dry_run;
   const commands = [
     { label: "Open its run", disabled: row.run === null, run: () => show({ kind: "runs", id: row.run ?? undefined }) },
     { label: "The site has it: mark as done", disabled: !isOpen, run: settle(true) },
@@ -150,8 +152,14 @@ function Batch({ batch }: { batch: BatchDetail }) {
             It ended early, as a row needs you. Open the route to see what for, then resume.
           </Notice>
         ) : (
-          <Notice tone="warn">It ended early. {sentence(batch.cause)}</Notice>
+          <Notice tone="warn">
+            {running ? "" : "It ended early. "}
+            {sentence(batch.cause)}
+          </Notice>
         ))}
+      {batch.kept === batch.total && (
+        <Notice tone="info">Nothing was sent when it was last started, as every row had been done before.</Notice>
+      )}
       {unknown > 0 && (
         <Notice
           tone="warn"

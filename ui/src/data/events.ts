@@ -19,6 +19,7 @@ const CHANGES: Record<Exclude<Event["kind"], "step" | "missed">, Method[]> = {
     "get_batch",
     "list_concerns",
     "list_schedules",
+    "list_notifiers",
   ],
   repairs: ["list_concerns", "list_repairs", "get_repair", "list_routes", "get_route"],
   sites: ["list_sites", "hello"],
@@ -26,6 +27,7 @@ const CHANGES: Record<Exclude<Event["kind"], "step" | "missed">, Method[]> = {
   agents: ["get_endpoint", "list_client_setups", "list_agent_calls"],
   screens: ["list_screens", "get_recording"],
   schedules: ["list_schedules", "list_concerns"],
+  deliveries: ["list_notifiers", "list_deliveries"],
   batch: ["list_batches", "get_batch", "list_concerns"],
   run: [
     "list_concerns",

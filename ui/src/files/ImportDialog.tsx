@@ -47,6 +47,7 @@ function Preview({
             mark={(name) => missing_secrets.includes(name) && <Badge tone="warn">not stored yet</Badge>}
           />
           <Touched title="Uploads" items={reach.files} />
+          <Touched title="Saves" items={reach.saves ?? []} />
           {reach.calls.length > 0 && <Touched title="Calls" items={reach.calls} />}
           <Touched title="Cannot take back" items={reach.risky} />
         </dl>

@@ -1,4 +1,4 @@
-// How a click is made: with a key held, and with an answer for the prompt that it raises.
+// How a click is made: with a key held, with an answer for its prompt, and with a place for its download.
 import type { Step } from "../backend";
 import { Input, optionsOf, Select } from "../kit/fields";
 import { Line } from "./Line";
@@ -8,6 +8,7 @@ const KEYS = { "": "No key", ControlOrMeta: "Control, or ⌘ on a Mac", Shift: "
 export function ClickFields({ step, onChange }: { step: Step; onChange: (change: Partial<Step>) => void }) {
   const keys = step.held_keys ?? "";
   const asks = step.answer !== undefined || step.check.some(({ kind }) => kind === "confirmation");
+  const downloads = step.save_as !== undefined || step.check.some(({ kind }) => kind === "download");
   return (
     <>
       <Line label="Holding">
@@ -25,6 +26,16 @@ export function ClickFields({ step, onChange }: { step: Step; onChange: (change:
             placeholder="What the page suggests"
             value={step.answer ?? ""}
             onChange={(answer) => onChange({ answer: answer || undefined })}
+          />
+        </Line>
+      )}
+      {downloads && (
+        <Line label="Save as">
+          <Input
+            aria-label="The path to save its download under"
+            placeholder="Waymark's own folder, or ~/Invoices/{{month}}.pdf"
+            value={step.save_as ?? ""}
+            onChange={(path) => onChange({ save_as: path || undefined })}
           />
         </Line>
       )}

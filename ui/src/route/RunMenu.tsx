@@ -2,6 +2,7 @@ import { ChevronDown } from "lucide-react";
 import { useState } from "react";
 import type { RouteDetail } from "../backend";
 import { BatchDialog } from "../batches/BatchDialog";
+import { NotifierDialog } from "../deliveries/NotifierDialog";
 import { IconButton } from "../kit/Button";
 import { Menu } from "../kit/Menu";
 import { ScheduleDialog } from "../schedules/ScheduleDialog";
@@ -9,7 +10,7 @@ import { useCommands } from "../state/commands";
 import type { Runner } from "./useRunner";
 
 export function RunMenu({ route, runner }: { route: RouteDetail; runner: Runner }) {
-  const [open, setOpen] = useState<"batch" | "schedule" | null>(null);
+  const [open, setOpen] = useState<"batch" | "schedule" | "notifier" | null>(null);
   const close = () => setOpen(null);
   const disabled = runner.going || runner.hasEdits;
   const commands = [
@@ -17,6 +18,7 @@ export function RunMenu({ route, runner }: { route: RouteDetail; runner: Runner 
     { label: "Rehearse: show the first write, and drop it", disabled, run: runner.rehearse },
     { label: "Run for each row of a file…", disabled: route.inputs.length === 0, run: () => setOpen("batch") },
     { label: "Run on a schedule…", run: () => setOpen("schedule") },
+    { label: "Tell someone of its runs…", run: () => setOpen("notifier") },
   ];
   useCommands(commands);
   const { inputs, profile } = runner;
@@ -27,6 +29,7 @@ export function RunMenu({ route, runner }: { route: RouteDetail; runner: Runner 
       </Menu>
       {open === "batch" && <BatchDialog route={route.name} profile={profile} onClose={close} />}
       {open === "schedule" && <ScheduleDialog from={{ route: route.name, inputs, profile }} onClose={close} />}
+      {open === "notifier" && <NotifierDialog route={route.name} onClose={close} />}
     </>
   );
 }

@@ -40,6 +40,17 @@ export const ACTIONS: { [V in Action["verb"]]: ActionForm<Extract<Action, { verb
   expect: { label: "Expect an element", blank: { verb: "expect", text: null }, text: ["text", "Text"], aim: "value" },
   expect_gone: { label: "Expect it gone", blank: { verb: "expect_gone" }, aim: "value" },
   expect_url: { label: "Expect an address", blank: { verb: "expect_url", part: "" }, text: ["part", "Contains"] },
+  expect_download: {
+    label: "Expect a text in the download",
+    blank: { verb: "expect_download", text: "" },
+    text: ["text", "Text"],
+  },
+  read_download: {
+    label: "Read the download",
+    blank: { verb: "read_download", name: "text" },
+    text: ["name", "Read as"],
+  },
+  print: { label: "Save the page as a PDF", blank: { verb: "print", path: "" }, text: ["path", "Save as"] },
   wait: { label: "Wait for an element", blank: { verb: "wait" }, aim: "value" },
   go: { label: "Go to an address", blank: { verb: "go", url: "" }, text: ["url", "Address"] },
   back: { label: "Go back", blank: { verb: "back" } },

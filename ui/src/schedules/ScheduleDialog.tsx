@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { request, type SaveSchedule } from "../backend";
 import { useRead, useWrite } from "../data/queries";
+import { AppendField } from "../deliveries/AppendField";
 import { Dialog } from "../kit/Dialog";
 import { Checkbox, Field, SelectField } from "../kit/fields";
 import { moment } from "../kit/format";
@@ -99,10 +100,26 @@ export function ScheduleDialog({ from, onClose }: { from: Partial<SaveSchedule>;
         ))}
         <ProfileField value={schedule.profile ?? ""} onChange={(profile) => set({ profile: profile || null })} />
       </div>
+      {!schedule.rehearse && (
+        <div className="grid grid-cols-2 gap-2">
+          {Boolean(route?.inputs.length) && (
+            <Field
+              label="For each new row of"
+              placeholder="A file's full path"
+              value={schedule.each ?? ""}
+              onChange={(path) => set({ each: path || undefined })}
+            />
+          )}
+          <AppendField value={schedule.append} onChange={(append) => set({ append })} />
+        </div>
+      )}
       <Checkbox checked={!schedule.skip_missed} onChange={(on) => set({ skip_missed: !on })}>
         Make up for missed times with one run
       </Checkbox>
-      <Checkbox checked={schedule.rehearse ?? false} onChange={(rehearse) => set({ rehearse })}>
+      <Checkbox
+        checked={schedule.rehearse ?? false}
+        onChange={(rehearse) => set({ rehearse, append: undefined, each: undefined })}
+      >
         Only rehearse: send nothing, and tell me if the route is broken
       </Checkbox>
     </Dialog>

@@ -4,7 +4,7 @@ import { type Firing, request, type SaveSchedule, type Schedule } from "../backe
 import { reread, useRead, useWrite } from "../data/queries";
 import { Button, IconButton } from "../kit/Button";
 import { Checkbox } from "../kit/fields";
-import { Ago, moment } from "../kit/format";
+import { Ago, fileName, moment } from "../kit/format";
 import { Badge, Notice } from "../kit/Notice";
 import { StateBadge } from "../kit/Status";
 import { Empty, Loaded } from "../kit/states";
@@ -43,7 +43,15 @@ function Entry({ schedule, onEdit }: { schedule: Schedule; onEdit: () => void })
   const { id, route, next_at } = schedule;
   const task = useRead("list_routes", {}).data?.find(({ name }) => name === route)?.task ?? route;
   const paused = next_at === null;
-  const facts = [`profile ${schedule.profile}`, ...Object.entries(schedule.inputs).map((pair) => pair.join(" "))];
+  const files = [
+    schedule.each && `rows of ${fileName(schedule.each)}`,
+    schedule.append && `adds to ${fileName(schedule.append)}`,
+  ];
+  const facts = [
+    `profile ${schedule.profile}`,
+    ...files.filter(Boolean),
+    ...Object.entries(schedule.inputs).map((pair) => pair.join(" ")),
+  ];
 
   async function remove() {
     await request("delete_schedule", { id });

@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { AgentsView } from "../agents/AgentsView";
 import { BatchesView } from "../batches/BatchesView";
+import { DeliveriesView } from "../deliveries/DeliveriesView";
 import { ImportDialog } from "../files/ImportDialog";
 import { TraceView } from "../files/TraceView";
 import { Split } from "../kit/Split";
@@ -34,6 +35,8 @@ function content(view: View) {
       return <RunsView id={view.id} />;
     case "batches":
       return <BatchesView id={view.id} />;
+    case "deliveries":
+      return <DeliveriesView />;
     case "schedules":
       return <SchedulesView />;
     case "trace":

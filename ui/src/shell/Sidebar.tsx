@@ -10,6 +10,7 @@ import {
   type LucideIcon,
   Plus,
   Rows3,
+  Send,
   Signpost,
   Wrench,
 } from "lucide-react";
@@ -64,6 +65,7 @@ export function Sidebar() {
     { label: "Go to Runs", keys: "Mod+3", run: () => show({ kind: "runs" }) },
     { label: "Go to Batches", keys: "Mod+4", run: () => show({ kind: "batches" }) },
     { label: "Go to Schedules", keys: "Mod+5", run: () => show({ kind: "schedules" }) },
+    { label: "Go to Deliveries", run: () => show({ kind: "deliveries" }) },
     { label: "Go to Sites", keys: "Mod+6", run: () => show({ kind: "sites" }) },
     { label: "Go to Agents", keys: "Mod+7", run: () => show({ kind: "agents" }) },
   ]);
@@ -89,6 +91,7 @@ export function Sidebar() {
           {running > 0 && <Badge tone="info">{running} running</Badge>}
         </Place>
         <Place icon={CalendarClock} label="Schedules" to={{ kind: "schedules" }} />
+        <Place icon={Send} label="Deliveries" to={{ kind: "deliveries" }} />
         <Place icon={Globe} label="Sites" to={{ kind: "sites" }} />
         <Place icon={Bot} label="Agents" to={{ kind: "agents" }} />
         {drafts?.map(({ id, job, task }) => (

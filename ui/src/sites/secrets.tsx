@@ -24,6 +24,7 @@ export function SecretDialog({
   const [profile, setProfile] = useState("");
   const [value, setValue] = useState("");
   const [totp, setTotp] = useState(false);
+  const [fromCommand, setFromCommand] = useState(false);
   const saving = useWrite("set_secret");
   const full = known || (profile ? `${name.trim()}@${profile.trim()}` : name.trim());
   const replaces = !known && taken.includes(full);
@@ -31,7 +32,7 @@ export function SecretDialog({
     onClose();
     onSaved?.();
   };
-  const run = () => saving.mutate({ site, name: full, value, totp }, { onSuccess });
+  const run = () => saving.mutate({ site, name: full, value, totp, from_command: fromCommand }, { onSuccess });
   return (
     <Dialog
       title={title}
@@ -59,14 +60,25 @@ export function SecretDialog({
       <Checkbox checked={totp} onChange={setTotp}>
         It is the key of an authenticator app (TOTP)
       </Checkbox>
+      <Checkbox
+        checked={fromCommand}
+        onChange={(on) => {
+          setFromCommand(on);
+          setValue("");
+        }}
+      >
+        Ask a password manager for it each time
+      </Checkbox>
       <Field
-        label="Value"
+        label={fromCommand ? "Command" : "Value"}
         hint={
-          totp
-            ? "The key beside the site's QR code, or its otpauth:// address. Only codes made from it are typed."
-            : `It is stored encrypted, and typed only into ${site}.`
+          fromCommand
+            ? "The first line that it prints is the secret, and is not stored."
+            : totp
+              ? "The key beside the site's QR code, or its otpauth:// address. Only codes made from it are typed."
+              : `It is stored encrypted, and typed only into ${site}.`
         }
-        type="password"
+        type={fromCommand ? "text" : "password"}
         required
         value={value}
         onChange={setValue}

@@ -11,6 +11,7 @@ export type View =
   | { kind: "runs"; id?: number }
   | { kind: "batches"; id?: number }
   | { kind: "schedules" }
+  | { kind: "deliveries" }
   | { kind: "trace"; path: string }
   | { kind: "sites" }
   | { kind: "agents" };

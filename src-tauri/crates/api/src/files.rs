@@ -15,7 +15,7 @@ pub enum Access {
 }
 
 /// A reader sees the old text or the new, never a part. A symbolic link stays one.
-pub fn replace_file(path: &Path, text: &str, access: Access) -> io::Result<()> {
+pub fn replace_file(path: &Path, contents: impl AsRef<[u8]>, access: Access) -> io::Result<()> {
     let path = if path.is_symlink() {
         path.canonicalize()?
     } else {
@@ -36,7 +36,7 @@ pub fn replace_file(path: &Path, text: &str, access: Access) -> io::Result<()> {
         Access::AsUsual => tempfile::Builder::new().make_in(folder, usual)?,
         _ => tempfile::NamedTempFile::new_in(folder)?,
     };
-    file.write_all(text.as_bytes())?;
+    file.write_all(contents.as_ref())?;
     if let (Some(permissions), Access::AsBefore | Access::AsUsual) = (before, access) {
         file.as_file().set_permissions(permissions)?;
     }
@@ -46,7 +46,7 @@ pub fn replace_file(path: &Path, text: &str, access: Access) -> io::Result<()> {
 
 /// With a byte order mark, without which Excel takes the file for one in the system's old encoding.
 pub fn save_csv(path: &Path, csv: &str) -> crate::Result<()> {
-    replace_file(path, &format!("\u{feff}{csv}"), Access::AsBefore).map_err(|error| {
+    replace_file(path, format!("\u{feff}{csv}"), Access::AsBefore).map_err(|error| {
         crate::ApiError::storage(format!(
             "{} cannot be written: {error}. Choose another file.",
             path.display()

@@ -24,7 +24,7 @@ pub use launch::own_program;
 pub use operations::*;
 pub use platform::{private_file, private_folder, stop_signal};
 pub use server::{Listener, Presence, Responder, serve};
-pub use text::text_of;
+pub use text::{bytes_of, text_of};
 pub use types::*;
 
 /// The version of this build, which a client and its engine have to share.

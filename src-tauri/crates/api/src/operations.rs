@@ -109,6 +109,14 @@ operations! {
         /// What a cron pattern means, and its next three times.
         explain_times(When) -> Times;
 
+        list_notifiers(Nothing) -> Vec<Notifier>;
+        add_notifier(AddNotifier) -> Notifier;
+        /// Its deliveries that are still waiting go with it.
+        delete_notifier(Id) -> Notifier;
+        /// Newest first.
+        list_deliveries(Nothing) -> Vec<Delivery>;
+        retry_delivery(Id) -> ();
+
         /// Without the retired ones, by site and name.
         list_routes(Nothing) -> Vec<RouteSummary>;
         get_route(GetRoute) -> RouteDetail;
@@ -152,6 +160,10 @@ operations! {
         /// The published route that agents know by this tool's name.
         find_published(ToolName) -> Option<PublishedRoute>;
         search(Search) -> Found;
+        /// It never joins another call. `not_found` unless the route is published.
+        run_published(RunPublished) -> Reply;
+        /// How a run of a published route stands now.
+        get_published_run(Id) -> Reply;
         /// Whether an agent's call, which has no reply yet, began or joined this run.
         is_run_of_call(RunOfCall) -> bool;
         /// Since the engine started, newest first.

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 const LARGEST_TEXT: usize = 2 << 20;
 
-pub fn text_of(source: impl Read) -> io::Result<String> {
+pub fn bytes_of(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source
         .take(LARGEST_TEXT as u64 + 1)
@@ -15,7 +15,11 @@ pub fn text_of(source: impl Read) -> io::Result<String> {
             LARGEST_TEXT >> 20
         )));
     }
-    decode(&bytes).ok_or_else(|| io::Error::other("it is not text; save it as UTF-8"))
+    Ok(bytes)
+}
+
+pub fn text_of(source: impl Read) -> io::Result<String> {
+    decode(&bytes_of(source)?).ok_or_else(|| io::Error::other("it is not text; save it as UTF-8"))
 }
 
 /// UTF-8, or the UTF-16 that Windows PowerShell writes.

@@ -1,7 +1,17 @@
 // A list of cards as columns and rows.
 
 import { HEADINGS } from "./aria";
-import { type Content, cellText, distinct, headed, isButton, LONGEST_CELL, withCents, withSign } from "./cells";
+import {
+  type Content,
+  cellText,
+  distinct,
+  headed,
+  isButton,
+  type Learned,
+  LONGEST_CELL,
+  withCents,
+  withSign,
+} from "./cells";
 import { attribute, holds, lineage, memo } from "./dom";
 import { childElements } from "./handles";
 import { ROW_VARIANT_CLASS, UTILITY_CLASS } from "./markup";
@@ -162,8 +172,8 @@ function cardsShareLabel(card: Element, label: string): boolean {
   return others.length === 0 || others.some((other) => other.textContent?.includes(`${label}:`));
 }
 
-/** `learned` are the names that its columns had, and `groups` the heading of each card, where those differ. */
-export function cardContent(box: Element, cards: Element[], learned: string[], groups?: Map<Element, string>): Content {
+/** `groups` has the heading of each card, where those differ. */
+export function cardContent(box: Element, cards: Element[], learned: Learned, groups?: Map<Element, string>): Content {
   const [grid, header] = [flatGridOf(box), cards[0] && headerOf(cards[0])];
   if (grid) return grid;
   if (header)
@@ -172,15 +182,19 @@ export function cardContent(box: Element, cards: Element[], learned: string[], g
       cards.map((card) => [...card.children]),
     );
   const sectionOf = (card: Element): [string, string][] => (groups ? [["section", groups.get(card) ?? ""]] : []);
-  const named = cards.map((card) => Map.groupBy([...sectionOf(card), ...partsOf(card, learned)], ([name]) => name));
+  const named = cards.map((card) =>
+    Map.groupBy([...sectionOf(card), ...partsOf(card, learned.columns)], ([name]) => name),
+  );
   // Where cards differ in how many parts have one name, the second of one is not the second of another.
   const counts = Map.groupBy(
     named.flatMap((parts) => [...parts]),
     ([name]) => name,
   );
-  const uneven = new Set(
-    [...counts].flatMap(([name, all]) => (new Set(all.map(([, same]) => same.length)).size > 1 ? [name] : [])),
-  );
+  // A column that was learned so stays so, or one card's text would depend on the others.
+  const uneven = new Set([
+    ...(learned.joined ?? []),
+    ...[...counts].flatMap(([name, all]) => (new Set(all.map(([, same]) => same.length)).size > 1 ? [name] : [])),
+  ]);
   const records = named.map((byName) => {
     const parts = [...byName].flatMap(([name, same]) =>
       uneven.has(name) ? [[name, same.map(([, text]) => text).join(" · ")]] : same,
@@ -194,5 +208,6 @@ export function cardContent(box: Element, cards: Element[], learned: string[], g
     rows: records.map((record) => columns.map((name) => record.get(name) ?? "")),
     headed: false,
     asides: [],
+    joined: [...uneven],
   };
 }

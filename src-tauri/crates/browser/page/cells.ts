@@ -15,6 +15,15 @@ export interface Content {
   asides: string[];
   /** Where each row stands in the whole list, if the page numbers its rows. */
   places?: number[];
+  /** The columns that hold several texts of a card. */
+  joined?: string[];
+}
+
+/** What matters here of the engine's `Shape`. */
+export interface Learned {
+  item: string;
+  columns: string[];
+  joined?: string[];
 }
 
 export const isButton = (element: Element): boolean => element.matches(BUTTONS);

@@ -2,6 +2,7 @@
 
 import { CONTROLS } from "./aria";
 import { cardContent, cardsIn, cardsInRows, GROUPED, groupsIn, kindOf } from "./cards";
+import type { Learned } from "./cells";
 import { sectionsOf } from "./context";
 import { attribute, closest, holds, isVisible, lineage, parentOf, queryAll } from "./dom";
 import { gridContent, numbersItsCells } from "./grids";
@@ -17,12 +18,6 @@ const MOST_LISTS = 200;
 
 export function rowsOf(box: Element, item: string): Element[] {
   return box.matches(TABLES) ? rowsOfTable(box) : cardsIn(box, item);
-}
-
-/** What matters here of the engine's `Shape`. */
-export interface Learned {
-  item: string;
-  columns: string[];
 }
 
 /** Whether a virtual list has rows above and below those that it draws. */
@@ -48,15 +43,12 @@ export function rewind(box: Element, item: string): boolean {
 }
 
 /** The engine's `List`. */
-export async function listOf(
-  box: Element,
-  { item, columns }: Learned,
-  most = Number.POSITIVE_INFINITY,
-): Promise<object> {
+export async function listOf(box: Element, learned: Learned, most = Number.POSITIVE_INFINITY): Promise<object> {
+  const { item } = learned;
   const cards = box.matches(TABLES) ? undefined : cardsIn(box, item).slice(0, most);
   const groups = cards && groupsIn(box, item);
   const { rows, asides, places, ...content } = cards
-    ? cardContent(box, cards, columns, groups)
+    ? cardContent(box, cards, learned, groups)
     : numbersItsCells(box)
       ? await gridContent(box)
       : tableContent(box, most);

@@ -104,6 +104,7 @@ impl Network {
         );
         if let Some(response) = event.response.as_ref().or(event.redirect_response.as_ref()) {
             (entry.exchange.status, entry.exchange.answered_at) = (Some(response.status), at);
+            entry.exchange.retry_after = response.header("retry-after").map(String::from);
             entry.exchange.is_relayed = response.from_service_worker
                 && entry.exchange.kind == ExchangeKind::Data
                 && entry.exchange.is_write();

@@ -34,15 +34,26 @@ impl Window {
         Ok(boxes)
     }
 
+    /// The whole page, as it would be printed.
+    pub async fn pdf(&self) -> Result<Vec<u8>> {
+        self.bytes_of(
+            "Page.printToPDF",
+            json!({"printBackground": true, "preferCSSPageSize": true}),
+        )
+        .await
+    }
+
     /// The viewport as a JPEG.
     pub async fn screenshot(&self) -> Result<Vec<u8>> {
-        let shot: Value = self
-            .session()?
-            .call(
-                "Page.captureScreenshot",
-                json!({"format": "jpeg", "quality": 85, "optimizeForSpeed": true}),
-            )
-            .await?;
+        self.bytes_of(
+            "Page.captureScreenshot",
+            json!({"format": "jpeg", "quality": 85, "optimizeForSpeed": true}),
+        )
+        .await
+    }
+
+    async fn bytes_of(&self, method: &'static str, params: Value) -> Result<Vec<u8>> {
+        let shot: Value = self.session()?.call(method, params).await?;
         BASE64_STANDARD
             .decode(shot["data"].as_str().unwrap_or_default())
             .map_err(|error| BrowserError::Script(error.to_string()))

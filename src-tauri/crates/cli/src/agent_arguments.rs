@@ -37,7 +37,12 @@ pub enum AgentCommand {
     /// List or change the folders that agents may upload from
     Uploads {
         #[command(subcommand)]
-        change: Option<UploadsCommand>,
+        change: Option<FoldersCommand>,
+    },
+    /// List or change the folders that agents may save files to
+    Saves {
+        #[command(subcommand)]
+        change: Option<FoldersCommand>,
     },
     /// Print a skill file that teaches an agent `waymark do`
     Skill,
@@ -98,8 +103,8 @@ pub enum EndpointCommand {
 }
 
 #[derive(Subcommand)]
-pub enum UploadsCommand {
-    /// Let agents upload what is in this folder and below it
+pub enum FoldersCommand {
+    /// Allow this folder and all that is below it
     Allow { folder: PathBuf },
     /// Take that back
     Forbid { folder: PathBuf },

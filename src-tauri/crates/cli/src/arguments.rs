@@ -48,6 +48,9 @@ pub enum ClientCommand {
     /// Run routes by the clock
     #[command(subcommand)]
     Schedule(ScheduleCommand),
+    /// Tell a webhook or a command how a route's runs end
+    #[command(subcommand)]
+    Notify(crate::chore_arguments::NotifyCommand),
     /// Have the engine start when you log in, so that schedules outlive a reboot
     Service { command: ServiceCommand },
     /// List the routes
@@ -182,6 +185,9 @@ pub struct Run {
     /// Stop before the first step that is risky or changes data
     #[arg(long, conflicts_with_all = ["steps", "restart"])]
     pub dry_run: bool,
+    /// Add the values to a CSV or xlsx file, under its header
+    #[arg(long, value_name = "FILE", conflicts_with = "dry_run")]
+    pub append: Option<String>,
     #[command(flatten)]
     pub options: RunOptions,
     #[command(flatten)]
@@ -226,6 +232,9 @@ pub enum Secret {
         /// It is the seed of one-time codes, which steps type as {{totp:NAME}}
         #[arg(long)]
         totp: bool,
+        /// Store no value, and run this command for it whenever it is needed, such as "pass show shop"
+        #[arg(long, value_name = "LINE")]
+        command: Option<String>,
     },
     /// List the names of the secrets
     List,

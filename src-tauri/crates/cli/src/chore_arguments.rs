@@ -1,4 +1,4 @@
-//! The commands and options for batches and schedules. The comments here are the text of `--help`.
+//! The commands and options for batches, schedules and notifiers. The comments here are the text of `--help`.
 
 use std::path::PathBuf;
 
@@ -60,7 +60,7 @@ pub enum BatchCommand {
     },
     /// Let the rows in progress finish, and begin no other
     Stop { id: i64 },
-    /// Say what became of rows that are unknown or failed
+    /// Say what became of rows that are unknown or failed, or change such a mark
     Mark {
         id: i64,
         outcome: Outcome,
@@ -90,6 +90,12 @@ pub enum ScheduleCommand {
         /// Rehearse the route and send nothing, so that a break is found before the real run
         #[arg(long)]
         rehearse: bool,
+        /// Add the values to a CSV or xlsx file, under its header
+        #[arg(long, value_name = "FILE", conflicts_with = "rehearse")]
+        append: Option<String>,
+        /// Run a batch of the rows of this file that are not done yet
+        #[arg(long, value_name = "FILE", conflicts_with = "rehearse")]
+        each: Option<String>,
         #[command(flatten)]
         options: RunOptions,
     },
@@ -108,4 +114,39 @@ pub enum ServiceCommand {
     Install,
     Uninstall,
     Status,
+}
+
+#[derive(Subcommand)]
+pub enum NotifyCommand {
+    /// Hand the JSON of `waymark run` on after a run, a batch or a rehearsal of a route
+    #[command(group = clap::ArgGroup::new("to").required(true))]
+    Add {
+        route: String,
+        /// POST it to this address, such as a chat's incoming webhook
+        #[arg(long, value_name = "URL", group = "to")]
+        webhook: Option<String>,
+        /// Give it to this shell command on standard input
+        #[arg(long, value_name = "LINE", group = "to")]
+        command: Option<String>,
+        #[arg(long, value_enum, default_value_t = OccasionName::Failure)]
+        on: OccasionName,
+    },
+    /// List the notifiers
+    List,
+    /// Delete a notifier
+    Delete { id: i64 },
+    /// List what has been handed to notifiers and added to files, and what is still waiting
+    Deliveries,
+    /// Try a delivery again now, with the others that have not reached its receiver
+    Retry { id: i64 },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum OccasionName {
+    /// It broke, stopped or waits for a person
+    Failure,
+    /// A value differs from the last run's with the same inputs
+    Change,
+    /// Whatever its outcome
+    Always,
 }

@@ -22,6 +22,8 @@ type Display = Vec<(String, String)>;
 
 struct Slot {
     browser: Arc<OnceCell<Browser>>,
+    /// Those that it was started with.
+    settings: Arc<crate::Settings>,
     used_at: Instant,
 }
 
@@ -60,6 +62,16 @@ impl Browsers {
         let _closing = self.closing.write().await;
         self.close_now(profile).await;
         Ok(self.try_open(profile, Some(display)).await?)
+    }
+
+    /// Whether the settings have changed in a way that its browser only heeds when it starts.
+    pub fn is_outdated(&self, profile: &str) -> bool {
+        let started_with = self
+            .slots
+            .lock()
+            .as_ref()
+            .and_then(|slots| Some(slots.get(profile)?.settings.clone()));
+        started_with.is_some_and(|settings| !settings.suits_browser_of(&self.shared.settings()))
     }
 
     pub async fn close_profile(&self, profile: &str) {
@@ -140,6 +152,7 @@ impl Browsers {
             let dead = is_dead.then(|| slots.remove(profile)).flatten();
             let slot = slots.entry(profile.into()).or_insert_with(|| Slot {
                 browser: Arc::default(),
+                settings: self.shared.settings(),
                 used_at: Instant::now(),
             });
             slot.used_at = Instant::now();
@@ -223,7 +236,7 @@ impl Browsers {
 
 /// What the settings say of a browser. It names no program yet.
 pub async fn launch_for(shared: &Arc<Shared>, profile: &str, folder: PathBuf) -> Outcome<Launch> {
-    let settings = &shared.settings;
+    let settings = shared.settings();
     Ok(Launch {
         profile: folder,
         downloads: shared.home.downloads(),
@@ -242,7 +255,7 @@ pub async fn launch_for(shared: &Arc<Shared>, profile: &str, folder: PathBuf) ->
 
 /// The users of the settings, each with the secret `basic_auth` of its site.
 async fn logins(shared: &Arc<Shared>, profile: &str) -> Outcome<Vec<Login>> {
-    let (settings, mut logins) = (&shared.settings, Vec::new());
+    let (settings, mut logins) = (shared.settings(), Vec::new());
     let proxy = settings.proxy.as_deref().and_then(waymark_route::site_of);
     for (site, user) in &settings.basic_auth {
         let mut vault = Vault::new(shared.clone());

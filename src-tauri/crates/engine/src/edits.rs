@@ -13,7 +13,7 @@ pub async fn save(jobs: &Jobs, edit: SaveRoute) -> Result<SavedRoute> {
     route
         .check_names()
         .map_err(|(number, problem)| ApiError::invalid(format!("Step {number}: {problem}.")))?;
-    catalogue::check_route(&route, &shared.settings)?;
+    catalogue::check_route(&route, &shared.settings())?;
     check_calls(&shared.store, &route, &[old.id])
         .map_err(|problem| ApiError::invalid(format!("A call is wrong: {problem}.")))?;
     catalogue::keep_passwords(shared, &mut route, &old.route).await?;

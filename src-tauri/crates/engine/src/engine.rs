@@ -14,13 +14,13 @@ use crate::jobs::{Jobs, set_proof};
 use crate::live::Live;
 use crate::schedules::{self, BeforeRun, Schedules};
 use crate::transfer::{self, ImportedFile};
-use crate::{Shared, catalogue, diagnosis, edits, sites, throwaway, traces};
+use crate::{Shared, catalogue, deliveries, diagnosis, edits, sites, throwaway, traces};
 
 pub struct Engine {
     shared: Arc<Shared>,
     jobs: Arc<Jobs>,
     live: Live,
-    batches: Batches,
+    batches: Arc<Batches>,
     schedules: Arc<Schedules>,
     calls: RecentCalls,
     stopping: CancellationToken,
@@ -31,11 +31,12 @@ impl Engine {
         throwaway::remove_leftovers(&shared.home);
         let jobs = Jobs::new(shared.clone());
         let stopping = CancellationToken::new();
+        let batches = Arc::new(Batches::new(jobs.clone(), stopping.clone()));
         Self {
             shared,
             live: Live::new(jobs.clone()),
-            batches: Batches::new(jobs.clone(), stopping.clone()),
-            schedules: Arc::new(Schedules::new(jobs.clone())),
+            schedules: Arc::new(Schedules::new(jobs.clone(), batches.clone())),
+            batches,
             jobs,
             calls: RecentCalls::default(),
             stopping,
@@ -46,13 +47,23 @@ impl Engine {
         self.jobs.is_idle() && self.batches.is_idle()
     }
 
-    pub fn has_schedules_waiting(&self) -> bool {
+    pub fn has_work_waiting(&self) -> bool {
         self.schedules.are_waiting()
+            || self
+                .store()
+                .waiting_deliveries()
+                .is_ok_and(|waiting| !waiting.is_empty())
     }
 
-    /// Runs the schedules at their times, until it is dropped.
+    /// Runs the schedules and makes the deliveries at their times, until it is dropped.
     pub fn keep_time(&self, before_run: BeforeRun) -> impl Future<Output = ()> + use<> {
-        schedules::keep_time(self.schedules.clone(), before_run)
+        let clock = self
+            .stopping
+            .clone()
+            .run_until_cancelled_owned(schedules::keep_time(self.schedules.clone(), before_run));
+        // It goes on while the engine ends, for the runs that end with it.
+        let courier = deliveries::keep_delivering(self.shared.clone());
+        async { tokio::join!(clock, courier).1 }
     }
 
     /// Begins to end if nothing is going on. False if it is busy.
@@ -72,6 +83,8 @@ impl Engine {
         self.stopping.cancel();
         self.jobs.shutdown().await;
         self.batches.ended().await;
+        // Rows that are in their file and not yet noted as such would be added again.
+        drop(self.shared.outbox.appending.lock().await);
     }
 
     /// Work that began during the shutdown could leave a browser behind.
@@ -98,7 +111,7 @@ impl Engine {
         import: ImportRoute,
         work: impl FnOnce(ImportedFile, &Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let settings = self.shared.settings.clone();
+        let settings = self.shared.settings();
         let read = move |store: &Store| {
             Ok(ImportedFile::read(store, &settings, &import).and_then(|read| work(read, store)))
         };
@@ -230,7 +243,7 @@ impl Api for Engine {
     }
 
     async fn save_schedule(&self, save: SaveSchedule) -> Result<Schedule> {
-        self.schedules.save(save)
+        self.schedules.save(save).await
     }
 
     async fn pause_schedule(&self, pause: PauseSchedule) -> Result<Schedule> {
@@ -243,6 +256,30 @@ impl Api for Engine {
 
     async fn explain_times(&self, When { when }: When) -> Result<Times> {
         schedules::explain(&when)
+    }
+
+    async fn list_notifiers(&self, _: Nothing) -> Result<Vec<Notifier>> {
+        Ok(self.store().notifiers(None)?)
+    }
+
+    async fn add_notifier(&self, add: AddNotifier) -> Result<Notifier> {
+        deliveries::add_notifier(&self.shared, add)
+    }
+
+    async fn delete_notifier(&self, Id { id }: Id) -> Result<Notifier> {
+        let deleted = self.store().delete_notifier(id)?;
+        self.shared.emit(Event::Deliveries);
+        Ok(deleted)
+    }
+
+    async fn list_deliveries(&self, _: Nothing) -> Result<Vec<Delivery>> {
+        Ok(self.store().deliveries()?)
+    }
+
+    async fn retry_delivery(&self, Id { id }: Id) -> Result<()> {
+        self.store().retry_delivery(id)?;
+        self.shared.outbox.has_news.notify_one();
+        Ok(())
     }
 
     async fn list_routes(&self, _: Nothing) -> Result<Vec<RouteSummary>> {
@@ -380,6 +417,14 @@ impl Api for Engine {
         agents::search(self.store(), &words)
     }
 
+    async fn run_published(&self, run: RunPublished) -> Result<Reply> {
+        self.jobs()?.run_published(run).await
+    }
+
+    async fn get_published_run(&self, Id { id }: Id) -> Result<Reply> {
+        self.jobs.published_run(id)
+    }
+
     async fn list_agent_calls(&self, _: Nothing) -> Result<Vec<AgentCall>> {
         Ok(self.calls.list())
     }
@@ -407,9 +452,11 @@ impl Api for Engine {
             name,
             value,
             totp,
+            from_command,
         }: SetSecret,
     ) -> Result<()> {
-        if totp == Some(true) {
+        let is_a_command = from_command == Some(true);
+        if totp == Some(true) && !is_a_command {
             crate::codes::check_seed(&value)
                 .map_err(|problem| ApiError::invalid(format!("That {problem}.")))?;
         }
@@ -419,7 +466,11 @@ impl Api for Engine {
             .map(|(scheme, _)| scheme.to_lowercase());
         let site = catalogue::site_named(&site)?;
         let set = move |store: &Store| {
-            store.set_secret(&site, &name, &value)?;
+            if is_a_command {
+                store.set_secret_command(&site, &name, &value)?
+            } else {
+                store.set_secret(&site, &name, &value)?
+            }
             scheme.map_or(Ok(()), |scheme| {
                 store.set_uses_https(&site, scheme == "https")
             })

@@ -1,4 +1,4 @@
-//! `settings.json` in the home, read when the engine starts.
+//! `settings.json` in the home.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -27,6 +27,10 @@ pub struct Settings {
     pub notifications: bool,
     /// The folders that agents may upload from, with all that is below them.
     pub upload_folders: Vec<PathBuf>,
+    /// The same for those that agents may save files to.
+    pub save_folders: Vec<PathBuf>,
+    /// How many rows a batch may begin in a minute, by site.
+    pub rows_per_minute: BTreeMap<String, u32>,
     /// Such as `http://proxy.example:3128` or `socks5://localhost:1080`.
     pub proxy: Option<String>,
     pub proxy_bypass: Vec<String>,
@@ -47,6 +51,8 @@ impl Default for Settings {
             keyring: true,
             notifications: true,
             upload_folders: Vec::new(),
+            save_folders: Vec::new(),
+            rows_per_minute: BTreeMap::new(),
             proxy: None,
             proxy_bypass: Vec::new(),
             basic_auth: BTreeMap::new(),
@@ -91,10 +97,11 @@ impl Settings {
         if let Some(folder) = settings
             .upload_folders
             .iter()
+            .chain(&settings.save_folders)
             .find(|folder| folder.is_relative())
         {
             return Err(format!(
-                "upload_folders takes full paths, and {} is none",
+                "upload_folders and save_folders take full paths, and {} is none",
                 folder.display()
             ));
         }
@@ -108,21 +115,31 @@ impl Settings {
             }
             settings.proxy = Some(proxy.trim_end_matches('/').into());
         }
-        let named = |(site, user): (&String, &String)| {
-            Ok((
-                crate::catalogue::site_named(site).map_err(|error| error.message)?,
-                user.clone(),
-            ))
-        };
-        settings.basic_auth = settings
-            .basic_auth
-            .iter()
-            .map(named)
-            .collect::<Result<_, String>>()?;
+        if settings.rows_per_minute.values().any(|rate| *rate == 0) {
+            return Err("rows_per_minute takes numbers from 1 up".into());
+        }
+        (settings.basic_auth, settings.rows_per_minute) = (
+            by_site(settings.basic_auth)?,
+            by_site(settings.rows_per_minute)?,
+        );
         for scheme in &mut settings.extra_schemes {
             *scheme = scheme.trim_end_matches([':', '/']).to_lowercase();
         }
         Ok(settings)
+    }
+
+    /// Whether a browser that was started with these settings would be the same with the others.
+    pub fn suits_browser_of(&self, other: &Self) -> bool {
+        let of_browser = |it: &Self| {
+            (
+                it.headless,
+                it.ignore_certificate_errors,
+                it.proxy.clone(),
+                it.proxy_bypass.clone(),
+                it.basic_auth.clone(),
+            )
+        };
+        of_browser(self) == of_browser(other)
     }
 
     pub fn step_timeout(&self) -> Duration {
@@ -148,6 +165,17 @@ impl Settings {
             "{address:?} is not an http or https address. {in_full}, or add {scheme:?} to extra_schemes in settings.json."
         ))
     }
+}
+
+/// A site may be written as an address.
+fn by_site<T>(written: BTreeMap<String, T>) -> Result<BTreeMap<String, T>, String> {
+    let named = |(site, value): (String, T)| {
+        Ok((
+            crate::catalogue::site_named(&site).map_err(|error| error.message)?,
+            value,
+        ))
+    };
+    written.into_iter().map(named).collect()
 }
 
 #[cfg(test)]

@@ -10,10 +10,20 @@ use crate::settings::Settings;
 /// A client that falls further behind is told that it missed some.
 const EVENT_BACKLOG: usize = 512;
 
+/// How those who queue deliveries reach the task that makes them.
+#[derive(Default)]
+pub(crate) struct Outbox {
+    pub has_news: tokio::sync::Notify,
+    /// Held while rows are added to files.
+    pub appending: tokio::sync::Mutex<()>,
+}
+
 /// What every part of the engine works with.
 pub struct Shared {
     pub home: Home,
-    pub settings: Settings,
+    /// As they were when their file was last right.
+    pub(crate) settings: parking_lot::Mutex<Arc<Settings>>,
+    pub(crate) outbox: Outbox,
     pub store: Store,
     pub events: broadcast::Sender<Event>,
     pub(crate) codes: Arc<UsedCodes>,
@@ -42,13 +52,23 @@ impl Shared {
         let events = broadcast::Sender::new(EVENT_BACKLOG);
         Self {
             home,
-            settings,
+            settings: Arc::new(settings).into(),
+            outbox: Outbox::default(),
             store,
             events,
             codes: Arc::default(),
             context: None,
             traces: false,
         }
+    }
+
+    /// Read anew each time, so that a change needs no restart. A file that is being edited may be wrong for a moment.
+    pub fn settings(&self) -> Arc<Settings> {
+        let mut known = self.settings.lock();
+        if let Some(Ok(now)) = known.home.as_ref().map(Settings::of) {
+            *known = Arc::new(now);
+        }
+        known.clone()
     }
 
     pub fn emit(&self, event: Event) {

@@ -39,9 +39,7 @@ impl Host {
 
     /// Neither a schedule nor a client over HTTP can start an engine.
     pub async fn may_end(&self) -> bool {
-        self.engine.is_idle()
-            && !self.engine.has_schedules_waiting()
-            && !self.endpoint.listens().await
+        self.engine.is_idle() && !self.engine.has_work_waiting() && !self.endpoint.listens().await
     }
 
     pub async fn shutdown(&self) {
@@ -55,6 +53,7 @@ impl Host {
             Request::call(call) => (call.task.clone(), call.url.as_deref()),
             Request::start_recording(start) => (start.task.clone(), Some(&start.url)),
             Request::start_run(StartRun { route, .. })
+            | Request::run_published(RunPublished { route, .. })
             | Request::start_batch(StartBatch { route, .. })
             | Request::open_screen(OpenScreen { route, .. }) => (route.clone(), None),
             Request::resume_batch(resume) => (self.shared.store.batch(resume.id)?.route, None),

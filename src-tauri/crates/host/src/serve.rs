@@ -14,6 +14,8 @@ use crate::upkeep::{back_up, keep_pruning};
 
 /// The browser does the heavy work, and every thread costs memory.
 const WORKERS: usize = 2;
+/// How soon an engine that never ends notices that it now should.
+const SETTINGS_POLL: Duration = Duration::from_secs(600);
 const LOCK_POLL: Duration = Duration::from_millis(5);
 const LOCK_PATIENCE: Duration = Duration::from_secs(25);
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(15);
@@ -86,21 +88,22 @@ async fn run(home: Home) -> Result<()> {
         () = idle(&host, &presence, &shared) => "it was idle",
     };
     tracing::info!(reason, "the engine ends");
-    clock.abort();
     if timeout(SHUTDOWN_PATIENCE, host.shutdown()).await.is_err() {
         tracing::warn!("the browsers did not end in time");
     }
+    clock.abort();
     sleep(LAST_REPLIES).await;
     Ok(())
 }
 
 async fn idle(host: &Host, presence: &Presence, shared: &Arc<Shared>) {
-    let Some(time) = shared.settings.idle_time() else {
-        return std::future::pending().await;
-    };
     loop {
+        let Some(time) = shared.settings().idle_time() else {
+            sleep(SETTINGS_POLL).await;
+            continue;
+        };
         presence.no_clients_for(time).await;
-        if host.may_end().await {
+        if shared.settings().idle_time().is_some() && host.may_end().await {
             back_up(shared).await;
             // A client may have come meanwhile.
             if timeout(

@@ -1,4 +1,4 @@
-//! MCP over Streamable HTTP, for clients on this machine that hold the token.
+//! MCP over Streamable HTTP and the REST interface, for clients on this machine that hold the token.
 
 use std::io;
 use std::net::Ipv4Addr;
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::{Method, StatusCode, header};
+use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
@@ -52,6 +52,8 @@ impl HttpServer {
             .with_allowed_origins(HOSTS.map(|host| format!("http://{host}:{port}")))
             .with_cancellation_token(closing.child_token());
         let sessions = Arc::new(LocalSessionManager::default());
+        let rest = crate::rest::router(link.clone(), port)
+            .layer(middleware::from_fn_with_state(port, refuse_pages));
         let service =
             StreamableHttpService::new(move || Ok(Server::new(link.clone())), sessions, config);
         let gate = Arc::new(Gate {
@@ -60,6 +62,7 @@ impl HttpServer {
         });
         let app = Router::new()
             .route_service(PATH, service)
+            .merge(rest)
             .layer(middleware::from_fn_with_state(gate.clone(), admit));
         let serving = axum::serve(listener, app).with_graceful_shutdown(closing.cancelled_owned());
         Ok(Self {
@@ -114,6 +117,34 @@ async fn admit(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> R
         help,
     )
         .into_response()
+}
+
+/// The checks that the MCP service makes by itself.
+async fn refuse_pages(State(port): State<u16>, request: Request, next: Next) -> Response {
+    if is_from_a_program(request.headers(), port) {
+        return next.run(request).await;
+    }
+    (
+        StatusCode::FORBIDDEN,
+        "Call 127.0.0.1 or localhost, and not from a web page.",
+    )
+        .into_response()
+}
+
+fn is_from_a_program(headers: &HeaderMap, port: u16) -> bool {
+    let header = |name| {
+        headers
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default().to_lowercase())
+    };
+    let is_own_host = header(header::HOST)
+        .is_some_and(|host| HOSTS.contains(&host.split(':').next().unwrap_or_default()));
+    is_own_host
+        && header(header::ORIGIN).is_none_or(|origin| {
+            HOSTS
+                .iter()
+                .any(|host| origin == format!("http://{host}:{port}"))
+        })
 }
 
 async fn pass_on(request: Request, next: Next) -> Response {

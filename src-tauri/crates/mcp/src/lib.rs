@@ -3,6 +3,8 @@
 mod follow;
 mod http;
 mod link;
+mod openapi;
+mod rest;
 mod server;
 pub mod setup;
 mod stdio;

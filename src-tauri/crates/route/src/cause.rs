@@ -216,6 +216,12 @@ pub enum Cause {
     RejectedCheck(String),
     #[error("{fault}. It is kept as {path}")]
     WrongFile { fault: String, path: String },
+    #[error("no file came down")]
+    NoDownload,
+    #[error("{path} says {}", short(.text, 120))]
+    FileSays { path: String, text: String },
+    #[error("{path} could not be written: {error}")]
+    NotSaved { path: String, error: String },
 
     // The site and the network
     #[error("{site} could not be reached ({error}): {}", network_advice(.error))]
@@ -235,6 +241,8 @@ pub enum Cause {
     TimedOut(u64),
     #[error("it was cancelled")]
     Cancelled,
+    #[error("it gave way, as the site had failed for another row")]
+    GaveWay,
 
     // The wire
     #[error("{breach}. {}", if *.is_alone { "That write was held back, and nothing was sent" } else { "That write was held back, but another of the step's had left" })]
@@ -289,6 +297,10 @@ pub enum Cause {
         "the field is on {site}, which has no secret {name}. If it should, a person runs: waymark secret set {name} --site {site}"
     )]
     NoSecret { site: String, name: String },
+    #[error(
+        "the command for the secret {name} {problem}. Unlock the password manager, or correct the command"
+    )]
+    SecretCommand { name: String, problem: String },
     #[error(
         "the field is on http://{site}, where anyone on the way can read it, and the secret {name} is for https. If the site has no https, a person runs: waymark secret set {name} --site http://{site}"
     )]

@@ -118,6 +118,7 @@ impl Step {
             destination: instruction.destination.as_ref().map(target),
             held_keys: instruction.held_keys.clone(),
             answer: instruction.answer.clone(),
+            save_as: instruction.save_as.clone(),
             check: Vec::new(),
             tolerated: Vec::new(),
             risky: instruction.risky,
@@ -187,6 +188,11 @@ impl Step {
             Action::Expect { text: None } => format!("Expect {it}"),
             Action::ExpectGone => format!("Expect {it} to be gone"),
             Action::ExpectUrl { part } => format!("Expect {} in the address", short(part)),
+            Action::Print { .. } => "Save the page as a PDF".into(),
+            Action::ReadDownload { name } => {
+                format!("Read the download as {}", name.replace('_', " "))
+            }
+            Action::ExpectDownload { text } => format!("Expect {} in the download", short(text)),
             Action::Wait => format!("Wait for {it}"),
         }
     }
@@ -260,17 +266,18 @@ impl Step {
     /// What would keep it from running, with the fix.
     pub fn validate(&self) -> Result<(), String> {
         use Action::*;
-        let needs_target = !matches!(
-            self.action,
-            Go { .. }
-                | Back
-                | Reload
-                | Tab { .. }
-                | Press { .. }
-                | ExpectUrl { .. }
-                | End
-                | Call { .. }
-        );
+        let needs_target = !self.action.is_about_a_file()
+            && !matches!(
+                self.action,
+                Go { .. }
+                    | Back
+                    | Reload
+                    | Tab { .. }
+                    | Press { .. }
+                    | ExpectUrl { .. }
+                    | End
+                    | Call { .. }
+            );
         for target in self
             .target
             .iter()
@@ -287,7 +294,12 @@ impl Step {
         let problem = match &self.action {
             _ if needs_target && self.target.is_none() => "it has no control. Point at one",
             Drag if self.destination.is_none() => "it has no place to drag to. Point at one",
-            Read { name, .. } | ReadRows { name, .. } | Each { name, .. } if !is_name(name) => {
+            Read { name, .. }
+            | ReadDownload { name }
+            | ReadRows { name, .. }
+            | Each { name, .. }
+                if !is_name(name) =>
+            {
                 "a value's name takes letters, digits and _ only"
             }
             Press { key } if key.is_empty() => "it has no key. Name one, such as Enter",
@@ -304,7 +316,19 @@ impl Step {
             {
                 "a limit is a number from 1 to 100000"
             }
-            _ if self.answer.as_deref().is_some_and(has_secret) => {
+            _ if self
+                .save_as
+                .as_ref()
+                .is_some_and(|path| path.trim().is_empty()) =>
+            {
+                "the path to save it as is empty. Fill it in"
+            }
+            _ if self
+                .answer
+                .iter()
+                .chain(&self.save_as)
+                .any(|text| has_secret(text)) =>
+            {
                 "a secret can only be typed, with fill"
             }
             Fill { .. } => return Ok(()),

@@ -228,7 +228,9 @@ impl Route {
             }
             // Two blocks may each read one value, of which a run gets one.
             let scope = crate::flow::open_blocks(&self.steps[..number - 1]).pop();
-            if let Action::Read { name, .. } | Action::ReadRows { name, .. } = &step.action
+            if let Action::Read { name, .. }
+            | Action::ReadDownload { name }
+            | Action::ReadRows { name, .. } = &step.action
                 && !step.optional
             {
                 if read.contains(&(scope, name)) {

@@ -19,7 +19,9 @@ impl Action {
     /// The names under which later steps can use what it has found.
     pub fn binds(&self) -> Vec<&str> {
         match self {
-            Self::Read { name, .. } | Self::Each { name, .. } => vec![name],
+            Self::Read { name, .. } | Self::ReadDownload { name } | Self::Each { name, .. } => {
+                vec![name]
+            }
             Self::Call { returns, .. } => returns.iter().map(String::as_str).collect(),
             _ => Vec::new(),
         }

@@ -15,6 +15,10 @@ pub struct Reach {
     pub secrets: Vec<String>,
     /// The paths that it uploads.
     pub files: Vec<String>,
+    /// The paths that it saves files under.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub saves: Vec<String>,
     /// The routes that it calls, with what it gives them.
     pub calls: Vec<String>,
     /// The lines of the steps that cannot be taken back.
@@ -36,6 +40,7 @@ impl Reach {
             sites,
             secrets,
             files,
+            saves,
             calls,
             risky,
             ..
@@ -44,10 +49,14 @@ impl Reach {
             &mut self.sites,
             &mut self.secrets,
             &mut self.files,
+            &mut self.saves,
             &mut self.calls,
             &mut self.risky,
         ];
-        for (list, more) in own.into_iter().zip([sites, secrets, files, calls, risky]) {
+        for (list, more) in own
+            .into_iter()
+            .zip([sites, secrets, files, saves, calls, risky])
+        {
             more.iter().for_each(|item| add(list, item));
         }
     }
@@ -118,6 +127,7 @@ impl Route {
                 .into_iter()
                 .filter_map(Slot::secret)
                 .for_each(|name| add(&mut reach.secrets, name));
+            add(&mut reach.saves, step.saved_path().unwrap_or_default());
             reach.risky.extend(step.risky.then(|| step.line()));
             reach.unlearned += u32::from(step.sketch.is_some());
         }

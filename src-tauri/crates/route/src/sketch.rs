@@ -61,6 +61,7 @@ impl Step {
             destination: query(&self.destination)?,
             held_keys: self.held_keys.clone(),
             answer: self.answer.clone(),
+            save_as: self.save_as.clone(),
             risky: self.risky,
             optional: self.optional,
             intent: Some(self.intent.clone()).filter(|intent| *intent != self.default_intent()),

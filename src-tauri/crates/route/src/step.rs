@@ -27,6 +27,10 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub answer: Option<String>,
+    /// Where its download is put.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub save_as: Option<String>,
     #[serde(default)]
     pub check: Vec<Effect>,
     /// Alerts that the page showed even when the step worked.
@@ -48,6 +52,16 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub sketch: Option<crate::Sketch>,
+}
+
+impl Step {
+    /// The path of the file that it saves, if it names one.
+    pub fn saved_path(&self) -> Option<&str> {
+        match &self.action {
+            Action::Print { path } => Some(path),
+            _ => self.save_as.as_deref(),
+        }
+    }
 }
 
 /// Any text may hold `{{input}}` and `{{secret:name}}`.
@@ -101,6 +115,17 @@ pub enum Action {
     ExpectUrl {
         part: String,
     },
+    /// Writes the page as a PDF.
+    Print {
+        path: String,
+    },
+    /// Reads the text of the last download.
+    ReadDownload {
+        name: String,
+    },
+    ExpectDownload {
+        text: String,
+    },
     Wait,
     /// The steps up to its `End` run for each row, with the row's key as `{{name}}`.
     Each {
@@ -129,6 +154,15 @@ impl Action {
             Self::Read { .. } | Self::ReadRows { .. } | Self::Wait | Self::End
         ) || self.asserts()
             || self.opens_block()
+            || self.is_about_a_file()
+    }
+
+    /// It makes or reads a file, and has no control.
+    pub fn is_about_a_file(&self) -> bool {
+        matches!(
+            self,
+            Self::Print { .. } | Self::ReadDownload { .. } | Self::ExpectDownload { .. }
+        )
     }
 
     pub fn listing(&self) -> Option<&Listing> {
@@ -151,7 +185,10 @@ impl Action {
     pub fn asserts(&self) -> bool {
         matches!(
             self,
-            Self::Expect { .. } | Self::ExpectGone | Self::ExpectUrl { .. }
+            Self::Expect { .. }
+                | Self::ExpectGone
+                | Self::ExpectUrl { .. }
+                | Self::ExpectDownload { .. }
         )
     }
 
@@ -172,6 +209,8 @@ impl Action {
             | Self::Select { label: text }
             | Self::Upload { path: text }
             | Self::Expect { text: Some(text) }
+            | Self::Print { path: text }
+            | Self::ExpectDownload { text }
             | Self::ExpectUrl { part: text } => vec![text],
             Self::ReadRows { listing, .. } | Self::Each { listing, .. } => listing
                 .conditions
@@ -204,6 +243,8 @@ impl Action {
             | Self::Select { label: text }
             | Self::Upload { path: text }
             | Self::Expect { text: Some(text) }
+            | Self::Print { path: text }
+            | Self::ExpectDownload { text }
             | Self::ExpectUrl { part: text } => Some(text),
             _ => None,
         }

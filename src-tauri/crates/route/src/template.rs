@@ -316,8 +316,12 @@ impl Step {
         step.map_seen(&|text| with_inputs(text, inputs));
         step.intent = with_inputs(&step.intent, inputs);
         step.answer = step.answer.map(|answer| with_inputs(&answer, inputs));
+        step.save_as = step
+            .save_as
+            .map(|path| crate::path_with_inputs(&path, inputs));
         match &mut step.action {
             Action::Go { url } => *url = url_with_inputs(url, inputs),
+            Action::Print { path } => *path = crate::path_with_inputs(path, inputs),
             // An input must not be able to name a secret, so both are put in at once, when the text is typed.
             Action::Fill { .. } => {}
             action => action
@@ -371,6 +375,7 @@ impl Step {
         queries
             .chain(self.action.texts())
             .chain(self.answer.as_deref())
+            .chain(self.save_as.as_deref())
             .flat_map(slots)
             .collect()
     }

@@ -10,7 +10,7 @@ const SEPARATORS: [char; 4] = ['|', '\t', ';', ','];
 /// The header is looked for in so much of a file.
 const HEAD_BYTES: usize = 1 << 20;
 
-pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
+pub fn separator_of(text: &str, wanted: &Wanted) -> char {
     let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
     let fit = |separator: &char| {
         let lines = lines(
@@ -23,7 +23,11 @@ pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
         );
         grid::find_header(&lines.all, wanted).map(|header| header.fit)
     };
-    let separator = SEPARATORS.into_iter().max_by_key(fit).unwrap_or(',');
+    SEPARATORS.into_iter().max_by_key(fit).unwrap_or(',')
+}
+
+pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
+    let separator = separator_of(text, wanted);
     match tidy(text, separator) {
         (text, None) => grid::read(&lines(&text, separator, wanted), wanted),
         (_, Some(row)) => Err(format!(
@@ -34,7 +38,7 @@ pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
 
 /// Drops the spaces that people type around a quoted cell. Also gives the first row whose quotes do not pair up,
 /// which the parser would pass over by joining rows.
-fn tidy(text: &str, separator: char) -> (String, Option<usize>) {
+pub fn tidy(text: &str, separator: char) -> (String, Option<usize>) {
     let (mut tidied, mut faulty, mut row) = (String::with_capacity(text.len()), None, 1);
     let mut rest = text;
     while !rest.is_empty() {
@@ -68,7 +72,7 @@ fn closing_quote(inner: &str) -> Option<usize> {
 }
 
 /// A row keeps its number however many lines of text its cells have.
-fn lines(text: &str, separator: char, wanted: &Wanted) -> Lines {
+pub fn lines(text: &str, separator: char, wanted: &Wanted) -> Lines {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader = builder
         .has_headers(false)

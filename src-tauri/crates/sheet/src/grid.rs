@@ -22,7 +22,7 @@ const TOTALS: &[&str] = &[
 ];
 
 pub struct Header {
-    at: usize,
+    pub at: usize,
     /// How many wanted columns it names, and how many cells it has. More is better.
     pub fit: (usize, usize),
     /// It names every required column.
@@ -30,7 +30,7 @@ pub struct Header {
 }
 
 impl Line {
-    fn texts(&self) -> impl Iterator<Item = &str> {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.cells
             .iter()
             .map(|cell| cell.as_ref().map_or("?", |cell| &cell.text))
@@ -181,7 +181,20 @@ pub fn read(
                 line.number
             ));
         }
-        row(line.number, places.iter().map(cell), wanted)
+        let column =
+            |(at, heading): (usize, &str)| match places.iter().position(|place| *place == Some(at))
+            {
+                Some(wanted_at) => Some((wanted.columns[wanted_at].name.clone(), None)),
+                None if heading.is_empty() => None,
+                None => Some((
+                    heading.into(),
+                    Some(line.texts().nth(at).unwrap_or_default().into()),
+                )),
+            };
+        Ok(Row {
+            layout: header.texts().enumerate().filter_map(column).collect(),
+            ..row(line.number, places.iter().map(cell), wanted)?
+        })
     };
     let unused = header
         .texts()

@@ -1,5 +1,6 @@
 //! Tables in files: the rows of a batch as people save them, and results as CSV. It does no IO.
 
+mod append;
 mod delimited;
 mod grid;
 mod json_lines;
@@ -11,8 +12,10 @@ mod text;
 mod workbook;
 mod write;
 
+pub use append::{Addition, Format, append};
 pub use table::{Column, Row, Sheet, Wanted};
-pub use write::{Record, records_of, to_csv};
+pub use text::decode;
+pub use write::{Record, add, records_of, to_csv};
 
 /// The bytes decide what kind of file it is, as names often lie. An error names the row and the fix.
 pub fn read(bytes: &[u8], wanted: &Wanted) -> Result<Sheet, String> {

@@ -34,6 +34,8 @@ pub struct Row {
     pub number: u32,
     /// By the names of the wanted columns. An empty cell of an optional column is left out.
     pub cells: BTreeMap<String, String>,
+    /// The file's columns in their order: a wanted one by its name and with no text, and any other by its heading.
+    pub layout: Vec<(String, Option<String>)>,
     /// The names of the cells that the file has as numbers, and not as texts.
     pub numbers: std::collections::BTreeSet<String>,
 }

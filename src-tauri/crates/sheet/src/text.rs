@@ -48,6 +48,10 @@ pub fn decode(bytes: &[u8], label: Option<&str>) -> Result<(String, Option<Strin
     ))
 }
 
+pub fn encoding_of(bytes: &[u8]) -> Result<&'static Encoding, String> {
+    evident(bytes).map_or_else(|| guess(bytes), Ok)
+}
+
 fn evident(bytes: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_bom(bytes)
         .map(|(encoding, _)| encoding)

@@ -41,7 +41,7 @@ pub fn records_of(leading: &Record, values: &Record) -> Vec<Record> {
 }
 
 /// Under a name that the record does not have yet: `status`, `status_2`.
-fn add(record: &mut Record, name: &str, value: &Value) {
+pub fn add(record: &mut Record, name: &str, value: &Value) {
     let mut names =
         std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
     record.insert(
@@ -74,7 +74,7 @@ pub fn to_csv(records: &[Record]) -> String {
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
-fn cell(value: Option<&Value>) -> String {
+pub(crate) fn cell(value: Option<&Value>) -> String {
     match value {
         None | Some(Value::Null) => String::new(),
         Some(Value::String(text)) => inert(text),
@@ -83,7 +83,7 @@ fn cell(value: Option<&Value>) -> String {
 }
 
 /// An apostrophe keeps a spreadsheet from running a page's words as a formula. A negative number needs none.
-fn inert(text: &str) -> String {
+pub(crate) fn inert(text: &str) -> String {
     // A terminal would obey an escape code.
     let text = &text.replace(
         |c: char| c.is_control() && !"\t\n\r".contains(c),

@@ -56,8 +56,8 @@ impl Store {
             db.run("DELETE FROM batch_rows WHERE batch_id = ?", [id])?;
             for row in rows {
                 db.run(
-                    "INSERT INTO batch_rows VALUES (?, ?, ?, ?, ?, (SELECT id FROM runs WHERE id = ?), ?)",
-                    (id, row.row, Json(&row.inputs), Word(row.state), &row.cause, row.run, Json(&row.values)),
+                    "INSERT INTO batch_rows VALUES (?, ?, ?, ?, ?, (SELECT id FROM runs WHERE id = ?), ?, ?)",
+                    (id, row.row, Json(&row.inputs), Word(row.state), &row.cause, row.run, Json(&row.values), Json(&row.columns)),
                 )?;
             }
             summary(db, id)
@@ -75,9 +75,19 @@ impl Store {
             db.run(
                 "UPDATE batches SET standing = ?, cause = ? WHERE id = ?",
                 ended,
-            )?;
-            summary(db, batch)
-        })
+            )
+            .map(drop)
+        })?;
+        // Afterwards, as a batch of a deleted route has none, and ends all the same.
+        self.batch(batch)
+    }
+
+    /// Says why a running batch rests, or that it no longer does.
+    pub fn explain_batch(&self, batch: i64, cause: Option<&str>) -> Result<BatchSummary> {
+        self.db
+            .lock()
+            .run("UPDATE batches SET cause = ? WHERE id = ?", (cause, batch))?;
+        self.batch(batch)
     }
 
     pub fn begin_row(&self, batch: i64, row: u32, run: i64) -> Result<()> {
@@ -122,10 +132,11 @@ impl Store {
             }
             for row in rows {
                 let sql = "UPDATE batch_rows SET state = ?, cause = ?
-                    WHERE batch_id = ? AND number = ? AND state IN ('failed', 'unknown')";
+                    WHERE batch_id = ? AND number = ? AND (state IN ('failed', 'unknown')
+                    OR state = 'done' AND cause NOT NULL OR state = 'pending' AND run_id NOT NULL)";
                 if db.run(sql, (Word(state), cause, batch, row))? == 0 {
                     return Err(StoreError::Invalid(format!(
-                        "Batch {batch} has no row {row} that failed or is unknown. See `waymark batch show {batch}`."
+                        "Batch {batch} has no row {row} that failed, is unknown or was marked. See `waymark batch show {batch}`."
                     )));
                 }
             }
@@ -197,7 +208,7 @@ fn read_summary(row: &Row) -> rusqlite::Result<BatchSummary> {
         None if done + failed + unknown == total => BatchState::Broken,
         None => BatchState::Stopped,
     };
-    let is_cut_short = matches!(state, BatchState::Stopped | BatchState::Waiting);
+    let has_rows_left = !matches!(state, BatchState::Done | BatchState::Broken);
     Ok(BatchSummary {
         id: row.get("id")?,
         route: row.get("name")?,
@@ -207,7 +218,7 @@ fn read_summary(row: &Row) -> rusqlite::Result<BatchSummary> {
         state,
         cause: row
             .get::<_, Option<String>>("cause")?
-            .filter(|_| is_cut_short),
+            .filter(|_| has_rows_left),
         total,
         done,
         failed,
@@ -221,6 +232,7 @@ fn read_row(row: &Row) -> rusqlite::Result<BatchRow> {
     Ok(BatchRow {
         row: row.get("number")?,
         inputs: row.json("inputs")?,
+        columns: row.json("columns")?,
         state: row.word("state")?,
         cause: row.get("cause")?,
         run: row.get("run_id")?,

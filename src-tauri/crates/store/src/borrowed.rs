@@ -24,6 +24,13 @@ impl Store {
             db.execute("INSERT INTO notes SELECT * FROM owner.notes WHERE name = 'key' OR name LIKE 'scheme %'", [])?;
             store.key = Key::new(owner.key_file(), KeyPlace::File);
         }
+        // The owner may not have been migrated yet.
+        if db.table_exists(Some("owner"), "secret_commands")? {
+            db.execute(
+                "INSERT INTO secret_commands SELECT * FROM owner.secret_commands",
+                [],
+            )?;
+        }
         db.execute_batch("DETACH owner")?;
         Ok(store)
     }

@@ -7,7 +7,9 @@ mod borrowed;
 mod columns;
 
 mod concerns;
+mod deliveries;
 mod error;
+mod idempotency;
 mod imports;
 mod jobs;
 mod key;
@@ -44,6 +46,7 @@ use waymark_api::Home;
 
 pub use backups::{Recovery, back_up, recover};
 pub use batches::NewBatch;
+pub use deliveries::{Attempt, NewDelivery};
 pub use error::{Result, StoreError};
 pub use jobs::{JobKey, SavedJob};
 pub use key::KeyPlace;

@@ -10,6 +10,7 @@ const MOST_RUNS_KEPT: i64 = 1000;
 const RUN_DAYS: i64 = 90;
 const RUN_PICTURE_DAYS: i64 = 14;
 const DELETED_ROUTE_DAYS: i64 = 30;
+const DELIVERY_DAYS: i64 = 14;
 const JOB_DAYS: i64 = 30;
 
 impl Store {
@@ -17,6 +18,8 @@ impl Store {
     pub fn prune(&self, now: i64) -> Result<()> {
         self.write(|db| {
             db.run("DELETE FROM routes WHERE deleted_at < ?", [now - DELETED_ROUTE_DAYS * DAY])?;
+            db.run("DELETE FROM idempotency_keys WHERE made_at < ?", [now - RUN_DAYS * DAY])?;
+            db.run("DELETE FROM deliveries WHERE state = 'delivered' AND made_at < ?", [now - DELIVERY_DAYS * DAY])?;
             db.run("DELETE FROM jobs WHERE updated_at < ?", [now - JOB_DAYS * DAY])?;
             db.run(
                 "DELETE FROM batches WHERE started_at < ? AND standing IS NOT 'running'

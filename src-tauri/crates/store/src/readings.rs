@@ -8,6 +8,15 @@ use crate::{Result, Store};
 const MOST_READINGS: u32 = 200;
 
 impl Store {
+    /// The last run before this one that ended done with the same route, profile and inputs.
+    pub fn run_before(&self, run: i64) -> Result<Option<i64>> {
+        let sql = "SELECT u.id FROM runs own JOIN run_details mine ON mine.run_id = own.id
+            JOIN runs u ON u.route_id = own.route_id AND u.profile = own.profile AND u.id < own.id
+            JOIN run_details d ON d.run_id = u.id
+            WHERE own.id = ? AND u.state = 'done' AND d.inputs = mine.inputs ORDER BY u.id DESC LIMIT 1";
+        self.db.lock().one(sql, [run], crate::columns::only)
+    }
+
     /// Newest first.
     pub fn readings(&self, route_id: i64) -> Result<Vec<Reading>> {
         let sql = "SELECT id, started_at, profile, inputs, results, downloads FROM runs JOIN run_details ON run_id = id

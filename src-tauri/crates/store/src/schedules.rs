@@ -24,15 +24,17 @@ impl Store {
             rehearse,
             folder,
             next_at,
+            append,
+            each,
             ..
         } = schedule;
         self.write(|db| {
             db.run(
-                "INSERT INTO schedules (id, route_id, pattern, in_words, inputs, profile, skip_missed, folder, next_at, rehearse)
-                VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+                "INSERT INTO schedules (id, route_id, pattern, in_words, inputs, profile, skip_missed, folder, next_at, rehearse, append_to, rows_file)
+                VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
                 ON CONFLICT DO UPDATE SET route_id = ?2, pattern = ?3, in_words = ?4, inputs = ?5, profile = ?6,
-                skip_missed = ?7, folder = ?8, next_at = ?9, rehearse = ?10, results = 'null'",
-                (id, route_id, when, when_in_words, Json(inputs), profile, skip_missed, folder, next_at, rehearse),
+                skip_missed = ?7, folder = ?8, next_at = ?9, rehearse = ?10, append_to = ?11, rows_file = ?12, results = 'null'",
+                (id, route_id, when, when_in_words, Json(inputs), profile, skip_missed, folder, next_at, rehearse, append, each),
             )?;
             find(db, if *id == 0 { db.last_insert_rowid() } else { *id })
         })
@@ -122,6 +124,8 @@ fn read(row: &Row) -> rusqlite::Result<Schedule> {
         skip_missed: row.get("skip_missed")?,
         rehearse: row.get("rehearse")?,
         folder: row.get("folder")?,
+        append: row.get("append_to")?,
+        each: row.get("rows_file")?,
         next_at: row.get("next_at")?,
         last,
     })

@@ -11,26 +11,31 @@ const NONCE_BYTES: usize = 24;
 const LONGEST_NAME: usize = 80;
 const LONGEST_VALUE: usize = 64 << 10;
 
+fn check(name: &str, value: &str) -> Result<()> {
+    let plain = |part: &str| {
+        !part.is_empty()
+            && part
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_.".contains(c))
+    };
+    if !name.splitn(2, '@').all(plain) || name.len() > LONGEST_NAME {
+        return Err(StoreError::Invalid(format!(
+            "A secret's name has up to {LONGEST_NAME} letters, digits, dashes and underscores, such as \"password\"."
+        )));
+    }
+    if value.is_empty() || value.len() > LONGEST_VALUE {
+        return Err(StoreError::Invalid(format!(
+            "A secret needs a value, of at most {} KB.",
+            LONGEST_VALUE >> 10
+        )));
+    }
+    Ok(())
+}
+
 impl Store {
     /// The name `password@work` is the `password` of the profile `work` alone.
     pub fn set_secret(&self, site: &str, name: &str, value: &str) -> Result<()> {
-        let plain = |part: &str| {
-            !part.is_empty()
-                && part
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "-_.".contains(c))
-        };
-        if !name.splitn(2, '@').all(plain) || name.len() > LONGEST_NAME {
-            return Err(StoreError::Invalid(format!(
-                "A secret's name has up to {LONGEST_NAME} letters, digits, dashes and underscores, such as \"password\"."
-            )));
-        }
-        if value.is_empty() || value.len() > LONGEST_VALUE {
-            return Err(StoreError::Invalid(format!(
-                "A secret needs a value, of at most {} KB.",
-                LONGEST_VALUE >> 10
-            )));
-        }
+        check(name, value)?;
         let nonce = random::<NONCE_BYTES>()?;
         let payload = Payload {
             msg: value.as_bytes(),
@@ -40,13 +45,42 @@ impl Store {
         let ciphertext = ciphertext
             .map_err(|_| StoreError::Unusable("The secret could not be encrypted.".into()))?;
         let sealed = [nonce.as_slice(), &ciphertext].concat();
-        self.db
-            .lock()
-            .run(
+        self.write(|db| {
+            db.run(
+                "DELETE FROM secret_commands WHERE site = ? AND name = ?",
+                (site, name),
+            )?;
+            db.run(
                 "INSERT OR REPLACE INTO secrets VALUES (?, ?, ?)",
-                (site, name, sealed),
+                (site, name, &sealed),
             )
             .map(drop)
+        })
+    }
+
+    /// In place of its value, keeps the command line that prints it.
+    pub fn set_secret_command(&self, site: &str, name: &str, line: &str) -> Result<()> {
+        check(name, line)?;
+        self.write(|db| {
+            db.run(
+                "DELETE FROM secrets WHERE site = ? AND name = ?",
+                (site, name),
+            )?;
+            db.run(
+                "INSERT OR REPLACE INTO secret_commands VALUES (?, ?, ?)",
+                (site, name, line),
+            )
+            .map(drop)
+        })
+    }
+
+    /// The names and command lines of a site.
+    pub fn secret_commands(&self, site: &str) -> Result<Vec<(String, String)>> {
+        self.db.lock().all(
+            "SELECT name, line FROM secret_commands WHERE site = ?",
+            [site],
+            |row| row.try_into(),
+        )
     }
 
     pub fn secret(&self, site: &str, name: &str) -> Result<Option<String>> {
@@ -80,10 +114,18 @@ impl Store {
 
     /// False if there was none.
     pub fn delete_secret(&self, site: &str, name: &str) -> Result<bool> {
-        Ok(self.db.lock().run(
-            "DELETE FROM secrets WHERE site = ? AND name = ?",
-            (site, name),
-        )? > 0)
+        self.write(|db| {
+            let commands = db.run(
+                "DELETE FROM secret_commands WHERE site = ? AND name = ?",
+                (site, name),
+            )?;
+            Ok(commands
+                + db.run(
+                    "DELETE FROM secrets WHERE site = ? AND name = ?",
+                    (site, name),
+                )?
+                > 0)
+        })
     }
 
     fn unseal(&self, site: &str, name: &str, sealed: &[u8]) -> Result<String> {

@@ -54,7 +54,8 @@ impl Store {
     pub fn list_sites(&self) -> Result<Vec<SiteSummary>> {
         let sql = "SELECT site, sum(routes) AS routes,
             (SELECT json_group_array(fact ORDER BY fact) FROM site_facts f WHERE f.site = known.site) AS facts,
-            (SELECT json_group_array(name ORDER BY name) FROM secrets s WHERE s.site = known.site) AS secrets,
+            (SELECT json_group_array(name ORDER BY name) FROM (SELECT site, name FROM secrets
+                UNION SELECT site, name FROM secret_commands) s WHERE s.site = known.site) AS secrets,
             (SELECT name FROM sign_in_routes i JOIN routes r ON r.id = i.route_id
                 WHERE i.site = known.site AND r.deleted_at IS NULL) AS sign_in_route,
             (SELECT json_group_array(json_object('profile', profile, 'seen_at', seen_at,
@@ -62,7 +63,7 @@ impl Store {
                 FROM sign_ins p WHERE p.site = known.site) AS sign_ins
             FROM (SELECT site, NOT retired AS routes FROM routes WHERE deleted_at IS NULL
                 UNION ALL SELECT site, 0 FROM secrets UNION ALL SELECT site, 0 FROM site_facts
-                UNION ALL SELECT site, 0 FROM added_sites) known
+                UNION ALL SELECT site, 0 FROM secret_commands UNION ALL SELECT site, 0 FROM added_sites) known
             GROUP BY site ORDER BY site";
         self.db.lock().all(sql, [], |row| {
             Ok(SiteSummary {

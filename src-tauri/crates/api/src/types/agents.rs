@@ -38,10 +38,25 @@ pub struct PublishedRoute {
     pub route: RouteSummary,
     /// The names of the values that it reads.
     pub reads: Vec<String>,
+    /// The JSON type of each of them, where that is known.
+    #[serde(default)]
+    pub types: std::collections::BTreeMap<String, String>,
     /// A step changes something on the site.
     pub writes: bool,
     /// A step cannot be taken back.
     pub risky: bool,
+}
+
+/// A program's request to run a published route.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct RunPublished {
+    pub route: String,
+    pub inputs: crate::Inputs,
+    pub profile: Option<String>,
+    /// A request that repeats it gets the first one's run. `conflict` if it asks for something else.
+    pub key: Option<String>,
+    /// Answer `waiting` if the run is still going after this long.
+    pub patience_ms: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

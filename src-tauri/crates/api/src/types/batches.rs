@@ -27,6 +27,12 @@ pub struct StartBatch {
     #[ts(optional)]
     pub language: Option<String>,
     pub allow_empty: bool,
+    /// The CSV or xlsx file that each finished row is added to.
+    #[ts(optional)]
+    pub append: Option<String>,
+    /// A preview's `digest`. It is refused if the rows are no longer those.
+    #[ts(optional)]
+    pub previewed: Option<String>,
     pub origin: Origin,
     /// The folder that relative paths start from.
     pub folder: Option<String>,
@@ -58,6 +64,8 @@ pub enum EarlierRows {
 pub struct BatchPreview {
     pub rows: Vec<BatchRow>,
     pub at_once: u32,
+    /// Stands for all of its rows.
+    pub digest: String,
     /// What was guessed or passed over in the file.
     pub remarks: Vec<String>,
 }
@@ -81,6 +89,10 @@ pub struct BatchRow {
     /// Its number in the file.
     pub row: u32,
     pub inputs: Inputs,
+    /// The file's columns in their order. That of an input has no text here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<(String, Option<String>)>>", optional)]
+    pub columns: Vec<(String, Option<String>)>,
     pub state: RowState,
     pub cause: Option<String>,
     pub run: Option<i64>,
@@ -114,7 +126,7 @@ pub struct BatchSummary {
     pub profile: String,
     pub dry_run: bool,
     pub state: BatchState,
-    /// Why it stopped early.
+    /// Why it stopped early, or while it runs, why it rests.
     pub cause: Option<String>,
     pub total: u32,
     /// With the rehearsed ones.
@@ -164,7 +176,7 @@ pub struct MarkRows {
     pub done: bool,
 }
 
-/// A person's word on rows that failed or are unknown.
+/// A person's word on rows that failed or are unknown, or that they have marked before.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct SettleRows {
     pub batch: i64,

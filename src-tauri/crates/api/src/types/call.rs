@@ -44,6 +44,9 @@ pub struct Call {
     pub rehearse: bool,
     /// Replay once for each row of this file, or of this text of JSON.
     pub each: Option<String>,
+    /// The CSV or xlsx file that its values are added to.
+    #[ts(optional)]
+    pub append: Option<String>,
     pub origin: Origin,
     pub purpose: Purpose,
     /// The folder that relative upload paths start from.

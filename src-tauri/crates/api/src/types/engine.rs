@@ -100,6 +100,8 @@ pub enum Event {
     Agents,
     /// A schedule changed, or was due.
     Schedules,
+    /// A notifier or a delivery changed.
+    Deliveries,
     /// A batch began or ended, or one of its rows ended.
     Batch {
         batch: BatchSummary,

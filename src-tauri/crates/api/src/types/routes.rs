@@ -234,6 +234,10 @@ pub struct SetSecret {
     #[serde(default)]
     #[ts(optional)]
     pub totp: Option<bool>,
+    /// `value` is a command line that prints it, as a password manager has one.
+    #[serde(default)]
+    #[ts(optional)]
+    pub from_command: Option<bool>,
 }
 
 impl std::fmt::Debug for SetSecret {

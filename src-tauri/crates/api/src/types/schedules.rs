@@ -21,6 +21,14 @@ pub struct SaveSchedule {
     /// It rehearses the route, and sends nothing. Without inputs, it takes those of the last clean run each time.
     #[ts(as = "Option<bool>", optional)]
     pub rehearse: bool,
+    /// The CSV or xlsx file that its values are added to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub append: Option<String>,
+    /// It runs a batch of this file's rows that are not done yet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub each: Option<String>,
     /// The folder that relative upload paths start from.
     pub folder: Option<String>,
 }
@@ -37,6 +45,14 @@ pub struct Schedule {
     pub skip_missed: bool,
     pub rehearse: bool,
     pub folder: Option<String>,
+    /// The CSV or xlsx file that its values are added to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub append: Option<String>,
+    /// It runs a batch of this file's rows that are not done yet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub each: Option<String>,
     /// Absent while it is paused.
     pub next_at: Option<i64>,
     pub last: Option<Firing>,

@@ -26,6 +26,7 @@ pub async fn start(
         options,
         csv,
         each,
+        append,
         ..
     }: Run,
     output: Output,
@@ -72,6 +73,8 @@ pub async fn start(
         origin,
         folder,
         secrets,
+        append,
+        previewed: None,
     };
     let client = connect().await?;
     if !check {

@@ -43,6 +43,7 @@ pub async fn run(
         dry_run,
         options,
         csv,
+        append,
         ..
     }: Run,
     output: Output,
@@ -57,6 +58,7 @@ pub async fn run(
         Call {
             steps,
             dry_run,
+            append,
             purpose: Purpose::Replay,
             ..call(route, options)
         },

@@ -8,6 +8,7 @@ mod engine;
 mod history;
 mod jobs;
 mod manual;
+mod notify;
 mod proofs;
 mod rehearsals;
 mod repairs;
@@ -35,6 +36,7 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
         Rehearse(rehearse) => return rehearsals::run(rehearse, output).await,
         Batch(command) => return batches::run(command, output).await,
         Schedule(command) => schedules::run(command, output).await,
+        Notify(command) => notify::run(command, output).await,
         Service { command } => schedules::service(command, output).await,
         Approve { id, all, yes } => return repairs::approve(id, all, yes, output).await,
         Agents(command) => return agents::run(command, output).await,
@@ -76,7 +78,11 @@ pub async fn run(command: ClientCommand, output: Output) -> Result<ExitCode> {
             .await
         }
         Forget { route } => routes::forget_rows(route, output).await,
-        Secret(self::Secret::Set { secret, totp }) => secrets::set(secret, totp, output).await,
+        Secret(self::Secret::Set {
+            secret,
+            totp,
+            command,
+        }) => secrets::set(secret, totp, command, output).await,
         Secret(self::Secret::List) => secrets::list(output).await,
         Secret(self::Secret::Delete(secret)) => secrets::delete(secret, output).await,
         Mcp => waymark_mcp::serve_stdio().await,

@@ -19,6 +19,8 @@ pub async fn run(command: ScheduleCommand, output: Output) -> Result<()> {
             skip_missed,
             rehearse,
             options,
+            append,
+            each,
         } => {
             let Call {
                 task: route,
@@ -37,6 +39,8 @@ pub async fn run(command: ScheduleCommand, output: Output) -> Result<()> {
                     skip_missed,
                     rehearse,
                     folder,
+                    append,
+                    each,
                 })
                 .await?
         }

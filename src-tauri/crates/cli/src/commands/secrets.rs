@@ -8,11 +8,17 @@ use crate::connection::connect;
 use crate::input;
 use crate::output::{Output, clean, table};
 
-pub async fn set(secret: SecretName, totp: bool, output: Output) -> Result<()> {
+pub async fn set(
+    secret: SecretName,
+    totp: bool,
+    command: Option<String>,
+    output: Output,
+) -> Result<()> {
+    let from_command = Some(command.is_some());
     let (name, site, value) = (
         secret.stored_name(),
         secret.site,
-        input::secret(&secret.name)?,
+        command.map_or_else(|| input::secret(&secret.name), Ok)?,
     );
     connect()
         .await?
@@ -21,6 +27,7 @@ pub async fn set(secret: SecretName, totp: bool, output: Output) -> Result<()> {
             name: name.clone(),
             value,
             totp: Some(totp),
+            from_command,
         })
         .await?;
     output.show(&SecretRef { site, name }, || {

@@ -159,6 +159,7 @@ fn describe(preview: &ImportPreview) -> String {
         ("sites", reach.sites.clone()),
         ("secrets", reach.secrets.iter().map(secret).collect()),
         ("uploads", reach.files.clone()),
+        ("saves", reach.saves.clone()),
         ("calls", reach.calls.clone()),
         ("risky", reach.risky.clone()),
     ];

@@ -224,6 +224,10 @@ fn action(step: &Step, it: &str, destination: &str) -> Result<Vec<String>, &'sta
                 js::text(words)
             )]);
         }
+        Action::Print { .. } | Action::ReadDownload { .. } | Action::ExpectDownload { .. } => {
+            return Err("files are neither made nor read");
+        }
+        _ if step.save_as.is_some() => return Err("its download would not be saved"),
         _ if step.answer.is_some() => return Err("its prompt would get no answer"),
         Action::Click if !modifiers.is_empty() => {
             format!("{it}.click({{ modifiers: [{modifiers}] }})")

@@ -1,7 +1,8 @@
 //! The routes that an agent hears of before its first call.
 
 use waymark_api::{Offer, PublishedRoute, Result, RouteSummary};
-use waymark_route::{Stakes, Step};
+use waymark_route::typed::Form;
+use waymark_route::{Action, Stakes, Step};
 use waymark_store::Store;
 
 use crate::jobs::{check_calls, routes_within};
@@ -71,9 +72,23 @@ fn publish(store: &Store, route: RouteSummary) -> Result<PublishedRoute> {
             .into_iter()
             .map(String::from)
             .collect(),
+        types: saved.route.steps.iter().filter_map(type_of).collect(),
         writes: stakes > Stakes::Reads,
         risky: stakes == Stakes::Risky,
     })
+}
+
+fn type_of(step: &Step) -> Option<(String, String)> {
+    let (name, kind) = match &step.action {
+        Action::Read {
+            name,
+            form: Some(Form::Number),
+        } => (name, "number"),
+        Action::Read { name, .. } | Action::ReadDownload { name } => (name, "string"),
+        Action::ReadRows { name, .. } | Action::Each { name, .. } => (name, "array"),
+        _ => return None,
+    };
+    Some((name.clone(), kind.into()))
 }
 
 /// A hint that a tool only reads has to be true.

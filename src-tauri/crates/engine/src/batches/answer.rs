@@ -13,26 +13,9 @@ const LONGEST_RESULTS: usize = 4000;
 
 impl Batches {
     pub async fn answer(&self, call: Call, each: String) -> Reply {
-        self.try_answer(call, each).await.unwrap_or_else(|error| {
-            let is_wrong = matches!(
-                error.code,
-                ErrorCode::Invalid | ErrorCode::NotFound | ErrorCode::Conflict
-            );
-            let status = if is_wrong {
-                Status::Error
-            } else {
-                Status::Stopped
-            };
-            Reply {
-                status,
-                text: format!("{}: {error}", status.word()),
-                values: Values::new(),
-                route: None,
-                run: None,
-                held: Vec::new(),
-                bad_data: None,
-            }
-        })
+        self.try_answer(call, each)
+            .await
+            .unwrap_or_else(|error| report::refusal(&error))
     }
 
     async fn try_answer(&self, call: Call, each: String) -> Result<Reply> {
@@ -109,13 +92,9 @@ impl Batches {
             values.insert("rows".into(), results);
         }
         Ok(Reply {
-            status: summary.status(),
             text: lines.join("\n"),
             values,
-            route: Some(summary.route),
-            run: None,
-            held: Vec::new(),
-            bad_data: None,
+            ..report::reply(&summary, &rows)
         })
     }
 

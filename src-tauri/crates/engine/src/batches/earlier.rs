@@ -66,6 +66,7 @@ pub fn carry_over(old: &[BatchRow], new: &mut [BatchRow]) {
         if let Some(partner) = partner {
             *row = BatchRow {
                 row: row.row,
+                columns: std::mem::take(&mut row.columns),
                 ..partner.clone()
             };
         }
@@ -92,6 +93,7 @@ mod tests {
     fn rows(letters: &str) -> Vec<BatchRow> {
         let row = |(row, letter): (u32, char)| BatchRow {
             bad_data: None,
+            columns: Vec::new(),
             row,
             inputs: Inputs::from([("name".into(), letter.to_lowercase().collect())]),
             state: if letter.is_uppercase() {

@@ -1,5 +1,6 @@
 //! Reads a batch's file and checks every row, before the browser moves.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -81,6 +82,18 @@ impl Plan {
         for input in route.typed_inputs() {
             make_plain(&mut sheet.rows, &input, &options).map_err(refuse)?;
         }
+        if let Some(file) = &mut options.append {
+            *file = crate::deliveries::file_to_append_to(file, options.folder.as_deref())
+                .map_err(refuse)?;
+            if Path::new(file)
+                .canonicalize()
+                .is_ok_and(|file| Path::new(&options.file).canonicalize().ok() == Some(file))
+            {
+                return Err(refuse(
+                    "it holds the rows. Add the results to another file".into(),
+                ));
+            }
+        }
         let (mut rows, mut inputs, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for row in sheet.rows {
             let given: Inputs = options
@@ -97,6 +110,7 @@ impl Plan {
             );
             rows.push(BatchRow {
                 bad_data: None,
+                columns: row.layout,
                 row: row.number,
                 inputs: checked.without_passwords(&given),
                 state: RowState::Pending,
@@ -112,6 +126,15 @@ impl Plan {
         }
         if !problems.is_empty() {
             return Err(refuse(problems.join("\n")));
+        }
+        if options
+            .previewed
+            .take()
+            .is_some_and(|previewed| previewed != digest_of(&inputs))
+        {
+            return Err(ApiError::invalid(format!(
+                "{named} has changed since its rows were shown. Look at them again. Nothing was run."
+            )));
         }
         Ok(Self {
             checked,
@@ -169,6 +192,13 @@ fn make_plain(
     Ok(())
 }
 
+pub fn digest_of(inputs: &[Inputs]) -> String {
+    format!(
+        "{:x}",
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(inputs)
+    )
+}
+
 /// What the calls of all rows have in common.
 pub fn call_of(options: &StartBatch) -> Call {
     Call {
@@ -195,7 +225,7 @@ fn locate(jobs: &Jobs, options: &StartBatch) -> Result<PathBuf> {
     if options.origin == Origin::Agent {
         return jobs
             .shared
-            .settings
+            .settings()
             .may_upload(&path)
             .map_err(ApiError::invalid);
     }

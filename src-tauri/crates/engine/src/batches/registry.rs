@@ -14,7 +14,11 @@ use waymark_store::{NewBatch, Store};
 use super::earlier::{self, Decision};
 use super::plan::Plan;
 use super::{report, work};
+use crate::deliveries;
 use crate::jobs::{HIDDEN, Jobs};
+
+/// So many of a route's newest batches are searched for the rows of a file with a new name.
+const MOST_COMPARED: usize = 20;
 
 #[derive(Clone, Default)]
 struct Going {
@@ -57,9 +61,11 @@ impl Batches {
             rows,
             at_once,
             remarks,
+            inputs,
             ..
         } = Plan::make(&self.jobs, start).await?;
         Ok(BatchPreview {
+            digest: super::plan::digest_of(&inputs),
             rows,
             at_once,
             remarks,
@@ -147,6 +153,15 @@ impl Batches {
                 Decision::Ask => return Err(report::changed_file(newest, at_stake, origin)),
             }
         }
+        if let Some(doubt) = plan
+            .checked
+            .doubt(&self.jobs.shared)
+            .filter(|_| plan.options.earlier != EarlierRows::Repeat)
+        {
+            return Err(ApiError::invalid(format!(
+                "{doubt} No row was run. Check the site and say so in the studio, or restart the batch."
+            )));
+        }
         let new = NewBatch {
             route_id: plan.checked.saved.id,
             profile: &plan.checked.profile,
@@ -172,7 +187,7 @@ impl Batches {
         Ok(StartedBatch { batch, remarks })
     }
 
-    /// The batches of this file that had some of its rows, and those of all its rows under another name. Newest first.
+    /// The batches that had some of its rows, newest first. A corrected file may have been saved under another name.
     fn history(&self, plan: &Plan) -> Result<Vec<(BatchSummary, Vec<BatchRow>)>> {
         let is_its_file = |batch: &BatchSummary| batch.file == plan.options.file;
         let may_count = |batch: &BatchSummary| {
@@ -182,13 +197,23 @@ impl Batches {
                     &plan.checked.profile,
                     plan.options.dry_run,
                 )
-                && (is_its_file(batch) || batch.total as usize == plan.rows.len())
         };
         let mut history = Vec::new();
-        for batch in self.store().list_batches()?.into_iter().filter(may_count) {
+        for (age, batch) in self
+            .store()
+            .list_batches()?
+            .into_iter()
+            .filter(may_count)
+            .enumerate()
+        {
+            let may_be_corrected =
+                is_its_file(&batch) || plan.checked.changes > 0 && age < MOST_COMPARED;
+            if !may_be_corrected && batch.total as usize != plan.rows.len() {
+                continue;
+            }
             let rows = self.store().batch_rows(batch.id)?;
             let shared = earlier::overlap(&rows, &plan.rows, |_| true);
-            if shared == plan.rows.len() || shared > 0 && is_its_file(&batch) {
+            if shared == plan.rows.len() || shared > 0 && may_be_corrected {
                 history.push((batch, rows));
             }
         }
@@ -225,8 +250,24 @@ impl Batches {
 
     pub fn detail(&self, id: i64) -> Result<BatchDetail> {
         let (summary, rows) = (self.store().batch(id)?, self.store().batch_rows(id)?);
+        let file = self
+            .store()
+            .batch_options(id)?
+            .append
+            .map(|path| Receiver::File { path });
+        let held_up = self
+            .store()
+            .waiting_deliveries()?
+            .into_iter()
+            .find(|delivery| Some(&delivery.to) == file.as_ref());
+        let held_up = held_up.and_then(|Delivery { to, problem, .. }| {
+            Some(format!(
+                "\nThe rows are not yet in {to}: {}. They are kept, and tried again",
+                problem?
+            ))
+        });
         Ok(BatchDetail {
-            text: report::text(&summary, &rows),
+            text: report::text(&summary, &rows) + &held_up.unwrap_or_default(),
             summary,
             rows,
         })
@@ -248,7 +289,11 @@ async fn see_through(
     plan: Plan,
     going: Going,
 ) {
-    let (id, is_awaited) = (batch.id, plan.options.origin != Origin::Studio);
+    let (id, is_awaited) = (
+        batch.id,
+        matches!(plan.options.origin, Origin::Agent | Origin::Cli),
+    );
+    let (route_id, file) = (plan.checked.saved.id, plan.options.append.clone());
     // A task of its own, so that the batch is closed even if that one panics.
     let halt = tokio::spawn(work::run_rows(
         jobs.clone(),
@@ -262,12 +307,22 @@ async fn see_through(
             "Waymark itself failed. Its log has the cause",
         ))
     });
+    if let Some(file) = file {
+        // What could not be added is kept, and shown among the deliveries.
+        let _ = deliveries::add_waiting_rows(&jobs.shared, &file).await;
+    }
     let mut activity = activity.lock();
     let (waits, cause) = halt.as_ref().map_or((false, None), |halt| {
         (halt.waits, Some(halt.cause.as_str()))
     });
     match jobs.shared.store.end_batch(id, waits, cause) {
-        Ok(batch) => jobs.shared.emit(Event::Batch { batch }),
+        Ok(batch) => {
+            if !batch.dry_run && !going.stop.is_cancelled() && batch.kept < batch.total {
+                let rows = jobs.shared.store.batch_rows(id).unwrap_or_default();
+                deliveries::tell(&jobs.shared, route_id, &report::reply(&batch, &rows));
+            }
+            jobs.shared.emit(Event::Batch { batch });
+        }
         Err(error) => tracing::error!(%error, "the batch's end could not be stored"),
     }
     activity.going.remove(&id);

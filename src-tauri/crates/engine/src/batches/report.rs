@@ -38,13 +38,19 @@ pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
         "{}: batch {id}: {done} of {total} rows {verb}{others}",
         batch.status().word()
     )];
-    lines.extend(
-        batch
-            .cause
-            .as_ref()
-            .map(|cause| format!("It ended early: {cause}")),
-    );
-    if kept > 0 {
+    lines.extend(batch.cause.as_ref().map(|cause| {
+        format!(
+            "{}: {cause}",
+            if batch.state == BatchState::Running {
+                "It goes on"
+            } else {
+                "It ended early"
+            }
+        )
+    }));
+    if kept == total {
+        lines.push(format!("Nothing was sent: all {total} had been done before, and did not run again. A restart sends them again"));
+    } else if kept > 0 {
         lines.push(format!(
             "{kept} of them had been done before, and did not run again"
         ));
@@ -55,11 +61,9 @@ pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
     ] {
         let mut listed = rows.iter().filter(|row| row.state == state);
         lines.extend(listed.by_ref().take(MOST_ROWS_LISTED).map(|row| {
-            let inputs: Vec<_> = row
-                .inputs
-                .values()
+            let inputs: Vec<_> = cells_of(row)
                 .take(3)
-                .map(|value| quote(&clip(value, 40)))
+                .map(|(_, text)| quote(&clip(text, 40)))
                 .collect();
             let cause = clip(row.cause.as_deref().unwrap_or_default(), 300);
             format!("row {} ({}) {word}: {cause}", row.row, inputs.join(", "))
@@ -82,6 +86,64 @@ pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
     lines.join("\n")
 }
 
+/// The file's cells in their order, and then the inputs that were given for all rows.
+fn cells_of(row: &BatchRow) -> impl Iterator<Item = (&str, &str)> {
+    let of_file = row.columns.iter().map(|(name, text)| {
+        (
+            name.as_str(),
+            text.as_ref()
+                .or(row.inputs.get(name))
+                .map_or("", String::as_str),
+        )
+    });
+    let is_apart = |(name, _): &(&String, _)| {
+        !row.columns
+            .iter()
+            .any(|(own, text)| own == *name && text.is_none())
+    };
+    of_file.chain(
+        row.inputs
+            .iter()
+            .filter(is_apart)
+            .map(|(name, text)| (name.as_str(), text.as_str())),
+    )
+}
+
+/// Without what its rows have read.
+pub fn reply(batch: &BatchSummary, rows: &[BatchRow]) -> Reply {
+    Reply {
+        status: batch.status(),
+        text: text(batch, rows),
+        values: Values::new(),
+        route: Some(batch.route.clone()),
+        run: None,
+        held: Vec::new(),
+        bad_data: None,
+    }
+}
+
+/// For a batch that did not begin.
+pub fn refusal(error: &ApiError) -> Reply {
+    let is_wrong = matches!(
+        error.code,
+        ErrorCode::Invalid | ErrorCode::NotFound | ErrorCode::Conflict
+    );
+    let status = if is_wrong {
+        Status::Error
+    } else {
+        Status::Stopped
+    };
+    Reply {
+        status,
+        text: format!("{}: {error}", status.word()),
+        values: Values::new(),
+        route: None,
+        run: None,
+        held: Vec::new(),
+        bad_data: None,
+    }
+}
+
 pub fn changed_file(batch: &BatchSummary, overlap: usize, origin: Origin) -> ApiError {
     let choice = match origin {
         Origin::Cli => "Add --resume to leave them out, or --restart to run them again",
@@ -99,19 +161,14 @@ pub fn changed_file(batch: &BatchSummary, overlap: usize, origin: Origin) -> Api
 /// One for each row, or for each row of a table that it read.
 pub fn records(rows: &[BatchRow]) -> Vec<Record> {
     let of_row = |row: &BatchRow| {
-        let leading = Record::from_iter([
+        let mut leading = Record::from_iter([
             ("row".into(), row.row.into()),
             ("status".into(), serde_json::json!(row.state)),
             ("cause".into(), row.cause.clone().into()),
         ]);
-        let inputs = row
-            .inputs
-            .iter()
-            .map(|(name, value)| (name.clone(), value.as_str().into()))
-            .collect();
-        records_of(&leading, &inputs)
+        cells_of(row).for_each(|(name, text)| waymark_sheet::add(&mut leading, name, &text.into()));
+        records_of(&leading, &row.values)
             .into_iter()
-            .flat_map(|leading| records_of(&leading, &row.values))
             .map(|mut record| {
                 record.extend(
                     row.bad_data

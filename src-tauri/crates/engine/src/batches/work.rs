@@ -1,18 +1,25 @@
 //! Runs the rows that are left, several at a time.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::future::join_all;
 use parking_lot::Mutex;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 
 use super::plan::{Plan, call_of};
-use crate::jobs::{BatchWorker, Jobs, SettledRow, WriteLock};
+use crate::jobs::{BatchWorker, Jobs, Pace, Setback, SettledRow};
 
 /// So many in a row point at the route or the site, and not at the rows.
 const MOST_FAILURES: u32 = 5;
+/// How often one row is tried again for a site that asks to slow down.
+const MOST_SLOWDOWNS: u32 = 8;
+/// For a site that does not say how long. It doubles for as long as no row passes.
+const FIRST_REST: Duration = Duration::from_secs(1);
+const LONGEST_REST: Duration = Duration::from_secs(3600);
 
 /// Why a batch ended before its last row.
 pub struct EarlyEnd {
@@ -34,6 +41,12 @@ struct Tally {
     /// Places in the plan.
     left: VecDeque<usize>,
     failures: u32,
+    /// By place in the plan.
+    slowdowns: HashMap<usize, u32>,
+    /// How often it has rested since a row last passed.
+    rests: u32,
+    /// When the site's rate lets the next row begin.
+    next_start: Option<Instant>,
     halt: Option<EarlyEnd>,
 }
 
@@ -42,6 +55,7 @@ struct Rows {
     batch: BatchSummary,
     plan: Plan,
     stop: CancellationToken,
+    pace: Arc<Pace>,
     tally: Mutex<Tally>,
 }
 
@@ -61,15 +75,16 @@ pub async fn run_rows(
     let left = places(RowState::Pending)
         .chain(places(RowState::Failed))
         .collect();
-    let write_lock = WriteLock::default();
+    let pace = Pace::new();
     let workers: Vec<_> = (0..plan.at_once)
-        .map(|_| BatchWorker::new(write_lock.clone()))
+        .map(|_| BatchWorker::new(pace.clone()))
         .collect();
     let work = Rows {
         jobs,
         batch,
         plan,
         stop,
+        pace,
         tally: Mutex::new(Tally {
             left,
             ..Tally::default()
@@ -80,14 +95,24 @@ pub async fn run_rows(
             return Some(EarlyEnd::because(error.message));
         }
     }
-    // Rows go alone until one has passed: it signs in for all, and shows that the route still works.
-    while work.run_next(&workers[0]).await == Some(false) {}
-    join_all(
-        workers
-            .iter()
-            .map(async |worker| while work.run_next(worker).await.is_some() {}),
-    )
-    .await;
+    loop {
+        // Rows go alone until one has passed: it signs in for all, and shows that the route and the site still work.
+        loop {
+            work.rest().await;
+            if work.run_next(&workers[0]).await != Some(false) {
+                break;
+            }
+        }
+        join_all(
+            workers
+                .iter()
+                .map(async |worker| while work.run_next(worker).await.is_some() {}),
+        )
+        .await;
+        if work.pace.setback().is_none() {
+            break;
+        }
+    }
     let halt = work.tally.lock().halt.take();
     halt.or_else(|| {
         work.stop
@@ -97,11 +122,75 @@ pub async fn run_rows(
 }
 
 impl Rows {
-    /// Whether the row passed. Nothing if there is none to run.
+    /// Clears a setback, and waits for as long as the site has asked.
+    async fn rest(&self) {
+        let Some(Setback {
+            slowed, not_before, ..
+        }) = self.pace.clear()
+        else {
+            return;
+        };
+        let wait = {
+            let mut tally = self.tally.lock();
+            if slowed.is_empty() || tally.left.is_empty() || tally.halt.is_some() {
+                return;
+            }
+            let asked = not_before.map(|time| time.saturating_duration_since(Instant::now()));
+            let wait = asked
+                .unwrap_or_default()
+                .max(FIRST_REST * 2u32.pow(tally.rests.min(8)));
+            tally.rests += 1;
+            if wait > LONGEST_REST {
+                return tally.halt = Some(EarlyEnd::because(format!(
+                    "the site asks to wait for {} minutes",
+                    wait.as_secs() / 60
+                )));
+            }
+            wait
+        };
+        self.explain(Some(&format!(
+            "the site asks to slow down, so it rests for {:.0} s",
+            wait.as_secs_f64()
+        )));
+        self.stop
+            .run_until_cancelled(tokio::time::sleep(wait))
+            .await;
+        self.explain(None);
+    }
+
+    fn explain(&self, cause: Option<&str>) {
+        if let Ok(batch) = self.jobs.shared.store.explain_batch(self.batch.id, cause) {
+            self.jobs.shared.emit(Event::Batch { batch });
+        }
+    }
+
+    async fn keep_to_the_rate(&self) {
+        let settings = self.jobs.shared.settings();
+        let Some(rate) = settings.rows_per_minute.get(&self.plan.checked.saved.site) else {
+            return;
+        };
+        let start = {
+            let mut tally = self.tally.lock();
+            if tally.left.is_empty() {
+                return;
+            }
+            let start = tally
+                .next_start
+                .map_or(Instant::now(), |next| next.max(Instant::now()));
+            tally.next_start = Some(start + Duration::from_secs(60) / *rate);
+            start
+        };
+        self.stop
+            .run_until_cancelled(tokio::time::sleep_until(start))
+            .await;
+    }
+
+    /// Whether the row passed. Nothing if there is none to run for now.
     async fn run_next(&self, worker: &BatchWorker) -> Option<bool> {
+        self.keep_to_the_rate().await;
         let at = {
             let mut tally = self.tally.lock();
-            if tally.halt.is_some() || self.stop.is_cancelled() {
+            if tally.halt.is_some() || self.stop.is_cancelled() || self.pace.setback().is_some() {
                 return None;
             }
             tally.left.pop_front()?
@@ -119,6 +208,11 @@ impl Rows {
             }
         };
         let passed = matches!(row.state, RowState::Done | RowState::Rehearsed);
+        if row.state == RowState::Pending && status == Status::Stopped {
+            tally.left.push_front(at);
+            return Some(false);
+        }
+        tally.rests *= u32::from(!passed);
         // Rows that failed before would otherwise keep those behind them from ever being tried again.
         let is_new_failure = row.state != self.plan.rows[at].state;
         tally.failures = if passed {
@@ -151,6 +245,7 @@ impl Rows {
                 .route(self.plan.checked.saved.id)?
                 .name,
             inputs: self.plan.inputs[at].clone(),
+            append: self.plan.options.append.clone(),
             ..call_of(&self.plan.options)
         })
     }
@@ -189,13 +284,33 @@ impl Rows {
                 Ok(store.begin_row(self.batch.id, row, run)?)
             })
             .await?;
-        let is_untried = reply.status == Status::Waiting
-            || reply.status == Status::Stopped && self.stop.is_cancelled();
+        let setback = self.pace.setback().unwrap_or_default();
+        let run = reply.run.unwrap_or_default();
+        let gave_way = reply.status == Status::Stopped
+            && !setback.runs.is_empty()
+            && !setback.runs.contains(&run);
+        let is_slowed = !matches!(reply.status, Status::Done | Status::Ok)
+            && setback.slowed.contains(&run)
+            && {
+                let mut tally = self.tally.lock();
+                let slowdowns = tally.slowdowns.entry(at).or_default();
+                *slowdowns += 1;
+                *slowdowns <= MOST_SLOWDOWNS
+            };
+        let status = if is_slowed {
+            Status::Stopped
+        } else {
+            reply.status
+        };
+        let is_untried = status == Status::Waiting
+            || is_slowed
+            || gave_way
+            || status == Status::Stopped && self.stop.is_cancelled();
         let harmless = if is_untried {
             RowState::Pending
         } else {
             RowState::Failed
         };
-        Ok((reply.status, store.end_row(self.batch.id, row, harmless)?))
+        Ok((status, store.end_row(self.batch.id, row, harmless)?))
     }
 }

@@ -1,4 +1,4 @@
-//! Checks that a download is the kind of file that was learned.
+//! Looks into a download: whether it is the kind of file that was learned, and what it says.
 
 use std::io::Read;
 use std::path::Path;
@@ -66,4 +66,37 @@ pub fn check_file(step: &Step, path: &str) -> Outcome<()> {
         path: aside.unwrap_or_else(|| path.into()),
     };
     Err(Failure::new(Trouble::Site, cause).expecting(Effect::Download { extension }.to_string()))
+}
+
+const LARGEST_PDF: u64 = 32 << 20;
+
+/// Of a PDF, or of a text file such as a CSV.
+pub async fn text_of_file(path: &str) -> Outcome<String> {
+    let own = path.to_owned();
+    let read = move || -> Result<String, Box<dyn std::error::Error + Send + Sync>> {
+        let file = std::fs::File::open(&own)?;
+        match format_of(&head_of(&own)) {
+            Some("pdf") if file.metadata()?.len() > LARGEST_PDF => {
+                Err(format!("it is over {} MB", LARGEST_PDF >> 20).into())
+            }
+            Some("pdf") => Some(pdf_extract::extract_text(&own)?)
+                .filter(|text| !text.trim().is_empty())
+                .ok_or("it has only pictures".into()),
+            Some(_) => Err("it is neither a PDF nor a text file".into()),
+            None => Ok(waymark_sheet::decode(&waymark_api::bytes_of(file)?, None)?.0),
+        }
+    };
+    // The PDF reader panics on some damaged files.
+    let text = tokio::task::spawn_blocking(read)
+        .await
+        .unwrap_or_else(|_| Err("it is damaged".into()));
+    text.map_err(|problem| {
+        Failure::new(
+            Trouble::Site,
+            Cause::WrongFile {
+                fault: format!("the download's text cannot be read: {problem}"),
+                path: path.into(),
+            },
+        )
+    })
 }

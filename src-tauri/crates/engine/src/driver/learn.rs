@@ -116,6 +116,12 @@ impl Driver {
         lesson: &Lesson,
         progress: &Progress,
     ) -> Outcome<Option<Controls>> {
+        let concrete = self.make_concrete(&learned.step);
+        self.check_saved_path(&concrete)?;
+        if concrete.action.is_about_a_file() {
+            learned.value = self.do_file_step(&concrete.action, progress).await?;
+            return Ok(None);
+        }
         if instruction.action.listing().is_some() {
             self.learn_list(
                 &mut learned.step,

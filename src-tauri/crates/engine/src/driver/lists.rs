@@ -79,6 +79,11 @@ impl Driver {
             Err(lack) => return Ok(Err(lack)),
         };
         let list = element.list(&wanted.shape).await?;
+        if let Some(column) = list.shape.newly_joined(&wanted.shape, &wanted.listing) {
+            return Ok(Err(Lack::Doubt(format!(
+                "some of its rows now have several texts as {column:?}"
+            ))));
+        }
         Ok(Ok(ShownList {
             element: Some(element),
             rows: list.rows_in(&wanted.shape),

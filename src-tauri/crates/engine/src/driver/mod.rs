@@ -2,6 +2,7 @@
 
 mod aim;
 mod deferred;
+mod downloads;
 mod files;
 mod find;
 mod gain;

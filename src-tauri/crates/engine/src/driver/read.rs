@@ -23,7 +23,7 @@ use crate::progress::Progress;
 const MOST_FEEDS: usize = 8;
 
 /// "5" is not in "15 items", but "saved" is in "Saved!".
-fn says(text: &str, expected: &str) -> bool {
+pub(super) fn says(text: &str, expected: &str) -> bool {
     if expected.is_empty() {
         return text.is_empty();
     }

@@ -2,12 +2,11 @@
 
 use serde_json::Value;
 use waymark_browser::{AimFor, Element, Questions};
-use waymark_route::check::{Download, Fault, Observation, Verdict};
+use waymark_route::check::{Fault, Observation, Verdict};
 use waymark_route::syntax::{parse_query, quote};
 use waymark_route::{Action, Aftermath, Cause, Effect, Step, Trouble};
 use waymark_store::LocatorTrial;
 
-use super::files::check_file;
 use super::gate::Gate;
 use super::locate::{Located, ReplayRules};
 use super::proposals::Proposal;
@@ -114,7 +113,8 @@ impl Driver {
                                     &mut proposals,
                                 )?;
                             }
-                            let value = self.download_of(&step, &seen)?;
+                            self.check_download(&step, &seen)?;
+                            let value = self.keep_download(&step, &seen)?;
                             return Ok(Replayed {
                                 value,
                                 proposals,
@@ -158,6 +158,14 @@ impl Driver {
                 ..Replayed::default()
             }))
         };
+        self.check_saved_path(step)?;
+        if step.action.is_about_a_file() {
+            let value = self.do_file_step(&step.action, progress).await?;
+            return Ok(Rest::Nothing(Replayed {
+                value,
+                ..Replayed::default()
+            }));
+        }
         if step.action.listing().is_some() {
             let (records, remark, _) = self.read_rows(saved, false, progress).await?;
             return Ok(Rest::Nothing(Replayed {
@@ -437,7 +445,7 @@ impl Driver {
                 };
                 // The page asked first, was told no, and did nothing.
                 if seen.asked.iter().any(|asked| !asked.accepted) && seen.exchanges.is_empty()
-                    || self.took_no_effect(&seen)
+                    || self.took_no_effect(step, &seen)
                 {
                     progress.set_sent(None);
                 } else if step.stakes() == Stakes::Reads && self.traffic().writes(&seen).is_empty()
@@ -460,13 +468,6 @@ impl Driver {
             .ok_or(failure)?;
         progress.log("it had no effect, so it was sent again");
         Ok(Try::Again(gate))
-    }
-
-    fn download_of(&self, step: &Step, seen: &Observation) -> Outcome<Option<Value>> {
-        let Some(Download::Saved { path }) = &seen.download else {
-            return Ok(None);
-        };
-        check_file(step, path).map(|()| Some(path.as_str().into()))
     }
 }
 

@@ -317,7 +317,7 @@ impl Driver {
             .map_or_else(|| url.into(), String::from);
         Ok(self
             .shared
-            .settings
+            .settings()
             .check_url(&absolute)
             .map_err(Failure::misuse)?
             .into())

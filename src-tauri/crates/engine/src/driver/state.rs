@@ -10,9 +10,9 @@ use waymark_route::rows::Row;
 use waymark_route::view::Viewer;
 
 use super::gate::Sent;
+use crate::file_access::FileAccess;
 use crate::secrets::Vault;
 use crate::shared::Shared;
-use crate::uploads::Uploads;
 
 /// A field that a step has set, and that has not been submitted.
 pub(super) struct Typed {
@@ -64,7 +64,7 @@ pub struct Driver {
     pub followed: Inputs,
     /// The names in `inputs` that steps have given a value, and not the caller.
     pub(super) bound: Vec<String>,
-    pub uploads: Uploads,
+    pub files: FileAccess,
     /// `Route::background`.
     pub background: Vec<String>,
     /// The writes that steps have been seen to cause. However late and often they come, they are no polls.
@@ -85,6 +85,8 @@ pub struct Driver {
     /// The fields that a secret has been typed into.
     pub(super) secret_fields: Vec<Element>,
     pub(super) turned: Vec<Turned>,
+    /// The path of the last file that a step has brought or made.
+    pub(super) last_download: Option<String>,
     /// The names that steps were taught without their figures.
     pub(super) varying: Vec<String>,
     /// The other cells of the open loops' rows, under names of their own.
@@ -94,13 +96,13 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn new(shared: Arc<Shared>, window: Window, inputs: Inputs, uploads: Uploads) -> Self {
+    pub fn new(shared: Arc<Shared>, window: Window, inputs: Inputs, files: FileAccess) -> Self {
         Self {
             vault: Vault::new(shared.clone()),
             shared,
             window,
             inputs,
-            uploads,
+            files,
             viewer: Viewer::default(),
             followed: Inputs::new(),
             bound: Vec::new(),
@@ -112,6 +114,7 @@ impl Driver {
             worked: Vec::new(),
             secret_fields: Vec::new(),
             turned: Vec::new(),
+            last_download: None,
             varying: Vec::new(),
             row_cells: Inputs::new(),
             guard: None,
@@ -142,6 +145,8 @@ impl Driver {
     pub fn enter_row(&mut self, name: &str, key: &str) {
         self.inputs.insert(name.into(), key.into());
         self.followed.insert(name.into(), key.into());
+        // Another row's file must not pass for this one's.
+        self.last_download = None;
     }
 
     /// Forgets all that steps have found since the inputs were these.
@@ -169,6 +174,7 @@ impl Driver {
         self.secret_fields
             .extend(other.secret_fields.iter().cloned());
         self.typed.clear();
+        self.last_download = other.last_download.clone().or(self.last_download.take());
     }
 
     /// Writes what is too large for a reply into the home, and returns the path.

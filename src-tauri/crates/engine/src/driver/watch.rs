@@ -9,7 +9,7 @@ use waymark_route::syntax::quote;
 use waymark_route::words::clip;
 use waymark_route::{Action, Cause, Effect, Sketch, Stakes, Step, Trouble, timing};
 
-use super::files::{check_file, content_of};
+use super::files::content_of;
 use super::gate::{Gate, Sent};
 use super::send::{Controls, Delivered, Try};
 use super::state::Driver;
@@ -129,7 +129,7 @@ impl Driver {
         self.check_held(armed.at(), progress)?;
         self.mask_secret_fields().await;
         if let Some(failure) = self.refusal(&learned.step, &seen, sequel.may_fail) {
-            if self.took_no_effect(&seen) {
+            if self.took_no_effect(&step, &seen) {
                 progress.set_sent(None);
             }
             return Err(failure);
@@ -146,13 +146,12 @@ impl Driver {
                 .and_then(|(sent, aftermath)| sent.again(&step, aftermath, progress));
             return gate.map(Try::Again).ok_or(failure);
         }
-        if let Some(Download::Saved { path }) = &seen.download {
-            check_file(&learned.step, path)?;
-        }
+        self.check_download(&step, &seen)?;
         if step.answer.is_some() && !self.window.has_answered_prompt() {
             return Err(Failure::unmet(Cause::NoPrompt).expecting("a prompt takes the answer"));
         }
         self.conclude(learned, element.zip(held), sent, &seen).await;
+        learned.value = self.keep_download(&step, &seen)?.or(learned.value.take());
         learned
             .step
             .check
@@ -362,7 +361,8 @@ impl Driver {
             |write: &&Exchange| write.is_write() && write.kind != ExchangeKind::Socket;
         let has_sent = self.traffic().caused(seen).iter().any(is_a_request);
         let commits = step.stakes() == Stakes::Risky || has_sent;
-        let stayed = !seen.address_changed()
+        // A sign-in form often comes back under the address that it was sent to.
+        let stayed = (!seen.address_changed() || seen.page.asks_for_sign_in)
             && !notes
                 .iter()
                 .any(|note| note.is_message() && note.is_success());

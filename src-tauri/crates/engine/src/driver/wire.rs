@@ -165,9 +165,10 @@ impl Driver {
         })
     }
 
-    pub(super) fn took_no_effect(&self, seen: &Observation) -> bool {
+    pub(super) fn took_no_effect(&self, step: &Step, seen: &Observation) -> bool {
         let texts = |entered: &Entered| [entered.label.clone(), entered.text(&self.inputs)];
         took_no_effect(
+            step,
             seen,
             self.traffic(),
             &self.entered.iter().flat_map(texts).collect::<Vec<_>>(),

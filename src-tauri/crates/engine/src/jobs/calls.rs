@@ -12,11 +12,21 @@ use super::dispatch::{begin, dispatch};
 use super::registry::Jobs;
 use super::status::Steering;
 use super::{ledger, reply};
+use crate::deliveries::{add_waiting_rows, file_to_append_to};
 use crate::failure::Failure;
 
 impl Jobs {
     pub async fn call(&self, call: Call) -> Reply {
-        let reply = self.answer(call).await;
+        let file = call
+            .append
+            .as_deref()
+            .and_then(|file| file_to_append_to(file, call.folder.as_deref()).ok());
+        let mut reply = self.answer(call).await;
+        if let Some(file) = file
+            && let Ok(Some(problem)) = add_waiting_rows(&self.shared, &file).await
+        {
+            reply.text += &format!("\n{problem}");
+        }
         if let Some(run) = reply.run.filter(|_| reply.status == Status::Done) {
             let _ = self.shared.store.release_result(run);
         }
@@ -78,6 +88,10 @@ impl Jobs {
         {
             return reply::still_going(&job.status.lock());
         }
+        self.stored_result(run)
+    }
+
+    pub(super) fn stored_result(&self, run: i64) -> Reply {
         let Ok(detail) = self.shared.store.run(run) else {
             return reply::error(&format!(
                 "there is no run {run}. Use the number that a waiting reply gave"
@@ -117,6 +131,7 @@ impl Jobs {
             restart,
             dry_run,
             rehearse,
+            append,
         } = start_run;
         let call = Call {
             task: route,
@@ -124,6 +139,7 @@ impl Jobs {
             profile,
             dry_run,
             rehearse,
+            append,
             origin: Origin::Studio,
             purpose: Purpose::Replay,
             ..Call::default()

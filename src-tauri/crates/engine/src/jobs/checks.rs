@@ -36,6 +36,11 @@ pub fn check_instruction(driver: &Driver, instruction: &Instruction) -> Option<S
             "there is no e{number} in this job's views. Send look, and use a ref from that view"
         ));
     }
+    if let Err(failure) =
+        driver.check_saved_path(&Step::unseen(0, instruction).with_inputs(&driver.inputs))
+    {
+        return Some(failure.cause.to_string());
+    }
     let Action::Upload { path } = &instruction.action else {
         return None;
     };

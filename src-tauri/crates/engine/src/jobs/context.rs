@@ -100,7 +100,7 @@ impl JobContext {
     /// Begins a step, for all to see.
     pub fn begin_step(&self) -> Arc<Progress> {
         let progress = Arc::new(Progress::new(
-            self.shared.settings.step_timeout(),
+            self.shared.settings().step_timeout(),
             self.cancellation(),
         ));
         self.status.lock().step = Some(progress.clone());

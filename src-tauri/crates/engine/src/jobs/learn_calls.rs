@@ -156,7 +156,7 @@ pub async fn go_on(job: &Arc<JobContext>, work: &mut Work, request: Request) -> 
         return reply::error("nothing is being learned");
     };
     learning.driver.inputs.extend(request.inputs.clone());
-    learning.driver.uploads = request.uploads.clone();
+    learning.driver.files = request.files.clone();
     if let Err(failure) = learning
         .draft
         .declared
@@ -219,7 +219,7 @@ pub async fn sign_in(job: &Arc<JobContext>, work: &mut Work, request: Request) -
         Ok(learning) => *work = Work::Learning(Box::new(learning)),
         Err(failure) => return reply::of(&failure),
     }
-    let place = if job.shared.settings.headless {
+    let place = if job.shared.settings().headless {
         "open the Waymark studio, choose \"Sign in\", take over the live view"
     } else {
         "go to the browser's window"

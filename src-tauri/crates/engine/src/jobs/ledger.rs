@@ -230,7 +230,7 @@ pub fn passed(ledger: &mut Ledger, driver: &Driver, step: &Step, value: Option<&
         clip(&step.intent, 60)
     )));
     if let Some(value) = value.filter(|_| !ledger.is_full()) {
-        let name = if let Action::Read { name, .. } = &step.action {
+        let name = if let Action::Read { name, .. } | Action::ReadDownload { name } = &step.action {
             name.replace('_', " ")
         } else {
             "download".into()

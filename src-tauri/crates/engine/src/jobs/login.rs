@@ -57,7 +57,7 @@ impl Jobs {
     ) -> Result<()> {
         let url = self
             .shared
-            .settings
+            .settings()
             .check_url(&with_scheme(url.trim()))
             .map_err(ApiError::invalid)?;
         let profile = profile.unwrap_or_else(|| DEFAULT_PROFILE.into());

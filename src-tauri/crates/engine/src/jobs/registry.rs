@@ -127,7 +127,12 @@ impl Jobs {
             .iter()
             .map(|job| job.key.profile.clone())
             .collect();
-        let idle = self.shared.settings.idle_time().unwrap_or(KEPT_UNFINISHED) / 2;
+        let idle = self
+            .shared
+            .settings()
+            .idle_time()
+            .unwrap_or(KEPT_UNFINISHED)
+            / 2;
         self.windows
             .browsers
             .close_unused(

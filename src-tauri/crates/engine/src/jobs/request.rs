@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use waymark_api::{Call, DEFAULT_PROFILE, Inputs, Origin, Purpose};
 use waymark_browser::Chord;
@@ -11,12 +12,12 @@ use waymark_route::words::clip;
 use waymark_route::{Action, Step, site_of, task_key};
 use waymark_store::SavedRoute;
 
+use super::pace::Pace;
 use super::reply::{nearest_routes, offers};
 use super::status::Key;
-use super::write_lock::WriteLock;
+use crate::file_access::FileAccess;
 use crate::secrets::Environment;
 use crate::shared::Shared;
-use crate::uploads::Uploads;
 
 const LONGEST_TASK: usize = 300;
 const MOST_INPUTS: usize = 100;
@@ -35,14 +36,16 @@ pub struct Request {
     pub inputs: Inputs,
     pub origin: Origin,
     pub purpose: Purpose,
-    pub uploads: Uploads,
+    pub files: FileAccess,
     /// It sends nothing, as a rehearsal does not either.
     pub dry_run: bool,
     pub rehearse: bool,
     /// For the rehearsal that follows a `save`: whether its inputs are others than the route was learned with.
     pub trial: Option<bool>,
     /// For a row of a batch.
-    pub write_lock: Option<WriteLock>,
+    pub pace: Option<Arc<Pace>>,
+    /// The full path of the file that its values are added to.
+    pub append: Option<String>,
     pub environment: Environment,
     /// A task that is being learned, or another route, has asked for it.
     pub is_inner: bool,
@@ -96,6 +99,14 @@ impl Request {
             }
         }
 
+        if call.append.is_some() && call.origin == Origin::Agent {
+            return Err("only a person can have rows added to a file".into());
+        }
+        let append = call
+            .append
+            .as_deref()
+            .map(|file| crate::deliveries::file_to_append_to(file, call.folder.as_deref()))
+            .transpose()?;
         let written = call
             .url
             .as_deref()
@@ -106,7 +117,7 @@ impl Request {
             .as_ref()
             .map(|url| {
                 shared
-                    .settings
+                    .settings()
                     .check_url(&url_with_inputs(url, &call.inputs))
             })
             .transpose()?;
@@ -189,10 +200,12 @@ impl Request {
             dry_run: call.dry_run || call.rehearse,
             rehearse: call.rehearse,
             trial: None,
-            write_lock: None,
-            uploads: Uploads {
+            pace: None,
+            append,
+            files: FileAccess {
                 folder: call.folder.map(PathBuf::from),
                 restricted: call.origin == Origin::Agent,
+                saves_nothing: false,
             },
             environment: Environment::new(call.secrets, call.origin, &key.site, &key.profile),
             is_inner: false,
@@ -224,6 +237,13 @@ impl Request {
             takes_up: None,
             ..self.clone()
         }
+    }
+
+    /// Whether the route's notifiers hear of it. A batch tells of its rows once, and whoever tries a route out is looking at it.
+    pub fn is_news(&self) -> bool {
+        let is_tried_out = self.trial.is_some()
+            || self.dry_run && (!self.rehearse || self.origin == Origin::Studio);
+        !self.is_inner && !self.is_proof && !is_tried_out && self.origin != Origin::Batch
     }
 
     /// The signature in a form that can be stored.
@@ -280,7 +300,7 @@ fn check_line(shared: &Shared, line: &Line) -> Result<(), String> {
                 && !url.starts_with("{{")
                 && !url.contains("secret:") =>
         {
-            shared.settings.check_url(url).map(drop)
+            shared.settings().check_url(url).map(drop)
         }
         _ => {
             let mut step = Step::unseen(0, instruction);

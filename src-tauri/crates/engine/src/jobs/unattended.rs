@@ -10,12 +10,12 @@ use waymark_store::SavedRoute;
 use super::called::writes_of;
 use super::dispatch::replay;
 use super::job::{Job, Turn, Work};
+use super::pace::Pace;
 use super::registry::Jobs;
 use super::request::Request;
-use super::run::{NewRunner, prepare, without_passwords};
+use super::run::{NewRunner, check_doubt, prepare, without_passwords};
 use super::settling::{settle_run, take_up};
 use super::status::Steering;
-use super::write_lock::WriteLock;
 use crate::failure::Failure;
 use crate::shared::Shared;
 
@@ -24,7 +24,7 @@ static WORKERS: AtomicU64 = AtomicU64::new(1);
 /// Lets one route run beside itself in one profile. It takes one row after another, in the same window.
 pub struct BatchWorker {
     number: u64,
-    write_lock: WriteLock,
+    pace: Arc<Pace>,
 }
 
 /// What became of a row that was unknown.
@@ -50,6 +50,14 @@ impl CheckedRoute {
     pub fn check(&mut self, shared: &Shared, inputs: &Inputs) -> Result<(), String> {
         self.request.inputs.clone_from(inputs);
         prepare(shared, &self.saved, &self.saved.route, &self.request).map(drop)
+    }
+
+    /// Why it may not run: a write of an earlier run may have taken effect.
+    pub fn doubt(&self, shared: &Shared) -> Option<String> {
+        let doubt = check_doubt(&shared.store, &self.request, self.request.dry_run).err();
+        doubt
+            .filter(|doubt| matches!(*doubt.cause, Cause::InDoubt { .. }))
+            .map(|doubt| doubt.sentence())
     }
 
     /// The call's, or those that a rehearsal takes in their place.
@@ -92,6 +100,13 @@ impl Jobs {
         })
     }
 
+    /// The run that a call would have to wait for.
+    pub fn run_in_the_way(&self, call: Call) -> Option<i64> {
+        let request = self.read(call).ok()?;
+        let status = self.job(&request.key, &request.task).status.lock().clone();
+        status.run.filter(|_| status.is_busy)
+    }
+
     /// As a call, but it never joins another one: a schedule or a test wants a run of its own. Returns why
     /// it is not done with the reply, as nobody reads that.
     pub async fn run_alone(&self, call: Call) -> (Reply, Option<String>) {
@@ -120,17 +135,17 @@ impl Jobs {
 }
 
 impl BatchWorker {
-    pub fn new(write_lock: WriteLock) -> Self {
+    pub fn new(pace: Arc<Pace>) -> Self {
         Self {
             number: WORKERS.fetch_add(1, Ordering::Relaxed),
-            write_lock,
+            pace,
         }
     }
 
     async fn take_turn(&self, jobs: &Jobs, call: Call) -> Result<(Arc<Job>, Turn, Request)> {
         let mut request = jobs.read(call).map_err(ApiError::invalid)?;
-        (request.key.worker, request.origin, request.write_lock) =
-            (self.number, Origin::Batch, Some(self.write_lock.clone()));
+        (request.key.worker, request.origin, request.pace) =
+            (self.number, Origin::Batch, Some(self.pace.clone()));
         let job = jobs.job(&request.key, &request.task);
         let turn = job.take_turn().await;
         job.steer(Steering::Go);

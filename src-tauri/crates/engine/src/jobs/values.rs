@@ -15,7 +15,9 @@ pub fn keep(
     value: Value,
 ) -> Option<String> {
     match action {
-        Action::Read { name, .. } | Action::ReadRows { name, .. } => {
+        Action::Read { name, .. }
+        | Action::ReadDownload { name }
+        | Action::ReadRows { name, .. } => {
             put(values, driver, name, value);
             None
         }

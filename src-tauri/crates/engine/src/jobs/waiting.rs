@@ -17,10 +17,13 @@ pub async fn resume_if_dealt_with(job: Arc<Job>, pending: Arc<PendingCalls>) -> 
         .ok()
         .filter(|run| run.state == RunState::Waiting)?;
     // The turn is left alone for as long as the person is at work.
-    let page = tokio::time::timeout(job.shared.settings.step_timeout(), status.window?.report())
-        .await
-        .ok()?
-        .ok()?;
+    let page = tokio::time::timeout(
+        job.shared.settings().step_timeout(),
+        status.window?.report(),
+    )
+    .await
+    .ok()?
+    .ok()?;
     let mut turn = blocked(&page).is_none().then(|| job.take_turn_now())??;
     let run = turn.parked_run()?;
     if run.is_dealt_with().await {

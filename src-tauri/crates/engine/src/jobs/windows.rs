@@ -43,6 +43,9 @@ impl Windows {
 
     /// A clean window for a job that begins anew.
     pub async fn renew(&self, profile: &str, status: &Mutex<JobStatus>) -> Outcome<Window> {
+        if self.browsers.is_outdated(profile) && !self.is_used_by_others(profile, status) {
+            self.browsers.close_profile(profile).await;
+        }
         let (own, is_reusable) = {
             let mut status = status.lock();
             (
@@ -72,6 +75,20 @@ impl Windows {
             self.last_screen.fetch_add(1, Ordering::Relaxed) + 1,
         );
         window
+    }
+
+    fn is_used_by_others(&self, profile: &str, own: &Mutex<JobStatus>) -> bool {
+        let holders = self.holders.lock();
+        let mut others = holders
+            .iter()
+            .filter(|(held, _)| held == profile)
+            .filter_map(|(_, status)| status.upgrade());
+        others.any(|other| {
+            !std::ptr::eq(&*other, own) && {
+                let other = other.lock();
+                other.is_busy || other.is_unfinished || other.is_watched()
+            }
+        })
     }
 
     fn take_spare(&self, profile: &str) -> Option<Window> {

@@ -10,8 +10,8 @@ use waymark_route::timing::{KEPT_UNWATCHED, SWEEP_EVERY};
 use super::screen::Own;
 use super::screens::Live;
 use crate::driver::Driver;
+use crate::file_access::FileAccess;
 use crate::jobs::{Job, Turn, profile_for};
-use crate::uploads::Uploads;
 
 impl Live {
     pub async fn open_screen(
@@ -42,7 +42,7 @@ impl Live {
                 shared.clone(),
                 job.new_window().await?,
                 inputs.clone(),
-                Uploads::default(),
+                FileAccess::default(),
             );
             let progress = job.begin_step();
             progress.bound(driver.open_page(&url, &progress)).await

@@ -74,7 +74,7 @@ impl Live {
         if let Navigation::Go { url } = &mut to {
             *url = live
                 .shared
-                .settings
+                .settings()
                 .check_url(&with_scheme(url.trim()))
                 .map_err(ApiError::invalid)?
                 .into();

@@ -21,10 +21,10 @@ use super::screen::LiveScreen;
 use super::screens::Live;
 use crate::driver::Driver;
 use crate::failure::{Failure, Outcome};
+use crate::file_access::FileAccess;
 use crate::pictures::{Cut, Screenshot};
 use crate::progress::Progress;
 use crate::shared_repairs::share;
-use crate::uploads::Uploads;
 
 impl LiveScreen {
     async fn meant_by(&self, Pointing { x, y, aim, .. }: Pointing) -> Outcome<Option<Element>> {
@@ -57,7 +57,7 @@ impl LiveScreen {
             self.shared.clone(),
             self.window.clone(),
             self.inputs(),
-            Uploads::default(),
+            FileAccess::default(),
         );
         driver.followed = driver.inputs.clone();
         driver

@@ -3,21 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::BoxFuture;
 use jiff::ZonedDateTime;
 use waymark_api::*;
-use waymark_route::words::clip;
+
 use waymark_store::now;
 
+use super::firing::{BeforeRun, fire};
 use super::registry::Schedules;
 use super::times::Pattern;
-use super::{news, notify};
 
 /// A timer stands still while the computer sleeps, and knows nothing of a clock that is set.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
-
-/// Is given a route's name, and awaited before the route's scheduled run.
-pub type BeforeRun = Arc<dyn Fn(String) -> BoxFuture<'static, ()> + Send + Sync>;
 
 pub async fn keep_time(schedules: Arc<Schedules>, before_run: BeforeRun) {
     loop {
@@ -92,94 +88,4 @@ fn start_due(schedules: &Arc<Schedules>, before_run: &BeforeRun) -> Result<Optio
         .iter()
         .filter_map(|schedule| schedule.next_at)
         .min())
-}
-
-async fn fire(
-    schedules: Arc<Schedules>,
-    before_run: BeforeRun,
-    schedule: Schedule,
-    at: i64,
-) -> Result<()> {
-    let Schedule {
-        id,
-        route,
-        inputs,
-        profile,
-        rehearse,
-        folder,
-        last,
-        ..
-    } = schedule;
-    let (jobs, store) = (&schedules.jobs, &schedules.jobs.shared.store);
-    store.set_last_firing(
-        id,
-        &Firing {
-            at,
-            state: RunState::Running,
-            run: None,
-            news: None,
-        },
-    )?;
-    jobs.shared.emit(Event::Schedules);
-    let call = Call {
-        task: route.clone(),
-        inputs,
-        profile: Some(profile),
-        folder,
-        rehearse,
-        origin: Origin::Schedule,
-        purpose: Purpose::Replay,
-        ..Call::default()
-    };
-    before_run(route.clone()).await;
-    let (reply, cause) = Box::pin(jobs.run_alone(call)).await;
-    let run = reply.run.map(|run| store.run(run)).transpose()?;
-    let state = match &run {
-        Some(run) => run.summary.state,
-        None if reply.status == Status::Waiting => RunState::Waiting,
-        None => RunState::Stopped,
-    };
-    let went_well = matches!(state, RunState::Done | RunState::Rehearsed);
-    let news = match run.filter(|_| went_well) {
-        Some(run) => {
-            let repairs = store.list_repairs(&ListRepairs {
-                route: Some(route.clone()),
-                ..ListRepairs::default()
-            })?;
-            let repairs: Vec<_> = repairs
-                .iter()
-                .filter(|repair| repair.run == reply.run)
-                .map(|repair| repair.id)
-                .collect();
-            let values = news::comparable(&run);
-            news::of_success(
-                &repairs,
-                // A rehearsal reads only some of the values, and is not run for them.
-                store
-                    .swap_scheduled_values(id, &values)?
-                    .as_ref()
-                    .filter(|_| !rehearse),
-                &values,
-            )
-        }
-        None => cause.map(|cause| clip(&cause, 300)),
-    };
-    // One that keeps failing in the same way says so once.
-    let is_repeat = !went_well && last.is_some_and(|last| last.state == state && last.news == news);
-    if let Some(news) = news
-        .as_ref()
-        .filter(|_| !is_repeat && jobs.shared.settings.notifications)
-    {
-        let what = if rehearse { "Rehearsal of " } else { "" };
-        notify::show(format!("{what}{route}: {}", reply.status.word()), news);
-    }
-    Ok(store.set_last_firing(
-        id,
-        &Firing {
-            at,
-            state,
-            run: reply.run,
-            news,
-        },
-    )?)
 }

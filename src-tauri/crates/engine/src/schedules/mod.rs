@@ -1,10 +1,12 @@
 //! Schedules: routes that the engine runs by the clock.
 
 mod clock;
-mod news;
+
+mod firing;
 mod notify;
 mod registry;
 mod times;
 
-pub use clock::{BeforeRun, keep_time};
+pub use clock::keep_time;
+pub use firing::BeforeRun;
 pub use registry::{Schedules, explain};

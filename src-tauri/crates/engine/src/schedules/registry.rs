@@ -10,19 +10,23 @@ use tokio::sync::Notify;
 use waymark_api::*;
 
 use super::times::Pattern;
+use crate::batches::Batches;
+use crate::deliveries::file_to_append_to;
 use crate::jobs::Jobs;
 
 pub struct Schedules {
     pub(super) jobs: Arc<Jobs>,
+    pub(super) batches: Arc<Batches>,
     /// Wakes the clock.
     pub(super) changed: Notify,
     pub(super) running: Mutex<HashSet<i64>>,
 }
 
 impl Schedules {
-    pub fn new(jobs: Arc<Jobs>) -> Self {
+    pub fn new(jobs: Arc<Jobs>, batches: Arc<Batches>) -> Self {
         Self {
             jobs,
+            batches,
             changed: Notify::new(),
             running: Mutex::default(),
         }
@@ -37,7 +41,42 @@ impl Schedules {
             .is_ok_and(|all| all.iter().any(|schedule| schedule.next_at.is_some()))
     }
 
-    pub fn save(&self, save: SaveSchedule) -> Result<Schedule> {
+    /// A route that changes data does the rows that are not done yet, and one that only reads does them all.
+    pub(super) fn batch_of(&self, schedule: &Schedule) -> Result<StartBatch> {
+        let Schedule {
+            route,
+            inputs,
+            profile,
+            folder,
+            append,
+            each,
+            ..
+        } = schedule.clone();
+        let changes = self
+            .jobs
+            .check_route(Call {
+                task: route.clone(),
+                ..Call::default()
+            })?
+            .changes;
+        Ok(StartBatch {
+            route,
+            inputs,
+            folder,
+            append,
+            file: each.unwrap_or_default(),
+            profile: Some(profile),
+            earlier: if changes > 0 {
+                EarlierRows::Keep
+            } else {
+                EarlierRows::Repeat
+            },
+            origin: Origin::Schedule,
+            ..StartBatch::default()
+        })
+    }
+
+    pub async fn save(&self, save: SaveSchedule) -> Result<Schedule> {
         let SaveSchedule {
             id,
             route,
@@ -47,7 +86,18 @@ impl Schedules {
             skip_missed,
             rehearse,
             folder,
+            append,
+            each,
         } = save;
+        if rehearse && (append.is_some() || each.is_some()) {
+            return Err(ApiError::invalid(
+                "A rehearsal is of one run, and has no results. Leave out its files.",
+            ));
+        }
+        let append = append
+            .map(|file| file_to_append_to(&file, folder.as_deref()))
+            .transpose()
+            .map_err(|problem| ApiError::invalid(format!("{problem}.")))?;
         let call = Call {
             task: route.clone(),
             profile,
@@ -61,9 +111,11 @@ impl Schedules {
         let pattern = Pattern::parse(&when)?;
         let next_at = pattern.first_after(&ZonedDateTime::now())?;
         let runs_with = checked.inputs().clone();
-        checked
-            .check(&self.jobs.shared, &runs_with)
-            .map_err(|problem| ApiError::invalid(format!("{problem}.")))?;
+        if each.is_none() {
+            checked
+                .check(&self.jobs.shared, &runs_with)
+                .map_err(|problem| ApiError::invalid(format!("{problem}.")))?;
+        }
         if checked.without_passwords(&inputs) != inputs {
             return Err(ApiError::invalid(
                 "A schedule keeps its inputs as they are, and one of these is a password. Write {{secret:NAME}} in its step.",
@@ -83,9 +135,14 @@ impl Schedules {
             skip_missed,
             rehearse,
             folder,
+            append,
+            each,
             next_at: (!is_paused).then_some(next_at),
             last: None,
         };
+        if schedule.each.is_some() {
+            self.batches.preview(self.batch_of(&schedule)?).await?;
+        }
         self.tell(store.save_schedule(checked.saved.id, &schedule))
     }
 

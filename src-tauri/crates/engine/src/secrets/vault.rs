@@ -34,6 +34,8 @@ pub struct Vault {
     shared: Arc<Shared>,
     environment: Environment,
     opened: Vec<String>,
+    /// The sites and names of the secrets that commands have printed.
+    fetched: Vec<(String, String)>,
     /// The sites and names of the secrets that it has stored itself.
     pub kept: Vec<(String, String)>,
     secrets: Vec<Secret>,
@@ -45,6 +47,7 @@ impl Vault {
             shared,
             environment: Environment::default(),
             opened: Vec::new(),
+            fetched: Vec::new(),
             kept: Vec::new(),
             secrets: Vec::new(),
         }
@@ -94,6 +97,7 @@ impl Vault {
         for secret in &mut self.secrets {
             (secret.site, secret.name) = Default::default();
         }
+        self.fetched.clear();
         for site in std::mem::take(&mut self.opened) {
             self.open(&site).await?;
         }
@@ -144,8 +148,62 @@ impl Vault {
     }
 
     pub async fn secret(&mut self, site: &str, name: &str) -> Outcome<Option<String>> {
-        self.open(site).await?;
+        self.fetch(site, name).await?;
         Ok(self.find(site, name).map(|secret| secret.value.clone()))
+    }
+
+    /// Opens the site, and runs this secret's command if it has one. That is done once for each job, and only when it is needed.
+    async fn fetch(&mut self, site: &str, name: &str) -> Outcome<()> {
+        self.open(site).await?;
+        let commands = self.shared.store.secret_commands(site)?;
+        let line_of = |name: &str| {
+            commands
+                .iter()
+                .find(|(own, _)| same_name(own, name))
+                .map(|(_, line)| line)
+        };
+        let is_settled = self.fetched.contains(&(site.into(), name.into()))
+            || self
+                .environment
+                .secrets(site)
+                .iter()
+                .any(|(own, _)| same_name(own, name));
+        let own = line_of(&format!("{name}@{}", self.environment.profile()));
+        let Some(line) = own
+            .or(line_of(name).filter(|_| self.find(site, name).is_none()))
+            .filter(|_| !is_settled)
+        else {
+            return Ok(());
+        };
+        // Some password managers print their notes on further lines.
+        let first_line = |printed: String| {
+            printed
+                .lines()
+                .next()
+                .filter(|line| !line.is_empty())
+                .map(String::from)
+                .ok_or("printed nothing".to_owned())
+        };
+        let value = crate::shell::run(line, None, "").await.and_then(first_line);
+        let value = value.map_err(|problem| {
+            Failure::new(
+                Trouble::Setup,
+                Cause::SecretCommand {
+                    name: name.into(),
+                    problem,
+                },
+            )
+        })?;
+        self.secrets.insert(
+            0,
+            Secret {
+                site: site.into(),
+                name: name.into(),
+                value,
+            },
+        );
+        self.fetched.push((site.into(), name.into()));
+        Ok(())
     }
 
     /// The text to type into a field at `address`. Inputs and secrets are put in at once, so an input cannot name a secret.
@@ -159,7 +217,7 @@ impl Vault {
         let (mut codes, site) = (HashMap::new(), &site_of(address).unwrap_or_default());
         for slot in slots(template) {
             let Some(name) = slot.secret() else { continue };
-            self.open(site).await?;
+            self.fetch(site, name).await?;
             let Some(secret) = self.find(site, name) else {
                 return Err(Failure::new(
                     Trouble::Setup,
@@ -229,9 +287,13 @@ impl Vault {
             .map(|secret| secret.name.clone());
         let mut names = std::iter::once("password".to_owned())
             .chain((2..).map(|number| format!("password_{number}")));
+        let commands = self.shared.store.secret_commands(site)?;
+        let is_free = |name: &String| {
+            self.find(site, name).is_none() && commands.iter().all(|(own, _)| !same_name(own, name))
+        };
         let name = known
             .clone()
-            .or_else(|| names.find(|name| self.find(site, name).is_none()))
+            .or_else(|| names.find(is_free))
             .unwrap_or_default();
         if known.is_none() {
             let (site, name, value) = (site.to_owned(), name.clone(), value.to_owned());

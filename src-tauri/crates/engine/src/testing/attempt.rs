@@ -48,7 +48,7 @@ impl TestBrowser {
             codes: self.shared.codes.clone(),
             context: Some(context.clone()),
             traces: test.traces,
-            ..Shared::with(home, self.shared.settings.clone(), store)
+            ..Shared::with(home, crate::Settings::clone(&self.shared.settings()), store)
         });
         let attempt = self.watch(&shared, &context, &saved, test, &logins).await;
         context.close().await;

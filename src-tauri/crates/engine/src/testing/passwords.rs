@@ -38,6 +38,7 @@ impl TestBrowser {
                     name: name.unwrap_or_default(),
                     value,
                     totp: None,
+                    from_command: None,
                 };
                 renamed.push([drafted, &secret.name].map(|name| format!("{{{{secret:{name}}}}}")));
                 settled.push(secret.clone());

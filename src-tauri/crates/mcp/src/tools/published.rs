@@ -18,6 +18,7 @@ pub fn definition(
         reads,
         writes,
         risky,
+        ..
     }: &PublishedRoute,
 ) -> Tool {
     let mut description = format!("{}, on {}.", route.task.trim_end_matches('.'), route.site);
@@ -54,7 +55,7 @@ pub fn definition(
     .with_annotations(hints)
 }
 
-fn property(input: Option<&Input>) -> Value {
+pub fn property(input: Option<&Input>) -> Value {
     let mut property = match input.map(|input| &input.kind) {
         Some(InputKind::Number) => json!({ "type": "number" }),
         Some(InputKind::Choice { options }) => json!({ "type": "string", "enum": options }),

@@ -151,6 +151,7 @@ fn a_published_route_takes_its_inputs_and_tells_what_it_does() {
             default: None,
         }],
         reads: vec![],
+        types: Default::default(),
         writes: false,
         risky: false,
     };

@@ -26,6 +26,8 @@ pub struct Exchange {
     /// When its body had arrived, or it had failed.
     pub ended_at: Option<f64>,
     pub status: Option<u16>,
+    /// Its answer's `Retry-After`.
+    pub retry_after: Option<String>,
     /// The network's error, such as `net::ERR_CONNECTION_REFUSED`.
     pub failure: Option<String>,
     /// The page or the browser gave it up, or it became a download.

@@ -62,9 +62,13 @@ pub fn is_reference(text: &str) -> bool {
 
 /// A row's cells, as checks refer to them in a loop of this name.
 pub fn named_cells(name: &str, row: &Row) -> impl Iterator<Item = (String, String)> {
-    row.iter()
-        .zip(1..)
-        .map(move |(text, number)| (format!("{name}_cell_{number}"), text.clone()))
+    row.iter().zip(1..).flat_map(move |(text, number)| {
+        // A card strings several facts together in one line.
+        let parts = text.split(" · ").filter(move |part| part != text).zip(1..);
+        let parts = parts
+            .map(move |(part, place)| (format!("{name}_cell_{number}_{place}"), part.to_owned()));
+        parts.chain([(format!("{name}_cell_{number}"), text.clone())])
+    })
 }
 
 /// Stands for all that a row says, and gives none of it away.

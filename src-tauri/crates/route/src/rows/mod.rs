@@ -95,6 +95,10 @@ pub struct Shape {
     pub heading: String,
     /// The tag and class of its cards. Empty for a table.
     pub item: String,
+    /// The columns that hold several texts of a card, as its cards differ in how many they have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub joined: Option<Vec<String>>,
     /// A page with fewer rows than this is the last. 0 if that is not known.
     pub full_page: u32,
     /// Its pager stays on offer at the list's end.
@@ -123,6 +127,17 @@ pub struct List {
 }
 
 impl Shape {
+    /// A column that a `where` goes by, and that now holds more of each card than it did.
+    pub fn newly_joined<'a>(&self, learned: &Self, listing: &'a Listing) -> Option<&'a String> {
+        let has = |joined: &[String], column: &str| joined.iter().any(|own| same_key(own, column));
+        let (now, before) = (self.joined.as_ref()?, learned.joined.as_ref()?);
+        listing
+            .conditions
+            .iter()
+            .map(|condition| &condition.column)
+            .find(|column| has(now, column) && !has(before, column))
+    }
+
     pub fn place_of(&self, column: &str) -> Result<usize, String> {
         self.columns
             .iter()

@@ -17,7 +17,7 @@ const VERBS: &[(&str, &str)] = &[
     ("tab", r#"tab "words in its title or address""#),
     (
         "click",
-        r#"click button "Save", click e12 with Control or click e12 answer "text""#,
+        r#"click button "Save", click e12 with Control, click e12 answer "text" or click e12 save as "path""#,
     ),
     ("dblclick", "dblclick e12"),
     ("rightclick", "rightclick e12"),
@@ -30,9 +30,10 @@ const VERBS: &[(&str, &str)] = &[
     ("check", "check e12"),
     ("uncheck", "uncheck e12"),
     ("upload", r#"upload e12 "path""#),
+    ("print", r#"print "path.pdf""#),
     (
         "read",
-        r#"read e12 as name, with number, date or attribute "href" behind it, or read rows e12 as name more"#,
+        r#"read e12 as name, with number, date or attribute "href" behind it, read rows e12 as name more or read download as name"#,
     ),
     (
         "input",
@@ -50,7 +51,7 @@ const VERBS: &[(&str, &str)] = &[
     ),
     (
         "expect",
-        r#"expect e12 "text", expect gone e12 or expect url "part""#,
+        r#"expect e12 "text", expect gone e12, expect url "part" or expect download "text""#,
     ),
     ("wait", r#"wait "text""#),
     ("look", r#"look, look e12 or look "words""#),
@@ -129,7 +130,7 @@ fn parse_line(line: &str) -> Result<Line, String> {
         .ok_or_else(|| unknown_verb(verb))?;
     let line = parser
         .rest(verb)
-        .and_then(|line| parser.answer(line))
+        .and_then(|line| parser.endings(line))
         .and_then(|line| parser.end().map(|()| line));
     match line.map_err(|problem| format!("{problem}. Write it like: {example}"))? {
         Line::Do(instruction) => {
@@ -208,6 +209,15 @@ impl Parser {
             "read" if self.keyword("rows") => self
                 .list(|name, listing| Action::ReadRows { name, listing })
                 .map(Line::Do),
+            "read" if self.keyword("download") => plain(Action::ReadDownload {
+                name: self.value_name()?,
+            }),
+            "expect" if self.keyword("download") => plain(Action::ExpectDownload {
+                text: self.text("the text")?,
+            }),
+            "print" => plain(Action::Print {
+                path: self.text("the file's path")?,
+            }),
             "if" => Ok(Line::Do(Instruction::new(
                 Action::If {
                     gone: self.keyword("gone"),
@@ -287,12 +297,18 @@ impl Parser {
         })
     }
 
-    fn answer(&mut self, mut line: Line) -> Result<Line, String> {
+    /// What may follow any step that works a control.
+    fn endings(&mut self, mut line: Line) -> Result<Line, String> {
         if let Line::Do(instruction) = &mut line
             && instruction.action.works_a_control()
-            && self.keyword("answer")
         {
-            instruction.answer = Some(self.text("the answer")?);
+            if self.keyword("answer") {
+                instruction.answer = Some(self.text("the answer")?);
+            }
+            if self.keyword("save") {
+                self.keyword("as");
+                instruction.save_as = Some(self.text("the file's path")?);
+            }
         }
         Ok(line)
     }

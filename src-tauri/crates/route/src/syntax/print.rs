@@ -138,6 +138,9 @@ impl Step {
             Action::Expect { text: None } => ("expect", target),
             Action::ExpectGone => ("expect", format!("gone {target}")),
             Action::ExpectUrl { part } => ("expect", format!("url {}", quote(part))),
+            Action::Print { path } => ("print", quote(path)),
+            Action::ReadDownload { name } => ("read", format!("download as {name}")),
+            Action::ExpectDownload { text } => ("expect", format!("download {}", quote(text))),
             Action::Wait => ("wait", target),
         };
         let (maybe, mark) = (
@@ -154,7 +157,12 @@ impl Step {
             .as_ref()
             .map(|text| format!(" answer {}", quote(text)))
             .unwrap_or_default();
-        format!("{maybe}{verb}{mark} {rest}{held}{answer}")
+        let saved = self
+            .save_as
+            .as_ref()
+            .map(|path| format!(" save as {}", quote(path)))
+            .unwrap_or_default();
+        format!("{maybe}{verb}{mark} {rest}{held}{answer}{saved}")
             .trim_end()
             .to_owned()
     }

@@ -6,6 +6,7 @@ mod shown;
 mod tab;
 mod xls;
 mod xlsx;
+mod xlsx_rows;
 mod xml;
 
 #[cfg(test)]
@@ -15,11 +16,18 @@ use crate::grid;
 use crate::table::{Sheet, Wanted};
 use tab::{DAMAGED, Tab};
 
+pub use xlsx_rows::{add_rows, empty_workbook};
+
 pub fn is_one(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || xls::is_one(bytes)
 }
 
 pub fn read(bytes: &[u8], wanted: &Wanted) -> Result<Sheet, String> {
+    grid::read(&meant_sheet(bytes, wanted)?.1, wanted)
+}
+
+/// Its name and its cells.
+pub fn meant_sheet(bytes: &[u8], wanted: &Wanted) -> Result<(String, crate::lines::Lines), String> {
     let tabs = match xml::Archive::open(bytes) {
         Some(archive) if archive.has(ods::CONTENT) => ods::read(archive, wanted).ok_or(DAMAGED)?,
         archive => excel::read(bytes, archive, wanted)?,
@@ -42,11 +50,16 @@ pub fn read(bytes: &[u8], wanted: &Wanted) -> Result<Sheet, String> {
         .iter()
         .rev()
         .max_by_key(|(header, ..)| header.as_ref().map(|found| (found.is_whole, found.fit)));
-    match best {
-        Some((_, _, lines)) => grid::read(lines, wanted),
-        None => Err(format!(
+    let name = best.map(|(_, name, _)| name.to_string()).ok_or_else(|| {
+        format!(
             "it has no such sheet, only {}",
             grid::listed(&tabs.iter().map(|tab| &tab.name).collect::<Vec<_>>())
-        )),
-    }
+        )
+    })?;
+    let lines = tabs
+        .into_iter()
+        .find(|tab| tab.name == name)
+        .and_then(|tab| tab.lines)
+        .ok_or(DAMAGED)?;
+    Ok((name, lines))
 }

@@ -97,7 +97,7 @@ impl Notes {
                         .map(|at| ((row, column + at as u32), word(4 + at * 6))),
                 ),
                 (_, Some(sheet)) if CELLS.contains(&kind) && depth == 1 => {
-                    drop(sheet.styles.insert((row, column), word(4)))
+                    sheet.styles.insert((row, column), word(4));
                 }
                 _ => {}
             }

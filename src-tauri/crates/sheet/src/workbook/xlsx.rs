@@ -33,7 +33,7 @@ fn look_up(
 }
 
 /// 2 of `C7`.
-fn column_of(reference: &str) -> Option<u32> {
+pub fn column_of(reference: &str) -> Option<u32> {
     let mut letters = reference.bytes().take_while(u8::is_ascii_uppercase).take(3);
     letters
         .try_fold(0, |sum, letter| {
@@ -42,13 +42,19 @@ fn column_of(reference: &str) -> Option<u32> {
         .checked_sub(1)
 }
 
-/// Of the rows up to `last_row`.
-pub fn notes(archive: &mut Archive, sheet: &str, last_row: u32) -> Option<Notes> {
+/// The file in the archive that holds a sheet's cells.
+pub fn part_of(archive: &mut Archive, sheet: &str) -> Option<String> {
     let id = look_up(archive, "xl/workbook.xml", ("name", sheet), "id")?;
     let path = look_up(archive, "xl/_rels/workbook.xml.rels", ("Id", &id), "Target")?;
-    let path = path
-        .strip_prefix('/')
-        .map_or(format!("xl/{path}"), String::from);
+    Some(
+        path.strip_prefix('/')
+            .map_or(format!("xl/{path}"), String::from),
+    )
+}
+
+/// Of the rows up to `last_row`.
+pub fn notes(archive: &mut Archive, sheet: &str, last_row: u32) -> Option<Notes> {
+    let path = part_of(archive, sheet)?;
     let (mut notes, mut row, mut column) = (Notes::default(), 0u32, 0u32);
     let (mut is_a_text, mut is_open, mut in_value) = (false, false, false);
     archive.walk(&path, |event| {

@@ -19,6 +19,21 @@ impl<'a> Archive<'a> {
         self.0.index_for_name(part).is_some()
     }
 
+    /// The archive with other contents for one part. All others are copied as they are.
+    pub fn with_part(&mut self, part: &str, contents: &[u8]) -> Option<Vec<u8>> {
+        let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for at in 0..self.0.len() {
+            if self.0.index_for_name(part) == Some(at) {
+                copy.start_file(part, zip::write::SimpleFileOptions::default())
+                    .ok()?;
+                std::io::Write::write_all(&mut copy, contents).ok()?;
+            } else {
+                copy.raw_copy_file(self.0.by_index_raw(at).ok()?).ok()?;
+            }
+        }
+        Some(copy.finish().ok()?.into_inner())
+    }
+
     /// Goes on for as long as `hear` says so. An empty element is heard as a start and an end.
     pub fn walk(&mut self, part: &str, mut hear: impl FnMut(&Event) -> bool) -> Option<()> {
         let mut reader = Reader::from_reader(BufReader::new(

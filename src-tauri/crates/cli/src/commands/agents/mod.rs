@@ -1,8 +1,8 @@
 //! The commands for agents and for setting them up.
 
 mod endpoint;
+mod folders;
 mod setup;
-mod uploads;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -29,7 +29,8 @@ pub async fn run(command: AgentCommand, output: Output) -> Result<ExitCode> {
         Unalias { route, wording } => unalias(route, wording, output).await?,
         Connect(wanted) => setup::run(wanted, output).await?,
         Endpoint { change } => return endpoint::run(change, output).await,
-        Uploads { change } => uploads::run(change, output)?,
+        Uploads { change } => folders::run(waymark_engine::FolderUse::Upload, change, output)?,
+        Saves { change } => folders::run(waymark_engine::FolderUse::Save, change, output)?,
         Skill => output.show(&json!({ "text": SKILL }), || SKILL.trim_end().into()),
     }
     Ok(ExitCode::SUCCESS)

@@ -18,7 +18,7 @@ pub struct Upload {
 impl Driver {
     /// The file that a path means, if it may be uploaded.
     pub fn file_to_upload(&self, path: &str) -> Result<String, String> {
-        self.uploads.file(&self.shared.settings, path)
+        self.files.to_upload(&self.shared.settings(), path)
     }
 }
 

@@ -40,7 +40,7 @@ impl Learning {
             job.shared.clone(),
             window,
             request.inputs.clone(),
-            request.uploads.clone(),
+            request.files.clone(),
         );
         driver.vault.set_environment(&request.environment);
         Ok(Self {

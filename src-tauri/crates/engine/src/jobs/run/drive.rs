@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use tracing::Instrument;
 use waymark_api::{RepairState, Reply, RunState, Status, StepState};
+use waymark_route::check::slowdown;
 use waymark_route::run::{Command, Event, Halt};
 use waymark_route::template::url_with_inputs;
 use waymark_route::{Cause, Stakes, Trouble};
@@ -54,7 +55,14 @@ impl Runner {
                 }
                 Some(Ok(false)) | None => {}
             }
-            let _turn = self.await_other_rows(&command).await;
+            let _turn = match self.await_other_rows(&command).await {
+                Ok(turn) => turn,
+                Err(failure) => {
+                    event = self.failed(failure, None);
+                    continue;
+                }
+            };
+
             let progress = self.job.begin_step();
             let (is_of_a_step, is_a_remedy) = (
                 is_a_step(&command) || command == Command::AwaitResume,
@@ -70,6 +78,9 @@ impl Runner {
                     .is_ok_and(|event| *event != Event::Answer(false))
             {
                 failed = (outcome.is_err() && is_of_a_step).then(|| progress.clone());
+            }
+            if let Err(failure) = &outcome {
+                self.warn_other_rows(failure);
             }
             event = match outcome {
                 Ok(event) => event,
@@ -187,7 +198,7 @@ impl Runner {
     fn await_other_rows(
         &self,
         command: &Command,
-    ) -> impl Future<Output = Option<impl Send + use<>>> + use<> {
+    ) -> impl Future<Output = Outcome<Option<impl Send + use<>>>> + use<> {
         let stakes = match command {
             Command::Step => self
                 .machine
@@ -201,8 +212,32 @@ impl Runner {
             | Command::NextRow { .. } => Some(Stakes::Reads),
             _ => None,
         };
-        let lock = self.request.write_lock.clone();
-        async move { lock?.take(stakes?).await }
+        let (pace, run, has_written) = (
+            self.request.pace.clone(),
+            self.routes[0].record.id,
+            self.has_written(),
+        );
+        async move {
+            let Some((pace, stakes)) = pace.zip(stakes) else {
+                return Ok(None);
+            };
+            let turn = pace.take_turn(stakes, run, has_written).await;
+            turn.map(Some)
+                .ok_or_else(|| Failure::new(Trouble::Cancelled, Cause::GaveWay))
+        }
+    }
+
+    /// While it still has its turn, so that no other row of its batch sends after it.
+    fn warn_other_rows(&self, failure: &Failure) {
+        let Some(pace) = &self.request.pace else {
+            return;
+        };
+        // A page may have been refused its data before the step that misses it.
+        let since = waymark_browser::now() - self.route().opened_at.elapsed().as_millis() as f64;
+        let slowdown = slowdown(&self.driver.window.exchanges_since(since));
+        if slowdown.is_some() || matches!(failure.trouble, Trouble::Site | Trouble::Person(_)) {
+            pace.note_setback(self.routes[0].record.id, slowdown);
+        }
     }
 
     /// Whether a person wants it to wait in front of the current step. If they asked for one step, this is that one.

@@ -375,6 +375,9 @@ impl Runner {
                 trials,
             });
         }
+        if first == 0 {
+            self.hand_over(&reply);
+        }
         reply
     }
 }

@@ -14,6 +14,7 @@ use super::loops::Loops;
 use super::record::RunRecord;
 use crate::driver::Driver;
 use crate::failure::{Failure, Outcome};
+use crate::file_access::FileAccess;
 use crate::jobs::called::check_calls;
 use crate::jobs::context::JobContext;
 use crate::jobs::request::Request;
@@ -130,7 +131,10 @@ impl RouteRun {
             job.shared.clone(),
             window,
             self.given.clone(),
-            request.uploads.clone(),
+            FileAccess {
+                saves_nothing: request.dry_run,
+                ..request.files.clone()
+            },
         );
         driver.vault.set_environment(&request.environment);
         driver.viewer.refs = waymark_route::view::Refs::after(last_ref);
@@ -185,8 +189,17 @@ pub fn prepare(
             .map(|name| inputs[name].clone()),
     ) {
         request
-            .uploads
-            .file(&shared.settings, &path)
+            .files
+            .to_upload(&shared.settings(), &path)
+            .map_err(|problem| format!("{name}: {problem}"))?;
+    }
+    for path in route.steps.iter().filter_map(Step::saved_path) {
+        request
+            .files
+            .place_for(
+                &shared.settings(),
+                &waymark_route::path_with_inputs(path, &inputs),
+            )
             .map_err(|problem| format!("{name}: {problem}"))?;
     }
     Ok(inputs)

@@ -5,6 +5,8 @@ mod drive;
 mod edited;
 mod ending;
 mod frame;
+mod handed;
+mod handover;
 mod handwork;
 mod looks;
 mod loops;

@@ -63,7 +63,13 @@ Line::Drop if broken.action.opens_block() => Some("the broken step opens a block
     /// A route that lost its action or its value to a mere look would still say `done`.
     fn check_stand_in(&self, broken: &Step, new: &Instruction) -> Option<String> {
         match (&broken.action, &new.action) {
-            (Action::Read { name, form }, Action::Read { name: other, form: other_form })
+            _ if broken.save_as.is_some() && new.save_as.is_none() && !new.action.asserts() => {
+    Some(format!("the broken step saves its download, so keep that part of it: {}", broken.line()))
+}
+(old, new) if old.is_about_a_file() && std::mem::discriminant(old) != std::mem::discriminant(new) => {
+    Some(format!("only its like can replace the broken step: {}", broken.line()))
+}
+(Action::Read { name, form }, Action::Read { name: other, form: other_form })
                 if name == other && form.is_some() == other_form.is_some() =>
             {
                 None
@@ -109,7 +115,7 @@ Line::Drop if broken.action.opens_block() => Some("the broken step opens a block
         if let Some(problem) = self.check_repair(&broken, &request.lines) {
             return reply::error(&problem);
         }
-        self.driver.uploads = request.uploads.clone();
+        self.driver.files = request.files.clone();
         self.announce(RunState::Running);
         let author = if request.origin == Origin::Agent {
             Author::Agent

@@ -35,6 +35,7 @@ pub struct Runner {
     pub(super) held: Option<Vec<waymark_api::HeldWrite>>,
     /// The last write that it has passed on the word of a proof.
     pub(super) proved: Option<ProvedWrite>,
+    pub(super) handed: super::handed::Handed,
 }
 
 /// The route that the run is in. There is always one.

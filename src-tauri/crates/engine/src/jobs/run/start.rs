@@ -158,6 +158,7 @@ impl NewRunner {
             unmet: None,
             held: None,
             proved: None,
+            handed: Default::default(),
         })
     }
 
@@ -176,10 +177,14 @@ impl NewRunner {
             steps,
             trials,
         });
-        Reply {
+        let reply = Reply {
             route: Some(self.summary.route),
             run: Some(self.summary.id),
             ..reply
+        };
+        if self.request.is_news() {
+            crate::deliveries::tell(&self.job.shared, self.summary.route_id, &reply);
         }
+        reply
     }
 }

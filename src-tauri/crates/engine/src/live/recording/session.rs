@@ -85,7 +85,7 @@ impl RecordingSession {
 
     pub fn progress(&self) -> Progress {
         Progress::new(
-            self.job.shared.settings.step_timeout(),
+            self.job.shared.settings().step_timeout(),
             self.job.cancellation(),
         )
     }
@@ -146,10 +146,22 @@ impl RecordingSession {
     /// A form that was turned down and is now sent again needs sending only once.
     pub fn drop_failed_tries(&mut self, again: &Step) {
         let steps = &mut self.learning.draft.steps;
-        let last_try = steps.iter().rposition(|step| !step.action.sets_state());
-        if let Some(at) = last_try.filter(|at| {
-            self.faults.contains_key(&steps[*at].id) && steps[*at].line() == again.line()
-        }) {
+        let last_try = steps.iter().rposition(|step| {
+            self.faults.contains_key(&step.id) || step.writes() || step.opens_a_page()
+        });
+        // It may have been sent with Enter then, and with its button now.
+        let sent = |step: &Step| {
+            step.learned_writes()
+                .into_iter()
+                .map(|write| (write.method, write.pattern))
+                .collect::<Vec<_>>()
+        };
+        let is_repeated = |step: &Step| {
+            step.line() == again.line() || !sent(step).is_empty() && sent(step) == sent(again)
+        };
+        if let Some(at) = last_try
+            .filter(|at| self.faults.contains_key(&steps[*at].id) && is_repeated(&steps[*at]))
+        {
             steps.remove(at);
         }
     }

@@ -1,19 +1,19 @@
-//! `uploads`. It needs no engine, which reads the setting anew for each upload.
+//! `uploads` and `saves`. They need no engine, which reads its settings anew.
 
 use std::path::{Path, PathBuf};
 
 use waymark_api::{ApiError, Home, Result};
-use waymark_engine::Settings;
+use waymark_engine::{FolderUse, Settings};
 
-use crate::agent_arguments::UploadsCommand;
+use crate::agent_arguments::FoldersCommand;
 use crate::output::{Output, clean};
 
-pub fn run(change: Option<UploadsCommand>, output: Output) -> Result<()> {
+pub fn run(purpose: FolderUse, change: Option<FoldersCommand>, output: Output) -> Result<()> {
     let home = Home::locate()?;
-    let mut folders = Settings::of(&home)?.upload_folders;
+    let mut folders = Settings::of(&home)?.folders(purpose).to_vec();
     if let Some(change) = change {
         apply(change, &mut folders)?;
-        Settings::save_upload_folders(&home, &folders)?;
+        Settings::set_folders(&home, purpose, &folders)?;
     }
     let open: Vec<_> = [home.downloads()]
         .iter()
@@ -25,31 +25,38 @@ pub fn run(change: Option<UploadsCommand>, output: Output) -> Result<()> {
             .iter()
             .map(|folder| format!("\n  {}", clean(folder)))
             .collect();
-        format!("Agents may upload from:{lines}")
+        format!(
+            "Agents may {}:{lines}",
+            if purpose == FolderUse::Save {
+                "save files to"
+            } else {
+                "upload from"
+            }
+        )
     });
     Ok(())
 }
 
-fn apply(change: UploadsCommand, folders: &mut Vec<PathBuf>) -> Result<()> {
+fn apply(change: FoldersCommand, folders: &mut Vec<PathBuf>) -> Result<()> {
     match change {
-        UploadsCommand::Allow { folder } if !folder.is_dir() => Err(ApiError::invalid(format!(
+        FoldersCommand::Allow { folder } if !folder.is_dir() => Err(ApiError::invalid(format!(
             "{} is not a folder. Name one that exists.",
             folder.display()
         ))),
-        UploadsCommand::Allow { folder } => {
+        FoldersCommand::Allow { folder } => {
             let folder = resolved(&folder);
             folders.retain(|known| *known != folder);
             folders.push(folder);
             Ok(())
         }
-        UploadsCommand::Forbid { folder } => {
+        FoldersCommand::Forbid { folder } => {
             let (folder, before) = (resolved(&folder), folders.len());
             folders.retain(|known| resolved(known) != folder);
             if folders.len() < before {
                 return Ok(());
             }
             Err(ApiError::not_found(format!(
-                "{} was not allowed by name. `waymark uploads` lists the folders.",
+                "{} was not allowed by name. The command without `forbid` lists the folders.",
                 folder.display()
             )))
         }

@@ -1,4 +1,4 @@
-//! What a person should hear of a scheduled run.
+//! What a person should hear of a run that went well.
 
 use serde_json::Value;
 use waymark_api::{RunDetail, Values};
