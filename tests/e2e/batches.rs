@@ -184,7 +184,7 @@ async fn a_killed_batch_resumes_and_lists_the_row_that_was_on_its_way() {
 async fn a_site_that_is_down_ends_the_batch_and_its_rows_are_tried_again() {
     let office = Office::entering().await;
     office.write("a b c d e f g");
-    office.stage.set("/", Answer::status(503, "Back soon"));
+    office.stage.set("/", Answer::status(502, "Back soon"));
     assert_said(
         office.run(&[]).await,
         1,

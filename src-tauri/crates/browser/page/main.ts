@@ -2,6 +2,7 @@
 
 import { aim, aimThrough, guard, installGuard, landing, nextFrame, noteFirstFrame } from "./aim";
 import { CONTROLS, fieldValue, isField, isPassword, shownText } from "./aria";
+import type { Learned } from "./cells";
 import { withCents, withSign } from "./cells";
 import { changesSince, startWatching, writingOf } from "./changes";
 import {
@@ -36,7 +37,7 @@ import {
 } from "./fields";
 import { fingerprintOf } from "./fingerprint";
 import { elementOf, trackedHandleOf } from "./handles";
-import { type Learned, listAt, listOf, lists, rewind, saysEmpty } from "./lists";
+import { listAt, listOf, lists, rewind, saysEmpty } from "./lists";
 import { locatorsOf, nominees, textHolders } from "./locators";
 import { markdown } from "./markdown";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";

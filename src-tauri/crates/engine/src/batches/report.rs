@@ -49,7 +49,9 @@ pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
         )
     }));
     if kept == total {
-        lines.push(format!("Nothing was sent: all {total} had been done before, and did not run again. A restart sends them again"));
+        lines.push(format!(
+            "Nothing was sent: all {total} of them had been done before. A restart sends them again"
+        ));
     } else if kept > 0 {
         lines.push(format!(
             "{kept} of them had been done before, and did not run again"

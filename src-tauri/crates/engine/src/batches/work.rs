@@ -1,6 +1,6 @@
 //! Runs the rows that are left, several at a time.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,8 +15,8 @@ use crate::jobs::{BatchWorker, Jobs, Pace, Setback, SettledRow};
 
 /// So many in a row point at the route or the site, and not at the rows.
 const MOST_FAILURES: u32 = 5;
-/// How often one row is tried again for a site that asks to slow down.
-const MOST_SLOWDOWNS: u32 = 8;
+/// So many with no row passing between them point at a site that is down.
+const MOST_RESTS: u32 = 5;
 /// For a site that does not say how long. It doubles for as long as no row passes.
 const FIRST_REST: Duration = Duration::from_secs(1);
 const LONGEST_REST: Duration = Duration::from_secs(3600);
@@ -41,8 +41,7 @@ struct Tally {
     /// Places in the plan.
     left: VecDeque<usize>,
     failures: u32,
-    /// By place in the plan.
-    slowdowns: HashMap<usize, u32>,
+
     /// How often it has rested since a row last passed.
     rests: u32,
     /// When the site's rate lets the next row begin.
@@ -138,8 +137,13 @@ impl Rows {
             let asked = not_before.map(|time| time.saturating_duration_since(Instant::now()));
             let wait = asked
                 .unwrap_or_default()
-                .max(FIRST_REST * 2u32.pow(tally.rests.min(8)));
+                .max(FIRST_REST * 2u32.pow(tally.rests));
             tally.rests += 1;
+            if tally.rests > MOST_RESTS {
+                return tally.halt = Some(EarlyEnd::because(format!(
+                    "the site is still too busy or down after {MOST_RESTS} rests"
+                )));
+            }
             if wait > LONGEST_REST {
                 return tally.halt = Some(EarlyEnd::because(format!(
                     "the site asks to wait for {} minutes",
@@ -289,14 +293,8 @@ impl Rows {
         let gave_way = reply.status == Status::Stopped
             && !setback.runs.is_empty()
             && !setback.runs.contains(&run);
-        let is_slowed = !matches!(reply.status, Status::Done | Status::Ok)
-            && setback.slowed.contains(&run)
-            && {
-                let mut tally = self.tally.lock();
-                let slowdowns = tally.slowdowns.entry(at).or_default();
-                *slowdowns += 1;
-                *slowdowns <= MOST_SLOWDOWNS
-            };
+        let is_slowed =
+            !matches!(reply.status, Status::Done | Status::Ok) && setback.slowed.contains(&run);
         let status = if is_slowed {
             Status::Stopped
         } else {
