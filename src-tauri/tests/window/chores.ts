@@ -66,7 +66,7 @@ export async function runBatch(studio: Studio): Promise<void> {
   assert.deepEqual(site.posted.slice(3), ["/guest Nobody"]);
   assert.equal(
     await savedCsv(studio, "Save as CSV"),
-    "\ufeffrow,status,cause,guest\n2,done,,Ann\n3,done,,Nobody\n4,done,,Bo\n",
+    "\ufeffrow,status,cause,guest,Table\n2,done,,Ann,1\n3,done,,Nobody,2\n4,done,,Bo,2\n",
   );
 }
 
@@ -78,6 +78,7 @@ export async function keepSchedule(studio: Studio): Promise<void> {
   await studio.sees(named("Times"), "no cron pattern");
   await studio.fill("Cron pattern", "30 7 * * MON");
   await studio.sees(named("Times"), /07:30.*Monday/);
+  await studio.fill("Add the results to", join(studio.env.WAYMARK_HOME ?? "", "bills.xlsx"));
   await inspect(studio, "schedule-new");
   await studio.fill("Cron pattern", "*/3 * * * * *");
   await studio.click("Save", "", 2);
@@ -92,6 +93,22 @@ export async function keepSchedule(studio: Studio): Promise<void> {
   assert.deepEqual([run.origin, run.values.balance], ["schedule", "€142.80"]);
   await studio.click("Delete schedule");
   await studio.sees("main", "No schedules yet");
+
+  await studio.click("Deliveries", named("Sidebar"));
+  await studio.sees("main", /Delivered.*bills\.xlsx.*1 row/s);
+  await openDemo(studio);
+  await runAs(studio, "Tell someone");
+  await studio.choose("When", "After every run");
+  await studio.choose("Tell", "A command");
+  await studio.fill("Command", "exit 3");
+  await inspect(studio, "notifier-new");
+  await studio.click("Save", "", 2);
+  await studio.sees(named("Notifiers"), "exit 3");
+  await studio.command("run", run.route, "--input", "month=2026-11");
+  await studio.sees("main", /Waiting.*The command failed/s);
+  await inspect(studio, "deliveries");
+  await studio.click("Delete notifier");
+  await until("no notifier", async () => (await studio.ask("list_notifiers", {})).length === 0);
 }
 
 export async function buildLoop(studio: Studio): Promise<void> {

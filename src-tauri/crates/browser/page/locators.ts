@@ -1,10 +1,10 @@
 // Makes an element's locators, and finds what a locator nominates.
 
 import { CONTROLS, FIELDS, isControl, labelText, nameOf, roleOf } from "./aria";
-import { attribute, lineage, parentOf, queryAll, rootOf, roots, UNDRAWN } from "./dom";
+import { attribute, lineage, parentOf, queryAll, rootOf } from "./dom";
 import { linkOf, TEST_IDS, testIdOf, withRole } from "./fingerprint";
 import { STATE_CLASS } from "./markup";
-import { clean, plainText } from "./text";
+import { clean, plainText, textHolders } from "./text";
 
 export interface Locator {
   kind: string;
@@ -91,17 +91,6 @@ export function nominees({ kind, value }: Locator): Element[] {
       return select(value);
     default:
       return byAttribute(kind);
-  }
-}
-
-export function* textHolders(isWanted = (_text: string): boolean => true): Generator<[Element, string]> {
-  for (const root of roots()) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const text = (node as Text).data.trim();
-      const parent = text && isWanted(text) && parentOf(node);
-      if (parent && !UNDRAWN.has(parent.localName) && !parent.matches("option,textarea,title")) yield [parent, text];
-    }
   }
 }
 

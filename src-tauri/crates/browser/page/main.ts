@@ -38,7 +38,7 @@ import {
 import { fingerprintOf } from "./fingerprint";
 import { elementOf, trackedHandleOf } from "./handles";
 import { listAt, listOf, lists, rewind, saysEmpty } from "./lists";
-import { locatorsOf, nominees, textHolders } from "./locators";
+import { locatorsOf, nominees } from "./locators";
 import { markdown } from "./markdown";
 import { closedThings, openersOf, overlayAt, overlays, scrollLists } from "./obstacles";
 import { listening, outline } from "./outline";
@@ -50,6 +50,7 @@ import { noteShown, revealed } from "./reveal";
 import { scrollerOf, scrollTo } from "./scrolling";
 import { type Search, search } from "./search";
 import { isShown } from "./surfaces";
+import { textHolders } from "./text";
 import { calendarOf } from "./widgets/calendar";
 import { beginChoice, isOpen, offerOf, scrollOffer } from "./widgets/choices";
 import { isDropAccepted, watchDrags } from "./widgets/drop";

@@ -5,9 +5,9 @@ import { attribute, discoverRoots, lineage, parentOf, queryAll } from "./dom";
 import { contents, optionsOf } from "./fields";
 import { fingerprintOf, linkOf } from "./fingerprint";
 import { trackedHandleOf } from "./handles";
-import { type Locator, nominees, textHolders } from "./locators";
+import { type Locator, nominees } from "./locators";
 import { isShown } from "./surfaces";
-import { hasOwnText, isInline } from "./text";
+import { hasOwnText, isInline, textHolders } from "./text";
 
 export interface Search {
   locators: Locator[];

@@ -1,4 +1,4 @@
-import { attribute, childrenOf, memo, shadowOf, UNDRAWN } from "./dom";
+import { attribute, childrenOf, memo, parentOf, roots, shadowOf, UNDRAWN } from "./dom";
 
 /** On one line. Unless it `isData`, it cannot pose as an input's slot. */
 export function clean(text: string, most = 300, isData = false): string {
@@ -64,3 +64,14 @@ export function withoutDigits(text: string): string {
 }
 
 const MONTHS = /\b(january|february|march|april|may|june|july|august|september|october|november|december)\b/g;
+
+export function* textHolders(isWanted = (_text: string): boolean => true): Generator<[Element, string]> {
+  for (const root of roots()) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      const text = (node as Text).data.trim();
+      const parent = text && isWanted(text) && parentOf(node);
+      if (parent && !UNDRAWN.has(parent.localName) && !parent.matches("option,textarea,title")) yield [parent, text];
+    }
+  }
+}

@@ -2,10 +2,9 @@
 import { nameOf } from "../aria";
 import { attribute, closest, descendantsOf, holds, lineage, parentOf } from "../dom";
 import { trackedHandleOf } from "../handles";
-import { textHolders } from "../locators";
 import { isSpent } from "../pager";
 import { isShown } from "../surfaces";
-import { clean, hasOwnText, plainText, styleOf } from "../text";
+import { clean, hasOwnText, plainText, styleOf, textHolders } from "../text";
 
 const FEWEST_DAYS = 28;
 const WIDEST_ARROW = 70;

@@ -3,11 +3,10 @@ import { isDisabled, nameOf, nativeUnder, statesOf } from "../aria";
 import { attribute, closest, descendantsOf, focused, holds, lineage, parentOf, queryAll, rootOf } from "../dom";
 import { trackedHandleOf } from "../handles";
 import { hintOf } from "../hints";
-import { textHolders } from "../locators";
 import { piecesOf } from "../records";
 import { scrollerOf, scrollPast, scrollTo } from "../scrolling";
 import { boxOf, isShown, standInsFor } from "../surfaces";
-import { clean, hasOwnText, plainText, styleOf } from "../text";
+import { clean, hasOwnText, plainText, styleOf, textHolders } from "../text";
 
 const LISTS = "[role=listbox],[role=menu],[role=tree],[role=radiogroup]";
 const OPTIONS =

@@ -9,6 +9,7 @@ mod context;
 mod dispatch;
 mod draft;
 mod job;
+mod last_inputs;
 mod learn_calls;
 mod learning;
 mod ledger;

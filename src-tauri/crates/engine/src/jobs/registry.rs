@@ -10,8 +10,8 @@ use waymark_route::timing::{KEPT_ENDED, KEPT_UNFINISHED, LAST_TURN, SWEEP_EVERY}
 
 use super::context::JobContext;
 use super::job::{Job, Turn};
+use super::last_inputs::with_last_inputs;
 use super::pending::PendingCalls;
-use super::rehearsals::with_last_inputs;
 use super::request::Request;
 use super::status::Key;
 use super::waiting::resume_if_dealt_with;

@@ -31,7 +31,7 @@ pub enum Line {
     /// Go back to this checkpoint.
     Return(String),
     /// With `save`: rehearse the route at once, with these inputs in place of those that it was learned with.
-    Try(crate::template::Inputs),
+    Try(std::collections::BTreeMap<String, String>),
     Undo,
     Restart,
     Relearn,

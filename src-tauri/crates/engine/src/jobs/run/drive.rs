@@ -215,7 +215,8 @@ impl Runner {
         let (pace, run, has_written) = (
             self.request.pace.clone(),
             self.routes[0].record.id,
-            self.has_written(),
+            // A proof is a part of the row that has written.
+            self.has_written() || self.request.is_proof,
         );
         async move {
             let Some((pace, stakes)) = pace.zip(stakes) else {

@@ -53,3 +53,11 @@ impl Gesture {
                 .is_some_and(|found| found.takes_password)
     }
 }
+
+pub fn toggled(on: bool, radio: bool) -> Action {
+    if on && !radio {
+        Action::Uncheck
+    } else {
+        Action::Check
+    }
+}

@@ -5,7 +5,7 @@ use waymark_browser::{BrowserError, Chord, Element, Part};
 use waymark_route::Action;
 
 use super::gesture::Worth;
-use super::mouse::toggled;
+use super::gesture::toggled;
 use super::session::RecordingSession;
 use crate::failure::Outcome;
 use crate::live::relay::pass;

@@ -4,7 +4,7 @@ use waymark_api::InputEvent;
 use waymark_browser::{Element, Part, Point};
 use waymark_route::Action;
 
-use super::gesture::Worth;
+use super::gesture::{Worth, toggled};
 use super::keys::chord;
 use super::session::RecordingSession;
 use crate::driver::Driver;
@@ -31,14 +31,6 @@ fn plain_button(
         button: if button == RIGHT { RIGHT } else { LEFT },
         clicks,
         modifiers,
-    }
-}
-
-pub fn toggled(on: bool, radio: bool) -> Action {
-    if on && !radio {
-        Action::Uncheck
-    } else {
-        Action::Check
     }
 }
 
