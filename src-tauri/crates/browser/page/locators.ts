@@ -1,7 +1,7 @@
 // Makes an element's locators, and finds what a locator nominates.
 
 import { CONTROLS, FIELDS, isControl, labelText, nameOf, roleOf } from "./aria";
-import { attribute, lineage, parentOf, queryAll, rootOf } from "./dom";
+import { attribute, lineage, queryAll, rootOf } from "./dom";
 import { linkOf, TEST_IDS, testIdOf, withRole } from "./fingerprint";
 import { STATE_CLASS } from "./markup";
 import { clean, plainText, textHolders } from "./text";

@@ -51,8 +51,14 @@ impl Driver {
         };
         let control = cover.document.element(button.handle);
         let closed = if is_consent(&overlay.text) {
-            self.touch(&control, SideAction::RefusesConsent, progress)
-                .await?
+            let is_pressed = self
+                .touch(&control, SideAction::RefusesConsent, progress)
+                .await?;
+            // It may stay until the site has answered, and must not be pressed again meanwhile.
+            if is_pressed {
+                self.let_appear(progress).await?;
+            }
+            is_pressed
         } else {
             let timers = control.document.watch_timers(timing::LATE_WRITE_MS).await?;
             let has_settled = async || {
