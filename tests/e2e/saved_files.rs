@@ -77,3 +77,36 @@ async fn a_printed_page_is_a_pdf_that_says_what_the_page_does() {
     stage.set("/", "<h1>Receipt</h1><p>Größe 47110, paid");
     assert_reply(&task.replay().await, Status::Broken, &["47110"]);
 }
+
+#[tokio::test]
+async fn a_loop_that_breaks_adds_the_rows_that_it_has_filed_and_the_next_run_the_rest() {
+    let row = |n| format!("<tr><td>B-{n}<td><a href=/api/bill{n}>PDF</a>");
+    let table = format!(
+        "<table><tr><th>Number<th></tr>{}</table>",
+        [1, 2, 3].map(row).concat()
+    );
+    let (waymark, stage) = (Waymark::start().await, Stage::showing(table).await);
+    for (path, text) in [
+        ("/api/bill1", "B-1"),
+        ("/api/bill2", "B-2"),
+        ("/api/bill3", "B-9"),
+    ] {
+        stage.set(path, download(text));
+    }
+    let mut task = waymark.task(&stage);
+    let steps = "each new row in table as n\nclick link \"PDF\" near \"{{n}}\" save as \"{{n}}.txt\"\nexpect download \"{{n}}\"\nend";
+    assert_reply(&task.learn(steps).await, Status::Saved, &[]);
+    let list = waymark.home.root().join("list.csv");
+    (task.call.origin, task.call.append) = (Origin::Cli, Some(list.display().to_string()));
+    assert_reply(&task.replay().await, Status::Broken, &["B-9"]);
+    stage.set("/api/bill3", download("B-3"));
+    assert_reply(&task.replay().await, Status::Done, &[]);
+    let text = fs::read_to_string(list).unwrap();
+    assert_eq!(
+        text.lines()
+            .skip(1)
+            .map(|line| &line[..3])
+            .collect::<Vec<_>>(),
+        ["B-2", "B-3"]
+    );
+}

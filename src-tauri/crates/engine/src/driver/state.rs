@@ -143,10 +143,11 @@ impl Driver {
 
     /// A loop's key stands for its row at once, before any step has used it.
     pub fn enter_row(&mut self, name: &str, key: &str) {
-        self.inputs.insert(name.into(), key.into());
-        self.followed.insert(name.into(), key.into());
         // Another row's file must not pass for this one's.
-        self.last_download = None;
+        if self.inputs.insert(name.into(), key.into()).as_deref() != Some(key) {
+            self.last_download = None;
+        }
+        self.followed.insert(name.into(), key.into());
     }
 
     /// Forgets all that steps have found since the inputs were these.
