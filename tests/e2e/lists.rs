@@ -397,3 +397,33 @@ async fn a_named_pager_is_never_mistaken_for_another_control() {
     );
     assert_eq!(stage.take_effects(), [""; 0]);
 }
+
+#[tokio::test]
+async fn what_a_filter_sees_of_a_card_does_not_depend_on_the_other_cards() {
+    let cards = |counts: [&str; 3]| {
+        let card = |(at, count): (usize, &&str)| {
+            format!(
+                "<li><h3>Ticket {at}</h3><div><a href=/u>clerk</a></div><div><a href=/c>{count}</a></div></li>"
+            )
+        };
+        format!(
+            "<ul id=all>{}</ul>",
+            counts.iter().enumerate().map(card).collect::<String>()
+        )
+    };
+    let steps = "read rows css=#all as rows where \"link\" is \"clerk\"";
+    let (waymark, stage) = (
+        Waymark::start().await,
+        Stage::showing(cards(["", "2", ""])).await,
+    );
+    let task = waymark.task(&stage);
+    task.learn(steps).await;
+    stage.set("/", cards(["1", "2", "1"]));
+    assert_eq!(task.replay().await.values["rows"], serde_json::json!([]));
+
+    let stage = Stage::showing(cards(["", "", ""])).await;
+    let task = waymark.task(&stage);
+    task.learn(steps).await;
+    stage.set("/", cards(["", "2", ""]));
+    assert_reply(&task.replay().await, Status::Broken, &["several texts"]);
+}

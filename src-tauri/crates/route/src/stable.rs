@@ -157,6 +157,19 @@ impl Step {
 
     /// In a loop, the page of a row is headed with that row's title. A single word may stand there by chance.
     pub fn follow_cells(&mut self, cells: &Inputs) {
+        // The heading of a group of cards is one of each card's cells.
+        let prints = self
+            .target
+            .iter_mut()
+            .filter_map(|target| target.fingerprint.as_mut());
+        for heading in prints
+            .flat_map(|print| &mut print.sections)
+            .filter(|heading| heading.level > 1)
+        {
+            if let Some((name, _)) = cells.iter().find(|(_, text)| **text == heading.text) {
+                heading.text = format!("{{{{{name}}}}}");
+            }
+        }
         let mut titles = cells.clone();
         titles.retain(|_, text| wording(text).len() > 1);
         let of_check = self.check.iter_mut().filter_map(|effect| match effect {

@@ -41,6 +41,8 @@ pub const USE_ANSWER_MS: f64 = 25.0;
 pub const APPEAR_MS: f64 = 150.0;
 /// A page needs a moment to begin that.
 pub const BEGIN_TO_APPEAR: Duration = millis(30);
+/// The protocol may tell of an answer this much later than the page has had it.
+pub const STATUS_TOLD: Duration = millis(300);
 
 /// How long an answer may fall silent and still be taken to go on: one of unknown length, which the page may
 /// never read, and one that says that more is to come.

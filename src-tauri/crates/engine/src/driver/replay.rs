@@ -445,7 +445,7 @@ impl Driver {
                 };
                 // The page asked first, was told no, and did nothing.
                 if seen.asked.iter().any(|asked| !asked.accepted) && seen.exchanges.is_empty()
-                    || self.took_no_effect(step, &seen)
+                    || self.took_no_effect(step, &seen).await
                 {
                     progress.set_sent(None);
                 } else if step.stakes() == Stakes::Reads && self.traffic().writes(&seen).is_empty()

@@ -129,7 +129,7 @@ impl Driver {
         self.check_held(armed.at(), progress)?;
         self.mask_secret_fields().await;
         if let Some(failure) = self.refusal(&learned.step, &seen, sequel.may_fail) {
-            if self.took_no_effect(&step, &seen) {
+            if self.took_no_effect(&step, &seen).await {
                 progress.set_sent(None);
             }
             return Err(failure);

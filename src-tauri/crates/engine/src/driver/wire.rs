@@ -5,6 +5,7 @@ use waymark_route::check::{
     Exchange, Inspection, Observation, Scrutiny, learn_writes, took_no_effect,
 };
 use waymark_route::template::{generalize, slots, with_inputs};
+use waymark_route::timing;
 use waymark_route::wire::{RouteValue, unchosen};
 use waymark_route::{Action, Cause, Contract, Effect, Preset, QUERY, Step};
 
@@ -165,11 +166,22 @@ impl Driver {
         })
     }
 
-    pub(super) fn took_no_effect(&self, step: &Step, seen: &Observation) -> bool {
+    pub(super) async fn took_no_effect(&self, step: &Step, seen: &Observation) -> bool {
+        // A page may show a refusal before the browser has told of the answer that brought it.
+        let (mut seen, began) = (seen.clone(), std::time::Instant::now());
+        while self.traffic().writes(&seen).iter().any(|write| {
+            write.is_open()
+                && write.status.is_none()
+                && write.kind == waymark_route::check::ExchangeKind::Data
+        }) && began.elapsed() < timing::STATUS_TOLD
+        {
+            tokio::time::sleep(timing::STATUS_TOLD / 20).await;
+            seen.exchanges = self.window.exchanges_since(seen.acted_at);
+        }
         let texts = |entered: &Entered| [entered.label.clone(), entered.text(&self.inputs)];
         took_no_effect(
             step,
-            seen,
+            &seen,
             self.traffic(),
             &self.entered.iter().flat_map(texts).collect::<Vec<_>>(),
         )

@@ -123,6 +123,8 @@ impl RecordingSession {
                 || step.action.sets_state() && !step.writes()
                 || self.faults.contains_key(&step.id)
                 || step.check.is_empty()
+// Such as the button that shows what is being typed.
+|| again.types_password() && step.check == [waymark_route::Effect::Changed]
         };
         let start = draft
             .steps
