@@ -1512,11 +1512,7 @@ pause_before: number | null,
 /**
  * Run even though a risky step of the last run may have taken effect. Without it, that is a `conflict`.
  */
-restart: boolean,
-/**
- * The CSV or xlsx file that its values are added to.
- */
-append?: string, dry_run: boolean, rehearse?: boolean, };
+restart: boolean, dry_run: boolean, rehearse?: boolean, };
 
 export type StartedBatch = { batch: BatchSummary, remarks: Array<string>, };
 

@@ -1,6 +1,7 @@
 //! The engine of one home: it learns, replays and repairs routes, and answers the API.
 
 mod agents;
+mod alarm;
 mod batches;
 
 mod browsers;

@@ -5,17 +5,6 @@ use crate::template::{Inputs, generalize, slots};
 use crate::words::{is_action, is_figure, wording, words};
 use crate::{Action, Effect, Fingerprint, LocatorKind, Stakes, Step, Target};
 
-/// The words by which a query names its element itself.
-fn own_words(query: &Query) -> Option<&str> {
-    match &query.pick {
-        Pick::Text(name)
-        | Pick::Role {
-            name: Some(name), ..
-        } => Some(name.as_str()).filter(|name| !name.is_empty()),
-        _ => None,
-    }
-}
-
 impl Fingerprint {
     /// "Team" of "Selected Sales. Team".
     pub fn without_choice(&self) -> Self {
@@ -55,7 +44,7 @@ impl Fingerprint {
             Action::DoubleClick | Action::Fill { .. } | Action::Select { .. }
         );
         // What an edit overwrites in an input's row is that row's, even if it was named by it.
-        let is_named = written.and_then(own_words).is_some() && !(is_edited && row_follows)
+        let is_named = written.and_then(Query::own_words).is_some() && !(is_edited && row_follows)
             || follows(&self.name)
             || is_action(&self.name);
         let is_found_by_its_row =
@@ -221,7 +210,8 @@ impl Step {
         }
         let has_figure = |text: &str| words(text).iter().any(|word| is_figure(word));
         let leaves_figures_out = |written: &Query| {
-            let mut texts = own_words(written)
+            let mut texts = written
+                .own_words()
                 .into_iter()
                 .chain(written.near.as_deref());
             !written.has_ref() && texts.clone().next().is_some() && !texts.any(has_figure)

@@ -131,9 +131,6 @@ pub struct StartRun {
     pub pause_before: Option<u32>,
     /// Run even though a risky step of the last run may have taken effect. Without it, that is a `conflict`.
     pub restart: bool,
-    /// The CSV or xlsx file that its values are added to.
-    #[ts(optional)]
-    pub append: Option<String>,
     pub dry_run: bool,
     #[ts(as = "Option<bool>", optional)]
     pub rehearse: bool,

@@ -250,24 +250,14 @@ impl Batches {
 
     pub fn detail(&self, id: i64) -> Result<BatchDetail> {
         let (summary, rows) = (self.store().batch(id)?, self.store().batch_rows(id)?);
-        let file = self
-            .store()
-            .batch_options(id)?
-            .append
-            .map(|path| Receiver::File { path });
-        let held_up = self
-            .store()
-            .waiting_deliveries()?
-            .into_iter()
-            .find(|delivery| Some(&delivery.to) == file.as_ref());
-        let held_up = held_up.and_then(|Delivery { to, problem, .. }| {
-            Some(format!(
-                "\nThe rows are not yet in {to}: {}. They are kept, and tried again",
-                problem?
-            ))
-        });
+        let mut text = report::text(&summary, &rows);
+        if let Some(file) = self.store().batch_options(id)?.append
+            && let Some(problem) = deliveries::held_up(&self.jobs.shared, &file)?
+        {
+            text += &format!("\n{problem}");
+        }
         Ok(BatchDetail {
-            text: report::text(&summary, &rows) + &held_up.unwrap_or_default(),
+            text,
             summary,
             rows,
         })

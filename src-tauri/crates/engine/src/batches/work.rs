@@ -216,7 +216,9 @@ impl Rows {
             tally.left.push_front(at);
             return Some(false);
         }
-        tally.rests *= u32::from(!passed);
+        if passed {
+            tally.rests = 0;
+        }
         // Rows that failed before would otherwise keep those behind them from ever being tried again.
         let is_new_failure = row.state != self.plan.rows[at].state;
         tally.failures = if passed {

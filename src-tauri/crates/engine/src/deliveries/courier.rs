@@ -1,31 +1,19 @@
 //! Sleeps until a delivery is due, and makes it.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use waymark_api::{Event, Receiver, Result};
 use waymark_store::now;
 
 use super::retries::{self, Hindrance};
 use super::{files, send};
+use crate::alarm;
 use crate::shared::Shared;
-
-/// A timer stands still while the computer sleeps.
-const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
 pub async fn keep_delivering(shared: Arc<Shared>) {
     loop {
-        let sleep = match deliver_due(&shared).await {
-            Ok(None) => Duration::MAX,
-            Ok(Some(next_at)) => {
-                Duration::from_millis((next_at - now()).max(1).unsigned_abs()).min(LONGEST_SLEEP)
-            }
-            Err(error) => {
-                tracing::error!(%error, "the deliveries could not be read");
-                LONGEST_SLEEP
-            }
-        };
-        let _ = tokio::time::timeout(sleep, shared.outbox.has_news.notified()).await;
+        let next_at = deliver_due(&shared).await;
+        alarm::sleep_until(next_at, "deliveries", &shared.outbox.has_news).await;
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use waymark_api::{Access, DeliveryState, Event, Receiver, Result, replace_file};
+use waymark_api::{Access, Delivery, DeliveryState, Event, Receiver, Result, replace_file};
 use waymark_route::words::count;
 use waymark_sheet::{Addition, Format};
 use waymark_store::{NewDelivery, now};
@@ -63,17 +63,15 @@ pub fn queue_rows(shared: &Shared, route_id: i64, path: &str, addition: &Additio
 pub async fn add_waiting_rows(shared: &Shared, path: &str) -> Result<Option<String>> {
     let _alone = shared.outbox.appending.lock().await;
     let (mut ids, mut additions, mut tries) = (Vec::new(), Vec::new(), u32::MAX);
-    for delivery in shared.store.waiting_deliveries()? {
-        if matches!(&delivery.to, Receiver::File { path: own } if own == path) {
-            additions.extend(
-                shared
-                    .store
-                    .payload(delivery.id)?
-                    .and_then(|payload| serde_json::from_str::<Addition>(&payload).ok()),
-            );
-            ids.push(delivery.id);
-            tries = tries.min(delivery.tries);
-        }
+    for delivery in waiting_for(shared, path)? {
+        additions.extend(
+            shared
+                .store
+                .payload(delivery.id)?
+                .and_then(|payload| serde_json::from_str::<Addition>(&payload).ok()),
+        );
+        ids.push(delivery.id);
+        tries = tries.min(delivery.tries);
     }
     if ids.is_empty() {
         return Ok(None);
@@ -87,14 +85,30 @@ pub async fn add_waiting_rows(shared: &Shared, path: &str) -> Result<Option<Stri
     );
     shared.store.note_attempt(&ids, &attempt)?;
     shared.emit(Event::Deliveries);
-    let next = if attempt.state == DeliveryState::Waiting {
+    Ok(attempt
+        .problem
+        .map(|problem| in_words(path, &problem, attempt.state)))
+}
+
+/// Why rows are still waiting for this file, if a try has failed. It tries nothing itself.
+pub fn held_up(shared: &Shared, path: &str) -> Result<Option<String>> {
+    let oldest = waiting_for(shared, path)?.into_iter().next();
+    Ok(oldest.and_then(|delivery| Some(in_words(path, &delivery.problem?, delivery.state))))
+}
+
+fn waiting_for(shared: &Shared, path: &str) -> Result<Vec<Delivery>> {
+    let mut waiting = shared.store.waiting_deliveries()?;
+    waiting.retain(|delivery| matches!(&delivery.to, Receiver::File { path: own } if own == path));
+    Ok(waiting)
+}
+
+fn in_words(path: &str, problem: &str, state: DeliveryState) -> String {
+    let next = if state == DeliveryState::Waiting {
         "They are kept, and tried again"
     } else {
         "They are kept: see waymark notify deliveries"
     };
-    Ok(attempt
-        .problem
-        .map(|problem| format!("The rows are not yet in {path}: {problem}. {next}")))
+    format!("The rows are not yet in {path}: {problem}. {next}")
 }
 
 fn add_rows(path: &Path, additions: &[Addition]) -> Result<(), Hindrance> {

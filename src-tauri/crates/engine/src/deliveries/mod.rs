@@ -8,5 +8,5 @@ mod retries;
 mod send;
 
 pub use courier::keep_delivering;
-pub use files::{add_waiting_rows, file_to_append_to, queue_rows};
+pub use files::{add_waiting_rows, file_to_append_to, held_up, queue_rows};
 pub use notifiers::{add_notifier, tell};

@@ -5,7 +5,7 @@ use std::time::Instant;
 use waymark_browser::{Aim, AimFor, BrowserError, Element, Opener, Press};
 use waymark_route::check::Exchange;
 use waymark_route::matching::Grade;
-use waymark_route::syntax::{Pick, Query, quote};
+use waymark_route::syntax::{Query, quote};
 use waymark_route::template::with_inputs;
 use waymark_route::view::NodeId;
 use waymark_route::words::{clip, holds_words, is_consent, is_deed, is_risky, way_out};
@@ -233,11 +233,8 @@ impl Driver {
     ) -> Outcome<Vec<NodeId>> {
         let look =
             || async { Ok(Some(self.matches(query).await?).filter(|found| !found.is_empty())) };
-        let hidden = match &query.pick {
-            Pick::Text(name)
-            | Pick::Role {
-                name: Some(name), ..
-            } if name.contains("{{") => {
+        let hidden = match query.own_words() {
+            Some(name) if name.contains("{{") => {
                 self.window
                     .top()
                     .await?

@@ -131,7 +131,6 @@ impl Jobs {
             restart,
             dry_run,
             rehearse,
-            append,
         } = start_run;
         let call = Call {
             task: route,
@@ -139,7 +138,6 @@ impl Jobs {
             profile,
             dry_run,
             rehearse,
-            append,
             origin: Origin::Studio,
             purpose: Purpose::Replay,
             ..Call::default()

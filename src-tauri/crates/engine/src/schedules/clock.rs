@@ -1,33 +1,19 @@
 //! Sleeps until a schedule is due, and runs it.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use jiff::ZonedDateTime;
 use waymark_api::*;
 
-use waymark_store::now;
-
 use super::firing::{BeforeRun, fire};
 use super::registry::Schedules;
 use super::times::Pattern;
-
-/// A timer stands still while the computer sleeps, and knows nothing of a clock that is set.
-const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+use crate::alarm;
 
 pub async fn keep_time(schedules: Arc<Schedules>, before_run: BeforeRun) {
     loop {
-        let sleep = match start_due(&schedules, &before_run) {
-            Ok(None) => Duration::MAX,
-            Ok(Some(next_at)) => {
-                Duration::from_millis((next_at - now()).max(1).unsigned_abs()).min(LONGEST_SLEEP)
-            }
-            Err(error) => {
-                tracing::error!(%error, "the schedules could not be read");
-                LONGEST_SLEEP
-            }
-        };
-        let _ = tokio::time::timeout(sleep, schedules.changed.notified()).await;
+        let next_at = start_due(&schedules, &before_run);
+        alarm::sleep_until(next_at, "schedules", &schedules.changed).await;
     }
 }
 

@@ -123,6 +123,17 @@ impl From<Pick> for Query {
 }
 
 impl Query {
+    /// The words by which it names its element itself.
+    pub fn own_words(&self) -> Option<&str> {
+        match &self.pick {
+            Pick::Text(name)
+            | Pick::Role {
+                name: Some(name), ..
+            } => Some(name.as_str()).filter(|name| !name.is_empty()),
+            _ => None,
+        }
+    }
+
     /// Its own pick, then those of the targets that it lies in.
     pub fn picks(&self) -> impl Iterator<Item = &Pick> {
         std::iter::successors(Some(self), |query| query.within.as_deref()).map(|query| &query.pick)
