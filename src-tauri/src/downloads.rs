@@ -1,9 +1,11 @@
 //! Opens a file that a run downloaded. The window names the run and the value, and never a path.
 
-use std::path::{Component, Path};
+use std::path::Path;
 
 use tauri::State;
-use waymark_api::{Api, ApiError, Home, Id, Result};
+use waymark_api::{Api, ApiError, GetRoute, Id, Result, RouteDetail};
+use waymark_route::Action;
+use waymark_route::rows::Listing;
 
 use crate::link::Link;
 
@@ -21,16 +23,24 @@ pub async fn open_download(
     cell: Option<(usize, String)>,
     reveal: bool,
 ) -> Result<()> {
-    let run = link.client().await?.get_run(Id { id: run }).await?;
-    let (value, folder) = (run.values.get(&name), Home::locate()?.downloads());
+    let client = link.client().await?;
+    let run = client.get_run(Id { id: run }).await?;
+    let value = run.values.get(&name);
     let path = match cell {
         None => value
             .and_then(|value| value.as_str())
             .filter(|_| run.downloads.contains(&name)),
-        // What a loop downloads stands in its rows, among texts that a page chose.
-        Some((row, column)) => value
-            .and_then(|rows| rows[row][column].as_str())
-            .filter(|path| lies_in(path, &folder)),
+        Some((row, column)) => {
+            let route = client
+                .get_route(GetRoute {
+                    route: run.summary.route,
+                    version: Some(run.summary.version),
+                })
+                .await?;
+            value
+                .and_then(|rows| rows[row][&column].as_str())
+                .filter(|_| holds_downloads(&route, &name, &column))
+        }
     };
     let path =
         Path::new(path.ok_or_else(|| ApiError::invalid(format!("{name:?} is not a download.")))?);
@@ -55,7 +65,20 @@ pub async fn open_download(
     })
 }
 
-fn lies_in(path: &str, folder: &Path) -> bool {
-    let path = Path::new(path);
-    path.starts_with(folder) && !path.components().any(|part| part == Component::ParentDir)
+/// What a loop downloads stands in its rows, among texts that a page chose.
+fn holds_downloads(route: &RouteDetail, list: &str, column: &str) -> bool {
+    let mut actions = route.details.iter().map(|detail| &detail.step.action);
+    let is_read = actions.clone().any(|action| matches!(action, Action::Read { name, .. } | Action::ReadDownload { name } if name == column));
+    let is_of_the_page = |listing: &Listing| {
+        listing
+            .shape
+            .iter()
+            .flat_map(|shape| &shape.columns)
+            .any(|own| own == column)
+    };
+    let is_a_loop = actions.any(|action| matches!(action, Action::Each { name, listing, .. } if name == list && !is_of_the_page(listing)));
+    is_a_loop
+        && !is_read
+        && list != column
+        && column.trim_end_matches(|c: char| c == '_' || c.is_ascii_digit()) == "download"
 }

@@ -4,67 +4,8 @@ use std::time::Duration;
 
 use waymark_api::{Api, BatchState, Call, Id, Origin, RowState, Status};
 
-use crate::support::{Answer, Stage, Task, Waymark, assert_reply, until};
-
-const FORM: &str = r#"<label>Name <input id=name></label>
-<button onclick="post($('#name').value, '/api/save?' + $('#name').value).then(answer => say(answer.ok ? 'Saved' : ''))">Save</button>"#;
-
-struct Office {
-    waymark: Waymark,
-    stage: Stage,
-    task: Task,
-    file: String,
-}
-
-impl Office {
-    async fn learned(page: &str, steps: &str) -> Self {
-        let (waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
-        let mut task = waymark.task(&stage);
-        task.call.inputs.insert("name".into(), "Zoe".into());
-        assert_reply(&task.learn(steps).await, Status::Saved, &[]);
-        task.call.inputs.clear();
-        stage.take_effects();
-        let file = waymark.home.root().join("rows.csv").display().to_string();
-        Self {
-            waymark,
-            stage,
-            task,
-            file,
-        }
-    }
-
-    async fn entering() -> Self {
-        Self::learned(
-            FORM,
-            "fill textbox \"Name\" \"{{name}}\"\nclick button \"Save\"",
-        )
-        .await
-    }
-
-    fn write(&self, names: &str) {
-        std::fs::write(&self.file, format!("Name\n{}", names.replace(' ', "\n"))).unwrap();
-    }
-
-    async fn run(&self, options: &[&str]) -> (i32, String) {
-        self.waymark
-            .said(&[&["run", "do the job", "--each", &self.file], options].concat())
-            .await
-    }
-
-    fn entered(&self) -> String {
-        let mut names = self.stage.take_effects();
-        names.sort();
-        names.join(" ")
-    }
-}
-
-#[track_caller]
-fn assert_said((code, text): (i32, String), expected_code: i32, words: &str) {
-    assert!(
-        code == expected_code && text.contains(words),
-        "exit code {code}:\n{text}"
-    );
-}
+use crate::support::office::{FORM, Office, assert_said};
+use crate::support::{Answer, assert_reply, until};
 
 #[tokio::test]
 async fn each_row_is_entered_once_however_often_the_file_is_run() {

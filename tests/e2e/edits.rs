@@ -41,6 +41,7 @@ pub async fn edit(
     waymark
         .client
         .save_route(SaveRoute {
+            browser: None,
             route,
             base_version,
             url,

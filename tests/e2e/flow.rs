@@ -273,6 +273,7 @@ async fn one_repair_of_a_called_route_serves_its_callers_and_a_cycle_is_refused(
         .chain([call])
         .collect();
     let edit = SaveRoute {
+        browser: None,
         route: "find".into(),
         base_version: 1,
         url: find.url,

@@ -2,14 +2,17 @@
 
 mod accounts;
 mod bad_input;
+mod batch_control;
 mod batches;
 #[cfg(target_os = "linux")]
 mod benchmarks;
+mod browser_setup;
 mod calls;
 mod contracts;
 mod course;
 mod deliveries;
 mod demo;
+mod distant_sites;
 #[cfg(target_os = "linux")]
 mod doubt;
 mod dropped_writes;
@@ -28,6 +31,8 @@ mod paced_batches;
 mod pagers;
 #[cfg(target_os = "linux")]
 mod proofs;
+#[cfg(target_os = "linux")]
+mod real_computers;
 mod recordings;
 #[cfg(target_os = "linux")]
 mod rehearsal_commands;
@@ -48,5 +53,6 @@ mod sockets;
 mod suite;
 mod support;
 mod transfer;
+mod unattended_chore;
 mod unseen_writes;
 mod widgets;

@@ -70,6 +70,65 @@ export async function runBatch(studio: Studio): Promise<void> {
   );
 }
 
+export async function repairRow(studio: Studio): Promise<void> {
+  const site = await serveSite();
+  const steps = 'input day date\nfill textbox "Guest" "{{guest}} {{day}}"\nclick button "Add"';
+  const route = await learn(
+    studio,
+    "Seat a guest",
+    `${site.url}/guests`,
+    steps,
+    "--input",
+    "guest=Zoe",
+    "--input",
+    "day=2026-11-30",
+  );
+  await studio.command("run", route, "--input", "guest=Yan", "--input", "day=yesterday");
+  await comesTo(studio, "Done");
+  await runAs(studio, "Run on a schedule");
+  const given = () =>
+    studio.driver.run(() =>
+      [...document.querySelectorAll<HTMLInputElement>("[role=dialog] input")].map(({ value }) => value).join(" "),
+    );
+  assert.match(await until("the inputs", async () => (await given()).includes("Yan") && given()), /^[^-]*$/);
+  await studio.fill("day", "2026-11-30");
+  await studio.sees("[role=dialog]", "Every run will take this same day");
+  await inspect(studio, "schedule-fixed");
+  await studio.press("Escape");
+
+  await studio.click("Browser", named("Route"));
+  await studio.choose("Window", "Tablet, 820 × 1180");
+  await studio.fill("Time zone", "Asia/Tokyo");
+  await inspect(studio, "browser-setup");
+  await saveEdits(studio);
+  const file = join(SCRATCH, "seats.csv");
+  await runAs(studio, "Run and add the result");
+  await studio.fill("Add the results to", file);
+  await inspect(studio, "append-new");
+  await studio.click("Run", "[role=dialog]");
+  await until("the row", () => existsSync(file) && readFileSync(file, "utf8").includes("Yan"));
+  await inspect(studio, "browser-tablet");
+  await studio.choose("Window", "Usual, 1280 × 800");
+  await saveEdits(studio);
+
+  site.posted.length = 0;
+  const fields = "<label>Code <input id=code></label><label>Person <input id=who></label>";
+  site.pages["/guests"] = `${site.pages["/guests"]}`
+    .replace(/<label>.*<.label>/, fields)
+    .replace("guest.value", "who.value");
+  writeFileSync(file, "Guest,Day\nAnn,2026-01-02\nBo,2026-01-03\n");
+  await assert.rejects(studio.command("run", route, "--each", file));
+  await studio.click("Start", named("Sidebar"));
+  await studio.click("seats.csv", named("Needs you"));
+  await inspect(studio, "batch-parked");
+  await studio.click("Repair row 2");
+  await studio.click("Repair by pointing");
+  await inspect(studio, "batch-repair");
+  await studio.pointAt("#who");
+  await studio.sees(named("Progress"), "2 of 2 rows passed");
+  assert.deepEqual(site.posted, ["/guest Ann 2026-01-02", "/guest Bo 2026-01-03"]);
+}
+
 export async function keepSchedule(studio: Studio): Promise<void> {
   await openDemo(studio);
   const before = await newestRun(studio);
@@ -201,6 +260,7 @@ export async function setUpSignIn(studio: Studio): Promise<void> {
   await studio.click(`Add a secret for ${site}`);
   await studio.fill("Name", "code");
   await studio.fill("Profile", "work");
+  await inspect(studio, "secret-empty");
   await studio.click("authenticator");
   await studio.fill("Value", "no key!");
   await studio.click("Save");

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, beforeEach, test } from "node:test";
-import { buildLoop, callUnderCondition, keepSchedule, runBatch, setUpSignIn } from "./chores";
+import { buildLoop, callUnderCondition, keepSchedule, repairRow, runBatch, setUpSignIn } from "./chores";
 import { takeResultAway } from "./desktop";
 import { exportAndImport, openTrace } from "./files";
 import { hideSecret, recordQuickly, refuseMisfits } from "./operations";
@@ -174,6 +174,7 @@ test("a loop with a typed input is built by pointing, and its table saved", () =
 test("a typed read, a condition and a call are edited and run", () => callUnderCondition(studio));
 test("a site gets a sign-in route, a seed for one profile, and sign-ins by hand", () => setUpSignIn(studio));
 test("a batch is previewed, run, settled, resumed and saved", () => runBatch(studio));
+test("a route gets a browser and a file, and its batch a repaired row", () => repairRow(studio));
 test("a schedule is made, runs, and is paused and deleted", () => keepSchedule(studio));
 
 test("a route is exported, previewed and imported", () => exportAndImport(studio));

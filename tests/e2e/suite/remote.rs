@@ -159,3 +159,40 @@ async fn two_shards_on_a_remote_browser_merge_to_the_local_result() {
             .contains("key-5151")
     );
 }
+
+/// Chromium sees the name `chrome` in place of this machine's address, as it would in a container of that name.
+#[tokio::test]
+async fn a_remote_browser_is_reached_under_another_name() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    let (stage, project) = (Stage::showing(SHOP).await, Project::new());
+    let (_browser, socket) = second_browser(&project).await;
+    let browser = socket.split('/').nth(2).unwrap().to_owned();
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let relay = listener.local_addr().unwrap();
+    tokio::spawn(async move {
+        while let Ok((mut near, _)) = listener.accept().await {
+            let (mut far, mut head) = (
+                tokio::net::TcpStream::connect(&browser).await.unwrap(),
+                Vec::new(),
+            );
+            while !head.ends_with(b"\r\n\r\n") {
+                head.push(near.read_u8().await.unwrap());
+            }
+            far.write_all(
+                String::from_utf8(head)
+                    .unwrap()
+                    .replace("127.0.0.1", "chrome")
+                    .as_bytes(),
+            )
+            .await
+            .unwrap();
+            tokio::spawn(async move { tokio::io::copy_bidirectional(&mut near, &mut far).await });
+        }
+    });
+    project.write("a.route", &stage, "", "read heading as title");
+    project
+        .run(&format!("test --cdp http://{relay}"))
+        .await
+        .is(0, &["1 passed"]);
+}

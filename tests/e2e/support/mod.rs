@@ -1,7 +1,8 @@
 //! What every end-to-end test needs: a site, and a Waymark to drive it.
 
-#[cfg(target_os = "linux")]
+pub mod office;
 mod person;
+#[cfg(target_os = "linux")]
 pub mod processes;
 mod stage;
 mod until;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::extract::State;
-use axum::http::{HeaderName, Method, Response, Uri};
+use axum::http::{HeaderMap, HeaderName, Method, Response, Uri};
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
@@ -52,6 +52,18 @@ impl From<String> for Answer {
 }
 
 impl Answer {
+    pub fn with_header(mut self, name: &str, value: &str) -> Self {
+        self.headers.push((name.into(), value.into()));
+        self
+    }
+
+    pub fn after_ms(self, delay: u64) -> Self {
+        Self {
+            delay: Duration::from_millis(delay),
+            ..self
+        }
+    }
+
     pub fn status(status: u16, body: &str) -> Self {
         Self {
             status,
@@ -73,6 +85,7 @@ struct Site {
     port: u16,
     pages: HashMap<String, Answer>,
     effects: Vec<String>,
+    visits: Vec<(String, HeaderMap)>,
 }
 
 pub struct Stage {
@@ -118,6 +131,15 @@ impl Stage {
         until(async || self.site.lock().effects.iter().any(|posted| posted == body)).await;
     }
 
+    /// The headers of each request for this path since this was last asked about it.
+    pub fn take_visits(&self, path: &str) -> Vec<HeaderMap> {
+        let mut site = self.site.lock();
+        site.visits
+            .extract_if(.., |(own, _)| own == path)
+            .map(|(_, headers)| headers)
+            .collect()
+    }
+
     /// The bodies that were posted since this was last asked, in order.
     pub fn take_effects(&self) -> Vec<String> {
         std::mem::take(&mut self.site.lock().effects)
@@ -134,6 +156,7 @@ async fn answer(
     State(site): State<Arc<Mutex<Site>>>,
     method: Method,
     uri: Uri,
+    headers: HeaderMap,
     body: Bytes,
 ) -> Response<Body> {
     // Chromium's own requests come through a proxy too.
@@ -148,6 +171,7 @@ async fn answer(
             site.effects
                 .push(String::from_utf8_lossy(&body).into_owned());
         }
+        site.visits.push((uri.path().into(), headers));
         let page = site
             .pages
             .get(uri.path_and_query().map_or("", |path| path.as_str()))

@@ -13,6 +13,9 @@ use super::Stage;
 const LOOKS_FOR_A_POINTER: usize = 12;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(300);
 
+/// A new home starts its first browser twice to learn this. Once in a test run is enough.
+static BROWSER_VERSION: std::sync::OnceLock<Vec<u8>> = std::sync::OnceLock::new();
+
 /// Its engine ends with it.
 pub struct Waymark {
     pub home: Home,
@@ -33,6 +36,9 @@ impl Waymark {
         let home = Home::at(folder.path()).unwrap();
         settings["keyring"] = false.into();
         std::fs::write(home.settings(), settings.to_string()).unwrap();
+        BROWSER_VERSION
+            .get()
+            .map(|known| std::fs::write(home.browser_version(), known));
         let client = Client::connect_or_start_with(&home, &program())
             .await
             .unwrap();
@@ -164,6 +170,9 @@ impl Waymark {
 impl Drop for Waymark {
     fn drop(&mut self) {
         self.command(&["stop"]);
+        if let Ok(known) = std::fs::read(self.home.browser_version()) {
+            BROWSER_VERSION.get_or_init(|| known);
+        }
     }
 }
 

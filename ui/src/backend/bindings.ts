@@ -43,7 +43,11 @@ export type BatchDetail = {
 /**
  * How it stands, as a reply says it.
  */
-text: string, rows: Array<BatchRow>, id: number, route: string, file: string, profile: string, dry_run: boolean, state: BatchState,
+text: string, rows: Array<BatchRow>,
+/**
+ * The run of the broken row that waits on its page. Once it is repaired, the batch goes on.
+ */
+repairable?: number, id: number, route: string, file: string, profile: string, dry_run: boolean, state: BatchState,
 /**
  * Why it stopped early, or while it runs, why it rests.
  */
@@ -100,6 +104,27 @@ done: number, failed: number, unknown: number,
  */
 kept: number, started_at: number, };
 
+/**
+ * What is absent is as the computer has it.
+ */
+export type BrowserSetup = {
+/**
+ * The page's width and height.
+ */
+window: [number, number] | null,
+/**
+ * Such as `de-DE`.
+ */
+locale: string | null,
+/**
+ * Such as `Europe/Berlin`.
+ */
+zone: string | null,
+/**
+ * It runs in a window on the screen.
+ */
+visible: boolean, };
+
 export type Call = {
 /**
  * The job in plain words, or a route's name.
@@ -128,7 +153,7 @@ each: string | null,
 /**
  * The CSV or xlsx file that its values are added to.
  */
-append?: string, origin: Origin, purpose: Purpose,
+append?: string, origin: Origin, dialect?: Dialect, purpose: Purpose,
 /**
  * The folder that relative upload paths start from.
  */
@@ -217,7 +242,7 @@ export type Concern = {
 /**
  * Empty for a recording.
  */
-route: string, task: string, } & ({ "kind": "doubt", run: number, profile: string, step: number, intent: string, } | { "kind": "unknown_row", profile: string, key: string, } | { "kind": "run", run: RunSummary, } | { "kind": "retired" } | { "kind": "repairs", first: number, count: number, } | { "kind": "batch", batch: BatchSummary, } | { "kind": "recording", url: string, profile: string, steps: number, } | { "kind": "schedule", id: number, news: string, });
+route: string, task: string, } & ({ "kind": "doubt", run: number, profile: string, step: number, intent: string, } | { "kind": "unknown_row", profile: string, key: string, } | { "kind": "run", run: RunSummary, } | { "kind": "retired" } | { "kind": "repairs", first: number, count: number, } | { "kind": "batch", batch: BatchSummary, } | { "kind": "recording", url: string, profile: string, steps: number, } | { "kind": "delivery", delivery: Delivery, } | { "kind": "schedule", id: number, news: string, });
 
 export type ConsoleLine = { at_ms: number, level: string, text: string, };
 
@@ -259,6 +284,11 @@ readings: number, };
  * The looks of the demo site, each of which shows one thing that a replay has to cope with.
  */
 export type DemoDesign = "original" | "restyled" | "reworked" | "row_gone" | "estimating";
+
+/**
+ * How a caller writes its arguments, and so how a reply names them.
+ */
+export type Dialect = "tool" | "shell";
 
 /**
  * Who may act on a screen. `send_input` and `navigate` are a `conflict` unless it is `person`.
@@ -811,7 +841,11 @@ defers_ms: number, wiring: Wiring,
 /**
  * A later step changed what this one had put into its field, as picking a suggestion does.
  */
-transient: boolean, };
+transient: boolean,
+/**
+ * The checksum of the answers that came before its value was read, and left that value alone. 0 for none.
+ */
+idle_answers: number, };
 
 export type PauseSchedule = { id: number, paused: boolean, };
 
@@ -1082,7 +1116,7 @@ declared: Array<RouteInput>, steps: Array<Step>,
 /**
  * Requests that the site makes by itself, as `METHOD pattern`. No step waits for them.
  */
-background: Array<string>, };
+background: Array<string>, browser?: BrowserSetup, };
 
 /**
  * One version of a route, with all that a person reads about it.
@@ -1091,7 +1125,7 @@ export type RouteDetail = {
 /**
  * The version that is shown; `version` is the newest.
  */
-shown_version: number, url: string,
+shown_version: number, url: string, browser?: BrowserSetup,
 /**
  * Every input, in the order of its first use.
  */
@@ -1246,6 +1280,10 @@ base_version: number, url: string,
  * The inputs' types and defaults. Absent: as they are.
  */
 declared?: Array<RouteInput>,
+/**
+ * Absent: as it is.
+ */
+browser?: BrowserSetup,
 /**
  * A step with the id 0 is new, and is given an id.
  */
@@ -1512,7 +1550,11 @@ pause_before: number | null,
 /**
  * Run even though a risky step of the last run may have taken effect. Without it, that is a `conflict`.
  */
-restart: boolean, dry_run: boolean, rehearse?: boolean, };
+restart: boolean, dry_run: boolean, rehearse?: boolean,
+/**
+ * The full path of the CSV or xlsx file that its values are added to.
+ */
+append?: string, };
 
 export type StartedBatch = { batch: BatchSummary, remarks: Array<string>, };
 

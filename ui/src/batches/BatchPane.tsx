@@ -1,4 +1,4 @@
-import { Ellipsis, Play, Sheet, Square } from "lucide-react";
+import { Ellipsis, Play, Sheet, Square, Wrench } from "lucide-react";
 import { useState } from "react";
 import { type BatchDetail, type BatchRow, type BatchSummary, request } from "../backend";
 import { useRead, useWrite } from "../data/queries";
@@ -16,6 +16,7 @@ import { useCommands } from "../state/commands";
 import { show } from "../state/navigation";
 import { attempt } from "../state/toasts";
 import { inputColumns, rowNumber } from "./BatchDialog";
+import { RowRepair } from "./RowRepair";
 
 const FILTERS = { "": "All rows", done: "Done", failed: "Failed", unknown: "Unknown", pending: "Not run" };
 
@@ -114,6 +115,9 @@ function Batch({ batch }: { batch: BatchDetail }) {
     run: () => saveCsv(`${batch.route}-batch-${id}`, { kind: "batch", id }),
   };
   useCommands([resume, stop, save]);
+  const [repairing, setRepairing] = useState<number>();
+  const parked = batch.rows.find(({ run }) => run === batch.repairable);
+  const shownRun = parked && repairing === batch.repairable ? repairing : undefined;
   const rows = batch.rows.filter((row) => !filter || row.state === filter);
 
   return (
@@ -147,6 +151,7 @@ function Batch({ batch }: { batch: BatchDetail }) {
       </p>
       <ErrorNotice error={resuming.error} />
       {batch.cause &&
+        !shownRun &&
         (state === "waiting" ? (
           <Notice tone="warn" details={readable(batch.cause)}>
             It ended early, as a row needs you. Open the route to see what for, then resume.
@@ -169,14 +174,36 @@ function Batch({ batch }: { batch: BatchDetail }) {
           done or to do.
         </Notice>
       )}
-      <div className="flex shrink-0 items-center gap-6 border-b px-3 py-2">
-        <Progress batch={batch} />
-        <Select label="Show" className="w-32" value={filter} onChange={setFilter} options={FILTERS} />
-      </div>
-      {rows.length === 0 ? (
-        <Empty title="No row matches" />
+      {parked && (
+        <Notice
+          tone="info"
+          actions={
+            shownRun ? (
+              <Button onClick={() => setRepairing(undefined)}>Back to the rows</Button>
+            ) : (
+              <Button icon={Wrench} onClick={() => setRepairing(batch.repairable)}>
+                Repair row {parked.row}
+              </Button>
+            )
+          }
+        >
+          Row {parked.row} waits on its page. Once its step is repaired, the batch goes on.
+        </Notice>
+      )}
+      {shownRun ? (
+        <RowRepair run={shownRun} />
       ) : (
-        <Table label="Rows" columns={columnsOf(batch)} rows={rows} className="flex-1" />
+        <>
+          <div className="flex shrink-0 items-center gap-6 border-b px-3 py-2">
+            <Progress batch={batch} />
+            <Select label="Show" className="w-32" value={filter} onChange={setFilter} options={FILTERS} />
+          </div>
+          {rows.length === 0 ? (
+            <Empty title="No row matches" />
+          ) : (
+            <Table label="Rows" columns={columnsOf(batch)} rows={rows} className="flex-1" />
+          )}
+        </>
       )}
     </section>
   );

@@ -27,7 +27,7 @@ const CHANGES: Record<Exclude<Event["kind"], "step" | "missed">, Method[]> = {
   agents: ["get_endpoint", "list_client_setups", "list_agent_calls"],
   screens: ["list_screens", "get_recording"],
   schedules: ["list_schedules", "list_concerns"],
-  deliveries: ["list_notifiers", "list_deliveries"],
+  deliveries: ["list_notifiers", "list_deliveries", "list_concerns"],
   batch: ["list_batches", "get_batch", "list_concerns"],
   run: [
     "list_concerns",

@@ -2,6 +2,7 @@ import { diffArrays } from "diff";
 import type { RouteDetail, RouteInput, StepDetail } from "../backend";
 import { useRead } from "../data/queries";
 import { Empty, Loaded } from "../kit/states";
+import { browserInWords } from "./BrowserFields";
 import { LOCATOR_KINDS } from "./forms";
 
 function stepLines({ step, line, checks }: StepDetail) {
@@ -29,6 +30,7 @@ function inputLine({ name, kind, default: usual }: RouteInput) {
 
 const linesOf = (route: RouteDetail) => [
   { step: 0, text: `Starts at ${route.url}`, heading: true },
+  ...(route.browser ? [{ step: 0, text: `Browser: ${browserInWords(route.browser)}`, heading: true }] : []),
   ...route.typed_inputs.map((input) => ({ step: 0, text: inputLine(input), heading: true })),
   ...route.details.flatMap(stepLines),
 ];

@@ -1,8 +1,6 @@
-import clsx from "clsx";
-import { ChevronRight } from "lucide-react";
-import { useState } from "react";
 import type { InputKind, RouteInput } from "../backend";
 import { Input, Lines, Select } from "../kit/fields";
+import { Fold } from "./Fold";
 import { Line } from "./Line";
 
 const TYPES = { text: "Text", number: "Number", date: "Date", choice: "Choice", file: "File" };
@@ -80,29 +78,14 @@ function InputType({ input, onChange }: { input: RouteInput; onChange: (input: R
 }
 
 export function InputTypes({ inputs, onChange }: { inputs: RouteInput[]; onChange: (inputs: RouteInput[]) => void }) {
-  const [open, setOpen] = useState(false);
   if (inputs.length === 0) return null;
   return (
-    <div className={clsx("border-b", open && "bg-panel")}>
-      <button
-        type="button"
-        aria-expanded={open}
-        className="flex h-8 w-full items-center gap-2 px-3 hover:bg-panel"
-        onClick={() => setOpen(!open)}
-      >
-        <span className="caption shrink-0">Input types</span>
-        <span className="flex-1 truncate text-left text-small">
-          {inputs.map(({ name, kind }) => `${name}: ${kind.type}`).join(", ")}
-        </span>
-        <ChevronRight className={clsx("text-muted", open && "rotate-90")} />
-      </button>
-      {open && (
-        <ul aria-label="Input types" className="grid grid-cols-1 gap-2 px-3 pb-2">
-          {inputs.map((input, at) => (
-            <InputType key={input.name} input={input} onChange={(changed) => onChange(inputs.with(at, changed))} />
-          ))}
-        </ul>
-      )}
-    </div>
+    <Fold title="Input types" summary={inputs.map(({ name, kind }) => `${name}: ${kind.type}`).join(", ")}>
+      <ul aria-label="Input types" className="grid grid-cols-1 gap-2 px-3 pb-2">
+        {inputs.map((input, at) => (
+          <InputType key={input.name} input={input} onChange={(changed) => onChange(inputs.with(at, changed))} />
+        ))}
+      </ul>
+    </Fold>
   );
 }

@@ -1,5 +1,6 @@
 import { Pause, Play, Square, StepForward } from "lucide-react";
-import type { RouteDetail } from "../backend";
+import { type RouteDetail, request } from "../backend";
+import { RouteBatch, useRouteBatch } from "../batches/RouteBatch";
 import { Button, IconButton } from "../kit/Button";
 import { Form } from "../kit/fields";
 import { duration, sentence } from "../kit/format";
@@ -7,21 +8,27 @@ import { Notice } from "../kit/Notice";
 import { ProfileField } from "../kit/ProfileField";
 import { StateBadge } from "../kit/Status";
 import { useCommands } from "../state/commands";
+import { attempt } from "../state/toasts";
 import { InputField } from "./InputField";
 import { RunMenu } from "./RunMenu";
 import type { Runner } from "./useRunner";
 
 export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }) {
   const { going, state, run, starting, hasEdits } = runner;
-  const running = state === "running";
+  const batch = useRouteBatch(route.name);
+  // Between two rows no run is going, and the batch is.
+  const isInBatch = batch?.state === "running" && run?.origin === "batch";
+  const running = state === "running" || isInBatch;
+  const halt = (kind: "pause" | "stop") =>
+    isInBatch ? attempt(request("stop_batch", { id: batch.id })) : runner.control({ kind });
   const main = {
     label: running ? "Pause" : going ? "Resume" : "Run",
     keys: "Mod+Enter",
     disabled: hasEdits && !running,
-    run: () => (running ? runner.control({ kind: "pause" }) : runner.play()),
+    run: () => (running ? halt("pause") : runner.play()),
   };
   const step = { label: "Step", keys: "F10", disabled: running || state === "waiting" || hasEdits, run: runner.step };
-  const stop = { label: "Stop", keys: "Mod+.", disabled: !going, run: () => runner.control({ kind: "stop" }) };
+  const stop = { label: "Stop", keys: "Mod+.", disabled: !going && !isInBatch, run: () => halt("stop") };
   useCommands([main, step, stop]);
   const runAnyway = () => starting.variables && starting.mutate({ ...starting.variables, restart: true });
 
@@ -92,6 +99,7 @@ export function RunBar({ route, runner }: { route: RouteDetail; runner: Runner }
           </p>
         </div>
       </Form>
+      {batch && run?.origin === "batch" && <RouteBatch key={batch.id} batch={batch} />}
       {starting.error && (
         <Notice
           tone={starting.error.code === "conflict" ? "warn" : "bad"}

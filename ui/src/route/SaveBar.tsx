@@ -27,7 +27,15 @@ function Unsaved({ route, runner, draft }: Props & { draft: Draft }) {
     // A run that stands still goes on with the edits, and learns them itself.
     const rehearse_with = runner.state === "paused" || runner.state === "waiting" ? undefined : runner.runSetup;
     const saved = await saving
-      .mutateAsync({ route: route.name, base_version, url: draft.url, declared: draft.declared, steps, rehearse_with })
+      .mutateAsync({
+        route: route.name,
+        base_version,
+        url: draft.url,
+        declared: draft.declared,
+        browser: draft.browser,
+        steps,
+        rehearse_with,
+      })
       .catch(() => null);
     if (!saved) return reread("get_route");
     queries.setQueryData(["get_route", { route: route.name, version: null }], saved);

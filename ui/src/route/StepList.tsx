@@ -7,6 +7,7 @@ import { type Command, useCommands } from "../state/commands";
 import type { PointingRequest } from "../state/pointing";
 import { toast } from "../state/toasts";
 import { AddStepDialog } from "./AddStepDialog";
+import { BrowserFields } from "./BrowserFields";
 import { same, savedStepAt, useEditor } from "./drafts";
 import { ACTIONS, depthsOf, newStep, opensBlock } from "./forms";
 import { InputTypes } from "./InputTypes";
@@ -84,6 +85,7 @@ export function StepList({ route, runner, point }: Props) {
           className="truncate text-small not-hover:border-transparent"
         />
       </div>
+      <BrowserFields setup={editor.browser} onChange={editor.setBrowser} />
       <InputTypes inputs={editor.declared} onChange={editor.setDeclared} />
       <ol aria-label="Steps" ref={reorder.list} onBlur={() => setFocused(null)}>
         {rows.map((row, at) => {

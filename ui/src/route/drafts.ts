@@ -1,7 +1,9 @@
 // Unsaved edits, by route id. They are kept on disk, so leaving the route or closing the window loses none.
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import type { RouteDetail, RouteInput, Step, StepDetail } from "../backend";
+import type { BrowserSetup, RouteDetail, RouteInput, Step, StepDetail } from "../backend";
+
+export const USUAL_BROWSER: BrowserSetup = { window: null, locale: null, zone: null, visible: false };
 
 export interface Row {
   /** A new step has no id until it is saved. */
@@ -15,6 +17,8 @@ export interface Draft {
   baseVersion: number;
   url: string;
   declared: RouteInput[];
+  /** Absent while it is as saved. */
+  browser?: BrowserSetup;
   rows: Row[];
 }
 
@@ -66,6 +70,8 @@ export function savedStepAt(rows: Row[], saved: Step[], at: number): Step | unde
 export function useEditor(route: RouteDetail) {
   const draft = useDrafts((drafts) => drafts[route.id]);
 
+  const savedBrowser = route.browser ?? USUAL_BROWSER;
+
   function edit(change: (draft: Draft) => Partial<Draft>) {
     const before = useDrafts.getState()[route.id] ?? untouched(route);
     const after = { ...before, ...change(before) };
@@ -76,6 +82,8 @@ export function useEditor(route: RouteDetail) {
     ...(draft ?? untouched(route)),
     savedDetail: (step: Step): StepDetail | undefined => route.details.find((detail) => detail.step.id === step.id),
     setUrl: (url: string) => edit(() => ({ url })),
+    browser: draft?.browser ?? savedBrowser,
+    setBrowser: (browser: BrowserSetup) => edit(() => ({ browser: same(browser, savedBrowser) ? undefined : browser })),
     setDeclared: (declared: RouteInput[]) => edit(() => ({ declared })),
     change: (key: string, change: (step: Step) => Step) =>
       edit(({ rows }) => ({ rows: rows.map((row) => (row.key === key ? { ...row, step: change(row.step) } : row)) })),

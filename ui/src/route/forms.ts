@@ -84,7 +84,7 @@ export function depthsOf(steps: Step[]) {
 export const textOf = (value: object, property: string) => String((value as Record<string, unknown>)[property] ?? "");
 
 export function newStep({ blank }: ActionForm<Action>): Step {
-  const pace = { lull_ms: 0, defers_ms: 0, wiring: "nowhere", transient: false } as const;
+  const pace = { lull_ms: 0, defers_ms: 0, wiring: "nowhere", transient: false, idle_answers: 0 } as const;
   return {
     id: 0,
     intent: "",

@@ -48,8 +48,14 @@ export function useRunner(route: RouteDetail) {
     profile: profile || null,
   };
 
+  // The last run has its dates worked out, and a schedule that took them would never move on.
+  const isWorkedOut = (name: string) =>
+    setup?.inputs?.[name] === undefined &&
+    route.typed_inputs.some((input) => input.name === name && input.kind.type === "date");
+  const lastingInputs = Object.fromEntries(Object.entries(inputs).filter(([name]) => !isWorkedOut(name)));
+
   const control = (command: RunCommand) => newest && attempt(request("control_run", { run: newest.id, command }));
-  function start(pauseBefore: number | null, kind: "real" | "dry" | "rehearsal" = "real") {
+  function start(pauseBefore: number | null, kind: "real" | "dry" | "rehearsal" = "real", append?: string) {
     if (starting.isPending) return;
     starting.mutate({
       route: route.name,
@@ -58,6 +64,7 @@ export function useRunner(route: RouteDetail) {
       restart: false,
       dry_run: kind === "dry",
       rehearse: kind === "rehearsal",
+      append,
     });
   }
 
@@ -68,13 +75,15 @@ export function useRunner(route: RouteDetail) {
     going,
     hasEdits,
     inputs,
+    lastingInputs,
     profile,
     runSetup,
     starting,
     control,
-    setInput: (name: string, value: string) => set({ inputs: { ...inputs, [name]: value } }),
+    setInput: (name: string, value: string) => set({ inputs: { ...lastingInputs, [name]: value } }),
     setProfile: (profile: string) => set({ profile }),
     play: () => (going ? control({ kind: "resume" }) : start(null)),
+    playInto: (file: string) => start(null, "real", file),
     dryRun: () => start(null, "dry"),
     rehearse: () => start(null, "rehearsal"),
     step: () => (going ? control({ kind: "step" }) : start(route.details[0]?.step.id ?? null)),

@@ -1,6 +1,6 @@
 import { Sheet } from "lucide-react";
 import { openDownload, type Results, type RunDetail, request, saveText } from "../backend";
-import { useRead } from "../data/queries";
+
 import { Button } from "../kit/Button";
 import { count, fileName } from "../kit/format";
 import { namesIn, Table } from "../kit/Table";
@@ -20,14 +20,13 @@ export function saveCsv(name: string, of: Results) {
 }
 
 export function ResultTable({ run, name, items }: { run: RunDetail; name: string; items: unknown[] }) {
-  const home = useRead("hello", {}).data?.home;
   const rows = items.map((item): Row => (typeof item === "object" && item !== null ? { ...item } : { [name]: item }));
   const columns = namesIn(rows).map((title) => ({
     title,
     numeric: rows.every((row) => typeof (row[title] ?? 0) === "number"),
     cell: (row: Row, place: number) => {
       const text = cellText(row[title]);
-      if (!home || !text.startsWith(home)) return text;
+      if (!/^download(_\d+)?$/.test(title) || fileName(text) === text) return text;
       const open = () => attempt(openDownload(run.id, name, false, [place, title]));
       return (
         <button type="button" title={text} className="rounded-control text-left text-accent underline" onClick={open}>

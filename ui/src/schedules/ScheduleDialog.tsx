@@ -55,6 +55,10 @@ export function ScheduleDialog({ from, onClose }: { from: Partial<SaveSchedule>;
   const route = useRead("get_route", schedule.route ? { route: schedule.route, version: null } : null).data;
   const saving = useWrite("save_schedule");
 
+  const fixed = route?.typed_inputs.find(
+    ({ name, kind }) => kind.type === "date" && /^\d[^ ]*$/.test(schedule.inputs[name] ?? ""),
+  );
+
   function save() {
     // An empty field is left out, so that the engine takes its default or says what is missing.
     const given = Object.entries(schedule.inputs).filter(([name, value]) => value && route?.inputs.includes(name));
@@ -100,6 +104,11 @@ export function ScheduleDialog({ from, onClose }: { from: Partial<SaveSchedule>;
         ))}
         <ProfileField value={schedule.profile ?? ""} onChange={(profile) => set({ profile: profile || null })} />
       </div>
+      {fixed && (
+        <p role="status" className="text-small text-warn">
+          Every run will take this same {fixed.name}. Write “yesterday” or “last month” for a date that moves on.
+        </p>
+      )}
       {!schedule.rehearse && (
         <div className="grid grid-cols-2 gap-2">
           {Boolean(route?.inputs.length) && (

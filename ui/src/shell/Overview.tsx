@@ -61,6 +61,15 @@ function itemOf(concern: Concern): Item {
       const text = `${done} of ${count(total, "row")} of ${fileName(file)} passed${unknown ? `, ${unknown} unknown` : ""}.`;
       return of(unknown ? "unknown" : "failed", "Batch", text, going({ kind: "batches", id }));
     }
+    case "delivery": {
+      const { about, problem } = concern.delivery;
+      return of(
+        "failed",
+        "Not delivered",
+        `${sentence(problem ?? "it failed")}: ${about}`,
+        going({ kind: "deliveries" }),
+      );
+    }
     case "schedule":
       return of("failed", "Schedule", sentence(concern.news), going({ kind: "schedules" }));
   }

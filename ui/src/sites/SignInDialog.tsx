@@ -64,7 +64,7 @@ export function SignInDialog(props: { url: string; profile: string; onClose: () 
         onChange={setProfile}
       />
       {opening.isPending && opening.variables === "window" && (
-        <Notice tone="info">Sign in in the browser's window, then close it.</Notice>
+        <Notice tone="info">Sign in in the browser that opens, then quit it.</Notice>
       )}
     </Dialog>
   );

@@ -14,7 +14,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{broadcast, mpsc, oneshot};
 
 use crate::wire::{self, FromEngine, Greeting, Question};
-use crate::{ApiError, Event, Home, Nothing, Result, platform};
+use crate::{ApiError, Event, Home, Nothing, Result};
 
 const GREETING_PATIENCE: Duration = Duration::from_secs(10);
 const EVENT_BACKLOG: usize = 1024;
@@ -44,7 +44,7 @@ impl Client {
     pub async fn connect(home: &Home) -> Result<Self> {
         let address = home.socket()?;
         let greeted = async {
-            let (reader, writer) = tokio::io::split(platform::connect(&address).await.ok()?);
+            let (reader, writer) = tokio::io::split(waymark_system::connect(&address).await.ok()?);
             let mut reader = BufReader::new(reader);
             let line = wire::read_line(&mut reader, wire::LONGEST_ANSWER)
                 .await

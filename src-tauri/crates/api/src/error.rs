@@ -35,6 +35,14 @@ impl ApiError {
         }
     }
 
+    /// `error` promises that nothing was done, which a lost engine cannot.
+    pub fn status(&self) -> crate::Status {
+        match self.code {
+            ErrorCode::Invalid | ErrorCode::NotFound | ErrorCode::Conflict => crate::Status::Error,
+            _ => crate::Status::Stopped,
+        }
+    }
+
     pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorCode::Invalid, message)
     }

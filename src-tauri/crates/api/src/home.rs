@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::{ApiError, Result, platform};
+use crate::{ApiError, Result};
 
 const LONGEST_PROFILE_NAME: usize = 64;
 
@@ -29,8 +29,9 @@ impl Home {
 
     /// A program finds it without `WAYMARK_HOME`.
     pub fn is_usual(&self) -> bool {
-        usual_root()
-            .is_some_and(|usual| platform::real_path(&usual).is_ok_and(|usual| usual == self.root))
+        usual_root().is_some_and(|usual| {
+            waymark_system::real_path(&usual).is_ok_and(|usual| usual == self.root)
+        })
     }
 
     /// Opens the home in this folder, which is made if it is missing.
@@ -40,13 +41,13 @@ impl Home {
     }
 
     fn prepare(root: &Path) -> io::Result<Self> {
-        platform::private_folder(root)?;
+        waymark_system::private_folder(root)?;
         let home = Self {
-            root: platform::real_path(root)?,
+            root: waymark_system::real_path(root)?,
         };
         // A folder that was there before may be open to others, so what is inside guards itself.
         for folder in [home.runtime(), home.profiles(), home.downloads()] {
-            platform::private_folder(&folder)?;
+            waymark_system::private_folder(&folder)?;
         }
         home.open_lock()?;
         Ok(home)
@@ -71,6 +72,11 @@ impl Home {
 
     pub fn settings(&self) -> PathBuf {
         self.root.join("settings.json")
+    }
+
+    /// What the browser last said of itself.
+    pub fn browser_version(&self) -> PathBuf {
+        self.runtime().join("browser.json")
     }
 
     pub fn log(&self) -> PathBuf {
@@ -125,7 +131,7 @@ impl Home {
 
     /// Where the engine listens: a Unix socket or a named pipe.
     pub fn socket(&self) -> Result<PathBuf> {
-        platform::address(&self.runtime()).map_err(|error| unwritable(&self.root, &error))
+        waymark_system::address(&self.runtime()).map_err(|error| unwritable(&self.root, &error))
     }
 
     pub fn lock(&self) -> PathBuf {
@@ -145,7 +151,7 @@ impl Home {
     }
 
     fn open_lock(&self) -> io::Result<File> {
-        platform::private_file()
+        waymark_system::private_file()
             .create(true)
             .write(true)
             .truncate(false)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::{Api, ApiError, Client, Home, Nothing, Result, VERSION, platform, wire};
+use crate::{Api, ApiError, Client, Home, Nothing, Result, VERSION, wire};
 
 /// Short, because the first call of the day waits for it.
 const POLL: Duration = Duration::from_millis(2);
@@ -99,9 +99,9 @@ impl Starting {
         for name in crate::Secrets::of_this_process().0.keys() {
             command.env_remove(name);
         }
-        platform::detach(&mut command);
+
         Ok(Self {
-            child: command.spawn()?,
+            child: waymark_system::spawn_detached(&mut command)?,
             stderr,
         })
     }

@@ -8,7 +8,7 @@ mod files;
 mod home;
 mod launch;
 mod operations;
-mod platform;
+
 mod server;
 #[cfg(test)]
 mod tests;
@@ -22,10 +22,10 @@ pub use files::{Access, replace_file, save_csv};
 pub use home::Home;
 pub use launch::own_program;
 pub use operations::*;
-pub use platform::{private_file, private_folder, stop_signal};
 pub use server::{Listener, Presence, Responder, serve};
 pub use text::{bytes_of, text_of};
 pub use types::*;
+pub use waymark_system::{private_file, private_folder, stop_signal};
 
 /// The version of this build, which a client and its engine have to share.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

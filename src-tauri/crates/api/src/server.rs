@@ -10,7 +10,7 @@ use tokio::sync::{broadcast, mpsc, watch};
 
 use crate::home::unwritable;
 use crate::wire::{self, FromEngine, Greeting, Question};
-use crate::{ApiError, Event, Home, Request, Result, VERSION, platform};
+use crate::{ApiError, Event, Home, Request, Result, VERSION};
 
 /// Answers that may wait for a slow client before their handlers have to wait too.
 const OUTBOX: usize = 64;
@@ -24,7 +24,7 @@ pub trait Responder: Send + Sync + 'static {
 }
 
 pub struct Listener {
-    socket: platform::Socket,
+    socket: waymark_system::Socket,
     presence: Presence,
     pub(crate) version: String,
 }
@@ -32,7 +32,7 @@ pub struct Listener {
 impl Listener {
     /// The caller has to hold the home's lock.
     pub fn bind(home: &Home) -> Result<Self> {
-        let socket = platform::Socket::bind(home.socket()?)
+        let socket = waymark_system::Socket::bind(home.socket()?)
             .map_err(|error| unwritable(home.root(), &error))?;
         Ok(Self {
             socket,

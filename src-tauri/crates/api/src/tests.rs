@@ -150,7 +150,7 @@ async fn a_subscriber_that_falls_behind_is_told() {
 #[tokio::test]
 async fn an_endless_line_ends_only_its_own_connection() {
     let (served, client) = connected().await;
-    let mut raw = platform::connect(&served.home.socket().unwrap())
+    let mut raw = waymark_system::connect(&served.home.socket().unwrap())
         .await
         .unwrap();
     raw.write_all(&vec![b'x'; wire::LONGEST_REQUEST])

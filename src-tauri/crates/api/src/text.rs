@@ -22,35 +22,24 @@ pub fn text_of(source: impl Read) -> io::Result<String> {
     decode(&bytes_of(source)?).ok_or_else(|| io::Error::other("it is not text; save it as UTF-8"))
 }
 
-/// UTF-8, or the UTF-16 that Windows PowerShell writes.
+/// UTF-8, or what a byte order mark names, such as the UTF-16 that Windows PowerShell writes.
 fn decode(bytes: &[u8]) -> Option<String> {
-    let wide = |unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit))
-            .map(Result::ok)
-            .collect(),
-        _ => None,
-    };
-    let text: String = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => wide(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => wide(u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).ok()?.into(),
-    };
-    (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').into())
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    (!is_damaged && !text.contains('\0')).then(|| text.into())
 }
 
 #[test]
 fn text_is_read_in_the_encodings_that_editors_write() {
     let line = "click \"Größe 🙂\"";
-    for text in [line.to_owned(), format!("\u{feff}{line}")] {
-        let wide =
-            |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-        for bytes in [
-            text.as_bytes().to_vec(),
-            wide(u16::to_le_bytes),
-            wide(u16::to_be_bytes),
-        ] {
-            assert_eq!(decode(&bytes).as_deref(), Some(line));
-        }
+    let marked = format!("\u{feff}{line}");
+    let wide = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+    for bytes in [
+        Vec::from(line),
+        marked.clone().into(),
+        wide(u16::to_le_bytes),
+        wide(u16::to_be_bytes),
+    ] {
+        assert_eq!(decode(&bytes).as_deref(), Some(line));
     }
     for rubbish in [&b"Gr\xf6\xdfe"[..], b"\xff\xfea", b"ab\0\0"] {
         assert_eq!(decode(rubbish), None);

@@ -86,9 +86,13 @@ export function isControl(element: Element): boolean {
   return isField(element) || PRESSED_ROLES.has(roleOf(element));
 }
 
-/** A form has a property for each of its fields, and one of those may be called "labels". */
+/** A field's own `labels` walks the whole page, once for each field. */
+const labelsByControl = memo((root: ParentNode) =>
+  Map.groupBy(root.querySelectorAll("label"), (label) => label.control),
+);
+
 export function nativeLabels(element: Element): Element[] {
-  return element instanceof HTMLFormElement ? [] : [...((element as HTMLInputElement).labels ?? [])];
+  return labelsByControl(rootOf(element)).get(element as HTMLElement) ?? [];
 }
 
 export function labelsOf(element: Element): Element[] {

@@ -9,11 +9,11 @@ use tokio::sync::Mutex;
 use crate::connection::Session;
 use crate::cookies::SessionCookies;
 use crate::events::{Events, Owners};
-use crate::process::Process;
+use crate::process::{END_LIMIT, Process};
+use crate::user_agent::Version;
 use crate::{Launch, Result, Window};
 
 const START_LIMIT: Duration = Duration::from_secs(40);
-const END_LIMIT: Duration = Duration::from_secs(5);
 
 /// One Chromium process, with one profile.
 pub struct Browser {
@@ -22,15 +22,41 @@ pub struct Browser {
     process: Mutex<Process>,
     cookies: SessionCookies,
     is_restored: Mutex<bool>,
-    pub(crate) is_headless: bool,
+    pub is_headless: bool,
+    /// Such as `Chrome/140.0.7339.80`.
+    pub product: String,
 }
 
 impl Browser {
+    /// A browser tells its user agent only once it runs. So the first time, and after an update, it is started again.
     pub async fn launch(launch: &Launch) -> Result<Self> {
+        if let Some(kept) = Version::read(&launch.version_file) {
+            let (browser, version) = Self::start(launch, Some(&kept.user_agent)).await?;
+            if version.product == kept.product {
+                return Ok(browser);
+            }
+            browser.close().await;
+        }
+        let (browser, own) = Self::start(launch, None).await?;
+        let version = own.with_a_window();
+        version.write(&launch.version_file);
+        if version == own {
+            return Ok(browser);
+        }
+        browser.close().await;
+        Ok(Self::start(launch, Some(&version.user_agent)).await?.0)
+    }
+
+    async fn start(launch: &Launch, user_agent: Option<&str>) -> Result<(Self, Version)> {
         let events = Events::new(launch)?;
-        let (owners, arrivals) = (events.owners.clone(), launch.arrivals());
-        let (process, pipes) = Process::start(launch).await?;
-        let browser = Self {
+        let (owners, arrivals, logins) = (
+            events.owners.clone(),
+            launch.arrivals(),
+            events.authentication.patterns(),
+        );
+        let (process, pipes) = Process::driven(launch, user_agent)?;
+        let mut browser = Self {
+            product: String::new(),
             root: Session::open(pipes, events),
             owners,
             process: Mutex::new(process),
@@ -42,17 +68,17 @@ impl Browser {
             "Browser.setDownloadBehavior",
             json!({"behavior": "allowAndName", "downloadPath": arrivals, "eventsEnabled": true}),
         );
-        crate::interception::enable_for_workers(&browser.root);
+        crate::interception::enable_for_workers(&browser.root, &logins);
         let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
-        let cause = match tokio::time::timeout(
-            START_LIMIT,
-            browser
-                .root
-                .call::<IgnoredAny, _>("Target.setAutoAttach", attach),
-        )
-        .await
-        {
-            Ok(Ok(_)) => return Ok(browser),
+        browser.root.post("Target.setAutoAttach", attach);
+        let version = browser
+            .root
+            .call::<Version, _>("Browser.getVersion", json!({}));
+        let cause = match tokio::time::timeout(START_LIMIT, version).await {
+            Ok(Ok(version)) => {
+                browser.product.clone_from(&version.product);
+                return Ok((browser, version));
+            }
             Ok(Err(_)) => "it ended at once",
             Err(_) => "it did not answer",
         };

@@ -8,8 +8,10 @@ use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{mpsc, oneshot};
+
+use waymark_system::Pipes;
 
 use crate::{BrowserError, Result};
 
@@ -25,11 +27,6 @@ const MOVED_ON: &[&str] = &[
     "Not attached to an active page",
     "Promise was collected",
 ];
-
-pub type Pipes = (
-    Box<dyn AsyncRead + Send + Unpin>,
-    Box<dyn AsyncWrite + Send + Unpin>,
-);
 
 type Answer = Result<Box<RawValue>>;
 

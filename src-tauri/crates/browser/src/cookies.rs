@@ -89,6 +89,11 @@ impl SessionCookies {
         }
     }
 
+    /// For a profile whose cookies another browser has changed.
+    pub fn forget(profile: &Path) {
+        let _ = fs::remove_file(profile.join(FILE));
+    }
+
     /// Puts these and the browser's lasting cookies where another profile's first window finds them.
     pub async fn copy(&self, root: &Session, profile: &Path) -> Result<()> {
         let failed =
@@ -105,10 +110,8 @@ impl SessionCookies {
     }
 
     fn write(&self, text: &str) -> io::Result<()> {
-        let (draft, mut options) = (self.file.with_extension("new"), fs::File::options());
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options
+        let draft = self.file.with_extension("new");
+        waymark_system::private_file()
             .create(true)
             .write(true)
             .truncate(true)

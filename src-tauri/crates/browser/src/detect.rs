@@ -5,9 +5,15 @@ use chromiumoxide::detection::{DetectionOptions, default_executable};
 
 use crate::{BrowserError, Result};
 
-/// Those that chromiumoxide does not look for.
+pub(crate) const SNAP_ADVICE: &str = "It is a snap, which cannot open a profile in a hidden folder. Install Chrome, Edge or \
+    Brave from its maker's .deb, or set WAYMARK_HOME to a visible folder in your home, then run `waymark stop`";
+const LARGEST_WRAPPER: u64 = 1 << 16;
+
+/// Those that chromiumoxide does not look for, or may find after a snap.
 const OTHERS: &[&str] = &[
     "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
     "brave-browser",
     "brave",
     "/opt/google/chrome/chrome",
@@ -29,13 +35,35 @@ pub fn find_browser() -> Result<PathBuf> {
     let usual = default_executable(DetectionOptions::default())
         .ok()
         .filter(|path| path.is_file());
-    usual.or_else(|| OTHERS.iter().find_map(|name| program(Path::new(name)))).ok_or_else(|| {
+    let found = usual
+        .into_iter()
+        .chain(OTHERS.iter().filter_map(|name| program(Path::new(name))));
+    preferred(found).ok_or_else(|| {
         BrowserError::Launch(
             "no browser was found. Install Chromium (on Debian: `sudo apt install chromium`), Chrome, Edge or Brave, \
              or set WAYMARK_BROWSER to one's path and run `waymark stop`"
                 .into(),
         )
     })
+}
+
+/// A snap is the last resort.
+fn preferred(mut found: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    let first = found.next()?;
+    is_a_snap(&first)
+        .then(|| found.find(|other| !is_a_snap(other)))
+        .flatten()
+        .or(Some(first))
+}
+
+/// Ubuntu's `chromium-browser` is a script that starts one.
+pub(crate) fn is_a_snap(program: &Path) -> bool {
+    let is_small = program
+        .metadata()
+        .is_ok_and(|file| file.len() < LARGEST_WRAPPER);
+    program.starts_with("/snap")
+        || is_small
+            && std::fs::read_to_string(program).is_ok_and(|script| script.contains("/snap/bin/"))
 }
 
 fn program(name: &Path) -> Option<PathBuf> {
@@ -46,4 +74,25 @@ fn program(name: &Path) -> Option<PathBuf> {
         .into_iter()
         .chain([name.to_owned()])
         .find(|path| path.is_file())
+}
+
+#[test]
+fn a_snap_is_taken_only_if_there_is_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let [wrapper, chrome] =
+        ["chromium-browser", "google-chrome"].map(|name| folder.path().join(name));
+    std::fs::write(&wrapper, "#!/bin/sh\nexec /snap/bin/chromium \"$@\"").unwrap();
+    let found = [wrapper.clone(), "/snap/bin/brave".into(), chrome.clone()];
+    assert_eq!(preferred(found.clone().into_iter()), Some(chrome));
+    assert_eq!(preferred(found.into_iter().take(2)), Some(wrapper.clone()));
+    let launch = crate::Launch {
+        program: wrapper,
+        ..Default::default()
+    };
+    assert!(
+        launch
+            .failure("it ended at once")
+            .to_string()
+            .contains("It is a snap")
+    );
 }

@@ -40,6 +40,7 @@ struct Evaluated {
 struct Remote {
     value: Option<String>,
     object_id: Option<String>,
+    deep_serialized_value: Value,
     description: String,
 }
 
@@ -76,19 +77,25 @@ impl Document {
         self.world.created_at
     }
 
+    fn call_of(&self, entry: &str, question: &str, arguments: Vec<Value>) -> Value {
+        json!({
+            "functionDeclaration": format!("(...parts) => waymarkPage.{entry}('{question}', ...parts)"),
+            "arguments": arguments,
+            "uniqueContextId": self.world.unique_context,
+            "awaitPromise": true,
+        })
+    }
+
     fn run(
         &self,
         entry: &str,
         question: &str,
         arguments: Vec<Value>,
     ) -> impl Future<Output = Result<Evaluated>> + use<> {
-        let params = json!({
-            "functionDeclaration": format!("(...parts) => waymarkPage.{entry}('{question}', ...parts)"),
-            "arguments": arguments,
-            "uniqueContextId": self.world.unique_context,
-            "awaitPromise": true,
-        });
-        self.world.session.call("Runtime.callFunctionOn", params)
+        self.world.session.call(
+            "Runtime.callFunctionOn",
+            self.call_of(entry, question, arguments),
+        )
     }
 
     async fn ask_with<T: DeserializeOwned>(
@@ -205,38 +212,40 @@ impl Document {
         handle: u32,
         depth: i32,
     ) -> Result<Vec<Vec<EventListener>>> {
-        let (session, list) = (&self.world.session, self.object(question, handle).await?);
-        let listed: Value = session
-            .call(
-                "Runtime.getProperties",
-                json!({"objectId": list, "ownProperties": true}),
-            )
-            .await?;
-        let of_node = |object: Value| async move {
-            let described: Value = session
-                .call("DOM.describeNode", json!({"objectId": object, "depth": 0}))
-                .await?;
-            let own: Evaluated = session
-                .call(
-                    "DOM.resolveNode",
-                    json!({"backendNodeId": described["node"]["backendNodeId"]}),
-                )
-                .await?;
-            let found: Listeners = session
-                .call(
-                    "DOMDebugger.getEventListeners",
-                    json!({"objectId": own.result.object_id, "depth": depth}),
-                )
-                .await?;
-            Ok(found.listeners)
+        let (session, mut call) = (
+            &self.world.session,
+            self.call_of("ask", question, vec![json!({"value": handle})]),
+        );
+        call["serializationOptions"] = json!({"serialization": "deep", "maxDepth": 1});
+        let listed = session
+            .call::<Evaluated, _>("Runtime.callFunctionOn", call)
+            .await?
+            .checked()?
+            .deep_serialized_value;
+        let of_node = |item: &Value| {
+            // A node that is listed again is only referred to.
+            let node = item["value"]["backendNodeId"].as_i64();
+            async move {
+                let Some(node) = node else {
+                    return Ok(Vec::new());
+                };
+                let own: Evaluated = session
+                    .call("DOM.resolveNode", json!({"backendNodeId": node}))
+                    .await?;
+                let found: Listeners = session
+                    .call(
+                        "DOMDebugger.getEventListeners",
+                        json!({"objectId": own.result.object_id, "depth": depth}),
+                    )
+                    .await?;
+                Ok(found.listeners)
+            }
         };
-        let nodes = listed["result"]
+        let asked: Vec<_> = listed["value"]
             .as_array()
             .into_iter()
             .flatten()
-            .filter(|item| item["value"]["subtype"] == "node");
-        let asked: Vec<_> = nodes
-            .map(|item| of_node(item["value"]["objectId"].clone()))
+            .map(of_node)
             .collect();
         join_all(asked).await.into_iter().collect()
     }

@@ -12,11 +12,13 @@ use waymark_route::check::{Asked, Download};
 
 use crate::authentication::Authentication;
 use crate::connection::{Listener, Session};
+use crate::interception::{PICTURES, Patterns};
 use crate::journal::{Journal, Owner, Record, Tab, World};
 use crate::network_event::NetworkEvent;
+use crate::preload::Preloads;
 use crate::{
-    BrowserError, Launch, Result, VIEWPORT, console, downloads, held, interception, now, remote,
-    screencast, socket_hook, wire_events,
+    BrowserError, Launch, Result, console, downloads, emulation, held, now, remote, screencast,
+    socket_hook, wire_events,
 };
 
 const PAGE_SCRIPT: &str = include_str!("../page/bundle.js");
@@ -39,6 +41,7 @@ pub struct Events {
     pub downloads: PathBuf,
     pub downloading: HashMap<String, (Arc<Journal>, String)>,
     pub authentication: Authentication,
+    pub preloads: Preloads,
     /// The service workers and shared workers, by session.
     pub shared_workers: HashMap<Arc<str>, SharedWorker>,
 }
@@ -62,6 +65,12 @@ impl Listener for Events {
             (("Fetch", "authRequired"), _) => return self.authentication.answer(session, &value()),
             (("Fetch", "requestPaused"), _) => {
                 let event: NetworkEvent = serde_json::from_str(params.get()).unwrap_or_default();
+                if owner
+                    .as_ref()
+                    .is_some_and(|owner| self.keeps_back(owner, session, &event))
+                {
+                    return;
+                }
                 let owners = self.windows_of(&self.sender_of(session, &event));
                 wire_events::answer_held(&owners, session, event);
                 return owners
@@ -74,6 +83,9 @@ impl Listener for Events {
                 let Ok(event) = serde_json::from_str(params.get()) else {
                     return;
                 };
+                owner
+                    .iter()
+                    .for_each(|owner| self.preloads.note(owner, session, name, &event));
                 for window in self.windows_of(session) {
                     wire_events::note(&window, session, name, &event, owner.is_none());
                     // A page has many parts, and nobody waits for one.
@@ -145,9 +157,23 @@ impl Events {
             arrivals,
             downloads,
             downloading: HashMap::new(),
+            preloads: Preloads::default(),
             shared_workers: HashMap::new(),
             authentication: Authentication::new(launch.logins.clone()),
         })
+    }
+
+    /// Whether a request that the browser holds is answered later, and by another part.
+    fn keeps_back(&self, owner: &Owner, session: &Session, event: &NetworkEvent) -> bool {
+        if PICTURES.contains(&event.r#type.as_str()) {
+            return owner
+                .journal
+                .record
+                .lock()
+                .pictures
+                .hold(session, &event.request_id);
+        }
+        self.preloads.takes_over(owner, session, event)
     }
 
     /// The browser's own session holds everybody's requests, and names a worker in place of a frame.
@@ -191,6 +217,10 @@ impl Events {
             return parent.post("Target.detachFromTarget", json!({"sessionId": session.id}));
         }
         let id = text(&info["targetId"]).to_owned();
+        let patterns = Patterns {
+            logins: self.authentication.patterns(),
+            ..Patterns::default()
+        };
         let owner = match (text(&info["type"]), parents_owner) {
             ("page", None) => {
                 let opener = self
@@ -207,12 +237,9 @@ impl Events {
                     id: id.clone(),
                     session: session.clone(),
                     frames: HashMap::new(),
+                    patterns: patterns.clone(),
                 });
-                let (width, height) = VIEWPORT;
-                session.post(
-                    "Emulation.setDeviceMetricsOverride",
-                    json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}),
-                );
+                emulation::set_size(&session, &journal.record.lock().setup);
                 session.post(
                     "Emulation.setFocusEmulationEnabled",
                     json!({"enabled": true}),
@@ -239,10 +266,15 @@ impl Events {
             wire_events::enable(&session);
             // The page that owns a worker holds that worker's requests.
             if info["type"] != "worker" {
-                interception::enable(&session, &self.authentication.patterns());
+                patterns.enable(&session);
             }
         }
-        if owner.is_some() && info["type"] != "worker" {
+        if let Some(owner) = owner.as_ref().filter(|_| info["type"] != "worker") {
+            emulation::set_place(
+                &session,
+                &owner.journal.record.lock().setup,
+                &Default::default(),
+            );
             session.post("Page.enable", json!({}));
             session.post(
                 "Page.addScriptToEvaluateOnNewDocument",
@@ -422,6 +454,7 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
                 record.network.abandon(&session.id, false);
                 record.network.note_page(text(&info["url"]));
                 record.interception.note_page();
+                record.pictures.note_page();
             }
         }
         // A frame that only moves to another process is still there.

@@ -9,6 +9,9 @@ use waymark_route::check::Exchange;
 
 use crate::connection::Session;
 
+/// The protocol's kinds of request that only bring something to look at or listen to.
+pub const PICTURES: [&str; 3] = ["Image", "Font", "Media"];
+
 /// Says whether a request is dropped.
 pub type Dropper = Arc<dyn Fn(&Exchange) -> bool + Send + Sync>;
 
@@ -43,24 +46,54 @@ impl Interception {
     }
 }
 
-/// `logins` are the patterns of the addresses that may ask for HTTP authentication.
-pub fn enable(session: &Session, logins: &[String]) {
-    let kinds = ["Document", "XHR", "Fetch", "Ping"].map(|kind| json!({"resourceType": kind}));
-    let patterns: Vec<_> = logins
+/// What a session holds besides pages and data.
+#[derive(Clone, Default)]
+pub struct Patterns {
+    /// Of the addresses that may ask for HTTP authentication.
+    pub logins: Vec<String>,
+    pub pictures: bool,
+    /// The addresses of the files that are fetched ahead of their page.
+    pub files: Vec<String>,
+}
+
+impl Patterns {
+    pub fn enable(&self, session: &Session) {
+        let pictures = PICTURES.into_iter().filter(|_| self.pictures);
+        let kinds: Vec<_> = ["Document", "XHR", "Fetch", "Ping"]
+            .into_iter()
+            .chain(pictures)
+            .collect();
+        let literal = |url: &String| {
+            url.replace('\\', r"\\")
+                .replace('*', r"\*")
+                .replace('?', r"\?")
+        };
+        hold(
+            session,
+            &kinds,
+            &self.logins,
+            self.files.iter().map(literal).collect(),
+        );
+    }
+}
+
+/// A service worker that was installed before this browser began sends past its own session.
+pub fn enable_for_workers(root: &Session, logins: &[String]) {
+    hold(root, &["XHR", "Fetch"], logins, Vec::new());
+}
+
+fn hold(session: &Session, kinds: &[&str], logins: &[String], files: Vec<String>) {
+    let by_address = logins
         .iter()
-        .map(|pattern| json!({"urlPattern": pattern}))
-        .chain(kinds)
+        .chain(&files)
+        .map(|pattern| json!({"urlPattern": pattern}));
+    let patterns: Vec<_> = by_address
+        .chain(kinds.iter().map(|kind| json!({"resourceType": kind})))
         .collect();
     session.post(
         "Fetch.enable",
         json!({"handleAuthRequests": !logins.is_empty(), "patterns": patterns}),
     );
-}
-
-/// A service worker that was installed before this browser began sends past its own session.
-pub fn enable_for_workers(root: &Session) {
-    let patterns = ["XHR", "Fetch"].map(|kind| json!({"resourceType": kind}));
-    root.post("Fetch.enable", json!({"patterns": patterns}));
 }
 
 /// With `holds_answer`, its answer is held too.

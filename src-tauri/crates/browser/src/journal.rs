@@ -8,7 +8,8 @@ use tokio::sync::watch;
 use waymark_route::check::{Asked, Download, same_question};
 
 use crate::connection::Session;
-use crate::interception::Interception;
+use crate::held_pictures::HeldPictures;
+use crate::interception::{Interception, Patterns};
 use crate::network::Network;
 use crate::socket_hook;
 use crate::sockets::Sockets;
@@ -71,6 +72,7 @@ pub struct Tab {
     pub id: String,
     pub session: Session,
     pub frames: HashMap<String, Frame>,
+    pub patterns: Patterns,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -88,6 +90,10 @@ pub struct Record {
     pub network: Network,
     pub sockets: Sockets,
     pub interception: Interception,
+    pub pictures: HeldPictures,
+    /// The page that was asked for last.
+    pub load: Option<crate::preload::Load>,
+    pub setup: waymark_route::BrowserSetup,
     /// The id of its browser context.
     pub context: String,
     /// Absent unless it is to be kept.

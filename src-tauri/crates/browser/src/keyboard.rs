@@ -8,12 +8,11 @@ use chromiumoxide::cdp::browser_protocol::input::{
 use chromiumoxide::keys::USKEYBOARD_LAYOUT;
 use futures::future::try_join_all;
 
+use crate::editing::{ALT, CONTROL, META, SHIFT, step_command};
 use crate::{BrowserError, Result, Window};
 
-const ALT: i64 = 1;
-const CONTROL: i64 = 2;
-const META: i64 = 4;
-const SHIFT: i64 = 8;
+/// The keys of a US keyboard that are no letters, and what each gives with Shift.
+const SHIFTED: (&str, &str) = (r"`1234567890-=[]\;',./", r#"~!@#$%^&*()_+{}|:"<>?"#);
 /// A longer text is put in as a paste is, but for its last key.
 const MOST_KEYS: usize = 80;
 
@@ -68,6 +67,14 @@ impl Key {
                 number: 0,
                 text: Some(name.into()),
             }),
+        }
+    }
+
+    fn shifted(self) -> Option<Self> {
+        match SHIFTED.0.find(&self.key) {
+            _ if self.key.chars().count() > 1 => Some(self),
+            Some(at) => Self::named(&SHIFTED.1[at..=at]),
+            None => Self::named(&self.key.to_uppercase()).or(Some(self)),
         }
     }
 
@@ -160,7 +167,14 @@ impl Chord {
         };
         let chord = HeldKeys::parse(held)
             .zip(Key::named(key))
-            .map(|(held, key)| Self { held, key });
+            .and_then(|(held, key)| {
+                let key = if held.bits() & SHIFT == 0 {
+                    key
+                } else {
+                    key.shifted()?
+                };
+                Some(Self { held, key })
+            });
         chord.ok_or_else(|| {
             "that is not a key. Write a name such as Enter, Tab, Escape or ArrowDown, or a chord such as Control+a"
                 .into()
@@ -183,10 +197,9 @@ impl Window {
 
     pub async fn press_key(&self, chord: &Chord) -> Result<()> {
         let mut stroke = chord.key.stroke(chord.held.bits());
-        // On macOS the system's menu, and not the key, gives the command.
-        if chord.held.bits() == META && chord.key.key == "a" {
-            stroke[0].commands = Some(vec!["selectAll".into()]);
-        }
+        stroke[0].commands =
+            step_command(&chord.key.key, chord.held.bits(), cfg!(target_os = "macos"))
+                .map(|command| vec![command]);
         self.send_keys([chord.held.down(), stroke.into(), chord.held.up()].concat())
             .await
     }
@@ -245,6 +258,14 @@ impl Window {
 fn chords_are_read_as_people_write_them() {
     assert_eq!(Chord::parse("ctrl+enter"), Chord::parse("Control+Enter"));
     assert_eq!(Chord::parse("Control++").unwrap().key.key, "+");
+    for (chord, text) in [
+        ("Shift+a", "A"),
+        ("shift+1", "!"),
+        ("Shift+ö", "Ö"),
+        ("Shift+?", "?"),
+    ] {
+        assert_eq!(Chord::parse(chord).unwrap().key.text.as_deref(), Some(text));
+    }
     assert_eq!(Chord::parse("down").unwrap().key.code, "ArrowDown");
     assert!(
         Chord::parse("Entr").is_err() && Chord::parse("a+b").is_err() && Chord::parse("").is_err()

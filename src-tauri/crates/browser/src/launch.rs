@@ -6,26 +6,34 @@ use std::{fs, io};
 
 use tokio::process::Command;
 
-use crate::{BrowserError, Login};
+use waymark_route::USUAL_WINDOW;
 
-/// The size of every tab, in CSS pixels.
-pub const VIEWPORT: (u32, u32) = (1280, 800);
+use crate::{BrowserError, Login, detect, profile_lock};
 
-const FLAGS: &[&str] = &[
-    "--no-startup-window",
+/// What any browser on a profile needs.
+const PROFILE_FLAGS: &[&str] = &[
     "--no-first-run",
     "--no-default-browser-check",
+    "--disable-search-engine-choice-screen",
+    "--hide-crash-restore-bubble",
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-sync",
+    // Closing its last window ends it.
+    "--disable-background-mode",
+    // No prompt for the keyring may hold up an unattended run.
+    "--password-store=basic",
+    "--use-mock-keychain",
+];
+
+const DRIVEN_FLAGS: &[&str] = &[
+    "--no-startup-window",
     "--disable-component-extensions-with-background-pages",
     "--disable-default-apps",
     "--disable-extensions",
-    "--disable-sync",
     "--disable-breakpad",
     "--disable-quic",
     "--disable-field-trial-config",
-    "--disable-search-engine-choice-screen",
-    "--hide-crash-restore-bubble",
     "--disable-hang-monitor",
     "--disable-prompt-on-repost",
     "--disable-smooth-scrolling",
@@ -37,14 +45,12 @@ const FLAGS: &[&str] = &[
     "--disable-back-forward-cache",
     // Web storage is on disk within a second, and not after a minute, so that a copy of the profile has it.
     "--enable-aggressive-domstorage-flushing",
-    // No prompt for the keyring may hold up an unattended run.
-    "--password-store=basic",
-    "--use-mock-keychain",
-    // The first three and the last only smooth what a person sees, and cost time on each page. The predictor measures every link.
+    // The first three and the deferring only smooth what a person sees, and cost time on each page. The predictor measures every link.
+    // A page that is preloaded for a service worker cannot be held, so HTTP authentication for it would go unanswered.
     "--disable-features=PaintHolding,RenderDocument,ProactivelySwapBrowsingInstance,Translate,MediaRouter,\
      DialMediaRouteProvider,OptimizationHints,AutofillServerCommunication,PasswordLeakDetection,LensOverlay,\
      GlobalMediaControls,HttpsUpgrades,Prerender2,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,TabHoverCardImages,BackForwardTransitions,\
-     NavigationPredictor,DeferRendererTasksAfterInput",
+     NavigationPredictor,DeferRendererTasksAfterInput,ServiceWorkerAutoPreload",
 ];
 
 /// The password manager would keep a second copy of each secret, and its bubbles take the focus. The rest cost time on every page.
@@ -65,6 +71,10 @@ pub struct Launch {
     pub display: Vec<(String, String)>,
     /// Environment variables that it must not inherit.
     pub hidden_variables: Vec<String>,
+    /// Where the browser's version is kept, so that its user agent is known before it starts.
+    pub version_file: PathBuf,
+    /// Its own store keeps them from one start to the next.
+    pub keeps_session_cookies: bool,
 }
 
 impl Launch {
@@ -83,7 +93,11 @@ impl Launch {
             .lines()
             .rfind(|line| !line.trim().is_empty())
             .map(|line| format!(" It said: {line:.300}"));
-        let fix = "Check that it starts by hand, or set WAYMARK_BROWSER to another browser and run `waymark stop`";
+        let fix = match profile_lock::process_in(&self.profile) {
+            _ if detect::is_a_snap(&self.program) => detect::SNAP_ADVICE.into(),
+            Some(process) if log.is_empty() || log.contains("existing browser session") || log.contains("SingletonLock") => format!("If process {process} is a browser, it has the profile open: close it"),
+            _ => "Check that it starts by hand, or set WAYMARK_BROWSER to another browser and run `waymark stop`".into(),
+        };
         BrowserError::Launch(format!(
             "{} did not start: {cause}.{} {fix}",
             self.program.display(),
@@ -91,7 +105,29 @@ impl Launch {
         ))
     }
 
-    pub(crate) fn command(&self) -> io::Result<Command> {
+    pub(crate) fn ordinary_command(&self, address: &str) -> io::Result<Command> {
+        let mut command = self.command()?;
+        command.arg(address);
+        Ok(command)
+    }
+
+    pub(crate) fn driven_command(&self, user_agent: Option<&str>) -> io::Result<Command> {
+        let (mut command, (width, height)) = (self.command()?, USUAL_WINDOW);
+        command
+            .args(DRIVEN_FLAGS)
+            .arg(format!("--window-size={width},{}", height + 140));
+        command.args(user_agent.map(|text| format!("--user-agent={text}")));
+        if self.headless {
+            // Without a mouse of its own, a headless browser tells pages that nothing can hover.
+            let mouse = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
+            command.args(["--headless", "--disable-gpu", "--mute-audio", mouse]);
+            command.arg(format!("--screen-info={{{width}x{height}}}"));
+        }
+        Ok(command)
+    }
+
+    fn command(&self) -> io::Result<Command> {
+        profile_lock::break_if_foreign(&self.profile);
         let preferences = self.profile.join("Default/Preferences");
         if !preferences.exists() {
             fs::create_dir_all(self.profile.join("Default"))?;
@@ -105,26 +141,12 @@ impl Launch {
         }
         let mut command = Command::new(&self.program);
         command
-            .args(FLAGS)
+            .args(PROFILE_FLAGS)
             .arg(format!("--user-data-dir={}", self.profile.display()));
-        command.arg(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1 + 140));
-        if self.headless {
-            // Without a mouse of its own, a headless browser tells pages that nothing can hover.
-            let mouse = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
-            command.args(["--headless", "--disable-gpu", "--mute-audio", mouse]);
-            command.arg(format!("--screen-info={{{}x{}}}", VIEWPORT.0, VIEWPORT.1));
-        }
-        #[cfg(target_os = "linux")]
-        {
-            // Here the network's process has no sandbox to lose, and costs a hop for each request.
-            command.arg("--enable-features=NetworkServiceInProcess2");
-            // Containers often have too little shared memory. Files do instead, more slowly.
-            if !rustix::fs::statvfs("/dev/shm")
-                .is_ok_and(|shared| shared.f_bavail * shared.f_frsize >= 1 << 30)
-            {
-                command.arg("--disable-dev-shm-usage");
-            }
-        }
+        command.args(
+            self.keeps_session_cookies
+                .then_some("--restore-last-session"),
+        );
         if self.ignore_certificate_errors {
             command.arg("--ignore-certificate-errors");
         }

@@ -3,10 +3,8 @@
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+use crate::editing::{META, mac_command};
 use crate::{Point, Result, Window};
-
-const META: u8 = 4;
-const SHIFT: u8 = 8;
 
 /// `button` and `buttons` are as in the DOM's `MouseEvent`.
 #[derive(Debug, Clone, Copy)]
@@ -28,19 +26,11 @@ pub struct Stroke<'a> {
 }
 
 impl Stroke<'_> {
-    /// On macOS these shortcuts belong to the menu bar, which a key that is sent to a page never passes.
-    fn commands(&self) -> &'static [&'static str] {
-        match (
-            self.down && self.modifiers & META != 0,
-            self.key,
-            self.modifiers & SHIFT != 0,
-        ) {
-            (true, "a", false) => &["selectAll"],
-            (true, "x", false) => &["cut"],
-            (true, "z", false) => &["undo"],
-            (true, "z" | "Z", true) => &["redo"],
-            _ => &[],
-        }
+    /// The studio passes what a person pastes as text.
+    fn command(&self) -> Option<String> {
+        let is_a_macs = cfg!(target_os = "macos") || i64::from(self.modifiers) & META != 0;
+        mac_command(self.key, self.modifiers.into())
+            .filter(|command| self.down && is_a_macs && command != "paste")
     }
 }
 
@@ -117,7 +107,7 @@ impl Window {
             "windowsVirtualKeyCode": stroke.key_code.min(255),
             "text": stroke.text,
             "modifiers": stroke.modifiers,
-            "commands": stroke.commands(),
+            "commands": Vec::from_iter(stroke.command()),
         });
         self.pass("Input.dispatchKeyEvent", event).await
     }

@@ -7,7 +7,7 @@ use tokio::sync::watch;
 
 use crate::connection::Session;
 use crate::journal::Journal;
-use crate::{Result, Still, VIEWPORT, Window};
+use crate::{Result, Still, Window};
 
 const QUALITY: u8 = 80;
 
@@ -51,8 +51,9 @@ impl Window {
             .is_none_or(|casting| casting.id != session.id)
         {
             self.stop_screencast();
+            self.release_pictures();
             self.journal.record.lock().casting = Some(session.clone());
-            let (width, height) = VIEWPORT;
+            let (width, height) = self.setup().size();
             let format = json!({"format": "jpeg", "quality": QUALITY, "maxWidth": width, "maxHeight": height});
             let (started, window) = (
                 session.call::<serde::de::IgnoredAny, _>("Page.startScreencast", format),

@@ -238,6 +238,7 @@ impl Window {
             )
         });
         record.network.clear();
+        record.pictures.stop();
         record.interception = Default::default();
         record.questions = Questions::RefuseAll;
     }

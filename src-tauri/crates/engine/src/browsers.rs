@@ -1,6 +1,6 @@
 //! One browser for each profile, started when it is first needed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
-use waymark_browser::{Browser, BrowserError, Launch, Login, Window, copy_profile, find_browser};
-use waymark_route::timing::STORAGE_WRITTEN;
+use waymark_browser::{
+    Browser, BrowserError, Launch, Login, Window, copy_profile, find_browser, lend_to_a_person,
+};
+use waymark_route::timing::{PAGE_LIMIT, STORAGE_WRITTEN};
 
 use crate::Shared;
 use crate::failure::{Failure, Outcome};
@@ -17,13 +19,12 @@ use crate::secrets::{Environment, Vault};
 
 const BASIC_AUTH: &str = "basic_auth";
 
-/// The variables that name a screen.
-type Display = Vec<(String, String)>;
-
 struct Slot {
     browser: Arc<OnceCell<Browser>>,
     /// Those that it was started with.
     settings: Arc<crate::Settings>,
+    /// A route has asked for a window on the screen.
+    is_visible: bool,
     used_at: Instant,
 }
 
@@ -33,6 +34,8 @@ pub struct Browsers {
     slots: Mutex<Option<HashMap<String, Slot>>>,
     /// Held while browsers close, as a profile cannot be opened again before that is done.
     closing: tokio::sync::RwLock<()>,
+    /// The profiles that a person has in an ordinary browser.
+    lent: Mutex<HashSet<String>>,
 }
 
 impl Browsers {
@@ -41,37 +44,104 @@ impl Browsers {
             shared,
             slots: Mutex::new(Some(HashMap::new())),
             closing: tokio::sync::RwLock::default(),
+            lent: Mutex::default(),
         }
     }
 
-    pub async fn open_window(&self, profile: &str) -> Outcome<Window> {
+    pub async fn open_window(&self, profile: &str, is_visible: bool) -> Outcome<Window> {
         if let Some(context) = &self.shared.context {
             return Ok(context.open().await?);
         }
         let _not_closing = self.closing.read().await;
-        match self.try_open(profile, None).await {
+        self.check_not_lent(profile)?;
+        match self.try_open(profile, is_visible).await {
             // It died a moment ago, and that had not been noticed.
-            Err(OpenError::Browser(BrowserError::Ended)) => self.try_open(profile, None).await,
+            Err(OpenError::Browser(BrowserError::Ended)) => {
+                self.try_open(profile, is_visible).await
+            }
             opened => opened,
         }
         .map_err(Failure::from)
     }
 
-    /// Starts the profile's browser anew, with a window that a person can see.
-    pub async fn open_on_screen(&self, profile: &str, display: Display) -> Outcome<Window> {
-        let _closing = self.closing.write().await;
-        self.close_now(profile).await;
-        Ok(self.try_open(profile, Some(display)).await?)
+    fn check_not_lent(&self, profile: &str) -> Outcome<()> {
+        if self.lent.lock().contains(profile) {
+            return Err(Failure::system(format!(
+                "the profile {profile} is open for a person to sign in. Close that browser first"
+            )));
+        }
+        Ok(())
     }
 
-    /// Whether the settings have changed in a way that its browser only heeds when it starts.
-    pub fn is_outdated(&self, profile: &str) -> bool {
-        let started_with = self
-            .slots
-            .lock()
-            .as_ref()
-            .and_then(|slots| Some(slots.get(profile)?.settings.clone()));
-        started_with.is_some_and(|settings| !settings.suits_browser_of(&self.shared.settings()))
+    /// Ends the profile's browser, and opens the address in an ordinary one. `closed` is dropped in between.
+    pub async fn lend(
+        &self,
+        profile: &str,
+        login: &waymark_api::Login,
+        closed: impl Send,
+        until: impl Future<Output = ()>,
+    ) -> Outcome<()> {
+        let launch = Launch {
+            display: login.display.clone().into_iter().collect(),
+            program: find_browser()?,
+            ..launch_for(&self.shared, profile, self.shared.home.profile(profile)?).await?
+        };
+        {
+            let _closing = self.closing.write().await;
+            self.check_not_lent(profile)?;
+            self.lent.lock().insert(profile.into());
+            self.close_now(profile).await;
+        }
+        drop(closed);
+        let outcome = lend_to_a_person(launch, &login.url, until).await;
+        self.lent.lock().remove(profile);
+        Ok(outcome?)
+    }
+
+    /// Starts the profile's browser, unless it runs, and opens a window. Returns its name and version.
+    pub async fn try_out(&self, profile: &str) -> Outcome<String> {
+        let _alone = self.closing.write().await;
+        self.check_not_lent(profile)?;
+        let cell = self.with_slot(profile, |slot| slot.browser.clone());
+        if let Some(running) = cell
+            .as_deref()
+            .and_then(OnceCell::get)
+            .filter(|browser| browser.is_alive())
+        {
+            return Ok(running.product.clone());
+        }
+        let browser = Browser::launch(&self.launch_of(profile, false).await?).await?;
+        let shown =
+            tokio::time::timeout(PAGE_LIMIT, async { browser.open().await?.report().await }).await;
+        browser.close().await;
+        shown.unwrap_or(Err(BrowserError::TabLost))?;
+        Ok(browser.product)
+    }
+
+    async fn launch_of(&self, profile: &str, is_visible: bool) -> Outcome<Launch> {
+        local_launch(
+            &self.shared,
+            profile,
+            self.shared.home.profile(profile)?,
+            is_visible,
+        )
+        .await
+    }
+
+    fn with_slot<T>(&self, profile: &str, read: impl FnOnce(&Slot) -> T) -> Option<T> {
+        self.slots.lock().as_ref()?.get(profile).map(read)
+    }
+
+    /// Whether its browser would be started in another way now.
+    pub fn is_outdated(&self, profile: &str, is_visible: bool) -> bool {
+        let now = self.shared.settings();
+        self.with_slot(profile, |slot| {
+            !slot.settings.suits_browser_of(&now) || now.headless && slot.is_visible != is_visible
+        }) == Some(true)
+    }
+
+    pub fn is_hidden(&self, profile: &str) -> bool {
+        self.with_slot(profile, |slot| slot.settings.headless && !slot.is_visible) == Some(true)
     }
 
     pub async fn close_profile(&self, profile: &str) {
@@ -108,11 +178,7 @@ impl Browsers {
     /// Copies what sites have stored in the profile, as it is now.
     pub async fn copy_profile(&self, profile: &str, to: &Path) -> Outcome<()> {
         let _not_closing = self.closing.read().await;
-        let cell = self
-            .slots
-            .lock()
-            .as_ref()
-            .and_then(|slots| Some(slots.get(profile)?.browser.clone()));
+        let cell = self.with_slot(profile, |slot| slot.browser.clone());
         let running = cell
             .as_deref()
             .and_then(OnceCell::get)
@@ -139,8 +205,8 @@ impl Browsers {
         Ok(())
     }
 
-    async fn try_open(&self, profile: &str, display: Option<Display>) -> Result<Window, OpenError> {
-        let (cell, dead) = {
+    async fn try_open(&self, profile: &str, is_visible: bool) -> Result<Window, OpenError> {
+        let (cell, dead, is_visible) = {
             let mut slots = self.slots.lock();
             let slots = slots
                 .as_mut()
@@ -153,34 +219,20 @@ impl Browsers {
             let slot = slots.entry(profile.into()).or_insert_with(|| Slot {
                 browser: Arc::default(),
                 settings: self.shared.settings(),
+                is_visible,
                 used_at: Instant::now(),
             });
             slot.used_at = Instant::now();
-            (slot.browser.clone(), dead)
+            (slot.browser.clone(), dead, slot.is_visible)
         };
         close(dead.into_iter().collect()).await;
-        let folder = self
-            .shared
-            .home
-            .profile(profile)
-            .map_err(|error| OpenError::Other(error.into()))?;
         let launch = || async {
             tracing::info!(profile, "starting a browser");
-            let usual = launch_for(&self.shared, profile, folder)
+            let launch = self
+                .launch_of(profile, is_visible)
                 .await
                 .map_err(OpenError::Other)?;
-            let (program, headless) = (
-                find_browser().map_err(OpenError::Browser)?,
-                usual.headless && display.is_none(),
-            );
-            Browser::launch(&Launch {
-                program,
-                headless,
-                display: display.unwrap_or_default(),
-                ..usual
-            })
-            .await
-            .map_err(OpenError::Browser)
+            Browser::launch(&launch).await.map_err(OpenError::Browser)
         };
         cell.get_or_try_init(launch)
             .await?
@@ -234,12 +286,34 @@ impl Browsers {
     }
 }
 
+/// For a browser on this machine, with a profile in `folder`.
+pub async fn local_launch(
+    shared: &Arc<Shared>,
+    profile: &str,
+    folder: PathBuf,
+    is_visible: bool,
+) -> Outcome<Launch> {
+    let usual = launch_for(shared, profile, folder).await?;
+    let headless = usual.headless && !is_visible;
+    if !headless && !waymark_api::Login::on_this_screen(String::new(), None).has_a_screen() {
+        return Err(Failure::system(
+            "the browser is to be visible, and the engine was started with no screen. Run `waymark stop`, and start it from a desktop or under xvfb-run",
+        ));
+    }
+    Ok(Launch {
+        program: find_browser()?,
+        headless,
+        ..usual
+    })
+}
+
 /// What the settings say of a browser. It names no program yet.
 pub async fn launch_for(shared: &Arc<Shared>, profile: &str, folder: PathBuf) -> Outcome<Launch> {
     let settings = shared.settings();
     Ok(Launch {
         profile: folder,
         downloads: shared.home.downloads(),
+        version_file: shared.home.browser_version(),
         headless: settings.headless,
         ignore_certificate_errors: settings.ignore_certificate_errors,
         proxy: settings.proxy.clone(),

@@ -40,6 +40,7 @@ pub fn detail(store: &Store, route_id: i64, version: Option<u32>) -> Result<Rout
         summary,
         shown_version,
         url: route.url,
+        browser: route.browser,
         typed_inputs,
         details,
         proofs,
@@ -94,6 +95,7 @@ pub fn edited(old: &Route, edit: &SaveRoute) -> Route {
         declared,
         steps: edit.steps.clone(),
         background: old.background.clone(),
+        browser: edit.browser.clone().unwrap_or_else(|| old.browser.clone()),
     };
     route.take_edits(old);
     let used = route.inputs();
@@ -136,6 +138,9 @@ pub fn check_route(edit: &Route, settings: &Settings) -> Result<()> {
             .validate()
             .map_err(|problem| ApiError::invalid(format!("Input {}: {problem}", input.name)))?;
     }
+    edit.browser
+        .validate()
+        .map_err(|problem| ApiError::invalid(format!("The browser: {problem}.")))?;
     settings.check_url(&edit.url).map_err(ApiError::invalid)?;
     if edit.steps.len() > MOST_STEPS {
         return Err(ApiError::invalid(format!(

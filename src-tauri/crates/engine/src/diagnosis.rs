@@ -1,12 +1,11 @@
 //! What the engine can tell about its own health.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
-use waymark_api::{EngineInfo, Finding, Home, VERSION};
+use waymark_api::{DEFAULT_PROFILE, EngineInfo, Finding, Home, VERSION};
 use waymark_store::{KeyPlace, Store};
 
-use crate::Shared;
+use crate::jobs::Jobs;
 
 pub fn engine_info(home: &Home) -> EngineInfo {
     let browser = browser();
@@ -20,7 +19,8 @@ pub fn engine_info(home: &Home) -> EngineInfo {
     }
 }
 
-pub async fn findings(shared: &Arc<Shared>) -> Vec<Finding> {
+pub async fn findings(jobs: &Jobs) -> Vec<Finding> {
+    let shared = &jobs.shared;
     let database = shared
         .slowly(Store::check_integrity)
         .await
@@ -39,8 +39,21 @@ pub async fn findings(shared: &Arc<Shared>) -> Vec<Finding> {
     vec![
         Finding::new("database", database),
         Finding::new("key", key),
-        browser_finding(),
+        Finding::new("browser", started_browser(jobs).await),
     ]
+}
+
+/// A browser that is there may still fail to open a profile, so the usual one is really opened.
+async fn started_browser(jobs: &Jobs) -> Result<String, String> {
+    let program = browser()?;
+    let product = jobs
+        .browsers()
+        .try_out(DEFAULT_PROFILE)
+        .await
+        .map_err(|failure| failure.sentence())?;
+    Ok(format!(
+        "{program}, {product}, opens the profile {DEFAULT_PROFILE}"
+    ))
 }
 
 /// A database on a full disk reads well, and takes nothing.

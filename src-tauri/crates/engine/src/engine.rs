@@ -144,7 +144,7 @@ impl Api for Engine {
     }
 
     async fn diagnose(&self, _: Nothing) -> Result<Vec<Finding>> {
-        Ok(diagnosis::findings(&self.shared).await)
+        Ok(diagnosis::findings(self.jobs()?).await)
     }
 
     async fn call(&self, call: Call) -> Result<Reply> {
@@ -166,6 +166,12 @@ impl Api for Engine {
     }
 
     async fn control_run(&self, control: ControlRun) -> Result<()> {
+        // A row that stopped half way could be left unknown, and the next would begin.
+        if matches!(control.command, RunCommand::Stop | RunCommand::Pause)
+            && self.batches.stop_by_row(control.run)
+        {
+            return Ok(());
+        }
         self.jobs()?.control_run(control)
     }
 
@@ -174,7 +180,7 @@ impl Api for Engine {
     }
 
     async fn get_run(&self, Id { id }: Id) -> Result<RunDetail> {
-        Ok(self.store().run(id)?)
+        Ok(self.shared.unstored.completed(self.store().run(id)?))
     }
 
     async fn get_picture(&self, Id { id }: Id) -> Result<Picture> {
@@ -231,7 +237,7 @@ impl Api for Engine {
     }
 
     async fn list_batches(&self, _: Nothing) -> Result<Vec<BatchSummary>> {
-        Ok(self.store().list_batches()?)
+        self.batches.list()
     }
 
     async fn get_batch(&self, Id { id }: Id) -> Result<BatchDetail> {

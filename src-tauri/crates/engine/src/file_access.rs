@@ -5,6 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::{Map, Value};
 use waymark_api::{Access, ApiError, Home, replace_file};
 
+use waymark_system::paths::for_other_programs;
+
 use crate::settings::Settings;
 
 /// Where relative paths start, and whether the user's lists of folders apply.
@@ -79,7 +81,7 @@ impl FileAccess {
             path
         };
         let file = path.canonicalize().ok().filter(|file| file.is_file());
-        file.map(|file| file.display().to_string())
+        file.map(|file| for_other_programs(&file).display().to_string())
             .ok_or_else(|| format!("there is no file {}. Check the path", path.display()))
     }
 }
@@ -179,12 +181,7 @@ impl Settings {
         if !real.is_file() {
             return Err(format!("{shown} is not a file. Name one file."));
         }
-        // Windows resolves to a `\\?\` path, which other programs refuse.
-        Ok(real
-            .to_str()
-            .and_then(|text| text.strip_prefix(r"\\?\"))
-            .filter(|rest| !rest.starts_with("UNC"))
-            .map_or(real.clone(), PathBuf::from))
+        Ok(for_other_programs(&real))
     }
 }
 

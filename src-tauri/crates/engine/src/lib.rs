@@ -3,7 +3,6 @@
 mod agents;
 mod alarm;
 mod batches;
-
 mod browsers;
 mod catalogue;
 mod codes;
@@ -31,6 +30,7 @@ mod testing;
 mod throwaway;
 mod traces;
 mod transfer;
+mod unstored;
 
 pub use diagnosis::browser_finding;
 pub use engine::Engine;

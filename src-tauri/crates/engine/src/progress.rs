@@ -97,6 +97,7 @@ impl Progress {
     /// the less often the longer it has waited.
     pub async fn wait(&self, window: &Window, until: &str) {
         self.expect(until);
+        window.release_pictures_if_missed();
         if self.elapsed() > timing::LOGGED_WAIT {
             self.log(format!("waited until {until}"));
         }

@@ -24,6 +24,7 @@ pub struct Shared {
     /// As they were when their file was last right.
     pub(crate) settings: parking_lot::Mutex<Arc<Settings>>,
     pub(crate) outbox: Outbox,
+    pub(crate) unstored: crate::unstored::Unstored,
     pub store: Store,
     pub events: broadcast::Sender<Event>,
     pub(crate) codes: Arc<UsedCodes>,
@@ -54,6 +55,7 @@ impl Shared {
             home,
             settings: Arc::new(settings).into(),
             outbox: Outbox::default(),
+            unstored: Default::default(),
             store,
             events,
             codes: Arc::default(),

@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use tokio::io::AsyncWriteExt;
-use tokio::process::Command;
+
 use waymark_route::words::clip;
 
 /// A password manager may ask for a fingerprint first.
@@ -12,7 +12,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Returns what it has printed. Nothing of a run is put into the line. An error completes "the command …".
 pub async fn run(line: &str, folder: Option<&str>, input: &str) -> Result<String, String> {
-    let mut command = shell_for(line);
+    let mut command = waymark_system::shell_for(line);
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -46,20 +46,4 @@ pub async fn run(line: &str, folder: Option<&str>, input: &str) -> Result<String
         output.status,
         if said.is_empty() { "" } else { ": " }
     ))
-}
-
-#[cfg(unix)]
-fn shell_for(line: &str) -> Command {
-    let mut command = Command::new("sh");
-    command.args(["-c", line]);
-    command
-}
-
-#[cfg(windows)]
-fn shell_for(line: &str) -> Command {
-    let mut command = Command::new("cmd.exe");
-    command
-        .args(["/d", "/s", "/c"])
-        .raw_arg(format!("\"{line}\""));
-    command
 }

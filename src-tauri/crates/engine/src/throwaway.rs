@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use waymark_api::Home;
-use waymark_browser::{Browser, Launch, Window, find_browser};
+use waymark_browser::{Browser, Window};
 use waymark_route::timing::ORPHAN_ENDS;
 
-use crate::browsers::{Browsers, launch_for};
+use crate::browsers::{Browsers, local_launch};
 use crate::failure::{Failure, Outcome};
 use crate::shared::Shared;
 
@@ -30,7 +30,12 @@ impl Drop for Folder {
 }
 
 impl Throwaway {
-    pub async fn of(shared: &Arc<Shared>, browsers: &Browsers, profile: &str) -> Outcome<Self> {
+    pub async fn of(
+        shared: &Arc<Shared>,
+        browsers: &Browsers,
+        profile: &str,
+        is_visible: bool,
+    ) -> Outcome<Self> {
         let name = format!(
             "{}-{}",
             waymark_store::now(),
@@ -41,10 +46,7 @@ impl Throwaway {
             Failure::system(format!("{} could not be made: {error}", folder.0.display()))
         })?;
         browsers.copy_profile(profile, &folder.0).await?;
-        let launch = Launch {
-            program: find_browser()?,
-            ..launch_for(shared, profile, folder.0.clone()).await?
-        };
+        let launch = local_launch(shared, profile, folder.0.clone(), is_visible).await?;
         Ok(Self {
             browser: Browser::launch(&launch).await?,
             folder,

@@ -92,10 +92,7 @@ async fn run(command: &[String]) -> Result<()> {
 fn entry(home: &Home) -> Result<Entry> {
     let folders = directories::BaseDirs::new()
         .ok_or_else(|| ApiError::storage("This user has no home folder."))?;
-    // An AppImage runs from a folder that is gone when it ends.
-    let program = std::env::var_os("APPIMAGE")
-        .map_or_else(waymark_api::own_program, |image| Ok(image.into()));
-    let program = program
+    let program = waymark_api::own_program()
         .map_err(|error| ApiError::internal(format!("Waymark cannot find itself: {error}.")))?;
     let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
     let start = Start {
@@ -104,7 +101,7 @@ fn entry(home: &Home) -> Result<Entry> {
         } else {
             format!("waymark-{:08x}", checksum(home.root()))
         },
-        program: program.display().to_string(),
+        program: lasting(&program, variable("APPDIR").zip(variable("APPIMAGE"))),
         home: home.root().display().to_string(),
         variables: PASSED_ON
             .into_iter()
@@ -123,6 +120,12 @@ fn entry(home: &Home) -> Result<Entry> {
         "windows" => System::Windows,
         _ => System::Systemd,
     }))
+}
+
+/// An AppImage runs from a folder that is gone when it ends. Its variables also reach every program that it starts.
+fn lasting(program: &Path, folder_and_image: Option<(String, String)>) -> String {
+    let own = folder_and_image.filter(|(folder, _)| program.starts_with(folder));
+    own.map_or_else(|| program.display().to_string(), |(_, image)| image)
 }
 
 /// Gives each home a service of its own. The standard hasher may change from one release to the next.
@@ -304,4 +307,22 @@ fn odd_paths_are_escaped_for_each_system() {
             entry.text
         );
     }
+}
+
+#[test]
+fn only_its_own_appimage_stands_for_the_program() {
+    let image = |name: &str| {
+        Some((
+            format!("/tmp/.mount_{name}"),
+            format!("/apps/{name}.AppImage"),
+        ))
+    };
+    assert_eq!(
+        lasting("/usr/bin/waymark".as_ref(), image("Editor")),
+        "/usr/bin/waymark"
+    );
+    assert_eq!(
+        lasting("/tmp/.mount_Waymark/bin/waymark".as_ref(), image("Waymark")),
+        "/apps/Waymark.AppImage"
+    );
 }

@@ -100,12 +100,12 @@ fn read(route: String, headers: &HeaderMap, body: &[u8]) -> Result<RunPublished,
 }
 
 fn refusal(error: ApiError) -> Response {
-    // `error` promises that nothing was done, which a lost engine cannot.
-    let (code, status) = match error.code {
-        ErrorCode::Invalid => (StatusCode::BAD_REQUEST, Status::Error),
-        ErrorCode::NotFound => (StatusCode::NOT_FOUND, Status::Error),
-        ErrorCode::Conflict => (StatusCode::UNPROCESSABLE_ENTITY, Status::Error),
-        _ => (StatusCode::SERVICE_UNAVAILABLE, Status::Stopped),
+    let status = error.status();
+    let code = match error.code {
+        ErrorCode::Invalid => StatusCode::BAD_REQUEST,
+        ErrorCode::NotFound => StatusCode::NOT_FOUND,
+        ErrorCode::Conflict => StatusCode::UNPROCESSABLE_ENTITY,
+        _ => StatusCode::SERVICE_UNAVAILABLE,
     };
     (code, Json(json!({ "status": status, "text": format!("{}: {error}", status.word()), "values": {} }))).into_response()
 }

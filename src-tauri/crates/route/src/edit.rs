@@ -159,6 +159,7 @@ impl Route {
         };
         let given = old.inputs();
         let fits = (is_as(past) || is_as(&old.steps[..length_of_past(old)]))
+            && old.browser == new.browser
             && !rest.iter().any(is_past)
             && new.inputs().iter().all(|name| given.contains(name));
         fits.then(|| Route {

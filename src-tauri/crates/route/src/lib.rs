@@ -1,5 +1,6 @@
 //! What a route is, and every decision about one. Nothing here does IO or reads a clock.
 
+mod browser_setup;
 mod cause;
 pub mod check;
 mod contract;
@@ -14,6 +15,7 @@ mod input;
 pub mod ledger;
 mod locator;
 pub mod matching;
+mod passing;
 mod proof;
 mod proposed_inputs;
 mod reach;
@@ -39,6 +41,7 @@ pub mod widgets;
 pub mod wire;
 pub mod words;
 
+pub use browser_setup::{BrowserSetup, USUAL_WINDOW};
 pub use cause::{BadData, Cause, Trouble, network_advice};
 pub use contract::*;
 pub use effect::*;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Input, Step};
+use crate::{BrowserSetup, Input, Step};
 
 pub const MOST_STEPS: usize = 1000;
 
@@ -18,6 +18,9 @@ pub struct Route {
     /// Requests that the site makes by itself, as `METHOD pattern`. No step waits for them.
     #[serde(default)]
     pub background: Vec<String>,
+    #[serde(default, skip_serializing_if = "BrowserSetup::is_usual")]
+    #[ts(as = "Option<BrowserSetup>", optional)]
+    pub browser: BrowserSetup,
 }
 
 /// What a pending repair may do.

@@ -273,6 +273,8 @@ pub struct Pace {
     pub wiring: Wiring,
     /// A later step changed what this one had put into its field, as picking a suggestion does.
     pub transient: bool,
+    /// The checksum of the answers that came before its value was read, and left that value alone. 0 for none.
+    pub idle_answers: u32,
 }
 
 /// Where the page listened for a control's events.

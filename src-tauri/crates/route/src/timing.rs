@@ -51,6 +51,11 @@ pub const LONG_STREAM_PAUSE_MS: f64 = 12_000.0;
 /// Frames that come later than this after the one that was sent are the site's own news, unless they are awaited.
 pub const FIRST_FRAMES_MS: f64 = 1500.0;
 
+/// A step that waits although the network has been idle for this long may be waiting for a picture that is held.
+pub const PICTURES_MISSED_MS: f64 = 40.0;
+/// The same for a page whose network is never idle.
+pub const LONGEST_PICTURE_HOLD_MS: f64 = 500.0;
+
 // Finding a control
 
 /// Quiet after which the page is complete, so that a changed control may stand in for the old one.

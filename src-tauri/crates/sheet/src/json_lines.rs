@@ -66,7 +66,24 @@ pub fn read(text: &str, wanted: &Wanted) -> Result<Sheet, String> {
                 cell(value)
             })
         };
-        rows.push(grid::row(number, wanted.columns.iter().map(field), wanted)?);
+        let mut row = grid::row(number, wanted.columns.iter().map(field), wanted)?;
+        let in_order: serde_json::Map<_, _> =
+            serde_json::from_str(object.get()).unwrap_or_default();
+        let column = |name: &String| match wanted
+            .columns
+            .iter()
+            .find(|column| key(&column.name) == key(name))
+        {
+            Some(column) => (column.name.clone(), None),
+            None => (
+                name.clone(),
+                fields
+                    .get(name)
+                    .map(|value| cell(value).map_or_else(|_| value.get().into(), |cell| cell.text)),
+            ),
+        };
+        row.layout = in_order.keys().map(column).collect();
+        rows.push(row);
         let is_unused = |name: &String| {
             wanted
                 .columns

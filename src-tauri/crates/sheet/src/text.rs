@@ -1,7 +1,7 @@
 //! Bytes as text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 /// Guessing by all of a large file would take seconds.
 const SAMPLE: usize = 1 << 20;
@@ -55,11 +55,7 @@ pub fn encoding_of(bytes: &[u8]) -> Result<&'static Encoding, String> {
 fn evident(bytes: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_bom(bytes)
         .map(|(encoding, _)| encoding)
-        .or(match bytes {
-            [1..=0xff, 0, ..] => Some(UTF_16LE),
-            [0, 1..=0xff, ..] => Some(UTF_16BE),
-            _ => str::from_utf8(bytes).is_ok().then_some(UTF_8),
-        })
+        .or_else(|| str::from_utf8(bytes).is_ok().then_some(UTF_8))
 }
 
 fn guess(bytes: &[u8]) -> Result<&'static Encoding, String> {

@@ -13,6 +13,16 @@ pub struct NewBatch<'a> {
     pub rows: &'a [BatchRow],
 }
 
+#[derive(Clone, Default)]
+pub struct BatchEnd {
+    /// It needs a person.
+    pub waits: bool,
+    /// Why it ended before its last row.
+    pub cause: Option<String>,
+    /// The run that may be repaired, and so may be going.
+    pub parked_run: Option<i64>,
+}
+
 const SUMMARY: &str = "SELECT b.*, r.name,
     (SELECT count(*) FROM batch_rows WHERE batch_id = b.id) AS total,
     (SELECT count(*) FROM batch_rows WHERE batch_id = b.id AND state IN ('done', 'rehearsed')) AS done,
@@ -64,12 +74,20 @@ impl Store {
         })
     }
 
-    pub fn end_batch(&self, batch: i64, waits: bool, cause: Option<&str>) -> Result<BatchSummary> {
+    pub fn end_batch(
+        &self,
+        batch: i64,
+        BatchEnd {
+            waits,
+            cause,
+            parked_run,
+        }: &BatchEnd,
+    ) -> Result<BatchSummary> {
         self.write(|db| {
             // Rows are still running only after a fault of ours, or of the disk.
             db.run(
-                &format!("{END_ROWS} AND batch_id = ?2"),
-                (Word(RowState::Failed), batch),
+                &format!("{END_ROWS} AND batch_id = ?2 AND u.id IS NOT ?3"),
+                (Word(RowState::Failed), batch, parked_run),
             )?;
             let ended = (waits.then_some("waiting"), cause, batch);
             db.run(
@@ -108,6 +126,16 @@ impl Store {
                 read_row,
             )?;
             ended.ok_or_else(|| unknown(batch))
+        })
+    }
+
+    /// The row of a run that was parked takes that run's outcome, unless it is going.
+    pub fn follow_parked_run(&self, batch: i64, run: i64) -> Result<BatchSummary> {
+        self.write(|db| {
+            reopen_row(db, run)?;
+            let sql = format!("{END_ROWS} AND batch_id = ?2 AND u.id = ?3 AND u.state NOT IN ('running', 'paused')");
+            db.run(&sql, (Word(RowState::Failed), batch, run))?;
+            summary(db, batch)
         })
     }
 
@@ -172,6 +200,12 @@ impl Store {
             .lock()
             .all(&format!("{SUMMARY} ORDER BY b.id DESC"), [], read_summary)
     }
+}
+
+/// A row whose run goes on may send its write, so a crash must not find it failed.
+pub(crate) fn reopen_row(db: &Connection, run: i64) -> Result<()> {
+    let sql = "UPDATE batch_rows SET state = 'running', cause = NULL WHERE run_id = ? AND state IN ('failed', 'unknown')";
+    db.run(sql, [run]).map(drop)
 }
 
 /// After the runs that an ended engine left going have been stopped.

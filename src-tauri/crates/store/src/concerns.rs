@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use rusqlite::Row;
-use waymark_api::{BatchState, Concern, Matter, RunState};
+use waymark_api::{BatchState, Concern, DeliveryState, Matter, RunState};
 
 use crate::columns::Queries;
 use crate::runs::read_summary;
@@ -122,9 +122,21 @@ impl Store {
                 },
             ))
         });
+        let mut receivers = HashSet::new();
+        let deliveries = self.deliveries()?.into_iter().filter(|delivery| {
+            delivery.state == DeliveryState::Failed && receivers.insert(delivery.to.to_string())
+        });
         Ok(batches
             .map(|batch| (batch.route.clone(), Matter::Batch { batch }))
             .chain(schedules)
+            .chain(deliveries.map(|delivery| {
+                (
+                    delivery.route.clone(),
+                    Matter::Delivery {
+                        delivery: delivery.into(),
+                    },
+                )
+            }))
             .filter_map(|(route, matter)| {
                 let task = self.find_route(&route).ok()?.task;
                 Some(Concern {

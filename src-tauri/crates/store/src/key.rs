@@ -5,7 +5,14 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
+#[cfg(target_os = "macos")]
+use apple_native_keyring_store::keychain::Store as Keyring;
+use keyring_core::api::CredentialStoreApi;
 use parking_lot::Mutex;
+#[cfg(windows)]
+use windows_native_keyring_store::Store as Keyring;
+#[cfg(all(unix, not(target_os = "macos")))]
+use zbus_secret_service_keyring_store::Store as Keyring;
 
 use crate::columns::{Queries, only};
 use crate::{Result, Store, StoreError};
@@ -134,16 +141,18 @@ impl Store {
     }
 }
 
-/// On a thread of its own, because a keyring's daemon may never answer.
+/// On a thread of its own, because a keyring's daemon may never answer. It is asked anew each time, as an engine
+/// that starts at login may be there before it.
 fn with_keyring<T: Send + 'static>(
     name: &str,
     patience: Duration,
-    action: impl FnOnce(keyring::Entry) -> keyring::Result<T> + Send + 'static,
+    action: impl FnOnce(keyring_core::Entry) -> keyring_core::Result<T> + Send + 'static,
 ) -> Result<T, String> {
     let (name, (sender, answer)) = (name.to_owned(), mpsc::channel());
     std::thread::spawn(move || {
         let _ = sender.send(
-            keyring::Entry::new(SERVICE, &name)
+            Keyring::new()
+                .and_then(|keyring| keyring.build(SERVICE, &name, None))
                 .and_then(action)
                 .map_err(|error| error.to_string()),
         );

@@ -45,7 +45,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use waymark_api::Home;
 
 pub use backups::{Recovery, back_up, recover};
-pub use batches::NewBatch;
+pub use batches::{BatchEnd, NewBatch};
 pub use deliveries::{Attempt, NewDelivery};
 pub use error::{Result, StoreError};
 pub use jobs::{JobKey, SavedJob};

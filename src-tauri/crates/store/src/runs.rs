@@ -70,10 +70,12 @@ impl Store {
                 (Word(state), run),
             )?;
             db.run(
-                "UPDATE run_details SET reply = NULL WHERE run_id = ?",
-                [run],
-            )?;
-            summary(db, run)
+                "UPDATE run_details SET reply = NULL WHERE run_id = ?", [run])?;
+            let summary = summary(db, run)?;
+            if summary.origin == Origin::Batch {
+                crate::batches::reopen_row(db, run)?;
+            }
+            Ok(summary)
         })
     }
 

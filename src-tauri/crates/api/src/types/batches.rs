@@ -157,6 +157,10 @@ pub struct BatchDetail {
     /// How it stands, as a reply says it.
     pub text: String,
     pub rows: Vec<BatchRow>,
+    /// The run of the broken row that waits on its page. Once it is repaired, the batch goes on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub repairable: Option<i64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

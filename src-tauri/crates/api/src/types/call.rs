@@ -48,6 +48,8 @@ pub struct Call {
     #[ts(optional)]
     pub append: Option<String>,
     pub origin: Origin,
+    #[ts(as = "Option<Dialect>", optional)]
+    pub dialect: Dialect,
     pub purpose: Purpose,
     /// The folder that relative upload paths start from.
     pub folder: Option<String>,
@@ -55,6 +57,36 @@ pub struct Call {
     pub patience_ms: Option<u64>,
     #[ts(as = "Option<Inputs>", optional)]
     pub secrets: Secrets,
+}
+
+/// How a caller writes its arguments, and so how a reply names them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Dialect {
+    #[default]
+    Tool,
+    Shell,
+}
+
+impl Dialect {
+    pub fn either<T>(self, in_a_tool: T, in_a_shell: T) -> T {
+        match self {
+            Self::Tool => in_a_tool,
+            Self::Shell => in_a_shell,
+        }
+    }
+
+    pub fn argument(self, name: &str) -> String {
+        format!("{}{name}", self.either("", "--"))
+    }
+
+    pub fn argument_with(self, name: &str, value: impl std::fmt::Display) -> String {
+        format!("{}{}{value}", self.argument(name), self.either('=', ' '))
+    }
+
+    pub fn save(self) -> &'static str {
+        self.either("save=true", "--save")
+    }
 }
 
 pub const SECRET_PREFIX: &str = "WAYMARK_SECRET_";

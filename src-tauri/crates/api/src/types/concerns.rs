@@ -80,6 +80,10 @@ pub enum Matter {
         profile: String,
         steps: u32,
     },
+    /// The newest of those to one receiver that have been given up.
+    Delivery {
+        delivery: Box<crate::Delivery>,
+    },
     /// When it was last due, no run could begin.
     Schedule {
         id: i64,

@@ -9,8 +9,8 @@ use waymark_route::{Locator, ProposedInput, Rect};
 
 use crate::{Inputs, StepDetail};
 
-/// The viewport of every screen.
-pub const VIEWPORT: (u32, u32) = (1280, 800);
+/// The viewport of a screen whose route sets no other.
+pub const VIEWPORT: (u32, u32) = waymark_route::USUAL_WINDOW;
 
 /// The tabs of one job, in its profile's browser. Any change to one sends `Event::Screens`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

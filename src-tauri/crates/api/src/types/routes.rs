@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use waymark_route::{Input, Locator, Policy, Route, Step};
+use waymark_route::{BrowserSetup, Input, Locator, Policy, Route, Step};
 
 use crate::{Author, RunState};
 
@@ -36,6 +36,9 @@ pub struct RouteDetail {
     /// The version that is shown; `version` is the newest.
     pub shown_version: u32,
     pub url: String,
+    #[serde(default, skip_serializing_if = "BrowserSetup::is_usual")]
+    #[ts(as = "Option<BrowserSetup>", optional)]
+    pub browser: BrowserSetup,
     /// Every input, in the order of its first use.
     pub typed_inputs: Vec<Input>,
     pub details: Vec<StepDetail>,
@@ -141,6 +144,10 @@ pub struct SaveRoute {
     #[serde(default)]
     #[ts(optional)]
     pub declared: Option<Vec<Input>>,
+    /// Absent: as it is.
+    #[serde(default)]
+    #[ts(optional)]
+    pub browser: Option<BrowserSetup>,
     /// A step with the id 0 is new, and is given an id.
     pub steps: Vec<Step>,
     /// Starts a rehearsal, which learns the steps that were changed. An input that was a text needs no value.
@@ -205,19 +212,31 @@ pub struct Login {
     pub display: crate::Inputs,
 }
 
+/// What tells a program on Linux where the desktop is.
+pub const SCREEN_VARIABLES: [&str; 5] = [
+    "DISPLAY",
+    "WAYLAND_DISPLAY",
+    "XAUTHORITY",
+    "XDG_RUNTIME_DIR",
+    "XDG_SESSION_TYPE",
+];
+
 impl Login {
+    /// Whether a window could open.
+    pub fn has_a_screen(&self) -> bool {
+        !cfg!(target_os = "linux")
+            || SCREEN_VARIABLES[..2].iter().any(|name| {
+                self.display
+                    .get(*name)
+                    .is_some_and(|value| !value.is_empty())
+            })
+    }
+
     pub fn on_this_screen(url: String, profile: Option<String>) -> Self {
-        let names = [
-            "DISPLAY",
-            "WAYLAND_DISPLAY",
-            "XAUTHORITY",
-            "XDG_RUNTIME_DIR",
-            "XDG_SESSION_TYPE",
-        ];
         Self {
             url,
             profile,
-            display: names
+            display: SCREEN_VARIABLES
                 .into_iter()
                 .filter_map(|name| Some((name.into(), std::env::var(name).ok()?)))
                 .collect(),

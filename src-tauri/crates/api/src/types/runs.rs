@@ -134,6 +134,9 @@ pub struct StartRun {
     pub dry_run: bool,
     #[ts(as = "Option<bool>", optional)]
     pub rehearse: bool,
+    /// The full path of the CSV or xlsx file that its values are added to.
+    #[ts(optional)]
+    pub append: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]

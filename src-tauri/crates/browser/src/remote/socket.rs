@@ -15,8 +15,8 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader
 use tokio::net::TcpStream;
 use tokio_rustls::{TlsConnector, rustls};
 use url::Url;
+use waymark_system::Pipes;
 
-use crate::connection::Pipes;
 use crate::{BrowserError, Result};
 
 /// A hosted browser may have to be started first.
@@ -34,7 +34,14 @@ pub async fn connect(address: &str) -> Result<Pipes> {
     let url =
         url.ok_or_else(|| BrowserError::Launch(format!("that is no address of a browser. {FIX}")))?;
     let site = waymark_route::site_of(address).unwrap_or_default();
-    let opened = tokio::time::timeout(LIMIT, open(url))
+    let attempts = async {
+        match open(url.clone(), None).await {
+            // Chromium answers so to any name but its own, such as that of its container.
+            Err(error) if error.to_string().contains("500") => open(url, Some("localhost")).await,
+            opened => opened,
+        }
+    };
+    let opened = tokio::time::timeout(LIMIT, attempts)
         .await
         .unwrap_or_else(|_| Err("it did not answer".into()));
     opened.map_err(|error| {
@@ -44,9 +51,10 @@ pub async fn connect(address: &str) -> Result<Pipes> {
     })
 }
 
-async fn open(mut url: Url) -> Attempt<Pipes> {
+/// `named` replaces the host in the requests, and not in where they go.
+async fn open(mut url: Url, named: Option<&str>) -> Attempt<Pipes> {
     if url.scheme() == "http" {
-        url = socket_of(&url).await?;
+        url = socket_of(&url, named).await?;
     }
     let host = url
         .host_str()
@@ -57,7 +65,7 @@ async fn open(mut url: Url) -> Attempt<Pipes> {
         TcpStream::connect((host.as_str(), url.port_or_known_default().unwrap_or(80))).await?;
     stream.set_nodelay(true)?;
     if url.scheme() != "wss" {
-        return bridge(&url, stream).await;
+        return bridge(&url, named, stream).await;
     }
     let mut roots = rustls::RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
@@ -73,6 +81,7 @@ async fn open(mut url: Url) -> Attempt<Pipes> {
         .with_no_client_auth();
     bridge(
         &url,
+        named,
         TlsConnector::from(Arc::new(config))
             .connect(host.try_into()?, stream)
             .await?,
@@ -81,17 +90,17 @@ async fn open(mut url: Url) -> Attempt<Pipes> {
 }
 
 /// The browser names itself as it sees itself, which behind a forwarded port is not how it is reached.
-async fn socket_of(port: &Url) -> Attempt<Url> {
+async fn socket_of(port: &Url, named: Option<&str>) -> Attempt<Url> {
     let mut asked = port.clone();
     asked.set_path(&format!(
         "{}/json/version",
         port.path().trim_end_matches('/')
     ));
     let answer = async {
-        reqwest::Client::builder()
-            .no_proxy()
-            .build()?
-            .get(asked)
+        let request = reqwest::Client::builder().no_proxy().build()?.get(asked);
+        named
+            .into_iter()
+            .fold(request, |request, host| request.header("Host", host))
             .send()
             .await?
             .error_for_status()?
@@ -106,22 +115,26 @@ async fn socket_of(port: &Url) -> Attempt<Url> {
         }
     })?;
     let version: serde_json::Value = serde_json::from_slice(&answer).unwrap_or_default();
-    let named = Url::parse(
+    let own = Url::parse(
         version["webSocketDebuggerUrl"]
             .as_str()
             .ok_or("what answers there is no browser")?,
     )?;
     let mut socket = Url::parse(&port.as_str().replacen("http", "ws", 1))?;
-    socket.set_path(named.path());
-    socket.set_query(named.query().or(port.query()));
+    socket.set_path(own.path());
+    socket.set_query(own.query().or(port.query()));
     Ok(socket)
 }
 
 async fn bridge(
     url: &Url,
+    named: Option<&str>,
     stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
 ) -> Attempt<Pipes> {
     let mut request = url.as_str().into_client_request()?;
+    if let Some(host) = named {
+        request.headers_mut().insert("Host", host.parse()?);
+    }
     if !url.username().is_empty() {
         let login: Vec<u8> = percent_decode_str(&format!(
             "{}:{}",

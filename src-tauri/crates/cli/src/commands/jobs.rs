@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use waymark_api::{Api, Call, Origin, Purpose, Result, Results, Status};
+use waymark_api::{Api, Call, Dialect, Origin, Purpose, Result, Results, Status};
 
 use super::csv::Destination;
 use crate::arguments::{Learn, Run};
@@ -78,6 +78,7 @@ pub fn call(task: String, RunOptions { inputs, profile }: RunOptions) -> Call {
         profile,
         folder,
         origin: Origin::Cli,
+        dialect: Dialect::Shell,
         secrets: waymark_api::Secrets::of_this_process(),
         ..Call::default()
     }

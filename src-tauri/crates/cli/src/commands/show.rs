@@ -30,6 +30,7 @@ fn heading(
         summary,
         shown_version,
         url,
+        browser,
         typed_inputs,
         proofs,
         ..
@@ -45,6 +46,11 @@ fn heading(
         ),
         fact("policy", &word(summary.policy)),
     ];
+    facts.extend(
+        browser
+            .line()
+            .map(|line| fact("browser", line.trim_start_matches("browser "))),
+    );
     facts.extend(
         typed_inputs
             .iter()

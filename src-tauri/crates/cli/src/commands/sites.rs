@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use waymark_api::{
-    Api, ApiError, GetRoute, Login, Nothing, Result, SetSignInRoute, SignInState, SiteSummary,
+    Api, GetRoute, Login, Nothing, Result, SetSignInRoute, SignInState, SiteSummary,
 };
 
 use crate::connection::connect;
@@ -11,20 +11,13 @@ use crate::words::moment;
 
 pub async fn login(url: String, profile: Option<String>, output: Output) -> Result<()> {
     let login = Login::on_this_screen(url, profile);
-    if cfg!(target_os = "linux")
-        && !["DISPLAY", "WAYLAND_DISPLAY"]
-            .iter()
-            .any(|name| login.display.contains_key(*name))
-    {
-        return Err(ApiError::invalid(
-            "There is no screen for a window. Run this on a desktop, or teach a route that signs in and name it with `waymark sign-in-route`.",
-        ));
-    }
     let client = connect().await?;
-    output.say("Sign in in the window that opens, then close it.");
+    if login.has_a_screen() {
+        output.say("Sign in in the browser that opens, then quit it.");
+    }
     client.login(login).await?;
     output.show(&json!({ "status": "done" }), || {
-        "The window is closed, and the profile keeps its logins.".into()
+        "The browser is closed, and the profile keeps its logins.".into()
     });
     Ok(())
 }

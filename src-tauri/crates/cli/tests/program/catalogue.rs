@@ -127,6 +127,7 @@ async fn an_edit_is_checked_and_told_to_subscribers() {
         .unwrap();
     let steps = vec![detail.details[0].step.clone()];
     let edit = |url: &str| SaveRoute {
+        browser: None,
         route: "save-the-form".into(),
         base_version: 1,
         url: url.into(),

@@ -10,7 +10,7 @@ use waymark_route::file::RouteFile;
 use waymark_route::syntax::quote;
 use waymark_route::template::Slot;
 use waymark_route::typed::Form;
-use waymark_route::{Action, Input, InputKind, Step};
+use waymark_route::{Action, BrowserSetup, Input, InputKind, Step};
 
 use self::checks::checks;
 use self::locate::locator;
@@ -22,6 +22,29 @@ pub struct Script {
     pub text: String,
     /// The steps and checks that it lacks.
     pub notes: Vec<String>,
+}
+
+fn options_of(setup: &BrowserSetup) -> Option<String> {
+    let options = [
+        setup
+            .window
+            .map(|(width, height)| format!("viewport: {{ width: {width}, height: {height} }}")),
+        setup
+            .locale
+            .as_ref()
+            .map(|locale| format!("locale: {}", quote(locale))),
+        setup
+            .zone
+            .as_ref()
+            .map(|zone| format!("timezoneId: {}", quote(zone))),
+        setup.visible.then(|| "headless: false".into()),
+    ];
+    (!setup.is_usual()).then(|| {
+        format!(
+            "test.use({{ {} }});",
+            options.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        )
+    })
 }
 
 pub fn to_playwright(file: &RouteFile) -> Script {
@@ -116,8 +139,11 @@ pub fn to_playwright(file: &RouteFile) -> Script {
     });
     let types: String = types.map(|name| format!(", type {name}")).collect();
     let import = format!("import {{ expect, test{types} }} from \"@playwright/test\";");
-    let parts: Vec<_> = [import.as_str(), &test]
+    let options = options_of(&route.browser);
+    let parts: Vec<_> = [import.as_str()]
         .into_iter()
+        .chain(options.as_deref())
+        .chain([test.as_str()])
         .chain(helpers)
         .collect();
     Script {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use waymark_route::file::RouteFile;
 use waymark_route::syntax::{Instruction, Pick, Query};
 use waymark_route::words::clip;
-use waymark_route::{Action, Route, Step, name_for, site_of, task_key};
+use waymark_route::{Action, BrowserSetup, Route, Step, name_for, site_of, task_key};
 
 use self::selectors::{Selector, queries};
 
@@ -36,6 +36,8 @@ struct Recorded {
     button: Option<String>,
     operator: Option<String>,
     count: Option<u32>,
+    width: f64,
+    height: f64,
     visible: Option<bool>,
     properties: Map<String, Value>,
     attributes: Map<String, Value>,
@@ -53,6 +55,8 @@ struct Reader {
     /// Each tab's name in the recording, and its address. The current one is the last.
     tabs: Vec<(String, String)>,
     held: Vec<&'static str>,
+    /// Those of them that count only for the next key.
+    unreleased: Vec<&'static str>,
 }
 
 pub struct Converted {
@@ -67,8 +71,8 @@ pub fn read(json: &str, task: &str) -> Result<Converted, String> {
         format!("it is not a recording ({error}). In the Recorder of Chrome's DevTools, export it as JSON")
     })?;
     let (mut reader, mut left_out) = (Reader::default(), Vec::new());
-    for (number, recorded) in (1..).zip(&steps) {
-        if let Err(why) = reader.take(recorded) {
+    for (number, recorded) in (1usize..).zip(&steps) {
+        if let Err(why) = reader.take(recorded, &steps[number..]) {
             left_out.push(format!(
                 "Step {number} ({}) is left out: {why}.",
                 clip(&recorded.r#type, 40)
@@ -121,23 +125,21 @@ fn is_web(url: &str) -> bool {
 
 impl Reader {
     /// The error says why the step is left out.
-    fn take(&mut self, recorded: &Recorded) -> Result<(), String> {
+    fn take(&mut self, recorded: &Recorded, later: &[Recorded]) -> Result<(), String> {
         let action = match recorded.r#type.as_str() {
             "navigate" if !is_web(&recorded.url) => {
                 return Err("a route opens only http and https".into());
             }
             "navigate" => return self.navigate(recorded),
-            "setViewport" => return Err("routes run at 1280 × 800".into()),
+            "setViewport" => return self.set_window(recorded),
             "scroll" => return Err("a step scrolls to its own control".into()),
             "keyUp" => {
                 self.held.retain(|held| !recorded.key.starts_with(held));
                 return Ok(());
             }
-            "keyDown" => return self.press(recorded),
+            "keyDown" => return self.press(recorded, later),
             "waitForElement" => return self.wait(recorded),
-            "click" | "doubleClick" if !self.held.is_empty() => {
-                return Err("no step clicks with a key held".into());
-            }
+
             "click" => match recorded.button.as_deref() {
                 None | Some("primary") => Action::Click,
                 Some("secondary") => Action::RightClick,
@@ -188,14 +190,41 @@ impl Reader {
         Ok(())
     }
 
-    fn press(&mut self, recorded: &Recorded) -> Result<(), String> {
+    /// A narrow window may well have other controls.
+    fn set_window(&mut self, recorded: &Recorded) -> Result<(), String> {
+        let setup = BrowserSetup {
+            window: Some((recorded.width as u32, recorded.height as u32)),
+            ..BrowserSetup::default()
+        };
+        if !self.route.steps.is_empty() {
+            return Err("a route keeps one size of window".into());
+        }
+        setup.validate().map(|()| self.route.browser = setup)
+    }
+
+    fn press(&mut self, recorded: &Recorded, later: &[Recorded]) -> Result<(), String> {
         if let Some(modifier) = MODIFIERS
             .into_iter()
             .find(|modifier| recorded.key.starts_with(modifier))
         {
             self.held.retain(|held| *held != modifier);
-            self.held.push(modifier);
+            // A key that is let go in another window, as after Alt+Tab, is never recorded as released.
+            let next = later
+                .iter()
+                .find(|next| next.key.starts_with(modifier) || next.r#type == "change");
+            let is_released = next.is_some_and(|next| next.r#type == "keyUp");
+            let is_in_a_chord = later.first().is_some_and(|next| next.r#type == "keyDown");
+            self.held
+                .extend((is_released || is_in_a_chord).then_some(modifier));
+            self.unreleased.extend((!is_released).then_some(modifier));
             return Ok(());
+        }
+        let held = self.held.clone();
+        let unreleased = std::mem::take(&mut self.unreleased);
+        self.held.retain(|held| !unreleased.contains(held));
+        if recorded.key == "Tab" && held.iter().any(|held| ["Alt", "Meta"].contains(held)) {
+            self.held.clear();
+            return Err("it changes to another window".into());
         }
         let key = match recorded.key.as_str() {
             "" => return Err("it names no key".into()),
@@ -206,8 +235,7 @@ impl Reader {
                 None => key.into(),
             },
         };
-        let chord = self
-            .held
+        let chord = held
             .iter()
             .copied()
             .chain([key.as_str()])
@@ -260,7 +288,18 @@ impl Reader {
         }
         self.switch_to(recorded.target.as_deref().unwrap_or("main"));
         let targets = targets.unwrap_or_default();
-        let mut step = Step::sketched(0, &Instruction::new(action, targets.first().cloned()));
+        let is_a_click = matches!(
+            action,
+            Action::Click | Action::DoubleClick | Action::RightClick
+        );
+        let held_keys = (is_a_click && !self.held.is_empty()).then(|| self.held.join("+"));
+        let mut step = Step::sketched(
+            0,
+            &Instruction {
+                held_keys,
+                ..Instruction::new(action, targets.first().cloned())
+            },
+        );
         if let Some(sketch) = &mut step.sketch {
             sketch.alternatives = targets.iter().skip(1).map(Query::to_string).collect();
         }

@@ -26,7 +26,7 @@ fn examples() -> Vec<Value> {
     ]);
     let arrival = json!([{"type": "navigation", "url": "https://id.test/in"}]);
     vec![
-        json!({"type": "setViewport", "width": 800}),
+        json!({"type": "setViewport", "width": 800, "height": 600}),
         json!({"type": "click", "selectors": name}),
         json!({"type": "change", "selectors": name, "value": "A"}),
         json!({"type": "keyUp", "key": "a"}),
@@ -52,12 +52,14 @@ fn each_step_is_carried_over_or_named() {
     let expected = r##"waymark route 1
 task "Buy"
 url https://a.test/
+browser window 800x600
 
 fill "Name" "Ada"
     or css=#name
     or css=[id="f"]>div:nth-of-type(2)>input
 
 press Control+Enter
+click css=#many with Control
 fill "Password" "hunter22"
 click link "Help"
 hover css=li in css=x-menu
@@ -71,7 +73,7 @@ expect css=#sum "12"
         .iter()
         .filter_map(|note| note.split(' ').nth(1))
         .collect();
-    assert_eq!(numbers, ["2", "9", "16", "17", "18"]);
+    assert_eq!(numbers, ["16", "17", "18"]);
     let passwords: Vec<_> = source
         .passwords()
         .map(|password| (password.site, password.text.clone()))
@@ -143,4 +145,33 @@ fn any_recording_gives_an_error_or_a_file_that_reads_back() {
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
         .run(&steps, property)
         .unwrap();
+}
+
+#[test]
+fn a_key_that_was_let_go_in_another_window_is_not_held() {
+    let (down, click) = (
+        |key| json!({"type": "keyDown", "key": key}),
+        json!({"type": "click", "selectors": ["#a"]}),
+    );
+    let released = json!({"type": "keyUp", "key": "Alt"});
+    for before in [
+        vec![down("Alt")],
+        vec![down("Alt"), down("Tab")],
+        vec![down("Meta"), down("Meta")],
+    ] {
+        let steps = [
+            before,
+            vec![click.clone(), down("Enter"), down("Alt"), released.clone()],
+        ]
+        .concat();
+        let lines: Vec<_> = read(&steps)
+            .unwrap()
+            .file
+            .route
+            .steps
+            .iter()
+            .map(|step| step.line())
+            .collect();
+        assert_eq!(lines, ["click css=#a", "press Enter"]);
+    }
 }

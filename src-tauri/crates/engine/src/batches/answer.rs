@@ -1,5 +1,6 @@
 //! A batch as the one call starts and reports it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -12,13 +13,13 @@ use super::report;
 const LONGEST_RESULTS: usize = 4000;
 
 impl Batches {
-    pub async fn answer(&self, call: Call, each: String) -> Reply {
+    pub async fn answer(self: &Arc<Self>, call: Call, each: String) -> Reply {
         self.try_answer(call, each)
             .await
             .unwrap_or_else(|error| report::refusal(&error))
     }
 
-    async fn try_answer(&self, call: Call, each: String) -> Result<Reply> {
+    async fn try_answer(self: &Arc<Self>, call: Call, each: String) -> Result<Reply> {
         if call.rehearse {
             return Err(ApiError::invalid(
                 "a rehearsal is of one run. Leave out each, and give one row's inputs",
@@ -78,6 +79,7 @@ impl Batches {
             summary,
             text,
             rows,
+            ..
         } = detail.unwrap_or_else(|_| self.detail(batch.id))?;
         let (mut lines, mut values) = ([vec![text], remarks].concat(), Values::new());
         if summary.state == BatchState::Running {

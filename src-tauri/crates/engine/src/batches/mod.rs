@@ -4,6 +4,7 @@ mod answer;
 mod earlier;
 mod plan;
 mod registry;
+mod repairs;
 pub mod report;
 mod work;
 

@@ -9,13 +9,14 @@ use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 use waymark_route::timing::KEPT_UNDELIVERED;
-use waymark_store::{NewBatch, Store};
+use waymark_store::{BatchEnd, NewBatch, Store};
 
 use super::earlier::{self, Decision};
 use super::plan::Plan;
+use super::repairs::ParkedRows;
 use super::{report, work};
 use crate::deliveries;
-use crate::jobs::{HIDDEN, Jobs};
+use crate::jobs::{HIDDEN, Jobs, ParkedRow};
 
 /// So many of a route's newest batches are searched for the rows of a file with a new name.
 const MOST_COMPARED: usize = 20;
@@ -35,7 +36,8 @@ struct Activity {
 
 pub struct Batches {
     pub(super) jobs: Arc<Jobs>,
-    activity: Arc<Mutex<Activity>>,
+    activity: Mutex<Activity>,
+    parked: Arc<ParkedRows>,
     stopping: CancellationToken,
 }
 
@@ -43,7 +45,8 @@ impl Batches {
     pub fn new(jobs: Arc<Jobs>, stopping: CancellationToken) -> Self {
         Self {
             jobs,
-            activity: Arc::default(),
+            activity: Mutex::default(),
+            parked: Arc::default(),
             stopping,
         }
     }
@@ -72,11 +75,14 @@ impl Batches {
         })
     }
 
-    pub async fn start(&self, start: StartBatch) -> Result<StartedBatch> {
+    pub async fn start(self: &Arc<Self>, start: StartBatch) -> Result<StartedBatch> {
         self.begin(Plan::make(&self.jobs, start).await?)
     }
 
-    pub async fn resume(&self, ResumeBatch { id, secrets }: ResumeBatch) -> Result<StartedBatch> {
+    pub async fn resume(
+        self: &Arc<Self>,
+        ResumeBatch { id, secrets }: ResumeBatch,
+    ) -> Result<StartedBatch> {
         let (batch, options) = (self.store().batch(id)?, self.store().batch_options(id)?);
         if options.text.is_some() || options.inputs.values().any(|value| value == HIDDEN) {
             return Err(ApiError::invalid(format!(
@@ -103,11 +109,21 @@ impl Batches {
         self.begin(plan)
     }
 
-    fn begin(&self, mut plan: Plan) -> Result<StartedBatch> {
+    fn begin(self: &Arc<Self>, mut plan: Plan) -> Result<StartedBatch> {
         let remarks = std::mem::take(&mut plan.remarks);
         // Held throughout, so that two callers cannot both start the file.
         let mut activity = self.activity.lock();
-        let (history, mut resumed) = (self.history(&plan)?, None);
+        let shared = &self.jobs.shared;
+        shared.unstored.try_again(shared);
+        let (mut history, mut resumed, mut held) = (self.history(&plan)?, None, Vec::new());
+        for (batch, rows) in history
+            .iter_mut()
+            .filter(|(batch, _)| !activity.going.contains_key(&batch.id))
+        {
+            // A repair may have ended since its rows were read.
+            held.extend(self.parked.hold(shared, batch.id)?);
+            *rows = self.store().batch_rows(batch.id)?;
+        }
         if let Some((newest, rows)) = history.first() {
             let (asked, origin, is_same) = (
                 plan.options.earlier,
@@ -169,6 +185,7 @@ impl Batches {
             rows: &plan.rows,
         };
         let batch = self.store().begin_batch(resumed, new)?;
+        held.into_iter().for_each(|row| row.give_up());
         let going = Going {
             stop: self.stopping.child_token(),
             ..Going::default()
@@ -177,13 +194,7 @@ impl Batches {
         self.jobs.shared.emit(Event::Batch {
             batch: batch.clone(),
         });
-        tokio::spawn(see_through(
-            self.jobs.clone(),
-            self.activity.clone(),
-            batch.clone(),
-            plan,
-            going,
-        ));
+        tokio::spawn(self.clone().see_through(batch.clone(), plan, going));
         Ok(StartedBatch { batch, remarks })
     }
 
@@ -238,9 +249,38 @@ impl Batches {
         Ok(())
     }
 
+    /// Stops the batch that this run is a row of. False if there is none.
+    pub fn stop_by_row(&self, run: i64) -> bool {
+        let has_it = |id: i64| {
+            self.parked.run_of(id) != Some(run)
+                && self
+                    .store()
+                    .batch_rows(id)
+                    .is_ok_and(|rows| rows.iter().any(|row| row.run == Some(run)))
+        };
+        let activity = self.activity.lock();
+        activity
+            .going
+            .iter()
+            .find(|(id, _)| has_it(**id))
+            .inspect(|(_, going)| going.stop.cancel())
+            .is_some()
+    }
+
+    pub fn list(&self) -> Result<Vec<BatchSummary>> {
+        Ok(self
+            .store()
+            .list_batches()?
+            .into_iter()
+            .map(|batch| self.jobs.shared.unstored.corrected(batch))
+            .collect())
+    }
+
     pub fn settle(&self, settle: &SettleRows) -> Result<BatchSummary> {
         let mut activity = self.activity.lock();
+        let held = self.parked.hold(&self.jobs.shared, settle.batch)?;
         let batch = self.store().settle_rows(settle)?;
+        held.into_iter().for_each(|row| row.give_up());
         activity.undelivered.remove(&batch.id);
         self.jobs.shared.emit(Event::Batch {
             batch: batch.clone(),
@@ -249,8 +289,20 @@ impl Batches {
     }
 
     pub fn detail(&self, id: i64) -> Result<BatchDetail> {
-        let (summary, rows) = (self.store().batch(id)?, self.store().batch_rows(id)?);
-        let mut text = report::text(&summary, &rows);
+        let (summary, rows) = (
+            self.jobs.shared.unstored.corrected(self.store().batch(id)?),
+            self.store().batch_rows(id)?,
+        );
+        let (mut text, repairable) = (report::text(&summary, &rows), self.parked.run_of(id));
+        if let Some((run, row)) =
+            repairable.and_then(|run| Some((run, rows.iter().find(|row| row.run == Some(run))?)))
+            && let Some(reply) = self.store().run(run)?.reply
+        {
+            text += &format!(
+                "\n{}",
+                report::way_to_repair(&summary, row.row, &reply).trim_end()
+            );
+        }
         if let Some(file) = self.store().batch_options(id)?.append
             && let Some(problem) = deliveries::held_up(&self.jobs.shared, &file)?
         {
@@ -260,6 +312,7 @@ impl Batches {
             text,
             summary,
             rows,
+            repairable,
         })
     }
 
@@ -270,54 +323,90 @@ impl Batches {
             batch.ended.cancelled().await;
         }
     }
-}
 
-async fn see_through(
-    jobs: Arc<Jobs>,
-    activity: Arc<Mutex<Activity>>,
-    batch: BatchSummary,
-    plan: Plan,
-    going: Going,
-) {
-    let (id, is_awaited) = (
-        batch.id,
-        matches!(plan.options.origin, Origin::Agent | Origin::Cli),
-    );
-    let (route_id, file) = (plan.checked.saved.id, plan.options.append.clone());
-    // A task of its own, so that the batch is closed even if that one panics.
-    let halt = tokio::spawn(work::run_rows(
-        jobs.clone(),
-        batch,
-        plan,
-        going.stop.clone(),
-    ))
-    .await;
-    let halt = halt.unwrap_or_else(|_| {
-        Some(work::EarlyEnd::because(
-            "Waymark itself failed. Its log has the cause",
+    async fn see_through(self: Arc<Self>, batch: BatchSummary, plan: Plan, going: Going) {
+        let (id, shared, route_id) = (batch.id, &self.jobs.shared, plan.checked.saved.id);
+        let again = StartBatch {
+            earlier: EarlierRows::Keep,
+            previewed: Some(super::plan::digest_of(&plan.inputs)),
+            ..plan.options.clone()
+        };
+        let (followed, mut following) = tokio::sync::mpsc::unbounded_channel();
+        let (parked, own) = (self.parked.clone(), shared.clone());
+        let park =
+            move |row: ParkedRow| drop(followed.send((row.run, parked.add(own.clone(), id, row))));
+        // A task of its own, so that the batch is closed even if that one panics.
+        let halt = tokio::spawn(work::run_rows(
+            self.jobs.clone(),
+            batch,
+            plan,
+            going.stop.clone(),
+            park,
         ))
-    });
-    if let Some(file) = file {
-        // What could not be added is kept, and shown among the deliveries.
-        let _ = deliveries::add_waiting_rows(&jobs.shared, &file).await;
-    }
-    let mut activity = activity.lock();
-    let (waits, cause) = halt.as_ref().map_or((false, None), |halt| {
-        (halt.waits, Some(halt.cause.as_str()))
-    });
-    match jobs.shared.store.end_batch(id, waits, cause) {
-        Ok(batch) => {
-            if !batch.dry_run && !going.stop.is_cancelled() && batch.kept < batch.total {
-                let rows = jobs.shared.store.batch_rows(id).unwrap_or_default();
-                deliveries::tell(&jobs.shared, route_id, &report::reply(&batch, &rows));
-            }
-            jobs.shared.emit(Event::Batch { batch });
+        .await;
+        let halt = halt.unwrap_or_else(|_| {
+            Some(work::EarlyEnd::because(
+                "Waymark itself failed. Its log has the cause",
+            ))
+        });
+        if let Some(file) = &again.append {
+            // What could not be added is kept, and shown among the deliveries.
+            let _ = deliveries::add_waiting_rows(shared, file).await;
         }
-        Err(error) => tracing::error!(%error, "the batch's end could not be stored"),
+        let (repair, was_stopped) = (following.try_recv().ok(), going.stop.is_cancelled());
+        let end = BatchEnd {
+            waits: halt.as_ref().is_some_and(|halt| halt.waits),
+            cause: halt.map(|halt| halt.cause),
+            parked_run: repair.as_ref().map(|(run, _)| *run),
+        };
+        {
+            let mut activity = self.activity.lock();
+            let ended = shared.unstored.end_batch(shared, id, end);
+            if let Some(batch) =
+                ended.filter(|batch| !batch.dry_run && !was_stopped && batch.kept < batch.total)
+            {
+                let rows = shared.store.batch_rows(id).unwrap_or_default();
+                deliveries::tell(shared, route_id, &report::reply(&batch, &rows));
+            }
+            activity.going.remove(&id);
+            if matches!(again.origin, Origin::Agent | Origin::Cli) && !was_stopped {
+                activity.undelivered.insert(id, Instant::now());
+            }
+        }
+        going.ended.cancel();
+        if was_stopped {
+            self.parked.give_up(id).await;
+        } else if let Some((run, followed)) = repair {
+            let _ = followed.await;
+            self.go_on_if_repaired(id, run, again).await;
+        }
     }
-    activity.going.remove(&id);
-    if is_awaited && !going.stop.is_cancelled() {
-        activity.undelivered.insert(id, Instant::now());
+
+    async fn go_on_if_repaired(self: &Arc<Self>, id: i64, run: i64, again: StartBatch) {
+        let is_repaired = self
+            .store()
+            .run_summary(run)
+            .is_ok_and(|run| run.state == RunState::Done);
+        let has_rows_left = |batch: &BatchSummary| {
+            batch.state != BatchState::Running && batch.done + batch.unknown < batch.total
+        };
+        let Some(batch) =
+            self.store().batch(id).ok().filter(|batch| {
+                is_repaired && has_rows_left(batch) && !self.stopping.is_cancelled()
+            })
+        else {
+            return;
+        };
+        self.activity.lock().undelivered.remove(&id);
+        if let Err(error) = self
+            .start(StartBatch {
+                route: batch.route,
+                ..again
+            })
+            .await
+            && let Ok(batch) = self.store().explain_batch(id, Some(&error.message))
+        {
+            self.jobs.shared.emit(Event::Batch { batch });
+        }
     }
-    going.ended.cancel();
 }

@@ -88,6 +88,21 @@ pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
     lines.join("\n")
 }
 
+/// `reply` is the one that the row's run broke with. It has the step, and the controls that came nearest.
+pub fn way_to_repair(batch: &BatchSummary, row: u32, reply: &str) -> String {
+    let mut lines: Vec<_> = reply
+        .lines()
+        .skip_while(|line| !line.starts_with("the step: "))
+        .collect();
+    // Its advice is for a run of its own.
+    lines.pop();
+    format!(
+        "Row {row} waits on its page. Repair it in the studio, or send one line in its step's place (steps, or waymark run {} --steps -); the batch then goes on\n{}",
+        batch.route,
+        lines.join("\n")
+    )
+}
+
 /// The file's cells in their order, and then the inputs that were given for all rows.
 fn cells_of(row: &BatchRow) -> impl Iterator<Item = (&str, &str)> {
     let of_file = row.columns.iter().map(|(name, text)| {
@@ -126,15 +141,7 @@ pub fn reply(batch: &BatchSummary, rows: &[BatchRow]) -> Reply {
 
 /// For a batch that did not begin.
 pub fn refusal(error: &ApiError) -> Reply {
-    let is_wrong = matches!(
-        error.code,
-        ErrorCode::Invalid | ErrorCode::NotFound | ErrorCode::Conflict
-    );
-    let status = if is_wrong {
-        Status::Error
-    } else {
-        Status::Stopped
-    };
+    let status = error.status();
     Reply {
         status,
         text: format!("{}: {error}", status.word()),

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use waymark_api::*;
 
 use super::plan::{Plan, call_of};
-use crate::jobs::{BatchWorker, Jobs, Pace, Setback, SettledRow};
+use crate::jobs::{BatchWorker, Jobs, Pace, ParkedRow, Setback, SettledRow};
 
 /// So many in a row point at the route or the site, and not at the rows.
 const MOST_FAILURES: u32 = 5;
@@ -41,12 +41,13 @@ struct Tally {
     /// Places in the plan.
     left: VecDeque<usize>,
     failures: u32,
-
     /// How often it has rested since a row last passed.
     rests: u32,
     /// When the site's rate lets the next row begin.
     next_start: Option<Instant>,
     halt: Option<EarlyEnd>,
+    /// A row has been left on its page, which only the first broken one is.
+    has_parked: bool,
 }
 
 struct Rows {
@@ -56,13 +57,16 @@ struct Rows {
     stop: CancellationToken,
     pace: Arc<Pace>,
     tally: Mutex<Tally>,
+    park: Box<dyn Fn(ParkedRow) + Send + Sync>,
 }
 
+/// `park` is given the row that waits for a repair.
 pub async fn run_rows(
     jobs: Arc<Jobs>,
     batch: BatchSummary,
     plan: Plan,
     stop: CancellationToken,
+    park: impl Fn(ParkedRow) + Send + Sync + 'static,
 ) -> Option<EarlyEnd> {
     let places = |state| {
         plan.rows
@@ -84,6 +88,7 @@ pub async fn run_rows(
         plan,
         stop,
         pace,
+        park: Box::new(park),
         tally: Mutex::new(Tally {
             left,
             ..Tally::default()
@@ -285,10 +290,14 @@ impl Rows {
 
     async fn run_row(&self, worker: &BatchWorker, at: usize) -> Result<(Status, BatchRow)> {
         let (store, row) = (&self.jobs.shared.store, self.plan.rows[at].row);
-        let reply = worker
-            .run(&self.jobs, self.call_for(at)?, |run| {
-                Ok(store.begin_row(self.batch.id, row, run)?)
-            })
+        let begun = |run| Ok(store.begin_row(self.batch.id, row, run)?);
+        let may_park = || {
+            !self.batch.dry_run
+                && self.pace.setback().is_none()
+                && !std::mem::replace(&mut self.tally.lock().has_parked, true)
+        };
+        let (reply, parked) = worker
+            .run(&self.jobs, self.call_for(at)?, begun, may_park)
             .await?;
         let setback = self.pace.setback().unwrap_or_default();
         let run = reply.run.unwrap_or_default();
@@ -311,6 +320,8 @@ impl Rows {
         } else {
             RowState::Failed
         };
-        Ok((status, store.end_row(self.batch.id, row, harmless)?))
+        let ended = store.end_row(self.batch.id, row, harmless);
+        parked.into_iter().for_each(&self.park);
+        Ok((status, ended?))
     }
 }

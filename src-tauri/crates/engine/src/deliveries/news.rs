@@ -3,6 +3,7 @@
 use serde_json::Value;
 use waymark_api::{RunDetail, Values};
 use waymark_route::words::{clip, count};
+use waymark_route::{Action, Route};
 
 const MOST_CHANGES_TOLD: usize = 3;
 
@@ -13,6 +14,23 @@ pub fn comparable(run: &RunDetail) -> Values {
         .into_iter()
         .filter(|(name, _)| !run.downloads.contains(name))
         .collect()
+}
+
+/// A loop over new rows starts from none: each of its rows is news, and having none is not.
+pub fn to_compare_with(mut before: Values, route: &Route) -> Values {
+    for step in &route.steps {
+        if let Action::Each {
+            name,
+            only_new: true,
+            ..
+        } = &step.action
+        {
+            before
+                .entry(name)
+                .and_modify(|rows| *rows = Value::Array(Vec::new()));
+        }
+    }
+    before
 }
 
 /// `before` is absent for a schedule's first run, which has nothing to differ from.
@@ -58,6 +76,23 @@ fn only_repairs_and_changes_are_news() {
             of_success(&[], Some(&before), &before)
         ),
         (None, None)
+    );
+    let route = waymark_route::file::RouteFile::read(
+        "url https://a.test/\neach new row in table as rows\nclick \"{{rows}}\"\nend",
+        "t",
+    )
+    .unwrap()
+    .route;
+    let news = |now| {
+        of_success(
+            &[],
+            Some(&to_compare_with(values(r#"{"rows": [1]}"#), &route)),
+            &values(now),
+        )
+    };
+    assert_eq!(
+        (news(r#"{"rows": []}"#), news(r#"{"rows": [1]}"#).is_some()),
+        (None, true)
     );
     assert_eq!(
         of_success(&[4], Some(&before), &values(r#"{"sum": "6", "rows": [2]}"#)).unwrap(),

@@ -48,7 +48,7 @@ fn queue(shared: &Shared, route_id: i64, reply: &Reply) -> Result<()> {
     let change = if notifiers.is_empty() {
         None
     } else {
-        change_in(shared, reply)?
+        change_in(shared, route_id, reply)?
     };
     for Notifier { id, route, on, to } in notifiers {
         let is_due = match on {
@@ -84,12 +84,14 @@ fn queue(shared: &Shared, route_id: i64, reply: &Reply) -> Result<()> {
     Ok(())
 }
 
-fn change_in(shared: &Shared, reply: &Reply) -> Result<Option<String>> {
+fn change_in(shared: &Shared, route_id: i64, reply: &Reply) -> Result<Option<String>> {
     let Some(run) = reply.run.filter(|_| reply.status == Status::Done) else {
         return Ok(None);
     };
     let values = |run| shared.store.run(run).map(|run| news::comparable(&run));
     let before = shared.store.run_before(run)?.map(values).transpose()?;
+    let route = shared.store.route(route_id)?.route;
+    let before = before.map(|before| news::to_compare_with(before, &route));
     Ok(news::of_success(&[], before.as_ref(), &values(run)?))
 }
 

@@ -28,12 +28,18 @@ impl Driver {
         })
     }
 
+    /// The whole page is searched only if the locators leave a doubt.
+    pub(super) async fn candidates_at_once(&self, wanted: &Wanted<'_>) -> Outcome<Candidates> {
+        let nominees = self.candidates(wanted, false).await?;
+        match nominees.take(Grade::Same) {
+            Some(found) if wanted.is_named_by(&found.candidate) => Ok(nominees),
+            _ => self.candidates(wanted, true).await,
+        }
+    }
+
     /// The same element as was learned, if it is there now.
     pub(super) async fn find_at_once(&self, wanted: &Wanted<'_>) -> Outcome<Option<Match>> {
-        match self.candidates(wanted, false).await?.take(Grade::Same) {
-            Some(found) if wanted.is_named_by(&found.candidate) => Ok(Some(found)),
-            _ => Ok(self.candidates(wanted, true).await?.take(Grade::Same)),
-        }
+        Ok(self.candidates_at_once(wanted).await?.take(Grade::Same))
     }
 
     /// `None` is an optional step's control that is not there.

@@ -63,6 +63,7 @@ impl Driver {
             |since: f64| self.window.still_shows(armed) && now() - since < timing::COMMIT_MS;
         let mut exchanges = self.window.exchanges_since(armed.at()).into_iter();
         opens_a_page
+            && self.window.is_alive()
             && match exchanges.rfind(|exchange| exchange.kind == ExchangeKind::Page) {
                 Some(page) => {
                     page.is_open()

@@ -319,10 +319,7 @@ impl Driver {
         }
         if let (Some(target), false) = (&step.target, matches!(step.action, Action::Press { .. })) {
             let candidates = self
-                .candidates(
-                    &Wanted::of(step, &found.fingerprint, &target.locators),
-                    true,
-                )
+                .candidates_at_once(&Wanted::of(step, &found.fingerprint, &target.locators))
                 .await?;
             learned.doubt = candidates.choice.doubt.filter(|_| {
                 candidates
@@ -396,6 +393,12 @@ impl Driver {
         }
         (learned.step.check, learned.step.pace.lull_ms, learned.value) =
             (check, lull_ms, Some(value));
+        if arrival.written_at == 0.0 {
+            learned.step.pace.idle_answers = self
+                .checksum_of_answers(element, &arrival.text)
+                .await
+                .unwrap_or(0);
+        }
         let answers = self.feeding_answers(&learned.step, element).await;
         if answers.is_some_and(|(_, answers)| {
             answers

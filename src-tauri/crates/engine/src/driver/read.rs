@@ -3,7 +3,7 @@
 use serde_json::Value;
 use waymark_browser::{Element, now};
 use waymark_route::check::{
-    Arrival, Exchange, Verdict, disbelief, feed_of, pattern::fits, value_is_ready,
+    Arrival, Exchange, ExchangeKind, Verdict, disbelief, feed_of, pattern::fits, value_is_ready,
 };
 use waymark_route::syntax::{Pick, Query, parse_query, quote};
 use waymark_route::timing::{
@@ -158,7 +158,12 @@ impl Driver {
     ) -> Outcome<Arrival> {
         loop {
             let exchanges = self.exchanges_of_page();
-            let arrival = element.arrival().await?;
+            let answers_are_idle = step.pace.idle_answers != 0
+                && self.checksum_of_answers(element, "").await == Some(step.pace.idle_answers);
+            let arrival = Arrival {
+                answers_are_idle,
+                ..element.arrival().await?
+            };
             // A request that began while the page was asked has not been judged yet.
             let verdict = match exchanges.len() == self.exchanges_of_page().len()
                 || progress.elapsed() > NEW_REQUESTS
@@ -192,6 +197,29 @@ impl Driver {
                 }
             }
         }
+    }
+
+    /// Of the answers that the page has asked for since the last action. Nothing if there are none, one cannot be
+    /// read, or one holds `text`.
+    pub(super) async fn checksum_of_answers(&self, element: &Element, text: &str) -> Option<u32> {
+        let (mut asked, since) = (self.exchanges_of_page(), self.baseline(element));
+        asked.retain(|exchange| {
+            exchange.kind == ExchangeKind::Data
+                && exchange.started_at >= since
+                && !self.traffic().is_background(exchange)
+        });
+        let mut sum = 0u32;
+        (1..=MOST_FEEDS).contains(&asked.len()).then_some(())?;
+        for exchange in &asked {
+            exchange.ended_at.filter(|_| exchange.succeeded())?;
+            let answer = self
+                .window
+                .answer_to(exchange)
+                .await
+                .filter(|answer| text.is_empty() || answer.holds(text) != Some(true))?;
+            sum = sum.wrapping_add(answer.checksum()?);
+        }
+        Some(sum)
     }
 
     /// The request that has brought a value, and the answers of the last few to its address.

@@ -9,6 +9,7 @@ use waymark_api::{
 use waymark_route::timing::KEPT_UNDELIVERED;
 
 use super::dispatch::{begin, dispatch};
+use super::pending::Patience;
 use super::registry::Jobs;
 use super::status::Steering;
 use super::{ledger, reply};
@@ -34,9 +35,12 @@ impl Jobs {
     }
 
     async fn answer(&self, mut call: Call) -> Reply {
-        let patience = call
-            .patience_ms
-            .map_or(Duration::MAX, Duration::from_millis);
+        let patience = Patience {
+            time: call
+                .patience_ms
+                .map_or(Duration::MAX, Duration::from_millis),
+            dialect: call.dialect,
+        };
         if let Some(run) = call.run {
             if call
                 .steps
@@ -48,16 +52,22 @@ impl Jobs {
             // With steps, it names the job that they are for.
             let Some(job) = self.job_of_run(run) else {
                 return reply::error(&format!(
-                    "run {run} is over, and takes no steps. Call again without run"
+                    "run {run} is over, and takes no steps. Call again without {}",
+                    call.dialect.argument("run")
                 ));
             };
             (call.task, call.url) = (job.status.lock().route.clone().unwrap_or_default(), None);
             call.profile = Some(job.key.profile.clone());
         }
-        let request = match self.read(call) {
+        let named_run = call.run;
+        let mut request = match self.read(call) {
             Ok(request) => request,
             Err(problem) => return reply::error(&problem),
         };
+        let row = self.parked_row_for(&request, named_run);
+        if let Some(key) = &row {
+            request.key = key.clone();
+        }
         let since = waymark_store::now() - KEPT_UNDELIVERED.as_millis() as i64;
         if let Ok(Some(run)) = self.shared.store.held_result(request.digest(), since) {
             return self.result_of(run, patience).await;
@@ -70,29 +80,38 @@ impl Jobs {
         let work = async move {
             let mut turn = own.take_turn().await;
             own.steer(Steering::Go);
-            dispatch(&own.context, &mut turn, request).await
+            let mut reply = dispatch(&own.context, &mut turn, request).await;
+            if row.is_some() && reply.status == Status::Done {
+                reply.text += "\nThe row is done, and its batch goes on. Start that again in the same way for its result";
+            }
+            reply
         };
         self.pending
             .join_or_begin(&signature, &job, Box::pin(work), patience)
             .await
     }
 
-    async fn result_of(&self, run: i64, patience: Duration) -> Reply {
+    async fn result_of(&self, run: i64, patience: Patience) -> Reply {
         if let Some(reply) = self.pending.join_run(run, patience).await {
             return reply;
         }
         if let Some(job) = self.job_of_run(run).filter(|job| job.status.lock().is_busy)
-            && tokio::time::timeout(patience, job.take_turn())
+            && tokio::time::timeout(patience.time, job.take_turn())
                 .await
                 .is_err()
         {
-            return reply::still_going(&job.status.lock());
+            return reply::still_going(&job.status.lock(), patience.dialect);
         }
         self.stored_result(run)
     }
 
     pub(super) fn stored_result(&self, run: i64) -> Reply {
-        let Ok(detail) = self.shared.store.run(run) else {
+        let Ok(detail) = self
+            .shared
+            .store
+            .run(run)
+            .map(|detail| self.shared.unstored.completed(detail))
+        else {
             return reply::error(&format!(
                 "there is no run {run}. Use the number that a waiting reply gave"
             ));
@@ -131,6 +150,7 @@ impl Jobs {
             restart,
             dry_run,
             rehearse,
+            append,
         } = start_run;
         let call = Call {
             task: route,
@@ -138,6 +158,7 @@ impl Jobs {
             profile,
             dry_run,
             rehearse,
+            append,
             origin: Origin::Studio,
             purpose: Purpose::Replay,
             ..Call::default()

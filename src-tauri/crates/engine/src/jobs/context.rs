@@ -7,6 +7,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use waymark_api::Event;
 use waymark_browser::Window;
+use waymark_route::BrowserSetup;
 
 use super::status::{JobStatus, Key, Steering};
 use super::windows::{SignInLock, Windows};
@@ -21,6 +22,8 @@ pub struct JobContext {
     pub status: Arc<Mutex<JobStatus>>,
     pub(super) windows: Arc<Windows>,
     pub(super) steering: watch::Sender<Steering>,
+    /// Changes whenever a turn at it has ended.
+    pub(super) rested: watch::Sender<()>,
     /// The browser of a rehearsal that is going.
     throwaway: Mutex<Option<Throwaway>>,
 }
@@ -35,6 +38,7 @@ impl JobContext {
             status,
             windows,
             steering: watch::Sender::new(Steering::Go),
+            rested: watch::Sender::new(()),
             throwaway: Mutex::default(),
         }
     }
@@ -48,19 +52,29 @@ impl JobContext {
         aside
     }
 
-    pub async fn new_window(&self) -> Outcome<Window> {
+    pub async fn new_window(&self, setup: &BrowserSetup) -> Outcome<Window> {
         let window = if self.key.is_a_rehearsal() {
-            self.window_in_a_copy().await
+            self.window_in_a_copy(setup.visible).await
         } else {
-            self.windows.renew(&self.key.profile, &self.status).await
+            self.windows
+                .renew(&self.key.profile, &self.status, setup.visible)
+                .await
         };
         self.shared.emit(Event::Screens);
-        window
+        let window = window?;
+        window.set_up(setup).await?;
+        Ok(window)
     }
 
-    async fn window_in_a_copy(&self) -> Outcome<Window> {
+    async fn window_in_a_copy(&self, is_visible: bool) -> Outcome<Window> {
         self.discard_copy().await;
-        let copy = Throwaway::of(&self.shared, &self.windows.browsers, &self.key.profile).await?;
+        let copy = Throwaway::of(
+            &self.shared,
+            &self.windows.browsers,
+            &self.key.profile,
+            is_visible,
+        )
+        .await?;
         let opened = copy.open().await;
         *self.throwaway.lock() = Some(copy);
         Ok(self.windows.give(opened?, &self.status))

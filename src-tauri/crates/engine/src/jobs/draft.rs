@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use waymark_route::syntax::quote;
 use waymark_route::words::clip;
-use waymark_route::{Action, Effect, Input, Route, Stakes, Step};
+use waymark_route::{Action, BrowserSetup, Effect, Input, Route, Stakes, Step};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -21,6 +21,7 @@ pub struct Draft {
     /// A risky line that was about to be sent, and is not known to have worked.
     pub in_doubt: Option<String>,
     pub declared: Vec<Input>,
+    pub browser: BrowserSetup,
     /// By the id of its `each`: the row that a loop is learned on.
     pub rows: HashMap<u32, LearnedRow>,
     /// The ids of the steps whose blocks did not apply.
@@ -56,6 +57,7 @@ impl Draft {
             url: self.url.clone(),
             declared: self.declared.clone(),
             steps: self.steps.clone(),
+            browser: self.browser.clone(),
             ..Route::default()
         }
     }

@@ -138,5 +138,6 @@ impl Drop for Turn {
             status.step,
             status.used_at,
         ) = (false, is_unfinished, None, Instant::now());
+        self.job.rested.send_replace(());
     }
 }

@@ -79,7 +79,10 @@ pub async fn begin(job: &Arc<JobContext>, work: &mut Work, request: Request, why
         _ => ledger::load(&job.shared, &job.key).and_then(|stored| Some(stored.draft?.url)),
     };
     let Some(url) = request.start_url().or(earlier) else {
-        return reply::error("give url: the page where the job starts");
+        return reply::error(&format!(
+            "give {}: the page where the job starts",
+            request.dialect.argument("url")
+        ));
     };
     if let Some(problem) = missing_input(&request.lines, request.inputs.keys()) {
         return reply::error(&problem);
@@ -167,7 +170,7 @@ pub async fn go_on(job: &Arc<JobContext>, work: &mut Work, request: Request) -> 
         return reply::error(&failure.sentence());
     }
     if !learning.driver.window.is_alive() {
-        match job.new_window().await {
+        match job.new_window(&learning.draft.browser).await {
             Ok(window) => learning.driver.window = window,
             Err(failure) => return reply::of(&failure),
         }

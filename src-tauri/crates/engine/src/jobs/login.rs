@@ -1,4 +1,4 @@
-//! Signing in by hand, in the live view or a real window. A profile has one browser, so its jobs give way to that.
+//! Signing in by hand, in the live view or an ordinary browser. A profile has one browser, so its jobs give way to that.
 
 use waymark_route::timing;
 
@@ -9,7 +9,6 @@ use waymark_route::site_of;
 use super::job::{Job, Work};
 use super::registry::Jobs;
 use super::request::with_scheme;
-use crate::failure::Failure;
 
 /// Nothing if the page does not answer.
 async fn wants_a_sign_in(window: &Window) -> Option<bool> {
@@ -38,8 +37,8 @@ impl Jobs {
         let store = &self.shared.store;
         // Whoever has signed in, it was no route.
         store.set_account(site, profile, None)?;
+        store.add_site(site)?;
         if let Some(is_signed_in) = is_signed_in {
-            store.add_site(site)?;
             store.note_sign_in(site, profile, is_signed_in, true)?;
         }
         self.shared.emit(Event::Sites);
@@ -47,21 +46,23 @@ impl Jobs {
     }
 
     /// Returns when the person has closed the window.
-    pub async fn login(
-        &self,
-        Login {
-            url,
-            profile,
-            display,
-        }: Login,
-    ) -> Result<()> {
+    pub async fn login(&self, mut login: Login) -> Result<()> {
         let url = self
             .shared
             .settings()
-            .check_url(&with_scheme(url.trim()))
+            .check_url(&with_scheme(login.url.trim()))
             .map_err(ApiError::invalid)?;
-        let profile = profile.unwrap_or_else(|| DEFAULT_PROFILE.into());
+        login.url = url.into();
+        let profile = login
+            .profile
+            .take()
+            .unwrap_or_else(|| DEFAULT_PROFILE.into());
         self.shared.home.profile(&profile)?;
+        if !login.has_a_screen() {
+            return Err(ApiError::invalid(
+                "There is no screen for a window. Run this on a desktop, or teach a route that signs in and name it with `waymark sign-in-route`.",
+            ));
+        }
         let in_use = || {
             ApiError::conflict(format!(
                 "The profile {profile} is in use. Wait for its run, or sign in through that run's live view in the studio."
@@ -81,53 +82,19 @@ impl Jobs {
         if turns.iter().any(|turn| is_half_way(turn)) {
             return Err(in_use());
         }
-        let site = site_of(url.as_str()).unwrap_or_default();
+        let site = site_of(&login.url).unwrap_or_default();
         // Its turn keeps the engine and the browser from being ended as idle.
         let own = self.persons_job(&profile, &site, "Sign in");
         let _turn = own.take_turn().await;
-        let opened = self
-            .windows
-            .browsers
-            .open_on_screen(&profile, display.into_iter().collect())
-            .await;
-        drop(turns);
-        let window = opened.map_err(|failure| {
-            ApiError::new(waymark_api::ErrorCode::Browser, failure.sentence())
-        })?;
-        // A page that has never asked says nothing of whether somebody is signed in.
-        let mut is_signed_in = None;
-        let used = async {
-            #[expect(clippy::disallowed_methods, reason = "the window is the person's own")]
-            if let Ok(Some(error)) = window.navigate(url.as_str()).await {
-                return Err(ApiError::invalid(format!(
-                    "{}.",
-                    Failure::unreachable(url.as_str(), &error).cause
-                )));
-            }
-            window.answer_questions(waymark_browser::Questions::AcceptAll);
-            while window.is_alive() {
-                self.windows.browsers.keep_logins().await;
-                match wants_a_sign_in(&window).await {
-                    Some(true) => is_signed_in = Some(false),
-                    Some(false) => is_signed_in = is_signed_in.and(Some(true)),
-                    None => {}
-                }
-                window.news(timing::REACTION).await;
-            }
-            Ok(())
+        let cancellation = own.cancellation();
+        let until = async {
+            drop(tokio::time::timeout(timing::LONGEST_LOGIN, cancellation.cancelled()).await)
         };
-        let outcome = own
-            .cancellation()
-            .run_until_cancelled(tokio::time::timeout(timing::LONGEST_LOGIN, used))
-            .await;
-        window.close();
-        let is_shared = self.all().iter().any(|job| {
-            job.key.profile == profile && job.key != own.key && job.status.lock().is_busy
-        });
-        if !is_shared {
-            self.windows.browsers.close_profile(&profile).await;
-        }
-        self.note_by_hand(&site, &profile, is_signed_in)?;
-        outcome.and_then(|outcome| outcome.ok()).unwrap_or(Ok(()))
+        self.windows
+            .browsers
+            .lend(&profile, &login, turns, until)
+            .await?;
+        // Nothing has looked at the page, so the next run says whether it has worked.
+        self.note_by_hand(&site, &profile, None)
     }
 }

@@ -6,12 +6,19 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio::sync::watch;
-use waymark_api::{Origin, Reply, Status};
+use waymark_api::{Dialect, Origin, Reply, Status};
 use waymark_route::timing::KEPT_UNDELIVERED;
 
 use super::job::Job;
 use super::reply;
 use super::request::Request;
+
+/// How long a caller waits, and in whose words it is told to ask again.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub time: Duration,
+    pub dialect: Dialect,
+}
 
 #[derive(Clone)]
 struct PendingCall {
@@ -30,7 +37,7 @@ impl PendingCalls {
         signature: &str,
         job: &Arc<Job>,
         work: impl Future<Output = Reply> + Send + 'static,
-        patience: Duration,
+        patience: Patience,
     ) -> Reply {
         let begin = || {
             let (sender, reply) = watch::channel(None);
@@ -53,7 +60,7 @@ impl PendingCalls {
         self.await_reply(call, patience).await
     }
 
-    pub async fn join_run(&self, run: i64, patience: Duration) -> Option<Reply> {
+    pub async fn join_run(&self, run: i64, patience: Patience) -> Option<Reply> {
         let is_its = |call: &&PendingCall| match &*call.reply.borrow() {
             Some((reply, _)) => reply.run == Some(run),
             None => call.job.status.lock().run == Some(run),
@@ -62,10 +69,11 @@ impl PendingCalls {
         Some(self.await_reply(call, patience).await)
     }
 
-    async fn await_reply(&self, mut call: PendingCall, patience: Duration) -> Reply {
-        let arrived = tokio::time::timeout(patience, call.reply.wait_for(Option::is_some)).await;
+    async fn await_reply(&self, mut call: PendingCall, patience: Patience) -> Reply {
+        let arrived =
+            tokio::time::timeout(patience.time, call.reply.wait_for(Option::is_some)).await;
         let Ok(reply) = arrived.map(|reply| reply.ok().and_then(|reply| reply.clone())) else {
-            return reply::still_going(&call.job.status.lock());
+            return reply::still_going(&call.job.status.lock(), patience.dialect);
         };
         self.0
             .lock()

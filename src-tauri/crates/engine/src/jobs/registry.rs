@@ -78,6 +78,10 @@ impl Jobs {
             .clone()
     }
 
+    pub fn browsers(&self) -> &Browsers {
+        &self.windows.browsers
+    }
+
     pub fn all(&self) -> Vec<Arc<Job>> {
         self.jobs.lock().values().cloned().collect()
     }
@@ -171,7 +175,11 @@ async fn keep_tidy(jobs: Weak<Jobs>, has_work: Arc<Notify>) {
             jobs.windows.browsers.keep_logins().await;
         }
         jobs.sweep().await;
-        if jobs.windows.browsers.is_empty() && jobs.all().is_empty() {
+        jobs.shared.unstored.try_again(&jobs.shared);
+        if jobs.windows.browsers.is_empty()
+            && jobs.all().is_empty()
+            && jobs.shared.unstored.is_empty()
+        {
             drop(jobs);
             has_work.notified().await;
         }

@@ -1,7 +1,7 @@
 //! The texts that agents read. Only values stand on lines of the form `name = …`, and whatever a page
 //! says is in quotes, behind a ref or behind words of ours.
 
-use waymark_api::{Reply, Status, Values};
+use waymark_api::{Dialect, Reply, Status, Values};
 use waymark_route::Cause;
 use waymark_route::syntax::{json_line, quote};
 use waymark_route::typed::text_of;
@@ -63,9 +63,9 @@ pub fn needs_confirming(failure: &Failure) -> bool {
     )
 }
 
-pub fn still_going(status: &JobStatus) -> Reply {
+pub fn still_going(status: &JobStatus, dialect: Dialect) -> Reply {
     let text = match status.run {
-        Some(run) => format!("run {run} is still going. Call again in the same way, or with run={run}, for its result"),
+        Some(run) => format!("run {run} is still going. Call again in the same way, or with {}, for its result", dialect.argument_with("run", run)),
         None => {
             "the steps are still going. Call again in the same way for their result; they are not done twice".into()
         }
@@ -78,12 +78,15 @@ pub fn still_going(status: &JobStatus) -> Reply {
 }
 
 /// The saved routes that a task may have meant, on lines of their own.
-pub fn offers(shared: &Shared, task: &str, site: Option<&str>) -> String {
+pub fn offers(shared: &Shared, task: &str, site: Option<&str>, dialect: Dialect) -> String {
     nearest_routes(
         shared,
         task,
         site,
-        "If one of these is the job, call with route=NAME",
+        &format!(
+            "If one of these is the job, call with {}",
+            dialect.argument_with("route", "NAME")
+        ),
     )
 }
 

@@ -4,12 +4,12 @@ use std::hash::BuildHasher;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use waymark_api::{Call, DEFAULT_PROFILE, Inputs, Origin, Purpose};
+use waymark_api::{Call, DEFAULT_PROFILE, Dialect, Inputs, Origin, Purpose};
 use waymark_browser::Chord;
 use waymark_route::syntax::{Line, parse_lines, quote};
 use waymark_route::template::{is_name, url_with_inputs};
 use waymark_route::words::clip;
-use waymark_route::{Action, Step, site_of, task_key};
+use waymark_route::{Action, BrowserSetup, Step, site_of, task_key};
 use waymark_store::SavedRoute;
 
 use super::pace::Pace;
@@ -35,6 +35,7 @@ pub struct Request {
     pub save: bool,
     pub inputs: Inputs,
     pub origin: Origin,
+    pub dialect: Dialect,
     pub purpose: Purpose,
     pub files: FileAccess,
     /// It sends nothing, as a rehearsal does not either.
@@ -65,6 +66,7 @@ impl Request {
         mut call: Call,
         open: impl FnOnce() -> Vec<Key>,
     ) -> Result<Self, String> {
+        let dialect = call.dialect;
         let task = call.task.split_whitespace().collect::<Vec<_>>().join(" ");
         if task_key(&task).is_empty() || task.chars().count() > LONGEST_TASK {
             return Err(format!(
@@ -83,7 +85,8 @@ impl Request {
             check_line(shared, line).map_err(|problem| format!("line {number}: {problem}"))?;
             if matches!(line, Line::Try(_)) && !call.save && call.purpose != Purpose::Learn {
                 return Err(format!(
-                    "line {number}: try rehearses the route once it is saved. Send it with save"
+                    "line {number}: try rehearses the route once it is saved. Send it with {}",
+                    dialect.argument("save")
                 ));
             }
             // The start address may need it before the line has its turn.
@@ -124,13 +127,20 @@ impl Request {
         let site = parsed.as_ref().and_then(|url| site_of(url.as_str()));
         let route = match (&call.same_as, call.purpose) {
             (_, Purpose::SignIn) if site.is_none() => {
-                return Err("give url: the page to sign in on".into());
+                return Err(format!(
+                    "give {}: the page to sign in on",
+                    dialect.argument("url")
+                ));
             }
             (_, Purpose::SignIn) => None,
-            (Some(name), _) if !name.is_empty() => {
-                Some(confirm_alias(shared, &task, name, site.as_deref())?)
-            }
-            _ => find_route(shared, &task, site.as_deref())?,
+            (Some(name), _) if !name.is_empty() => Some(confirm_alias(
+                shared,
+                &task,
+                name,
+                site.as_deref(),
+                dialect,
+            )?),
+            _ => find_route(shared, &task, site.as_deref(), dialect)?,
         };
         let (retired, saved) = if route.as_ref().is_some_and(|route| route.retired) {
             (route, None)
@@ -163,9 +173,10 @@ impl Request {
             .profile(&profile)
             .map_err(|error| error.message)?;
         let task = known.map_or(task, |route| route.task.clone());
-        let site = site
-            .or_else(|| Some(known?.site.clone()))
-            .map_or_else(|| site_being_learned(shared, open(), &task, &profile), Ok)?;
+        let site = site.or_else(|| Some(known?.site.clone())).map_or_else(
+            || site_being_learned(shared, open(), &task, &profile, dialect),
+            Ok,
+        )?;
         let is_bare = parsed.is_some_and(|url| {
             url.path() == "/" && url.query().is_none() && url.fragment().is_none()
         });
@@ -220,6 +231,7 @@ impl Request {
             save: call.save,
             inputs: call.inputs,
             origin: call.origin,
+            dialect,
             purpose: call.purpose,
         })
     }
@@ -250,6 +262,23 @@ impl Request {
     pub fn digest(&self) -> i64 {
         std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default()
             .hash_one(&self.signature) as i64
+    }
+
+    /// The browser that the task is learned in: as a line says, or as its route had it.
+    pub fn browser(&self) -> BrowserSetup {
+        let written = self.lines.iter().find_map(|(_, line)| {
+            if let Line::Browser(setup) = line {
+                Some(setup)
+            } else {
+                None
+            }
+        });
+        let earlier = self
+            .saved
+            .as_ref()
+            .or(self.retired.as_ref())
+            .map(|saved| &saved.route.browser);
+        written.or(earlier).cloned().unwrap_or_default()
     }
 
     pub fn start_url(&self) -> Option<String> {
@@ -318,6 +347,7 @@ fn find_route(
     shared: &Shared,
     task: &str,
     site: Option<&str>,
+    dialect: Dialect,
 ) -> Result<Option<SavedRoute>, String> {
     let store = &shared.store;
     let failed = |error: waymark_store::StoreError| error.to_string();
@@ -341,7 +371,8 @@ fn find_route(
                 .map(|route| format!("{} on {}", route.name, route.site))
                 .collect();
             Err(format!(
-                "several routes have that task. Give url, or one of these names: {}",
+                "several routes have that task. Give {} of these names: {}",
+                dialect.either("url, or one", "one"),
                 listed.join(", ")
             ))
         }
@@ -355,6 +386,7 @@ fn confirm_alias(
     task: &str,
     name: &str,
     site: Option<&str>,
+    dialect: Dialect,
 ) -> Result<SavedRoute, String> {
     let store = &shared.store;
     let route = store.route_named(name).map_err(|error| error.to_string())?;
@@ -362,13 +394,15 @@ fn confirm_alias(
         format!(
             "there is no route named {}.{}",
             quote(&clip(name, 80)),
-            offers(shared, task, site)
+            offers(shared, task, site, dialect)
         )
     })?;
     if let Some(site) = site.filter(|site| *site != route.site) {
         return Err(format!(
-            "{name} is a route of {}, not of {site}. Leave out url or route",
-            route.site
+            "{name} is a route of {}, not of {site}. Leave out {} or {}",
+            route.site,
+            dialect.argument("url"),
+            dialect.argument("route")
         ));
     }
     if task != name {
@@ -385,6 +419,7 @@ fn site_being_learned(
     open: Vec<Key>,
     task: &str,
     profile: &str,
+    dialect: Dialect,
 ) -> Result<String, String> {
     let stored = shared.store.list_jobs().unwrap_or_default().into_iter();
     let stored = stored.map(|job| Key {
@@ -402,11 +437,15 @@ fn site_being_learned(
         .collect();
     match (sites.pop_first(), sites.is_empty()) {
         (Some(site), true) => Ok(site),
-        (Some(_), false) => Err("that task is being learned on several sites. Give url".into()),
+        (Some(_), false) => Err(format!(
+            "that task is being learned on several sites. Give {}",
+            dialect.argument("url")
+        )),
         _ => Err(format!(
-            "there is no route {}. Give url to learn it.{}",
+            "there is no route {}. Give {} to learn it.{}",
             quote(&clip(task, 80)),
-            offers(shared, task, None)
+            dialect.argument("url"),
+            offers(shared, task, None, dialect)
         )),
     }
 }

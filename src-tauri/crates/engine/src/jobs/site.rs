@@ -45,7 +45,7 @@ pub fn briefing(shared: &Shared, request: &Request, address: &str) -> Vec<String
         .filter(|page| page.path != here);
     let pages = pages.map(|page| format!("{} {}", page.path, quote(&clip(&page.title, 24))));
     let offered = if request.retired.is_none() {
-        offers(shared, &request.task, Some(site))
+        offers(shared, &request.task, Some(site), request.dialect)
     } else {
         String::new()
     };
@@ -61,7 +61,10 @@ pub fn briefing(shared: &Shared, request: &Request, address: &str) -> Vec<String
         ),
         ("known pages", pages.collect::<Vec<_>>().join(", ")),
         (
-            "routes here, whose steps waymark_find shows",
+            request.dialect.either(
+                "routes here, whose steps waymark_find shows",
+                "routes here, whose steps waymark find shows",
+            ),
             others
                 .map(|route| route.name)
                 .take(6)

@@ -11,6 +11,7 @@ use super::called::writes_of;
 use super::dispatch::replay;
 use super::job::{Job, Turn, Work};
 use super::pace::Pace;
+use super::parked_row::ParkedRow;
 use super::registry::Jobs;
 use super::request::Request;
 use super::run::{NewRunner, check_doubt, prepare, without_passwords};
@@ -23,7 +24,7 @@ static WORKERS: AtomicU64 = AtomicU64::new(1);
 
 /// Lets one route run beside itself in one profile. It takes one row after another, in the same window.
 pub struct BatchWorker {
-    number: u64,
+    number: AtomicU64,
     pace: Arc<Pace>,
 }
 
@@ -137,15 +138,18 @@ impl Jobs {
 impl BatchWorker {
     pub fn new(pace: Arc<Pace>) -> Self {
         Self {
-            number: WORKERS.fetch_add(1, Ordering::Relaxed),
+            number: WORKERS.fetch_add(1, Ordering::Relaxed).into(),
             pace,
         }
     }
 
     async fn take_turn(&self, jobs: &Jobs, call: Call) -> Result<(Arc<Job>, Turn, Request)> {
         let mut request = jobs.read(call).map_err(ApiError::invalid)?;
-        (request.key.worker, request.origin, request.pace) =
-            (self.number, Origin::Batch, Some(self.pace.clone()));
+        (request.key.worker, request.origin, request.pace) = (
+            self.number.load(Ordering::Relaxed),
+            Origin::Batch,
+            Some(self.pace.clone()),
+        );
         let job = jobs.job(&request.key, &request.task);
         let turn = job.take_turn().await;
         job.steer(Steering::Go);
@@ -153,16 +157,29 @@ impl BatchWorker {
     }
 
     /// `begun` hears the run's id before the browser moves. An error means that nothing was done.
+    /// `may_park` is asked if the row has broken in a way that a repair could mend.
     pub async fn run(
         &self,
         jobs: &Jobs,
         call: Call,
         begun: impl FnOnce(i64) -> Result<()>,
-    ) -> Result<Reply> {
-        let (job, turn, request) = self.take_turn(jobs, call).await?;
+        may_park: impl FnOnce() -> bool,
+    ) -> Result<(Reply, Option<ParkedRow>)> {
+        let (job, mut turn, request) = self.take_turn(jobs, call).await?;
         let new = NewRunner::record(&job.context, request, false)
             .map_err(|failure| ApiError::invalid(failure.sentence()))?;
-        Self::see_through(turn, new, begun).await
+        let run = new.summary.id;
+        let reply = Self::see_through(&mut turn, new, begun).await?;
+        let is_mendable = reply.status == Status::Broken
+            && reply.bad_data.is_none()
+            && turn.parked_run().is_some();
+        if is_mendable && may_park() {
+            self.number
+                .store(WORKERS.fetch_add(1, Ordering::Relaxed), Ordering::Relaxed);
+            return Ok((reply, Some(ParkedRow { job, run })));
+        }
+        Self::leave(turn);
+        Ok((reply, None))
     }
 
     /// As [`BatchWorker::run`], for a row that `run` has left unknown: the rest of that run, if a proof finds its write.
@@ -173,7 +190,7 @@ impl BatchWorker {
         run: i64,
         begun: impl FnOnce(i64) -> Result<()>,
     ) -> Result<SettledRow> {
-        let (job, turn, request) = self.take_turn(jobs, call).await?;
+        let (job, mut turn, request) = self.take_turn(jobs, call).await?;
         let doubt = Failure::new(Trouble::Doubt, Cause::UnknownRow);
         let new = match settle_run(&job.context, &request, run, doubt).await {
             Ok(false) => return Ok(SettledRow::NoProof),
@@ -181,15 +198,17 @@ impl BatchWorker {
             Err(failure) => Err(failure),
         };
         match new {
-            Ok(new) => Self::see_through(turn, new, begun)
-                .await
-                .map(|_| SettledRow::TakenUp),
+            Ok(new) => {
+                Self::see_through(&mut turn, new, begun).await?;
+                Self::leave(turn);
+                Ok(SettledRow::TakenUp)
+            }
             Err(failure) => Ok(SettledRow::Unknown(failure.sentence())),
         }
     }
 
     async fn see_through(
-        mut turn: Turn,
+        turn: &mut Turn,
         new: NewRunner,
         begun: impl FnOnce(i64) -> Result<()>,
     ) -> Result<Reply> {
@@ -198,13 +217,16 @@ impl BatchWorker {
             return Err(error);
         }
         let reply = turn.start(new).await;
-        if let (Work::Run(run), Status::Waiting) = (&mut *turn, reply.status) {
+        if let (Work::Run(run), Status::Waiting) = (&mut **turn, reply.status) {
             run.stop_waiting();
         }
+        Ok(reply)
+    }
+
+    fn leave(mut turn: Turn) {
         // Taken further by hand, it would do the row behind the batch's back.
         if turn.parked_run().is_some() {
             turn.clear();
         }
-        Ok(reply)
     }
 }

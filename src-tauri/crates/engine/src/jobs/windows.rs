@@ -10,7 +10,7 @@ use waymark_browser::Window;
 
 use super::status::JobStatus;
 use crate::browsers::Browsers;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 /// One run at a time signs a profile in on a site. The lock holds when that last worked.
 pub type SignInLock = Arc<tokio::sync::Mutex<Option<Instant>>>;
@@ -42,9 +42,21 @@ impl Windows {
     }
 
     /// A clean window for a job that begins anew.
-    pub async fn renew(&self, profile: &str, status: &Mutex<JobStatus>) -> Outcome<Window> {
-        if self.browsers.is_outdated(profile) && !self.is_used_by_others(profile, status) {
+    pub async fn renew(
+        &self,
+        profile: &str,
+        status: &Mutex<JobStatus>,
+        is_visible: bool,
+    ) -> Outcome<Window> {
+        if self.browsers.is_outdated(profile, is_visible)
+            && !self.is_used_by_others(profile, status)
+        {
             self.browsers.close_profile(profile).await;
+        }
+        if is_visible && self.browsers.is_hidden(profile) {
+            return Err(Failure::system(format!(
+                "the route needs a visible browser, and another job has the profile {profile} in a hidden one. Let that job end, or use another profile"
+            )));
         }
         let (own, is_reusable) = {
             let mut status = status.lock();
@@ -60,7 +72,7 @@ impl Windows {
             .or_else(|| self.take_spare(profile))
         {
             Some(window) => Ok(window),
-            None => self.browsers.open_window(profile).await,
+            None => self.browsers.open_window(profile, is_visible).await,
         };
         spoiled.inspect(Window::close);
         let window = window?;

@@ -40,7 +40,7 @@ impl Live {
         let opened = async {
             let mut driver = Driver::new(
                 shared.clone(),
-                job.new_window().await?,
+                job.new_window(&saved.route.browser).await?,
                 inputs.clone(),
                 FileAccess::default(),
             );

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
-use waymark_api::{Frame, VIEWPORT};
+use waymark_api::Frame;
 use waymark_browser::{Still, Window};
 use waymark_route::timing::{MEASURING_LIMIT, SECRETS_KEPT};
 use waymark_route::{Rect, site_of};
@@ -36,7 +36,7 @@ impl FrameCache {
         };
         let (sequence, (width, height)) = (
             self.frame.as_ref().map_or(0, |frame| frame.sequence) + 1,
-            VIEWPORT,
+            window.setup().size(),
         );
         (self.still, self.frame) = (
             still.id,

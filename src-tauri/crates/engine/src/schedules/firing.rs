@@ -148,6 +148,8 @@ async fn run_once(schedules: &Schedules, schedule: &Schedule, at: i64) -> Result
             let before = store
                 .swap_scheduled_values(schedule.id, &values)?
                 .filter(|_| !schedule.rehearse);
+            let route = store.route(run.summary.route_id)?.route;
+            let before = before.map(|before| news::to_compare_with(before, &route));
             news::of_success(&repairs, before.as_ref(), &values)
         }
         None => cause.map(|cause| clip(&cause, 300)),

@@ -110,6 +110,7 @@ impl TestBrowser {
             None => {
                 Host::launch(Launch {
                     program: find_browser().map_err(browser_error)?,
+                    version_file: self.home.browser_version(),
                     ..launch
                 })
                 .await

@@ -13,11 +13,20 @@ use std::path::{Path, PathBuf};
 use directories::BaseDirs;
 use rmcp::model::JsonObject;
 use serde_json::{Value, json};
-use waymark_api::{Access, ApiError, Endpoint, Home, Result, replace_file};
+use waymark_api::{
+    Access, ApiError, Endpoint, Home, Result, SCREEN_VARIABLES, Secrets, replace_file,
+};
 
 use self::entry::Entry;
 
 const STDIO_KEYS: &[&str] = &["command", "args", "env", "env_vars", "envFile", "cwd"];
+/// Besides those of the screen: where the home, the browser and the keyring are. Codex passes on only what is named.
+const NEEDED_VARIABLES: [&str; 4] = [
+    "WAYMARK_HOME",
+    "WAYMARK_BROWSER",
+    "XDG_DATA_HOME",
+    "DBUS_SESSION_BUS_ADDRESS",
+];
 const HTTP_KEYS: &[&str] = &[
     "type",
     "url",
@@ -168,6 +177,17 @@ impl McpClient {
                 set("args", json!(["mcp"]));
                 if let Some(home) = home {
                     set("env", json!({ "WAYMARK_HOME": home.to_string_lossy() }));
+                }
+                if self == Self::Codex {
+                    let secrets = Secrets::of_this_process().0;
+                    set(
+                        "env_vars",
+                        NEEDED_VARIABLES
+                            .into_iter()
+                            .chain(SCREEN_VARIABLES)
+                            .chain(secrets.keys().map(String::as_str))
+                            .collect(),
+                    );
                 }
                 HTTP_KEYS.to_vec()
             }

@@ -117,3 +117,18 @@ fn a_file_that_makes_no_sense_is_refused() {
         assert!(client.merge(text, &stdio()).is_err(), "{text}");
     }
 }
+
+#[test]
+fn codex_is_told_to_pass_on_the_screen_and_the_keyring_beside_the_users_own() {
+    let merged = Codex
+        .merge(
+            "[mcp_servers.waymark]\nenv_vars = [\"MINE\", \"DISPLAY\"]\n",
+            &stdio(),
+        )
+        .unwrap();
+    assert_eq!(
+        ["\"MINE\"", "\"DISPLAY\"", "DBUS_SESSION_BUS_ADDRESS"]
+            .map(|name| merged.matches(name).count()),
+        [1; 3]
+    );
+}

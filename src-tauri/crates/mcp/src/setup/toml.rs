@@ -53,6 +53,19 @@ fn fill(item: &mut Item, fields: &JsonObject) -> Result<(), String> {
         }
         let mut new = plain(value);
         match table(item)?.get_mut(key).and_then(Item::as_value_mut) {
+            // The user may have named more.
+            Some(toml_edit::Value::Array(names)) if key == "env_vars" => {
+                for name in value
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(Value::as_str)
+                {
+                    if names.iter().all(|known| known.as_str() != Some(name)) {
+                        names.push(name);
+                    }
+                }
+            }
             Some(old) => {
                 *new.decor_mut() = old.decor().clone();
                 *old = new;

@@ -185,6 +185,21 @@ fn a_published_route_takes_its_inputs_and_tells_what_it_does() {
     );
     assert!(published::read(&pay, object(json!({ "sum": 1, "steps": "back" }))).is_err());
 
+    let size = taking("größe", waymark_route::InputKind::Text);
+    let schema = &json!(published::definition(&size))["inputSchema"];
+    assert_eq!(
+        (&schema["required"], &schema["properties"]["gro_e"]["title"]),
+        (&json!(["gro_e"]), &json!("größe"))
+    );
+    for key in ["gro_e", "größe"] {
+        assert_eq!(
+            published::read(&size, object(json!({ key: "L" })))
+                .unwrap()
+                .inputs["größe"],
+            "L"
+        );
+    }
+
     let call = published::read(
         &taking("profile", waymark_route::InputKind::Text),
         object(json!({ "profile": "bo" })),

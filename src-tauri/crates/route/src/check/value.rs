@@ -10,7 +10,7 @@ use super::verdict::{Fault, Verdict};
 use super::verify::is_method;
 use crate::template::Inputs;
 use crate::timing::{
-    BEAT_MS, CLOCK_SLACK_MS, DRAW_MS, FED_WITHIN_MS, OTHER_REQUEST_MS, SAME_VALUE_MS,
+    BEAT_MS, CLOCK_SLACK_MS, DRAW_MS, FED_WITHIN_MS, OTHER_REQUEST_MS, SAME_VALUE_MS, USE_ANSWER_MS,
 };
 use crate::wire::AnswerBody;
 use crate::words::{clip, is_blank, says_failure, says_not_loaded, says_working, wording};
@@ -31,6 +31,9 @@ pub struct Arrival {
     pub restless: bool,
     pub parsed: bool,
     pub now: f64,
+    /// The page has had the very answers that left the value alone while it was learned.
+    #[serde(skip)]
+    pub answers_are_idle: bool,
 }
 
 /// What a later read has to wait for. `exchanges` are those of this document, and `acted_at` is
@@ -267,7 +270,12 @@ pub fn value_is_ready(
         .fold(0.0, f64::max);
     let is_written = arrival.written_at + CLOCK_SLACK_MS >= last_answer.max(acted_at);
     let Some(placeholder) = replaces else {
-        let awaits_redraw = !is_written && arrival.now - last_answer < FED_WITHIN_MS / 4.0
+        let redraw_ms = if arrival.answers_are_idle {
+            USE_ANSWER_MS
+        } else {
+            FED_WITHIN_MS / 4.0
+        };
+        let awaits_redraw = !is_written && arrival.now - last_answer < redraw_ms
             || is_blank(&arrival.text)
                 && step
                     .fingerprint()

@@ -202,6 +202,10 @@ impl Reader {
             problem,
         })? {
             Line::Do(instruction) => instruction,
+            Line::Browser(setup) => {
+                self.file.route.browser = setup;
+                return Ok(());
+            }
             Line::Input(input) => {
                 input.validate().map_err(|problem| start.error(problem))?;
                 self.file

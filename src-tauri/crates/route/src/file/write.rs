@@ -24,6 +24,7 @@ impl RouteFile {
             Policy::Ask => Some("policy ask".into()),
             Policy::Auto => Some("policy auto".into()),
         });
+        lines.extend(self.route.browser.line());
         lines.extend(self.route.declared.iter().map(Input::line));
         lines.extend(self.tags.iter().map(|tag| format!("tag {}", word(tag))));
         lines.extend(

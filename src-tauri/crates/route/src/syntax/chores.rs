@@ -1,4 +1,4 @@
-//! The lines that declare inputs, read lists and steer a run.
+//! The lines that declare inputs, set the browser up, read lists and steer a run.
 
 use super::parse::Parser;
 use super::tokens::Token;
@@ -6,7 +6,7 @@ use super::{Instruction, quote};
 use crate::rows::{Condition, HIGHEST_LIMIT, Listing, PickedColumn, TypedColumn};
 use crate::template::Inputs;
 use crate::typed::{Form, date};
-use crate::{Action, Input, InputKind, Target};
+use crate::{Action, BrowserSetup, Input, InputKind, Target};
 
 const CLAUSES: [&str; 8] = [
     "by", "where", "more", "limit", "number", "date", "columns", "without",
@@ -39,6 +39,29 @@ impl Parser {
             default,
         };
         input.validate().map(|()| input)
+    }
+
+    pub(super) fn browser(&mut self) -> Result<BrowserSetup, String> {
+        let mut setup = BrowserSetup::default();
+        while let Some(part) = ["window", "locale", "zone", "visible"]
+            .into_iter()
+            .find(|word| self.keyword(word))
+        {
+            match part {
+                "window" => {
+                    let size = self.word_or_text("the window's size")?;
+                    let sides = size.split_once(['x', 'X', '×']);
+                    let sides = sides
+                        .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+                    setup.window =
+                        Some(sides.ok_or("the window's size is its width, x and its height")?);
+                }
+                "locale" => setup.locale = Some(self.word_or_text("the locale")?.replace('_', "-")),
+                "zone" => setup.zone = Some(self.word_or_text("the time zone")?),
+                _ => setup.visible = true,
+            }
+        }
+        setup.validate().map(|()| setup)
     }
 
     fn word_or_quoted(&mut self, what: &str) -> Result<String, String> {

@@ -11,7 +11,7 @@ pub use print::{json_line, quote};
 pub(crate) use tokens::without_comment;
 
 use crate::ledger::{Category, Confidence};
-use crate::{Action, Input};
+use crate::{Action, BrowserSetup, Input};
 
 /// The most lines that one call may hold.
 pub const MAX_LINES: usize = 500;
@@ -26,6 +26,7 @@ pub enum Line {
     /// In a repair: the next action may send another write than the broken step did.
     Confirm,
     Input(Input),
+    Browser(BrowserSetup),
     Look(Look),
     Note(Note),
     /// Go back to this checkpoint.

@@ -46,6 +46,10 @@ const VERBS: &[(&str, &str)] = &[
     ("if", "if e12 or if gone e12, then steps, then end"),
     ("end", "end"),
     (
+        "browser",
+        "browser window 1920x1080 locale de-DE zone Europe/Berlin visible",
+    ),
+    (
         "call",
         r#"call route-name with input_name "text" using value_name"#,
     ),
@@ -204,6 +208,7 @@ impl Parser {
             "return" => self.checkpoint_name().map(Line::Return),
             "plan" | "now" | "note" | "avoid" | "checkpoint" => self.note(verb).map(Line::Note),
             "maybe" | "insert" => Err("it starts with insert, then maybe, then the step".into()),
+            "browser" => self.browser().map(Line::Browser),
             "input" => self.input().map(Line::Input),
             "each" => self.each().map(Line::Do),
             "read" if self.keyword("rows") => self

@@ -99,6 +99,23 @@ impl AnswerBody {
         })
     }
 
+    /// Stands for all of its data, in the same way in every release. Nothing unless all of that is known.
+    pub fn checksum(&self) -> Option<u32> {
+        let bytes = self.fields.iter().flat_map(|field| {
+            field
+                .name
+                .bytes()
+                .chain([0])
+                .chain(field.text.bytes())
+                .chain([0])
+        });
+        (self.format == Format::Json && !are_cut_short(&self.fields)).then(|| {
+            bytes.fold(1, |sum: u32, byte| {
+                sum.wrapping_mul(16_777_619) ^ u32::from(byte)
+            })
+        })
+    }
+
     fn telling(&self) -> impl Iterator<Item = &Field> {
         self.fields
             .iter()

@@ -92,6 +92,10 @@ impl Learning {
                     learned.map(|learned| self.keep(learned, &progress, *number, &mut answer))
                 }
                 Line::Input(input) => self.declare(input),
+                Line::Browser(setup) => {
+                    acted = true;
+                    self.set_browser(setup).await
+                }
                 Line::Try(_) => Ok(()),
                 Line::Undo => self.undo().map(|said| answer.say(said)),
                 Line::Return(name) => {

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use waymark_api::{Reply, Status};
+use waymark_route::BrowserSetup;
 use waymark_route::template::{Slot, slots, url_with_inputs};
 use waymark_route::timing::FIRST_VIEW_MS;
 use waymark_route::words::count;
 
 use super::state::Learning;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::jobs::context::JobContext;
 use crate::jobs::draft::Draft;
 use crate::jobs::reply::ReplyBuilder;
@@ -30,6 +31,7 @@ impl Learning {
             request,
             Draft {
                 url,
+                browser: request.browser(),
                 ..Draft::default()
             },
         )
@@ -56,25 +58,36 @@ impl Learning {
         Ok(())
     }
 
+    /// Opens the start anew in such a browser, as a page reads its size, locale and time when it loads.
+    pub(super) async fn set_browser(&mut self, setup: &BrowserSetup) -> Outcome<()> {
+        if *setup == self.draft.browser {
+            return Ok(());
+        }
+        if !self.draft.steps.is_empty() {
+            return Err(Failure::misuse(
+                "browser comes before the first step. Send restart, and then that line",
+            ));
+        }
+        self.driver.window = self.job.new_window(setup).await?;
+        self.draft.browser = setup.clone();
+        self.visit(&url_with_inputs(&self.draft.url, &self.driver.inputs))
+            .await
+    }
+
     /// The reply to a call without steps.
     pub(in crate::jobs) async fn greet(&mut self, request: &Request, why: &str) -> Reply {
         if !self.draft.steps.is_empty() || self.ledger.has_notes() {
             let headline = format!(
-                "the draft has {}. Send more, or save=true",
-                count(self.draft.steps.len(), "step")
+                "the draft has {}. Send more, or {}",
+                count(self.draft.steps.len(), "step"),
+                request.dialect.save()
             );
             return self
                 .show_standing(ReplyBuilder::new(Status::Ok, &headline))
                 .await;
         }
-        let mut answer = ReplyBuilder::new(
-            Status::New,
-            if why.is_empty() {
-                "send steps, and save=true with the last"
-            } else {
-                why
-            },
-        );
+        let usual = format!("send steps, and {} with the last", request.dialect.save());
+        let mut answer = ReplyBuilder::new(Status::New, if why.is_empty() { &usual } else { why });
         site::briefing(&self.job.shared, request, &self.driver.window.address())
             .into_iter()
             .for_each(|line| answer.say(line));

@@ -60,7 +60,7 @@ impl Learning {
     pub(in crate::jobs) async fn store(&mut self, origin: Origin) -> Outcome<SavedRoute> {
         if self.draft.steps.is_empty() {
             return Err(Failure::misuse(
-                "the draft has no step. Send steps with save",
+                "the draft has no step. Send steps, and save with the last",
             ));
         }
         let shared = self.job.shared.clone();
@@ -85,6 +85,7 @@ impl Learning {
             declared: self.draft.declared.clone(),
             steps,
             background,
+            browser: self.draft.browser.clone(),
         };
         route.forget_unused_returns();
         let used = route.inputs();

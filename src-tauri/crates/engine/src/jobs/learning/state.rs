@@ -35,7 +35,7 @@ impl Learning {
             let mut status = job.status.lock();
             (status.run, status.route, status.task) = (None, None, request.task.clone());
         }
-        let window = job.new_window().await?;
+        let window = job.new_window(&draft.browser).await?;
         let mut driver = Driver::new(
             job.shared.clone(),
             window,

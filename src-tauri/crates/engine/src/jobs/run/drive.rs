@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use tracing::Instrument;
-use waymark_api::{RepairState, Reply, RunState, Status, StepState};
+use waymark_api::{Origin, RepairState, Reply, RunState, Status, StepState};
 use waymark_route::check::slowdown;
 use waymark_route::run::{Command, Event, Halt};
 use waymark_route::template::url_with_inputs;
-use waymark_route::{Cause, Stakes, Trouble};
+use waymark_route::{BrowserSetup, Cause, Stakes, Trouble};
 
 use super::runner::{Runner, innermost};
 use crate::failure::{Failure, Outcome};
@@ -95,6 +95,7 @@ impl Runner {
     }
 
     pub(super) fn failed(&mut self, mut failure: Failure, sent: Option<Stakes>) -> Event {
+        self.driver.window.release_pictures();
         let halt = Halt {
             trouble: failure.trouble,
             sent,
@@ -114,6 +115,12 @@ impl Runner {
         if is_a_step(&command) {
             let step = self.step()?;
             self.unmet = None;
+            if !step.only_passes() {
+                self.driver.window.release_pictures();
+            }
+            if step.opens_a_page() && step.stakes() == Stakes::Reads {
+                self.hold_pictures_from(self.at() + 1);
+            }
             self.report(&step, StepState::Running, progress);
             if let Some(name) = step
                 .input_names()
@@ -133,6 +140,8 @@ impl Runner {
                 }
                 route.opened_at = Instant::now();
                 let url = url_with_inputs(&route.start_url, &self.driver.inputs);
+                self.set_browser_up().await?;
+                self.hold_pictures_from(0);
                 progress
                     .bound(self.driver.open_page(&url, progress))
                     .await?;
@@ -143,7 +152,7 @@ impl Runner {
                     .await?,
             ),
             Command::NewWindow => {
-                self.driver.window = self.job.new_window().await?;
+                self.driver.window = self.job.new_window(&self.driver.window.setup()).await?;
                 for caller in self
                     .routes
                     .iter_mut()
@@ -171,7 +180,10 @@ impl Runner {
                 });
             }
             Command::EndBlock { ends_row } => self.end_block(ends_row, progress)?,
-            Command::Return => self.return_to_caller(progress),
+            Command::Return => {
+                self.return_to_caller(progress);
+                self.set_browser_up().await?;
+            }
             Command::Rehearse => return Box::pin(self.rehearse(progress)).await,
             Command::Step => {
                 self.note_write();
@@ -193,6 +205,28 @@ impl Runner {
             Command::Park | Command::End(_) => {}
         }
         Ok(Event::Done)
+    }
+
+    /// As the route wants it that the run is in.
+    async fn set_browser_up(&self) -> Outcome<()> {
+        let wanted = &self.machine.frames()[self.routes.len() - 1].route.browser;
+        let setup = BrowserSetup {
+            visible: self.driver.window.setup().visible,
+            ..wanted.clone()
+        };
+        Ok(self.driver.window.set_up(&setup).await?)
+    }
+
+    /// For the page that opens next, on which the step at this place is the first.
+    fn hold_pictures_from(&self, first: usize) {
+        let is_looked_at = self.request.origin == Origin::Studio
+            || self.job.shared.traces
+            || self.job.status.lock().is_watched();
+        self.driver.window.hold_next_pictures(
+            !is_looked_at
+                && !self.machine.is_signing_in()
+                && self.machine.frame().route.passes_through(first),
+        );
     }
 
     fn await_other_rows(

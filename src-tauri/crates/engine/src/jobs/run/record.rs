@@ -140,17 +140,12 @@ impl RunRecord {
         {
             (step.state, step.seen) = (StepState::Failed, end.cause.clone());
         }
-        match self.shared.store.finish_run(
-            self.id,
-            &RunEnd {
-                steps,
-                trials: std::mem::take(&mut self.trials),
-                ..end
-            },
-        ) {
-            Ok(run) => self.shared.emit(Event::Run { run }),
-            Err(error) => tracing::error!(%error, "the run's end could not be stored"),
-        }
+        let end = RunEnd {
+            steps,
+            trials: std::mem::take(&mut self.trials),
+            ..end
+        };
+        self.shared.unstored.end_run(&self.shared, self.id, end);
         self.shared.emit(Event::Screens);
     }
 }

@@ -112,6 +112,9 @@ impl Runner {
 
     pub fn announce(&self, state: RunState) {
         let shared = &self.job.shared;
+        self.routes
+            .iter()
+            .for_each(|route| shared.unstored.forget_run(route.record.id));
         for run in self
             .routes
             .iter()

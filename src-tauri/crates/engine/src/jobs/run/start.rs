@@ -86,7 +86,12 @@ impl NewRunner {
     }
 
     async fn run(mut self, last_ref: u32) -> (Option<Box<Runner>>, Reply) {
-        let window = match self.job.new_window().await {
+        let mut setup = self.route.browser.clone();
+        // A browser cannot come into view half way.
+        setup.visible |= routes_within(&self.job.shared.store, &self.run.saved)
+            .iter()
+            .any(|called| called.route.browser.visible);
+        let window = match self.job.new_window(&setup).await {
             Ok(window) => window,
             Err(failure) => return (None, self.give_up(&failure)),
         };
@@ -102,12 +107,14 @@ impl NewRunner {
 
     /// Runs it in the window of a task that is being learned. Returns its values and the names of its downloads.
     pub async fn run_within(self, outer: &mut Driver) -> Outcome<(Values, Vec<String>)> {
+        let outer_setup = outer.window.setup();
         let mut runner = self.into_runner(outer.window.clone(), outer.viewer.refs.last());
         runner.driver.vault.take_in(&outer.vault);
         // The job's Ledger is the draft's.
         runner.request.origin = Origin::Cli;
         let reply = runner.drive(Event::Start).await;
         outer.take_over_from(&runner.driver);
+        outer.window.set_up(&outer_setup).await?;
         let run = runner.routes.swap_remove(0);
         let Some(failure) = runner.failure.filter(|_| reply.status != Status::Done) else {
             return Ok((run.values, run.downloads));
