@@ -14,37 +14,31 @@ defaults:
 
 jobs:
   test:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run
 
   package:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
         with:
           node-version: 22
       - run: scripts/package
-      - name: Build the studio
-        if: runner.os != 'Linux'
-        run: |
-          source scripts/setup
-          setup_rust
-          npm ci
-          npm run build
-          cargo build --release --locked --workspace
+      - name: Play the demo with what was built
+        run: target/release/waymark demo
       - uses: actions/upload-artifact@v4
         with:
           name: waymark-${{ runner.os }}
-          path: |
-            target/packages/
-            target/release/waymark-studio
-            target/release/waymark-studio.exe
+          path: target/packages/
