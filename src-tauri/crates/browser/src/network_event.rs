@@ -40,7 +40,7 @@ pub struct NetworkEvent {
 #[serde(default, rename_all = "camelCase")]
 pub struct Request {
     pub url: String,
-    pub method: String,
+    method: String,
     has_post_data: bool,
     post_data_entries: Vec<Part>,
 }
@@ -63,21 +63,9 @@ pub struct Header {
 pub struct Response {
     pub status: u16,
     pub headers: HashMap<String, String>,
-    pub url: String,
     pub from_service_worker: bool,
-    pub from_disk_cache: bool,
-    pub timing: Option<Timing>,
     pub opcode: u8,
     pub payload_data: String,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Timing {
-    /// In seconds of the protocol's steady clock. The others are milliseconds after it.
-    pub request_time: f64,
-    pub send_end: f64,
-    pub receive_headers_end: f64,
 }
 
 #[derive(Default, Deserialize)]
