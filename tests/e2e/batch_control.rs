@@ -3,6 +3,7 @@
 use serde_json::json;
 use waymark_api::*;
 
+use crate::support::Person;
 use crate::support::office::{FORM, Office, assert_said};
 use crate::support::{Answer, assert_reply, until};
 
@@ -58,6 +59,25 @@ async fn a_broken_row_is_repaired_where_it_stands_and_its_batch_goes_on() {
     );
     assert_said(office.run(&[]).await, 0, "2 of 2 rows done");
     assert_eq!(office.entered(), "");
+}
+
+#[tokio::test]
+async fn a_row_that_a_person_has_sent_by_hand_is_not_run_again() {
+    let office = Office::entering().await;
+    office.rebuild();
+    office.write("a");
+    assert_said(office.run(&[]).await, 1, "waits on its page");
+    let person = Person::takes_over(
+        &office.waymark.client,
+        office.batch().await.repairable.unwrap(),
+    )
+    .await;
+    person.fill("#who", "a").await;
+    person.click("button").await;
+    office.stage.until_posted("a").await;
+    office.stage.set("/", FORM);
+    assert_said(office.run(&[]).await, 1, "1 unknown");
+    assert_eq!(office.entered(), "a");
 }
 
 #[tokio::test]

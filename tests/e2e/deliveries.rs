@@ -30,6 +30,52 @@ async fn until_delivered(waymark: &Waymark, count: usize) {
 }
 
 #[tokio::test]
+async fn a_change_is_told_after_a_dry_run_and_in_a_batch() {
+    let ((waymark, stage), hook) = (learned().await, Stage::showing("").await);
+    let mut task = waymark.task(&stage);
+    task.call.task = "look up".into();
+    task.call.inputs.insert("what".into(), "Balance".into());
+    task.learn_at_once("expect \"{{what}}\"\nread css=#sum as sum")
+        .await;
+    let file = waymark.home.root().join("rows.csv").display().to_string();
+    fs::write(&file, "what\nBalance\n").unwrap();
+    waymark
+        .said(&[
+            "notify",
+            "add",
+            "look up",
+            "--webhook",
+            &hook.url(),
+            "--on",
+            "change",
+        ])
+        .await;
+    let (once, each) = (
+        ["run", "look up", "--input", "what=Balance"],
+        ["run", "look up", "--each", &file],
+    );
+    waymark.said(&once).await;
+    stage.set("/", balance("6 EUR"));
+    waymark.said(&[&once[..], &["--dry-run"]].concat()).await;
+    waymark.said(&once).await;
+    until_delivered(&waymark, 1).await;
+    waymark.said(&each).await;
+    stage.set("/", balance("7 EUR"));
+    waymark.said(&each).await;
+    until_delivered(&waymark, 2).await;
+    let told = |body: &String| {
+        serde_json::from_str::<Value>(body).unwrap()["attachments"][0]["text"].take()
+    };
+    assert_eq!(
+        hook.take_effects().iter().map(told).collect::<Vec<_>>(),
+        [
+            r#"look-up: sum changed from "5 EUR" to "6 EUR"."#,
+            r#"look-up: For "Balance", sum changed from "6 EUR" to "7 EUR"."#
+        ]
+    );
+}
+
+#[tokio::test]
 async fn a_webhook_hears_of_a_change_and_of_a_failure_even_after_a_restart() {
     let ((mut waymark, stage), hook) = (learned().await, Stage::showing("").await);
     for on in ["change", "failure"] {

@@ -1,52 +1,42 @@
-//! What is left out or fetched early on a site that is far away, and that none of it changes an answer.
+//! What is left out or comes late on a site that is far away, and that none of it changes an answer.
 
 use waymark_api::Status;
 
 use crate::support::{Answer, Stage, Waymark, assert_reply};
 
-const FAR_MS: u64 = 60;
-
-fn script(text: &str) -> Answer {
-    Answer::from(text)
-        .with_header("Content-Type", "text/javascript")
-        .with_header("Cache-Control", "no-cache")
-        .after_ms(FAR_MS)
-}
+const FAR_MS: u64 = 600;
 
 #[tokio::test]
-async fn a_script_is_fetched_ahead_of_its_page_and_never_stale() {
-    let page = Answer::from("<script src=/api/rate.js></script><dl><dt>Rate<dd><script>document.write(rate)</script></dl>").after_ms(FAR_MS);
-    let (waymark, stage) = (Waymark::start().await, Stage::showing(page.clone()).await);
-    stage.set("/favicon.ico", Answer::from("").after_ms(FAR_MS));
-    stage.set(
-        "/api/rate.js",
-        script("rate = 'één'").with_header("Content-Type", "text/javascript; charset=utf-8"),
-    );
-    let task = waymark.task(&stage);
-    task.learn_at_once("read css=dd as rate").await;
-    // The site hears of it once, and not from the page. A busy machine may miss the moment, and the page then asks.
-    let is_fetched_ahead = async || {
-        stage.take_visits("/api/rate.js");
-        assert_reply(&task.replay().await, Status::Done, &["één"]);
-        matches!(&stage.take_visits("/api/rate.js")[..], [only] if only["sec-fetch-dest"] != "script")
-    };
-    crate::support::until(is_fetched_ahead).await;
-
-    stage.set("/", page.with_header("Set-Cookie", "customer=2"));
-    assert_reply(&task.replay().await, Status::Done, &["één"]);
-    assert_eq!(
-        stage.take_visits("/api/rate.js").last().unwrap()["cookie"],
-        "customer=2"
-    );
-    stage.set("/api/rate.js", script("rate = 'twee'"));
-    assert_reply(&task.replay().await, Status::Done, &["twee"]);
+async fn a_step_waits_for_the_scripts_that_set_its_page_up() {
+    let form = "<label>Deliver to <input value=Office></label><button onclick=\"post($('input').value)\">Order</button>";
+    let fill_in = "$('input').value = 'Mill Lane'";
+    for late in [
+        format!("<img src=/api/late><script>onload = () => {fill_in}</script>"),
+        format!(
+            "<script defer src=/api/late></script><script>addEventListener('DOMContentLoaded', () => {fill_in})</script>"
+        ),
+    ] {
+        let (waymark, stage) = (
+            Waymark::start().await,
+            Stage::showing(format!("{form}{late}")).await,
+        );
+        let task = waymark.task(&stage);
+        stage.set("/api/late", "");
+        task.learn_at_once("click button \"Order\"").await;
+        stage.set("/api/late", Answer::from("").after_ms(500));
+        assert_reply(&task.replay().await, Status::Done, &[]);
+        assert_eq!(stage.take_effects(), ["Mill Lane", "Mill Lane"]);
+    }
 }
 
 #[tokio::test]
 async fn the_pictures_of_a_page_on_the_way_wait_until_a_step_needs_them() {
     let (waymark, stage) = (
         Waymark::start().await,
-        Stage::showing("<h1>Home</h1><img src=/api/hero><a href=/bill>Bill</a>").await,
+        Stage::showing(
+            "<h1>Home</h1><img src=/api/hero><img src=/api/choose?shop=2><a href=/bill>Bill</a>",
+        )
+        .await,
     );
     stage.set(
         "/bill",
@@ -58,7 +48,9 @@ async fn the_pictures_of_a_page_on_the_way_wait_until_a_step_needs_them() {
     assert_eq!(stage.take_visits("/api/hero").len(), 1);
     // They go after half a second in any case, which a busy machine may take.
     crate::support::until(async || {
+        stage.take_visits("/api/choose");
         assert_reply(&task.replay().await, Status::Done, &["5 EUR"]);
+        assert_eq!(stage.take_visits("/api/choose").len(), 1);
         stage.take_visits("/api/hero").is_empty()
     })
     .await;
@@ -71,11 +63,11 @@ async fn the_pictures_of_a_page_on_the_way_wait_until_a_step_needs_them() {
 
 #[tokio::test]
 async fn an_answer_that_left_a_value_alone_is_still_awaited() {
-    let page = "<dl><dt>Price<dd>40 EUR</dl><script>get('/api/offers').then(JSON.parse).then(({sale}) => sale && setTimeout(() => { $('dd').textContent = sale }, 30))</script>";
+    let page = "<dl><dt>Price<dd>40 EUR</dl><script>get('/api/offers').then(JSON.parse).then(({sale}) => location.search && setTimeout(() => { $('dd').textContent = sale }, 250))</script>";
     let (waymark, stage) = (Waymark::start().await, Stage::showing(page).await);
     stage.set(
         "/api/offers",
-        Answer::from(r#"{"sale": null}"#).after_ms(FAR_MS),
+        Answer::from(r#"{"sale": "30 EUR"}"#).after_ms(FAR_MS),
     );
     let task = waymark.task(&stage);
     task.learn_at_once("read css=dd as price").await;
@@ -87,9 +79,6 @@ async fn an_answer_that_left_a_value_alone_is_still_awaited() {
             .contains("idle_answers=")
     );
     assert_reply(&task.replay().await, Status::Done, &["40 EUR"]);
-    stage.set(
-        "/api/offers",
-        Answer::from(r#"{"sale": "30 EUR"}"#).after_ms(FAR_MS),
-    );
+    stage.set("/", page.replace("location.search", "true"));
     assert_reply(&task.replay().await, Status::Done, &["30 EUR"]);
 }

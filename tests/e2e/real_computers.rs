@@ -71,7 +71,7 @@ async fn a_person_signs_in_with_an_ordinary_browser_and_runs_go_on_as_it() {
     let login = Login {
         url: format!("{}door", stage.url()),
         profile: None,
-        display: [("DISPLAY".into(), display)].into(),
+        display: [("DISPLAY".into(), display.clone())].into(),
     };
     let person = async {
         stage.until_posted("driven: false").await;
@@ -80,10 +80,10 @@ async fn a_person_signs_in_with_an_ordinary_browser_and_runs_go_on_as_it() {
             Status::Stopped,
             &["open for a person to sign in"],
         );
-        let browser = waymark.browser_processes(|line| !line.contains("--type="));
-        Command::new("kill")
-            .arg("-INT")
-            .args(browser.iter().map(u32::to_string))
+        let closes_its_window = "mousemove 500 500 click 1 key ctrl+shift+w".split(' ');
+        Command::new("xdotool")
+            .args(closes_its_window)
+            .env("DISPLAY", &display)
             .status()
             .await
             .unwrap();
@@ -247,7 +247,7 @@ async fn a_keyring_that_starts_after_the_engine_holds_the_key() {
 async fn http_authentication_goes_on_behind_a_service_worker() {
     let answer = async |uri: Uri, headers: HeaderMap| {
         match uri.path() {
-        _ if !headers.contains_key("authorization") => (StatusCode::UNAUTHORIZED, [("WWW-Authenticate", "Basic realm=shop")], "").into_response(),
+        _ if headers.get("authorization").is_none_or(|given| given == "Basic YWRhOm9sZA==") => (StatusCode::UNAUTHORIZED, [("WWW-Authenticate", "Basic realm=shop")], "").into_response(),
         "/worker.js" => ([("Content-Type", "text/javascript")], "onfetch = event => event.respondWith(fetch(event.request))").into_response(),
         _ => axum::response::Html("<h1>Shop</h1><script>navigator.serviceWorker.register('/worker.js'); navigator.serviceWorker.ready.then(() => document.body.append('Installed'))</script>").into_response(),
     }
@@ -256,14 +256,20 @@ async fn http_authentication_goes_on_behind_a_service_worker() {
     let site = listener.local_addr().unwrap().to_string();
     tokio::spawn(async move { axum::serve(listener, axum::Router::new().fallback(answer)).await });
     let mut waymark = Waymark::with_settings(json!({ "basic_auth": { &site: "ada" } })).await;
-    waymark.set_secret(&site, "basic_auth", "open-sesame").await;
     let call = Call {
         task: "look".into(),
         url: Some(format!("http://{site}/")),
         ..Call::default()
     };
+    waymark.set_secret(&site, "basic_auth", "old").await;
+    assert_reply(
+        &waymark.client.call(call.clone()).await.unwrap(),
+        Status::New,
+        &["401"],
+    );
+    waymark.set_secret(&site, "basic_auth", "open-sesame").await;
     let lesson = Call {
-        steps: Some("wait \"Installed\"\nread heading as title".into()),
+        steps: Some("restart\nwait \"Installed\"\nread heading as title".into()),
         save: true,
         ..call.clone()
     };

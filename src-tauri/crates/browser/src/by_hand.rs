@@ -1,5 +1,10 @@
 //! A profile in an ordinary browser, for a person to sign in. Nothing drives it or looks into it.
 
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
 use crate::cookies::SessionCookies;
 use crate::process::{END_LIMIT, Process};
 use crate::{Browser, Launch, Result};
@@ -16,6 +21,7 @@ pub async fn lend_to_a_person(
         ..launch
     };
     pass_session_cookies(&launch).await?;
+    set_to_continue(&launch.profile, true);
     let mut process = Process::ordinary(&launch, address)?;
     let has_failed = tokio::select! {
         status = process.wait() => !status.is_ok_and(|status| status.success()),
@@ -24,9 +30,26 @@ pub async fn lend_to_a_person(
     process.ask_to_end();
     process.end(END_LIMIT).await;
     let failure = has_failed.then(|| launch.failure("it ended by itself"));
+    set_to_continue(&launch.profile, false);
     SessionCookies::forget(&launch.profile);
     pass_session_cookies(&launch).await?;
     failure.map_or(Ok(()), Err)
+}
+
+/// Unless it is set to continue where it left off, a browser deletes its session cookies with its last window.
+fn set_to_continue(profile: &Path, continues: bool) {
+    let file = profile.join("Default/Preferences");
+    if let Ok(Value::Object(mut preferences)) =
+        serde_json::from_slice(&fs::read(&file).unwrap_or_default())
+    {
+        let session = if continues {
+            json!({"restore_on_startup": 1})
+        } else {
+            json!({})
+        };
+        preferences.insert("session".into(), session);
+        let _ = fs::write(file, Value::from(preferences).to_string());
+    }
 }
 
 /// Afterwards Waymark's file and the browser's own store both have them.

@@ -12,10 +12,10 @@ use waymark_route::check::{Asked, Download};
 
 use crate::authentication::Authentication;
 use crate::connection::{Listener, Session};
-use crate::interception::{PICTURES, Patterns};
+use crate::interception::Patterns;
 use crate::journal::{Journal, Owner, Record, Tab, World};
 use crate::network_event::NetworkEvent;
-use crate::preload::Preloads;
+use crate::page_load::PageLoad;
 use crate::{
     BrowserError, Launch, Result, console, downloads, emulation, held, now, remote, screencast,
     socket_hook, wire_events,
@@ -41,7 +41,7 @@ pub struct Events {
     pub downloads: PathBuf,
     pub downloading: HashMap<String, (Arc<Journal>, String)>,
     pub authentication: Authentication,
-    pub preloads: Preloads,
+
     /// The service workers and shared workers, by session.
     pub shared_workers: HashMap<Arc<str>, SharedWorker>,
 }
@@ -67,7 +67,7 @@ impl Listener for Events {
                 let event: NetworkEvent = serde_json::from_str(params.get()).unwrap_or_default();
                 if owner
                     .as_ref()
-                    .is_some_and(|owner| self.keeps_back(owner, session, &event))
+                    .is_some_and(|owner| owner.journal.record.lock().pictures.hold(session, &event))
                 {
                     return;
                 }
@@ -83,9 +83,7 @@ impl Listener for Events {
                 let Ok(event) = serde_json::from_str(params.get()) else {
                     return;
                 };
-                owner
-                    .iter()
-                    .for_each(|owner| self.preloads.note(owner, session, name, &event));
+
                 for window in self.windows_of(session) {
                     wire_events::note(&window, session, name, &event, owner.is_none());
                     // A page has many parts, and nobody waits for one.
@@ -157,23 +155,10 @@ impl Events {
             arrivals,
             downloads,
             downloading: HashMap::new(),
-            preloads: Preloads::default(),
+
             shared_workers: HashMap::new(),
             authentication: Authentication::new(launch.logins.clone()),
         })
-    }
-
-    /// Whether a request that the browser holds is answered later, and by another part.
-    fn keeps_back(&self, owner: &Owner, session: &Session, event: &NetworkEvent) -> bool {
-        if PICTURES.contains(&event.r#type.as_str()) {
-            return owner
-                .journal
-                .record
-                .lock()
-                .pictures
-                .hold(session, &event.request_id);
-        }
-        self.preloads.takes_over(owner, session, event)
     }
 
     /// The browser's own session holds everybody's requests, and names a worker in place of a frame.
@@ -238,6 +223,7 @@ impl Events {
                     session: session.clone(),
                     frames: HashMap::new(),
                     patterns: patterns.clone(),
+                    load: None,
                 });
                 emulation::set_size(&session, &journal.record.lock().setup);
                 session.post(
@@ -431,8 +417,20 @@ fn note(record: &mut Record, tab_id: &str, session: &Session, method: &str, even
             tab.frames.entry(frame_id.into()).or_default().url = text(&event["url"]).into()
         }
         "Page.frameRequestedNavigation" if frame_id == tab_id => record.asked_to_leave_at = now(),
+        "Page.domContentEventFired" if session.id == tab.session.id => tab
+            .load
+            .iter_mut()
+            .for_each(|load| load.has_run_scripts = true),
+        "Page.loadEventFired" if session.id == tab.session.id => tab.load = None,
+        "Page.frameStoppedLoading" if frame_id == tab_id => tab.load = None,
         "Page.frameNavigated" => {
             let (id, info) = (text(&event["frame"]["id"]), &event["frame"]);
+            if id == tab_id {
+                tab.load = Some(PageLoad {
+                    began_at: now(),
+                    has_run_scripts: false,
+                });
+            }
             let frame = tab.frames.entry(id.into()).or_default();
             frame.url = info["unreachableUrl"].as_str().map_or_else(
                 || [text(&info["url"]), text(&info["urlFragment"])].concat(),

@@ -1,12 +1,13 @@
 //! Holds back the pictures, fonts and media of a page that a route only passes through.
 //!
-//! None is refused. They go as soon as somebody looks, or a step has to wait for something else than the network.
+//! They go as soon as somebody looks, a script waits for the page to load, or a step has to wait for something else than the network.
 
 use waymark_route::check::Exchange;
 use waymark_route::timing::{LONGEST_PICTURE_HOLD_MS, PICTURES_MISSED_MS};
 
 use crate::connection::Session;
-use crate::interception::let_go;
+use crate::interception::{PICTURES, let_go};
+use crate::network_event::NetworkEvent;
 use crate::{Window, now};
 
 #[derive(Default)]
@@ -18,11 +19,14 @@ pub struct HeldPictures {
 }
 
 impl HeldPictures {
-    /// False if the request may leave.
-    pub fn hold(&mut self, session: &Session, request: &str) -> bool {
+    /// False if the request may leave. A picture with a query may be a message to the site.
+    pub fn hold(&mut self, session: &Session, held: &NetworkEvent) -> bool {
+        let holds = self.is_holding
+            && PICTURES.contains(&held.r#type.as_str())
+            && !held.request.url.contains('?');
         self.requests
-            .extend(self.is_holding.then(|| (session.clone(), request.into())));
-        self.is_holding
+            .extend(holds.then(|| (session.clone(), held.request_id.clone())));
+        holds
     }
 
     pub fn note_page(&mut self) {
@@ -30,7 +34,7 @@ impl HeldPictures {
         (self.is_holding, self.since) = (std::mem::take(&mut self.holds_next_page), now());
     }
 
-    fn release(&mut self) {
+    pub fn release(&mut self) {
         self.is_holding = false;
         self.requests
             .drain(..)

@@ -52,8 +52,6 @@ pub struct Patterns {
     /// Of the addresses that may ask for HTTP authentication.
     pub logins: Vec<String>,
     pub pictures: bool,
-    /// The addresses of the files that are fetched ahead of their page.
-    pub files: Vec<String>,
 }
 
 impl Patterns {
@@ -63,30 +61,17 @@ impl Patterns {
             .into_iter()
             .chain(pictures)
             .collect();
-        let literal = |url: &String| {
-            url.replace('\\', r"\\")
-                .replace('*', r"\*")
-                .replace('?', r"\?")
-        };
-        hold(
-            session,
-            &kinds,
-            &self.logins,
-            self.files.iter().map(literal).collect(),
-        );
+        hold(session, &kinds, &self.logins);
     }
 }
 
 /// A service worker that was installed before this browser began sends past its own session.
 pub fn enable_for_workers(root: &Session, logins: &[String]) {
-    hold(root, &["XHR", "Fetch"], logins, Vec::new());
+    hold(root, &["XHR", "Fetch"], logins);
 }
 
-fn hold(session: &Session, kinds: &[&str], logins: &[String], files: Vec<String>) {
-    let by_address = logins
-        .iter()
-        .chain(&files)
-        .map(|pattern| json!({"urlPattern": pattern}));
+fn hold(session: &Session, kinds: &[&str], logins: &[String]) {
+    let by_address = logins.iter().map(|pattern| json!({"urlPattern": pattern}));
     let patterns: Vec<_> = by_address
         .chain(kinds.iter().map(|kind| json!({"resourceType": kind})))
         .collect();

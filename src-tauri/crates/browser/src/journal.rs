@@ -73,6 +73,8 @@ pub struct Tab {
     pub session: Session,
     pub frames: HashMap<String, Frame>,
     pub patterns: Patterns,
+    /// Absent once its page has loaded.
+    pub load: Option<crate::page_load::PageLoad>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -91,8 +93,7 @@ pub struct Record {
     pub sockets: Sockets,
     pub interception: Interception,
     pub pictures: HeldPictures,
-    /// The page that was asked for last.
-    pub load: Option<crate::preload::Load>,
+
     pub setup: waymark_route::BrowserSetup,
     /// The id of its browser context.
     pub context: String,

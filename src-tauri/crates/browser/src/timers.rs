@@ -1,4 +1,4 @@
-//! The timers that a page sets in answer to input. No event of the protocol tells of them.
+//! The timers that a page sets in answer to input or to data. No event of the protocol tells of them.
 
 use serde_json::{Value, json};
 
@@ -8,8 +8,8 @@ use crate::error::Result;
 
 /// It runs in the page's own world, where alone the page's calls can be seen, and reports without judging.
 /// A timer counts if input has just arrived, or if one that counts has just fired. Of quick ones, as an animation
-/// sets them, only a few in a row do. A request's stack then names `setByTheAction`.
-const WATCH: &str = "function (longest) {
+/// sets them, only a few in a row do. A request's stack then names `setByTheAction`. With `all`, every timeout counts.
+const WATCH: &str = "function (longest, all) {
   const timers = new Map(), ending = new AbortController(), undoings = [];
   let inputAt = -Infinity, cause = { at: -Infinity }, deferral = 0;
   for (const type of ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'change', 'drop'])
@@ -21,11 +21,12 @@ const WATCH: &str = "function (longest) {
   function setByTheAction(run) { return run() }
   for (const name of ['setTimeout', 'setInterval']) watch(name, (set, self, parts) => {
     const [callback, wait, ...rest] = parts, delay = Number(wait) || 0, quick = cause.quick + (delay < 200);
-    const counts = performance.now() - cause.at < 100 && quick < 5 && delay <= longest && typeof callback === 'function';
+    const counts = (all ? name === 'setTimeout' : performance.now() - cause.at < 100 && quick < 5) && delay <= longest && typeof callback === 'function';
     if (!counts || ending.signal.aborted) return Reflect.apply(set, self, parts);
     const id = Reflect.apply(set, self, [function (...given) {
       const run = () => callback.apply(this, given);
-      if (ending.signal.aborted) return run();
+      if (all) timers.delete(id);
+      if (all || ending.signal.aborted) return run();
       cause = { at: performance.now(), quick };
       if (name === 'setTimeout') { timers.delete(id); deferral = Math.max(deferral, cause.at - inputAt) }
       return setByTheAction(run);
@@ -52,8 +53,17 @@ pub struct Timers {
 }
 
 impl Document {
-    /// Timers that are set for longer than `longest_ms` do not count.
+    /// Those that input sets off. Timers that are set for longer than `longest_ms` do not count.
     pub async fn watch_timers(&self, longest_ms: f64) -> Result<Timers> {
+        self.watch(longest_ms, false).await
+    }
+
+    /// The same, whatever sets them off.
+    pub async fn watch_all_timeouts(&self, longest_ms: f64) -> Result<Timers> {
+        self.watch(longest_ms, true).await
+    }
+
+    async fn watch(&self, longest_ms: f64, all: bool) -> Result<Timers> {
         let session = self.world.session.clone();
         let described: Value = session
             .call(
@@ -67,7 +77,7 @@ impl Document {
                 json!({"backendNodeId": described["node"]["backendNodeId"]}),
             )
             .await?;
-        let call = json!({"objectId": own["object"]["objectId"], "functionDeclaration": WATCH, "arguments": [{"value": longest_ms}]});
+        let call = json!({"objectId": own["object"]["objectId"], "functionDeclaration": WATCH, "arguments": [{"value": longest_ms}, {"value": all}]});
         let watch: Value = session.call("Runtime.callFunctionOn", call).await?;
         Ok(Timers {
             session,

@@ -25,6 +25,8 @@ struct Slot {
     settings: Arc<crate::Settings>,
     /// A route has asked for a window on the screen.
     is_visible: bool,
+    /// A password for HTTP authentication has changed since it was started.
+    has_old_logins: bool,
     used_at: Instant,
 }
 
@@ -136,8 +138,16 @@ impl Browsers {
     pub fn is_outdated(&self, profile: &str, is_visible: bool) -> bool {
         let now = self.shared.settings();
         self.with_slot(profile, |slot| {
-            !slot.settings.suits_browser_of(&now) || now.headless && slot.is_visible != is_visible
+            slot.has_old_logins
+                || !slot.settings.suits_browser_of(&now)
+                || now.headless && slot.is_visible != is_visible
         }) == Some(true)
+    }
+
+    pub fn note_new_secret(&self, name: &str) {
+        for slot in self.slots.lock().iter_mut().flat_map(HashMap::values_mut) {
+            slot.has_old_logins |= name.starts_with(BASIC_AUTH);
+        }
     }
 
     pub fn is_hidden(&self, profile: &str) -> bool {
@@ -220,6 +230,7 @@ impl Browsers {
                 browser: Arc::default(),
                 settings: self.shared.settings(),
                 is_visible,
+                has_old_logins: false,
                 used_at: Instant::now(),
             });
             slot.used_at = Instant::now();

@@ -9,7 +9,8 @@ use url::Url;
 
 /// A seed is what sites show beside their QR code: letters and digits in base 32, or an `otpauth://` address.
 fn generator(seed: &str) -> Option<Totp> {
-    let address = Url::parse(seed.trim())
+    // It may have been copied out of a page's source, and its label may be `Shop #1`.
+    let address = Url::parse(&seed.trim().replace("&amp;", "&").replace('#', "%23"))
         .ok()
         .filter(|url| url.scheme() == "otpauth");
     let builder = match address {
@@ -56,7 +57,7 @@ fn builder_of(address: &Url) -> Option<Builder> {
 }
 
 pub fn check_seed(seed: &str) -> Result<(), &'static str> {
-    generator(seed).map(drop).ok_or("is not a seed for one-time codes. Use the key that the site shows beside its QR code, or the otpauth:// address")
+    generator(seed).map(drop).ok_or("is not a seed for one-time codes. Use the key that the site shows beside its QR code, or the otpauth://totp address. Counter-based keys, Steam's and otpauth-migration:// exports do not work")
 }
 
 /// The period of each seed's last code. Sites take a code only once.
@@ -81,6 +82,14 @@ impl UsedCodes {
             },
         )
     }
+}
+
+#[test]
+fn an_address_may_come_out_of_a_pages_source() {
+    let totp =
+        generator("otpauth://totp/Shop #1:me?secret=GEZDGNBVGY3TQOJQ&amp;digits=8&amp;period=60")
+            .unwrap();
+    assert_eq!((totp.digits(), totp.step()), (8, 60));
 }
 
 #[test]

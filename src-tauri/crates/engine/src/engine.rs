@@ -471,6 +471,7 @@ impl Api for Engine {
             .split_once("://")
             .map(|(scheme, _)| scheme.to_lowercase());
         let site = catalogue::site_named(&site)?;
+        let own_name = name.clone();
         let set = move |store: &Store| {
             if is_a_command {
                 store.set_secret_command(&site, &name, &value)?
@@ -482,6 +483,7 @@ impl Api for Engine {
             })
         };
         self.shared.slowly(set).await?;
+        self.jobs.browsers().note_new_secret(&own_name);
         self.shared.emit(Event::Sites);
         Ok(())
     }

@@ -193,7 +193,7 @@ mod tests {
 
     #[test]
     fn an_agent_saves_only_into_allowed_folders() {
-        let (inside, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let inside = tempfile::tempdir().unwrap();
         let home = Home::at(inside.path().join("home")).unwrap();
         let agent = FileAccess {
             folder: Some(inside.path().into()),
@@ -216,6 +216,7 @@ mod tests {
         assert!(place("bills/../../a.pdf").is_err() && place("../a.pdf").is_err());
         #[cfg(unix)]
         {
+            let outside = tempfile::tempdir().unwrap();
             std::os::unix::fs::symlink(outside.path(), inside.path().join("link")).unwrap();
             assert!(place("link/new/a.pdf").unwrap_err().contains("no folder"));
         }

@@ -260,10 +260,38 @@ fn to_csv(bytes: &[u8], wanted: &Wanted, additions: &[Addition]) -> Result<Vec<u
     if !text.ends_with('\n') {
         text += line_end;
     }
+    let mark = decimal_mark(&lines, separator);
+    let written = |value: &Value| match value {
+        Value::Number(number) => number.to_string().replace('.', mark),
+        other => cell(Some(other)),
+    };
     for row in rows {
-        text += &(line(row.iter().map(|value| cell(Some(value))).collect()) + line_end);
+        text += &(line(row.iter().map(written).collect()) + line_end);
     }
     encoded(&text, encoding)
+}
+
+/// That of most of the file's numbers. Where it has none, semicolons go with the comma.
+fn decimal_mark(lines: &Lines, separator: char) -> &'static str {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|c| c.is_ascii_digit());
+    let count = |mark: char| {
+        let parts = lines
+            .all
+            .iter()
+            .flat_map(Line::texts)
+            .filter_map(|text| text.trim_start_matches('-').split_once(mark));
+        // Three digits may be thousands.
+        parts
+            .filter(|(whole, part)| {
+                is_digits(&whole.replace(['.', ','], "")) && is_digits(part) && part.len() < 3
+            })
+            .count()
+    };
+    if (count(','), separator == ';') > (count('.'), false) {
+        ","
+    } else {
+        "."
+    }
 }
 
 fn encoded(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>, String> {
@@ -346,6 +374,27 @@ mod tests {
         );
         let old = append(b"name,sum\nJ\xf6rg M\xfcller,1\n", Format::Csv, &new).unwrap();
         assert!(old.ends_with(b"'=\xc5sa; B,5\n"));
+    }
+
+    #[test]
+    fn a_number_gets_the_decimal_mark_of_its_file() {
+        for (before, added) in [
+            ("sum;x\n12,50;\n", "1,125;\n"),
+            ("sum;x\n12.50;\n", "1.125;\n"),
+            ("sum;x\n", "1,125;\n"),
+            ("sum,x\n", "1.125,\n"),
+        ] {
+            let after = append(
+                before.as_bytes(),
+                Format::Csv,
+                &addition(r#"[{"sum": 1.125}]"#),
+            )
+            .unwrap();
+            assert_eq!(
+                String::from_utf8(after).unwrap(),
+                format!("{before}{added}")
+            );
+        }
     }
 
     #[test]

@@ -230,3 +230,27 @@ fn values_become_rows_and_no_cell_a_formula() {
     assert_eq!(csv(json!({ "rows": [] })), "");
     assert_eq!(csv(json!({ "a": "\u{1b}[2J" })), "a\n\u{fffd}[2J\n");
 }
+
+#[test]
+fn a_number_is_rounded_as_a_spreadsheet_rounds_it() {
+    for (value, format, sent) in [
+        (19.99 / 2.0, "0.00", "10.00"),
+        (-1.005, "0.00", "-1.01"),
+        (1.004, "0.00", "1.00"),
+        (0.145, "0%", "15%"),
+        (1_234_567.0, "#,##0", "1234567"),
+        (999_999_999_999_999.0, "#,##0", "999999999999999"),
+        (1_234_567.0, "#,##0,\"k\"", "1,235k"),
+        (491_701_234_567.0, "+0", "+491701234567"),
+        (1.0, "\"TRUE\";\"TRUE\";\"FALSE\"", "TRUE"),
+    ] {
+        let shown = crate::workbook::formatted(value, format);
+        assert_eq!(
+            crate::workbook::number(value, shown.as_deref())
+                .unwrap()
+                .text,
+            sent,
+            "{format}"
+        );
+    }
+}

@@ -8,12 +8,20 @@ use crate::{Result, Store};
 const MOST_READINGS: u32 = 200;
 
 impl Store {
-    /// The last run before this one that ended done with the same route, profile and inputs.
+    /// Notes that the notifiers have heard of these runs' values. Returns those of which they had not.
+    pub fn note_told(&self, runs: &[i64]) -> Result<Vec<i64>> {
+        let sql = "UPDATE runs SET was_told = 1 WHERE NOT was_told AND id IN (SELECT value FROM json_each(?)) RETURNING id";
+        self.db
+            .lock()
+            .all(sql, [crate::columns::Json(runs)], crate::columns::only)
+    }
+
+    /// The last run before this one that was told of, with the same route, profile and inputs.
     pub fn run_before(&self, run: i64) -> Result<Option<i64>> {
         let sql = "SELECT u.id FROM runs own JOIN run_details mine ON mine.run_id = own.id
             JOIN runs u ON u.route_id = own.route_id AND u.profile = own.profile AND u.id < own.id
             JOIN run_details d ON d.run_id = u.id
-            WHERE own.id = ? AND u.state = 'done' AND d.inputs = mine.inputs ORDER BY u.id DESC LIMIT 1";
+            WHERE own.id = ? AND u.was_told AND d.inputs = mine.inputs ORDER BY u.id DESC LIMIT 1";
         self.db.lock().one(sql, [run], crate::columns::only)
     }
 

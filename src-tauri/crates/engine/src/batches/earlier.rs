@@ -49,7 +49,10 @@ pub fn last_known<'a>(newest_first: impl Iterator<Item = &'a [BatchRow]>) -> Vec
 
 /// In any order.
 pub fn are_same(old: &[BatchRow], new: &[BatchRow]) -> bool {
-    old.len() == new.len() && overlap(old, new, |_| true) == new.len()
+    let is_unchanged = |(old, new): (Option<&BatchRow>, &BatchRow)| {
+        old.is_some_and(|old| old.inputs == new.inputs)
+    };
+    old.len() == new.len() && partners(old, new).into_iter().zip(new).all(is_unchanged)
 }
 
 /// How many of the new rows have an old one that `counts`.
@@ -67,19 +70,48 @@ pub fn carry_over(old: &[BatchRow], new: &mut [BatchRow]) {
             *row = BatchRow {
                 row: row.row,
                 columns: std::mem::take(&mut row.columns),
+                inputs: std::mem::take(&mut row.inputs),
                 ..partner.clone()
             };
         }
     }
 }
 
-/// For each new row the old one with its inputs. Of rows that are alike, the first goes with the first.
+/// For each new row the old one with its inputs, or else with inputs that a spreadsheet would take for the same.
+/// Of rows that are alike, the first goes with the first.
 fn partners<'a>(old: &'a [BatchRow], new: &[BatchRow]) -> Vec<Option<&'a BatchRow>> {
-    let mut unpaired: BTreeMap<&Inputs, VecDeque<&BatchRow>> = BTreeMap::new();
-    old.iter()
-        .for_each(|row| unpaired.entry(&row.inputs).or_default().push_back(row));
-    new.iter()
-        .map(|row| unpaired.get_mut(&row.inputs)?.pop_front())
+    let (mut partners, mut unpaired) = (vec![None; new.len()], Vec::from_iter(old));
+    for key in [Inputs::clone, as_in_a_spreadsheet] {
+        let mut by_key: BTreeMap<Inputs, VecDeque<&BatchRow>> = BTreeMap::new();
+        unpaired
+            .into_iter()
+            .for_each(|row| by_key.entry(key(&row.inputs)).or_default().push_back(row));
+        for (partner, row) in partners
+            .iter_mut()
+            .zip(new)
+            .filter(|(partner, _)| partner.is_none())
+        {
+            *partner = by_key
+                .get_mut(&key(&row.inputs))
+                .and_then(VecDeque::pop_front);
+        }
+        unpaired = by_key.into_values().flatten().collect();
+    }
+    partners
+}
+
+/// It saves `10.50` as `10.5`, and `007` as `7`.
+fn as_in_a_spreadsheet(inputs: &Inputs) -> Inputs {
+    let is_short = |text: &&String| text.len() <= 16 && !text.contains(char::is_alphabetic);
+    let saved = |text: &String| {
+        let number = Some(text)
+            .filter(is_short)
+            .and_then(|text| text.replace(',', ".").parse::<f64>().ok());
+        number.map_or_else(|| text.clone(), |number| number.to_string())
+    };
+    inputs
+        .iter()
+        .map(|(name, text)| (name.clone(), saved(text)))
         .collect()
 }
 
@@ -106,6 +138,21 @@ mod tests {
             values: Default::default(),
         };
         (1..).zip(letters.chars()).map(row).collect()
+    }
+
+    #[test]
+    fn a_row_that_a_spreadsheet_has_respelled_is_recognised_as_changed() {
+        let of = |texts: &[&str]| -> Vec<_> {
+            let row = |text: &&str| BatchRow {
+                inputs: Inputs::from([("sum".into(), text.to_string())]),
+                ..rows("A").remove(0)
+            };
+            texts.iter().map(row).collect()
+        };
+        let (old, new) = (of(&["10.50", "007"]), of(&["7", "10.5", "007"]));
+        let paired: Vec<_> = partners(&old, &new).iter().map(Option::is_some).collect();
+        assert_eq!(paired, [false, true, true]);
+        assert!(!are_same(&old, &new[1..]));
     }
 
     #[test]

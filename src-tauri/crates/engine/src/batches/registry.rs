@@ -298,6 +298,7 @@ impl Batches {
             repairable.and_then(|run| Some((run, rows.iter().find(|row| row.run == Some(run))?)))
             && let Some(reply) = self.store().run(run)?.reply
         {
+            text = text.replace(&format!("\n{}", report::START_AGAIN), "");
             text += &format!(
                 "\n{}",
                 report::way_to_repair(&summary, row.row, &reply).trim_end()
@@ -366,7 +367,19 @@ impl Batches {
                 ended.filter(|batch| !batch.dry_run && !was_stopped && batch.kept < batch.total)
             {
                 let rows = shared.store.batch_rows(id).unwrap_or_default();
-                deliveries::tell(shared, route_id, &report::reply(&batch, &rows));
+                let has_read =
+                    |row: &&BatchRow| row.state == RowState::Done && !row.values.is_empty();
+                let finished: Vec<_> = rows
+                    .iter()
+                    .filter(has_read)
+                    .filter_map(|row| row.run)
+                    .collect();
+                deliveries::tell_of_runs(
+                    shared,
+                    route_id,
+                    &report::reply(&batch, &rows),
+                    &finished,
+                );
             }
             activity.going.remove(&id);
             if matches!(again.origin, Origin::Agent | Origin::Cli) && !was_stopped {

@@ -8,6 +8,8 @@ use waymark_store::Store;
 
 /// Of each kind.
 const MOST_ROWS_LISTED: usize = 20;
+pub const START_AGAIN: &str =
+    "Start it again in the same way to run the rows that failed or are to do";
 
 pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
     let BatchSummary {
@@ -82,8 +84,7 @@ pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
         ));
     }
     if batch.state != BatchState::Running && done + unknown < total && !batch.dry_run {
-        lines
-            .push("Start it again in the same way to run the rows that failed or are to do".into());
+        lines.push(START_AGAIN.into());
     }
     lines.join("\n")
 }

@@ -9,4 +9,4 @@ mod send;
 
 pub use courier::keep_delivering;
 pub use files::{add_waiting_rows, file_to_append_to, held_up, queue_rows};
-pub use notifiers::{add_notifier, tell};
+pub use notifiers::{add_notifier, tell, tell_of_runs};

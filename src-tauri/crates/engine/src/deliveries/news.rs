@@ -1,7 +1,8 @@
 //! What a person should hear of a run that went well.
 
 use serde_json::Value;
-use waymark_api::{RunDetail, Values};
+use waymark_api::{Inputs, RunDetail, Values};
+use waymark_route::syntax::quote;
 use waymark_route::words::{clip, count};
 use waymark_route::{Action, Route};
 
@@ -52,6 +53,15 @@ pub fn of_success(repairs: &[i64], before: Option<&Values>, now: &Values) -> Opt
         );
     }
     (!news.is_empty()).then(|| news.join(" "))
+}
+
+pub fn of_row(inputs: &Inputs, change: &str) -> String {
+    let first: Vec<_> = inputs
+        .values()
+        .take(3)
+        .map(|text| quote(&clip(text, 40)))
+        .collect();
+    format!("For {}, {change}", first.join(", "))
 }
 
 fn change(name: &str, before: Option<&Value>, now: Option<&Value>) -> Option<String> {

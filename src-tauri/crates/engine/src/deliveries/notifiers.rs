@@ -8,6 +8,8 @@ use waymark_store::NewDelivery;
 use super::news;
 use crate::shared::Shared;
 
+const MOST_ROWS_TOLD: usize = 10;
+
 pub fn add_notifier(
     shared: &Shared,
     AddNotifier { route, on, to }: AddNotifier,
@@ -38,17 +40,26 @@ pub fn add_notifier(
 
 /// Queues the reply of a run, a batch or a rehearsal for the route's notifiers. A fault here must not change that reply.
 pub fn tell(shared: &Shared, route_id: i64, reply: &Reply) {
-    if let Err(error) = queue(shared, route_id, reply) {
+    let finished = reply.run.filter(|_| reply.status == Status::Done);
+    tell_of_runs(shared, route_id, reply, finished.as_slice());
+}
+
+/// `finished` are the runs whose values may have changed: those of a batch's rows.
+pub fn tell_of_runs(shared: &Shared, route_id: i64, reply: &Reply, finished: &[i64]) {
+    if let Err(error) = queue(shared, route_id, reply, finished) {
         tracing::error!(%error, "a notification could not be stored");
     }
 }
 
-fn queue(shared: &Shared, route_id: i64, reply: &Reply) -> Result<()> {
-    let notifiers = shared.store.notifiers(Some(route_id))?;
+fn queue(shared: &Shared, route_id: i64, reply: &Reply, finished: &[i64]) -> Result<()> {
+    let (notifiers, untold) = (
+        shared.store.notifiers(Some(route_id))?,
+        shared.store.note_told(finished)?,
+    );
     let change = if notifiers.is_empty() {
         None
     } else {
-        change_in(shared, route_id, reply)?
+        changes_in(shared, route_id, &untold, reply.run.is_none())?
     };
     for Notifier { id, route, on, to } in notifiers {
         let is_due = match on {
@@ -61,7 +72,7 @@ fn queue(shared: &Shared, route_id: i64, reply: &Reply) -> Result<()> {
             if matches!(to, Receiver::Webhook { .. }) {
                 // A chat shows only these two, and the reply's text does not name its route.
                 payload["text"] = for_a_chat(&reply.text).into();
-                payload["attachments"] = json!([{ "text": for_a_chat(format!("{route} {}", change.as_deref().unwrap_or_default()).trim()) }]);
+                payload["attachments"] = json!([{ "text": for_a_chat(&change.as_ref().map_or(route.clone(), |change| format!("{route}: {change}"))) }]);
             }
             let about = clip(
                 change
@@ -84,15 +95,34 @@ fn queue(shared: &Shared, route_id: i64, reply: &Reply) -> Result<()> {
     Ok(())
 }
 
-fn change_in(shared: &Shared, route_id: i64, reply: &Reply) -> Result<Option<String>> {
-    let Some(run) = reply.run.filter(|_| reply.status == Status::Done) else {
-        return Ok(None);
-    };
-    let values = |run| shared.store.run(run).map(|run| news::comparable(&run));
-    let before = shared.store.run_before(run)?.map(values).transpose()?;
-    let route = shared.store.route(route_id)?.route;
-    let before = before.map(|before| news::to_compare_with(before, &route));
-    Ok(news::of_success(&[], before.as_ref(), &values(run)?))
+fn changes_in(
+    shared: &Shared,
+    route_id: i64,
+    runs: &[i64],
+    are_rows: bool,
+) -> Result<Option<String>> {
+    let (store, mut changes) = (&shared.store, Vec::new());
+    let route = store.route(route_id)?.route;
+    for run in runs {
+        let now = store.run(*run)?;
+        let Some(before) = store.run_before(*run)? else {
+            continue;
+        };
+        let before = news::to_compare_with(news::comparable(&store.run(before)?), &route);
+        let change = news::of_success(&[], Some(&before), &news::comparable(&now));
+        changes.extend(change.map(|change| {
+            if are_rows {
+                news::of_row(&now.inputs, &change)
+            } else {
+                change
+            }
+        }));
+        if changes.len() > MOST_ROWS_TOLD {
+            changes[MOST_ROWS_TOLD] = "More rows have changed.".into();
+            break;
+        }
+    }
+    Ok((!changes.is_empty()).then(|| changes.join(" ")))
 }
 
 /// A page's `<!channel>` must call nobody, and its `<address|words>` must hide no link.

@@ -93,7 +93,9 @@ impl Driver {
             Action::ExpectDownload { text: expected } => {
                 let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
                 let text = spaced(&text);
-                if says(&text, &spaced(expected)) {
+                if says(&text, &spaced(expected))
+                    && !is_only_in_longer_numbers(&text, &spaced(expected))
+                {
                     return Ok(None);
                 }
                 Err(
@@ -123,4 +125,31 @@ impl Driver {
             })?;
         self.put_away(&file, Some(path))
     }
+}
+
+/// `INV-30-2` is another invoice than `INV-30`.
+fn is_only_in_longer_numbers(text: &str, expected: &str) -> bool {
+    let (text, expected) = (text.to_lowercase(), expected.to_lowercase());
+    let goes_on = |own: Option<char>, beyond: Vec<char>| {
+        own.is_some_and(|own| own.is_ascii_digit())
+            && matches!(beyond[..], ['-' | '/' | '_', '0'..='9'])
+    };
+    let mut places = text.match_indices(&expected).peekable();
+    places.peek().is_some()
+        && places.all(|(at, _)| {
+            goes_on(
+                expected.chars().next(),
+                text[..at].chars().rev().take(2).collect(),
+            ) || goes_on(
+                expected.chars().last(),
+                text[at + expected.len()..].chars().take(2).collect(),
+            )
+        })
+}
+
+#[test]
+fn a_number_is_not_found_in_a_longer_one() {
+    let is_missed = |text| is_only_in_longer_numbers(text, "INV-30");
+    assert!(is_missed("Invoice inv-30-2") && is_only_in_longer_numbers("2026/30", "30"));
+    assert!(!is_missed("INV-30-2 replaces INV-30.") && !is_missed("INV-30 - 2 items"));
 }

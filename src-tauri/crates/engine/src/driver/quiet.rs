@@ -113,6 +113,13 @@ impl Driver {
         })
     }
 
+    /// A control is drawn before the scripts that sort its list or fill in its form have run.
+    pub(super) async fn await_set_up(&self, progress: &Progress) {
+        while self.window.is_setting_up().await && !progress.is_nearly_over() {
+            progress.wait(&self.window, "the page has loaded").await;
+        }
+    }
+
     /// An answer that is still on its way could undo the fields that a step submits, or overtake the one it asks for.
     pub(super) async fn await_earlier_answers(&self, step: &Step, progress: &Progress) {
         let submits = step.writes() && !self.typed.is_empty();

@@ -20,6 +20,8 @@ use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
 
 /// A page may ask one address for several things.
+use waymark_route::check::Redraw;
+use waymark_route::timing::FED_WITHIN_MS;
 const MOST_FEEDS: usize = 8;
 
 /// "5" is not in "15 items", but "saved" is in "Saved!".
@@ -156,12 +158,34 @@ impl Driver {
         element: &Element,
         progress: &Progress,
     ) -> Outcome<Arrival> {
+        let timers = match step.pace.idle_answers {
+            0 => None,
+            _ => element
+                .document
+                .watch_all_timeouts(FED_WITHIN_MS)
+                .await
+                .ok(),
+        };
+        // An answer that came earlier may have set a timer unseen.
+        let is_watched = self
+            .answers_asked_for(element)
+            .iter()
+            .all(Exchange::is_open);
         loop {
             let exchanges = self.exchanges_of_page();
-            let answers_are_idle = step.pace.idle_answers != 0
-                && self.checksum_of_answers(element, "").await == Some(step.pace.idle_answers);
+            let redraw = match &timers {
+                Some(timers) if timers.are_due(false).await => Redraw::PutOff,
+                Some(_)
+                    if is_watched
+                        && self.checksum_of_answers(element, "").await
+                            == Some(step.pace.idle_answers) =>
+                {
+                    Redraw::Unlikely
+                }
+                _ => Redraw::Unknown,
+            };
             let arrival = Arrival {
-                answers_are_idle,
+                redraw,
                 ..element.arrival().await?
             };
             // A request that began while the page was asked has not been judged yet.
@@ -199,16 +223,20 @@ impl Driver {
         }
     }
 
-    /// Of the answers that the page has asked for since the last action. Nothing if there are none, one cannot be
-    /// read, or one holds `text`.
-    pub(super) async fn checksum_of_answers(&self, element: &Element, text: &str) -> Option<u32> {
+    /// Since the last action.
+    fn answers_asked_for(&self, element: &Element) -> Vec<Exchange> {
         let (mut asked, since) = (self.exchanges_of_page(), self.baseline(element));
         asked.retain(|exchange| {
             exchange.kind == ExchangeKind::Data
                 && exchange.started_at >= since
                 && !self.traffic().is_background(exchange)
         });
-        let mut sum = 0u32;
+        asked
+    }
+
+    /// Nothing if there are none, one cannot be read, or one holds `text`.
+    pub(super) async fn checksum_of_answers(&self, element: &Element, text: &str) -> Option<u32> {
+        let (asked, mut sum) = (self.answers_asked_for(element), 0u32);
         (1..=MOST_FEEDS).contains(&asked.len()).then_some(())?;
         for exchange in &asked {
             exchange.ended_at.filter(|_| exchange.succeeded())?;

@@ -159,6 +159,7 @@ impl Driver {
             }))
         };
         self.check_saved_path(step)?;
+        self.await_set_up(progress).await;
         if step.action.is_about_a_file() {
             let value = self.do_file_step(&step.action, progress).await?;
             return Ok(Rest::Nothing(Replayed {

@@ -124,11 +124,23 @@ impl Jobs {
             RunState::Running | RunState::Paused | RunState::Waiting => Status::Waiting,
         };
         let text = detail.reply.unwrap_or_else(|| {
-            format!(
-                "{}: {}",
-                status.word(),
-                detail.summary.cause.unwrap_or_default()
-            )
+            let cause = detail.summary.cause.unwrap_or("it is still going".into());
+            let doubt = self
+                .shared
+                .store
+                .step_in_doubt(detail.summary.route_id, &detail.summary.profile);
+            match doubt
+                .ok()
+                .flatten()
+                .filter(|marked| marked.run == run && status == Status::Stopped)
+            {
+                Some(marked) => format!(
+                    "{}: {cause} Step {} was sent, and may have taken effect.",
+                    status.word(),
+                    marked.number
+                ),
+                None => format!("{}: {cause}", status.word()),
+            }
         });
         Reply {
             status,

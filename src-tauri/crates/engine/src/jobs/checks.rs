@@ -54,7 +54,9 @@ pub fn check_instruction(driver: &Driver, instruction: &Instruction) -> Option<S
 }
 
 pub fn no_value(input: &str) -> String {
-    format!("the input {input} has no value. Pass it as an input")
+    format!(
+        "the input {input} has no value. Pass it in inputs, or in a shell as --input {input}=VALUE"
+    )
 }
 
 /// The first input that one of the lines needs, and that neither `known` nor an earlier line gives a value.

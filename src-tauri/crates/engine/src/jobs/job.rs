@@ -71,6 +71,9 @@ impl Job {
     }
 
     fn turn(&self, mut work: OwnedMutexGuard<Work>) -> Turn {
+        if let Some(run) = work.parked_run() {
+            run.mark_handwork();
+        }
         let mut status = self.status.lock();
         (status.is_busy, status.cancel) = (true, CancellationToken::new());
         // Another job has taken the window of its ended run.

@@ -216,9 +216,13 @@ impl BatchWorker {
             new.give_up(&error.clone().into());
             return Err(error);
         }
-        let reply = turn.start(new).await;
+        let mut reply = turn.start(new).await;
         if let (Work::Run(run), Status::Waiting) = (&mut **turn, reply.status) {
             run.stop_waiting();
+            // Whether the site's route can sign in again is for the next row to show.
+            if run.was_signed_out_after_a_write() {
+                reply.status = Status::Stopped;
+            }
         }
         Ok(reply)
     }

@@ -30,6 +30,8 @@ impl Live {
         } else {
             let paused_run = live.state.lock().paused_run;
             live.release();
+            // Whoever takes the job's turn marks the writes that were sent by hand.
+            drop(live.job().ok().and_then(|job| job.take_turn_now()));
             if live.driver() == Driver::Person {
                 return Err(ApiError::conflict(
                     "No job is waiting for this page, so it stays yours.",

@@ -178,7 +178,11 @@ async fn run_batch(schedules: &Schedules, schedule: &Schedule, at: i64) -> Resul
         Ok(BatchDetail { summary, rows, .. }) => crate::batches::report::reply(&summary, &rows),
         Err(error) => crate::batches::report::refusal(&error),
     };
-    let news = (reply.status != Status::Done).then(|| clip(&reply.text.replace('\n', ". "), 300));
+    let said = reply
+        .text
+        .split_once(": ")
+        .map_or("", |(_status, said)| said);
+    let news = (reply.status != Status::Done).then(|| clip(&said.replace('\n', ". "), 300));
     let state = state_of(reply.status);
     Ok((
         reply,

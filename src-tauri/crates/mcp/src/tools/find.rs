@@ -51,10 +51,7 @@ pub fn describe(found: &Found) -> String {
     lines.extend(found.routes.iter().skip(named.iter().len()).map(route_line));
     lines.extend(found.sites.iter().flat_map(site_lines));
     if lines.is_empty() {
-        return format!(
-            "ok: nothing matches. {} with task and url learns a new route.",
-            run::NAME
-        );
+        return "ok: nothing matches. A call with a task and a url learns a new route.".into();
     }
     let mut reply = String::from("ok");
     for (shown, line) in lines.iter().enumerate() {

@@ -31,7 +31,7 @@ pub use slowdown::slowdown;
 pub use symptom::{Need, Symptom};
 pub use traffic::{Traffic, same_owner};
 pub use turned_down::took_no_effect;
-pub use value::{Arrival, disbelief, feed_of, infer_arrival, is_in_answer, value_is_ready};
+pub use value::{Arrival, Redraw, disbelief, feed_of, infer_arrival, is_in_answer, value_is_ready};
 pub use verdict::{Fault, Ruling, Verdict};
 pub use verify::{unmet_data, verify};
 

@@ -31,9 +31,19 @@ pub struct Arrival {
     pub restless: bool,
     pub parsed: bool,
     pub now: f64,
-    /// The page has had the very answers that left the value alone while it was learned.
     #[serde(skip)]
-    pub answers_are_idle: bool,
+    pub redraw: Redraw,
+}
+
+/// Whether the page is going to draw something of the answers that it has had.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Redraw {
+    #[default]
+    Unknown,
+    /// It has set a timer that has yet to fire.
+    PutOff,
+    /// It has set none, and they are the very answers that left the value alone while it was learned.
+    Unlikely,
 }
 
 /// What a later read has to wait for. `exchanges` are those of this document, and `acted_at` is
@@ -270,10 +280,10 @@ pub fn value_is_ready(
         .fold(0.0, f64::max);
     let is_written = arrival.written_at + CLOCK_SLACK_MS >= last_answer.max(acted_at);
     let Some(placeholder) = replaces else {
-        let redraw_ms = if arrival.answers_are_idle {
-            USE_ANSWER_MS
-        } else {
-            FED_WITHIN_MS / 4.0
+        let redraw_ms = match arrival.redraw {
+            Redraw::Unlikely => USE_ANSWER_MS,
+            Redraw::Unknown => FED_WITHIN_MS / 4.0,
+            Redraw::PutOff => FED_WITHIN_MS,
         };
         let awaits_redraw = !is_written && arrival.now - last_answer < redraw_ms
             || is_blank(&arrival.text)

@@ -120,17 +120,26 @@ fn cell(data: &Data, format: Option<&str>) -> Cell {
         shown::number(
             value,
             format
-                .and_then(|format| ssfmt::format_default(value, format).ok())
+                .and_then(|format| shown::formatted(value, format))
                 .as_deref(),
         )
     };
+    let shows_time = format.is_none_or(|format| format.contains(':'));
     match data {
         Data::Int(whole) => number(*whole as f64),
         Data::Float(value) => number(*value),
         Data::Bool(on) => Ok(if *on { "TRUE" } else { "FALSE" }.into()),
-        Data::DateTime(moment) => Ok(date_or_time(moment).as_str().into()),
-        Data::DateTimeIso(text) => Ok(shown::moment(text)),
+        Data::DateTime(moment) => Ok(date_or_time(moment, shows_time).as_str().into()),
+        Data::DateTimeIso(text) => Ok(shown::moment(text, shows_time)),
         Data::String(text) | Data::DurationIso(text) => {
+            let format = format
+                .filter(|format| format.contains('@') && !text.is_empty())
+                .and_then(|format| ssfmt::NumberFormat::parse(format).ok());
+            let shown = format.map(|format| format.format_text(text, &Default::default()));
+            let text = shown
+                .as_ref()
+                .filter(|shown| shown.contains(text))
+                .unwrap_or(text);
             Ok(text.trim().replace("\r\n", "\n").as_str().into())
         }
         Data::Error(error) => Err(formula_error(&error.to_string())),
@@ -138,7 +147,7 @@ fn cell(data: &Data, format: Option<&str>) -> Cell {
     }
 }
 
-fn date_or_time(moment: &ExcelDateTime) -> String {
+fn date_or_time(moment: &ExcelDateTime, shows_time: bool) -> String {
     let clock = |hours: u64, minutes: u64, seconds: u64| match seconds {
         0 => format!("{hours:02}:{minutes:02}"),
         _ => format!("{hours:02}:{minutes:02}:{seconds:02}"),
@@ -152,7 +161,11 @@ fn date_or_time(moment: &ExcelDateTime) -> String {
         );
     }
     match moment.to_ymd_hms_milli() {
-        (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
+        (year, month, day, hour, minute, second, _)
+            if !shows_time || (hour, minute, second) == (0, 0, 0) =>
+        {
+            format!("{year}-{month:02}-{day:02}")
+        }
         (year, month, day, hour, minute, second, _) => {
             format!(
                 "{year}-{month:02}-{day:02} {}",

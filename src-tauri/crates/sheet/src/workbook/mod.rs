@@ -1,6 +1,7 @@
 //! Excel and OpenDocument workbooks: which sheet is meant.
 
 mod excel;
+mod formulas;
 mod ods;
 mod shown;
 mod tab;
@@ -10,7 +11,7 @@ mod xlsx_rows;
 mod xml;
 
 #[cfg(test)]
-pub(crate) use shown::number;
+pub(crate) use shown::{formatted, number};
 
 use crate::grid;
 use crate::table::{Sheet, Wanted};

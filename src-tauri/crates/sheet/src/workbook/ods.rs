@@ -62,8 +62,11 @@ fn cell(element: &BytesStart, text: &str) -> Cell {
                 .map_err(|_| "is a number that cannot be read. Type it anew")?;
             shown::number(value, Some(text))
         }
-        "date" => Ok(shown::moment(&attribute(element, "date-value"))),
-        "time" => Ok(shown::moment(text)),
+        "date" => Ok(shown::moment(
+            &attribute(element, "date-value"),
+            text.contains(':'),
+        )),
+        "time" => Ok(shown::moment(text, true)),
         "boolean" => Ok(attribute(element, "boolean-value")
             .to_uppercase()
             .as_str()

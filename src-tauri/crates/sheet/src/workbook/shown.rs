@@ -8,15 +8,19 @@ use crate::lines::{Cell, Text};
 const DIGITS: usize = 15;
 
 /// `2026-03-14`, or `2026-03-14 09:30`.
-pub fn moment(iso: &str) -> Text {
-    let text = iso.trim_end_matches("T00:00:00").replace('T', " ");
+pub fn moment(iso: &str, shows_time: bool) -> Text {
+    let shown = iso
+        .split(if shows_time { '.' } else { 'T' })
+        .next()
+        .unwrap_or_default();
+    let text = shown.trim_end_matches("T00:00:00").replace('T', " ");
     text.strip_suffix(":00")
         .filter(|rest| rest.contains(':'))
         .unwrap_or(&text)
         .into()
 }
 
-/// Nothing but a sign, a currency or a percentage stands around its digits, and it is not padded with zeros.
+/// Nothing but a minus, a currency or a percentage stands around its digits, and it is not padded with zeros.
 fn is_an_amount(shown: &str) -> bool {
     let letters: String = shown.chars().filter(|c| c.is_alphabetic()).collect();
     let is_a_currency = letters.is_empty()
@@ -24,7 +28,23 @@ fn is_an_amount(shown: &str) -> bool {
     let digits = shown
         .trim_start_matches(|c: char| !c.is_ascii_digit())
         .as_bytes();
-    is_a_currency && !matches!(digits, [b'0', b'0'..=b'9', ..])
+    is_a_currency && !shown.starts_with('+') && !matches!(digits, [b'0', b'0'..=b'9', ..])
+}
+
+fn exact(value: f64) -> f64 {
+    format!("{value:.*e}", DIGITS - 1).parse().unwrap_or(value)
+}
+
+/// A spreadsheet rounds the decimal number, so `1.005` is shown as `1.01`. The nearest binary one may lie just below it.
+pub fn formatted(value: f64, format: &str) -> Option<String> {
+    let size = exact(value).abs();
+    let is_whole = size.fract() == 0.0 && !format.contains(',') || size == 0.0;
+    let above = if is_whole {
+        size
+    } else {
+        size.next_up().next_up()
+    };
+    ssfmt::format_default(above.copysign(value), format).ok()
 }
 
 /// An amount loses its currency and its grouping, and keeps the decimals that are shown. Any other number, such as
@@ -35,9 +55,9 @@ pub fn number(value: f64, shown: Option<&str>) -> Cell {
             "is a number of over {DIGITS} digits, which a spreadsheet cuts. Format it as text"
         ));
     }
-    let exact = |value: f64| format!("{value:.*e}", DIGITS - 1).parse().unwrap_or(value);
+    let is_a_word = |shown: &str| !shown.is_empty() && shown.chars().all(char::is_alphabetic);
     let is_cut = |shown: &&str| {
-        !shown.contains(|c: char| c.is_ascii_digit())
+        !shown.contains(|c: char| c.is_ascii_digit()) && !is_a_word(shown)
             || shown.contains("E+")
             || shown.contains("E-")
     };

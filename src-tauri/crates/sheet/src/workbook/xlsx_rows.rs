@@ -98,10 +98,8 @@ pub fn add_rows(bytes: &[u8], sheet: &str, new: NewCells) -> Option<Vec<u8>> {
         }
         true
     })?;
-    merge
-        .new
-        .is_empty()
-        .then(|| archive.with_part(&part, merge.xml.get_ref()))?
+    merge.new.is_empty().then_some(())?;
+    super::formulas::without_results(archive.with_part(&part, merge.xml.get_ref())?)
 }
 
 impl Merge {

@@ -19,6 +19,10 @@ impl<'a> Archive<'a> {
         self.0.index_for_name(part).is_some()
     }
 
+    pub fn parts(&self) -> Vec<String> {
+        self.0.file_names().flatten().map(String::from).collect()
+    }
+
     /// The archive with other contents for one part. All others are copied as they are.
     pub fn with_part(&mut self, part: &str, contents: &[u8]) -> Option<Vec<u8>> {
         let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));

@@ -12,14 +12,46 @@ use crate::progress::Progress;
 impl Runner {
     /// Whether they have sent a write like this step's. Each of their writes counts for one step.
     pub(super) fn claim_handwork(&mut self, step: &Step) -> bool {
-        let since = self.job.status.lock().handwork_since.take();
-        if let Some(since) = since {
-            let exchanges = self.driver.window.exchanges_since(since).into_iter();
-            self.sent_by_hand
-                .extend(exchanges.filter(|sent| sent.is_write() && !sent.from_timer_loop));
+        if let Some(since) = self.job.status.lock().handwork_since.take() {
+            self.sent_by_hand.extend(self.writes_since(since));
         }
-        if self.sent_by_hand.is_empty() || self.machine.stakes_of(step) == Stakes::Reads {
-            return false;
+        let place = self.place_of_write(step, &self.sent_by_hand);
+        place.map(|place| self.sent_by_hand.remove(place)).is_some()
+    }
+
+    /// A parked run may be given up before it comes to that step. Its row, or the next run, has to know all the same.
+    pub fn mark_handwork(&self) {
+        let Some(since) = self.job.status.lock().handwork_since else {
+            return;
+        };
+        let (sent, frame) = (self.writes_since(since), self.machine.frame());
+        for step in frame
+            .route
+            .steps
+            .iter()
+            .skip(frame.at())
+            .filter(|step| self.place_of_write(step, &sent).is_some())
+        {
+            if let Err(failure) =
+                Marker::new(&self.job.shared.store, &self.machine, &self.routes).mark(step)
+            {
+                tracing::warn!(
+                    cause = failure.sentence(),
+                    "a write by hand could not be marked"
+                );
+            }
+        }
+    }
+
+    fn writes_since(&self, since: f64) -> Vec<Exchange> {
+        let mut exchanges = self.driver.window.exchanges_since(since);
+        exchanges.retain(|sent| sent.is_write() && !sent.from_timer_loop);
+        exchanges
+    }
+
+    fn place_of_write(&self, step: &Step, sent: &[Exchange]) -> Option<usize> {
+        if sent.is_empty() || self.machine.stakes_of(step) == Stakes::Reads {
+            return None;
         }
         let writes = self.driver.make_concrete(step).learned_writes();
         let is_its = |sent: &Exchange| {
@@ -30,8 +62,7 @@ impl Runner {
                 })
                 .any(|write| write.method == sent.method && fits(&write.pattern, &sent.url))
         };
-        let place = self.sent_by_hand.iter().position(is_its);
-        place.map(|place| self.sent_by_hand.remove(place)).is_some()
+        sent.iter().position(is_its)
     }
 
     /// Leaves the marks that the step's own write would have left.

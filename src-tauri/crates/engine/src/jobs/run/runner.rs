@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use waymark_api::{Event, RunState, StepState};
-use waymark_route::Step;
-use waymark_route::check::{Exchange, Observation};
+use waymark_route::check::{Exchange, Need, Observation};
 use waymark_route::run::Run;
+use waymark_route::{Step, Trouble};
 
 use super::frame::{ProvedWrite, RouteRun};
 use crate::driver::Driver;
@@ -58,6 +58,13 @@ impl Runner {
             .frames()
             .iter()
             .any(|frame| frame.has_written())
+    }
+
+    pub fn was_signed_out_after_a_write(&self) -> bool {
+        let is_signed_out = |failure: &Failure| failure.trouble == Trouble::Person(Need::SignIn);
+        self.has_written()
+            && self.routes.len() == 1
+            && self.failure.as_ref().is_some_and(is_signed_out)
     }
 
     /// It waited for a person half way, or they have worked its page, and the same call again is to take it further.
