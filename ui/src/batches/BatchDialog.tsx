@@ -18,7 +18,10 @@ import { attempt } from "../state/toasts";
 export const rowNumber: Column<BatchRow> = { title: "Row", numeric: true, cell: ({ row }) => row };
 
 export const inputColumns = (rows: BatchRow[]): Column<BatchRow>[] =>
-  namesIn(rows.map(({ inputs }) => inputs)).map((title) => ({ title, cell: ({ inputs }) => inputs[title] }));
+  namesIn(rows.map(({ inputs }) => inputs)).map((title) => ({
+    title,
+    cell: ({ inputs }) => <span className="block w-max max-w-48">{inputs[title]}</span>,
+  }));
 
 function Preview({ preview: { rows, remarks } }: { preview: BatchPreview }) {
   return (

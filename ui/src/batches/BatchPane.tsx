@@ -187,7 +187,7 @@ function Batch({ batch }: { batch: BatchDetail }) {
             )
           }
         >
-          Row {parked.row} waits on its page. Once its step is repaired, the batch goes on.
+          Row {parked.row} waits for a repair. The batch then goes on.
         </Notice>
       )}
       {shownRun ? (

@@ -108,6 +108,21 @@ fn cell(value: &RawValue) -> Cell {
         text if text.starts_with(['[', '{']) => {
             Err("is a list or an object. Give a text or a number".into())
         }
-        text => Ok(Text::number(text.into())),
+        text => Ok(Text::number(match text.parse::<f64>() {
+            // Python writes 0.00001 as 1e-05.
+            Ok(number) if text.contains(['e', 'E']) && (1e-15..1e15).contains(&number.abs()) => {
+                number.to_string()
+            }
+            _ => text.into(),
+        })),
     }
+}
+
+#[test]
+fn a_number_loses_only_its_exponent() {
+    let read = |json: &str| cell(serde_json::from_str(json).unwrap()).unwrap().text;
+    assert_eq!(
+        ["1.25E+01", "1e-05", "24.90"].map(read),
+        ["12.5", "0.00001", "24.90"]
+    );
 }

@@ -74,6 +74,11 @@ pub fn numbers(texts: &[&str], language: Option<&str>) -> Result<Vec<String>, Am
 
 /// Between dots or slashes, a year of two digits comes last and is of this century.
 fn day_of(text: &str, language: &str) -> Option<Date> {
+    if text.find(['.', '/']) == Some(4)
+        && let Ok(day) = Date::strptime("%Y-%m-%d", text.replace(['.', '/'], "-"))
+    {
+        return Some(day);
+    }
     let short = text
         .rsplit_once(['.', '/'])
         .filter(|(_, year)| year.len() == 2);
@@ -132,6 +137,14 @@ mod tests {
 
     fn joined(read: Result<Vec<String>, Ambiguous>) -> String {
         read.map_or_else(|doubt| doubt.problem, |texts| texts.join(" "))
+    }
+
+    #[test]
+    fn a_year_of_four_digits_may_come_first() {
+        assert_eq!(
+            joined(dates(&["2026/03/04", "2026.3.22"], "DD.MM.YYYY", None)),
+            "2026-03-04 2026-03-22"
+        );
     }
 
     #[test]

@@ -132,14 +132,7 @@ fn cell(data: &Data, format: Option<&str>) -> Cell {
         Data::DateTime(moment) => Ok(date_or_time(moment, shows_time).as_str().into()),
         Data::DateTimeIso(text) => Ok(shown::moment(text, shows_time)),
         Data::String(text) | Data::DurationIso(text) => {
-            let format = format
-                .filter(|format| format.contains('@') && !text.is_empty())
-                .and_then(|format| ssfmt::NumberFormat::parse(format).ok());
-            let shown = format.map(|format| format.format_text(text, &Default::default()));
-            let text = shown
-                .as_ref()
-                .filter(|shown| shown.contains(text))
-                .unwrap_or(text);
+            let text = shown::text(text, format.unwrap_or_default());
             Ok(text.trim().replace("\r\n", "\n").as_str().into())
         }
         Data::Error(error) => Err(formula_error(&error.to_string())),

@@ -47,6 +47,29 @@ pub fn formatted(value: f64, format: &str) -> Option<String> {
     ssfmt::format_default(above.copysign(value), format).ok()
 }
 
+/// With the words that a format such as `"ID-"@` puts around it.
+pub fn text(text: &str, format: &str) -> String {
+    let for_texts = format
+        .rsplit(';')
+        .next()
+        .filter(|last| last.contains('@') && !text.is_empty());
+    // The library looks for them in a fourth section only.
+    let format =
+        for_texts.and_then(|last| ssfmt::NumberFormat::parse(&format!("0;0;0;{last}")).ok());
+    format.map_or_else(
+        || text.into(),
+        |format| format.format_text(text, &Default::default()),
+    )
+}
+
+#[test]
+fn a_text_has_the_words_of_its_format() {
+    assert_eq!(
+        ["\"ID-\"@", "@", "0.00", ""].map(|format| text("a", format)),
+        ["ID-a", "a", "a", "a"]
+    );
+}
+
 /// An amount loses its currency and its grouping, and keeps the decimals that are shown. Any other number, such as
 /// `INV-0012`, is the text that is shown. Without that text, it is the number itself.
 pub fn number(value: f64, shown: Option<&str>) -> Cell {
