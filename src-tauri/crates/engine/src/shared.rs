@@ -55,7 +55,7 @@ impl Shared {
             home,
             settings: Arc::new(settings).into(),
             outbox: Outbox::default(),
-            unstored: Default::default(),
+            unstored: crate::unstored::Unstored::new(events.clone()),
             store,
             events,
             codes: Arc::default(),

@@ -4,27 +4,38 @@
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
+use tokio::sync::broadcast::Sender;
 use waymark_api::{BatchState, BatchSummary, Event, RunDetail};
-use waymark_store::{BatchEnd, RunEnd, StoreError};
+use waymark_store::{BatchEnd, RunEnd, Store, StoreError};
 
-use crate::shared::Shared;
-
-#[derive(Default)]
 pub struct Unstored {
     runs: Mutex<HashMap<i64, RunEnd>>,
     batches: Mutex<HashMap<i64, BatchEnd>>,
+    events: Sender<Event>,
 }
 
 impl Unstored {
+    pub fn new(events: Sender<Event>) -> Self {
+        Self {
+            runs: Mutex::default(),
+            batches: Mutex::default(),
+            events,
+        }
+    }
+
+    fn emit(&self, event: Event) {
+        let _ = self.events.send(event);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.runs.lock().is_empty() && self.batches.lock().is_empty()
     }
 
-    pub fn end_run(&self, shared: &Shared, run: i64, end: RunEnd) {
+    pub fn end_run(&self, store: &Store, run: i64, end: RunEnd) {
         let mut runs = self.runs.lock();
         runs.remove(&run);
-        match shared.store.finish_run(run, &end) {
-            Ok(run) => shared.emit(Event::Run { run }),
+        match store.finish_run(run, &end) {
+            Ok(run) => self.emit(Event::Run { run }),
             Err(error) => {
                 tracing::error!(%error, "the run's end could not be stored");
                 runs.extend(matches!(error, StoreError::Database(_)).then_some((run, end)));
@@ -33,16 +44,16 @@ impl Unstored {
     }
 
     /// Nothing if its route has been deleted.
-    pub fn end_batch(&self, shared: &Shared, id: i64, mut end: BatchEnd) -> Option<BatchSummary> {
-        let batch = match shared.store.end_batch(id, &end) {
+    pub fn end_batch(&self, store: &Store, id: i64, mut end: BatchEnd) -> Option<BatchSummary> {
+        let batch = match store.end_batch(id, &end) {
             Err(error @ StoreError::Database(_)) => {
                 end.cause.get_or_insert(error.to_string());
                 self.batches.lock().insert(id, end);
-                self.corrected(shared.store.batch(id).ok()?)
+                self.corrected(store.batch(id).ok()?)
             }
             ended => ended.ok()?,
         };
-        shared.emit(Event::Batch {
+        self.emit(Event::Batch {
             batch: batch.clone(),
         });
         Some(batch)
@@ -53,22 +64,22 @@ impl Unstored {
         self.runs.lock().remove(&run);
     }
 
-    pub fn try_again(&self, shared: &Shared) {
+    pub fn try_again(&self, store: &Store) {
         // Runs first, as rows take their outcomes.
         self.runs
             .lock()
-            .retain(|run, end| match shared.store.finish_run(*run, end) {
+            .retain(|run, end| match store.finish_run(*run, end) {
                 Ok(run) => {
-                    shared.emit(Event::Run { run });
+                    self.emit(Event::Run { run });
                     false
                 }
                 Err(error) => matches!(error, StoreError::Database(_)),
             });
         self.batches
             .lock()
-            .retain(|id, end| match shared.store.end_batch(*id, end) {
+            .retain(|id, end| match store.end_batch(*id, end) {
                 Ok(batch) => {
-                    shared.emit(Event::Batch { batch });
+                    self.emit(Event::Batch { batch });
                     false
                 }
                 Err(error) => matches!(error, StoreError::Database(_)),

@@ -114,7 +114,7 @@ impl Batches {
         // Held throughout, so that two callers cannot both start the file.
         let mut activity = self.activity.lock();
         let shared = &self.jobs.shared;
-        shared.unstored.try_again(shared);
+        shared.unstored.try_again(&shared.store);
         let (mut history, mut resumed, mut held) = (self.history(&plan)?, None, Vec::new());
         for (batch, rows) in history
             .iter_mut()
@@ -362,7 +362,7 @@ impl Batches {
         };
         {
             let mut activity = self.activity.lock();
-            let ended = shared.unstored.end_batch(shared, id, end);
+            let ended = shared.unstored.end_batch(&shared.store, id, end);
             if let Some(batch) =
                 ended.filter(|batch| !batch.dry_run && !was_stopped && batch.kept < batch.total)
             {

@@ -175,7 +175,7 @@ async fn keep_tidy(jobs: Weak<Jobs>, has_work: Arc<Notify>) {
             jobs.windows.browsers.keep_logins().await;
         }
         jobs.sweep().await;
-        jobs.shared.unstored.try_again(&jobs.shared);
+        jobs.shared.unstored.try_again(&jobs.shared.store);
         if jobs.windows.browsers.is_empty()
             && jobs.all().is_empty()
             && jobs.shared.unstored.is_empty()

@@ -145,7 +145,9 @@ impl RunRecord {
             trials: std::mem::take(&mut self.trials),
             ..end
         };
-        self.shared.unstored.end_run(&self.shared, self.id, end);
+        self.shared
+            .unstored
+            .end_run(&self.shared.store, self.id, end);
         self.shared.emit(Event::Screens);
     }
 }
