@@ -32,6 +32,11 @@ await studio.open();
 // What a test that failed has left behind must not fail the next.
 beforeEach(async () => {
   await studio.press("Escape");
+  // A notice with Undo stays until it is dismissed, and would cover the controls in its corner.
+  await studio.driver.run(() => {
+    for (const button of document.querySelectorAll<HTMLElement>("[aria-label=Notifications] [aria-label=Dismiss]"))
+      button.click();
+  });
   for (const { id } of await studio.ask("list_screens", {})) await studio.ask("close_screen", { id });
 });
 
