@@ -124,7 +124,7 @@ fn cell(data: &Data, format: Option<&str>) -> Cell {
                 .as_deref(),
         )
     };
-    let shows_time = format.is_none_or(|format| format.contains(':'));
+    let shows_time = format.is_none_or(|format| format.contains([':', 'h', 'H']));
     match data {
         Data::Int(whole) => number(*whole as f64),
         Data::Float(value) => number(*value),

@@ -64,7 +64,7 @@ fn cell(element: &BytesStart, text: &str) -> Cell {
         }
         "date" => Ok(shown::moment(
             &attribute(element, "date-value"),
-            text.contains(':'),
+            shown::has_a_time(text),
         )),
         "time" => Ok(shown::moment(text, true)),
         "boolean" => Ok(attribute(element, "boolean-value")

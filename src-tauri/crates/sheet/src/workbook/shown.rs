@@ -9,15 +9,34 @@ const DIGITS: usize = 15;
 
 /// `2026-03-14`, or `2026-03-14 09:30`.
 pub fn moment(iso: &str, shows_time: bool) -> Text {
-    let shown = iso
-        .split(if shows_time { '.' } else { 'T' })
-        .next()
-        .unwrap_or_default();
+    let shown = match iso.split_once('T') {
+        Some((day, _)) if !shows_time => day,
+        Some(_) => iso.split('.').next().unwrap_or(iso),
+        None => iso,
+    };
     let text = shown.trim_end_matches("T00:00:00").replace('T', " ");
     text.strip_suffix(":00")
         .filter(|rest| rest.contains(':'))
         .unwrap_or(&text)
         .into()
+}
+
+/// By a date's text. Some languages write `9.30`, so a fourth number counts as a time too.
+pub fn has_a_time(shown: &str) -> bool {
+    let mut numbers = shown
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|part| !part.is_empty());
+    shown.contains(':') || numbers.nth(3).is_some()
+}
+
+#[test]
+fn a_time_that_is_written_with_a_dot_is_kept() {
+    let read = |shown| moment("2026-03-14T09:30:00", has_a_time(shown)).text;
+    assert_eq!(
+        ["14.3.2026 9.30", "14.3.2026"].map(read),
+        ["2026-03-14 09:30", "2026-03-14"]
+    );
+    assert_eq!(moment("9.30", true).text, "9.30");
 }
 
 /// Nothing but a minus, a currency or a percentage stands around its digits, and it is not padded with zeros.
