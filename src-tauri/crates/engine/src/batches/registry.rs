@@ -293,17 +293,18 @@ impl Batches {
             self.jobs.shared.unstored.corrected(self.store().batch(id)?),
             self.store().batch_rows(id)?,
         );
-        let (mut text, repairable) = (report::text(&summary, &rows), self.parked.run_of(id));
-        if let Some((run, row)) =
-            repairable.and_then(|run| Some((run, rows.iter().find(|row| row.run == Some(run))?)))
-            && let Some(reply) = self.store().run(run)?.reply
+        let repairable = self.parked.run_of(id);
+        let repair = match repairable
+            .and_then(|run| Some((run, rows.iter().find(|row| row.run == Some(run))?)))
         {
-            text = text.replace(&format!("\n{}", report::START_AGAIN), "");
-            text += &format!(
-                "\n{}",
-                report::way_to_repair(&summary, row.row, &reply).trim_end()
-            );
-        }
+            Some((run, row)) => self.store().run(run)?.reply.map(|reply| {
+                report::way_to_repair(&summary, row.row, &reply)
+                    .trim_end()
+                    .into()
+            }),
+            None => None,
+        };
+        let mut text = report::text(&summary, &rows, repair);
         if let Some(file) = self.store().batch_options(id)?.append
             && let Some(problem) = deliveries::held_up(&self.jobs.shared, &file)?
         {

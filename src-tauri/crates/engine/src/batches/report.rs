@@ -8,10 +8,9 @@ use waymark_store::Store;
 
 /// Of each kind.
 const MOST_ROWS_LISTED: usize = 20;
-pub const START_AGAIN: &str =
-    "Start it again in the same way to run the rows that failed or are to do";
 
-pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
+/// `repair` says how to mend a row that waits on its page, which starting again would give up.
+pub fn text(batch: &BatchSummary, rows: &[BatchRow], repair: Option<String>) -> String {
     let BatchSummary {
         id,
         total,
@@ -83,8 +82,11 @@ pub fn text(batch: &BatchSummary, rows: &[BatchRow]) -> String {
             "An unknown row may have taken effect, and is not run again. Look at the site, then say which it is: waymark batch mark {id} done|todo ROW"
         ));
     }
-    if batch.state != BatchState::Running && done + unknown < total && !batch.dry_run {
-        lines.push(START_AGAIN.into());
+    if let Some(repair) = repair {
+        lines.push(repair);
+    } else if batch.state != BatchState::Running && done + unknown < total && !batch.dry_run {
+        lines
+            .push("Start it again in the same way to run the rows that failed or are to do".into());
     }
     lines.join("\n")
 }
@@ -131,7 +133,7 @@ fn cells_of(row: &BatchRow) -> impl Iterator<Item = (&str, &str)> {
 pub fn reply(batch: &BatchSummary, rows: &[BatchRow]) -> Reply {
     Reply {
         status: batch.status(),
-        text: text(batch, rows),
+        text: text(batch, rows, None),
         values: Values::new(),
         route: Some(batch.route.clone()),
         run: None,

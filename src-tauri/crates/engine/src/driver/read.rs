@@ -3,11 +3,12 @@
 use serde_json::Value;
 use waymark_browser::{Element, now};
 use waymark_route::check::{
-    Arrival, Exchange, ExchangeKind, Verdict, disbelief, feed_of, pattern::fits, value_is_ready,
+    Arrival, Exchange, ExchangeKind, Redraw, Verdict, disbelief, feed_of, pattern::fits,
+    value_is_ready,
 };
 use waymark_route::syntax::{Pick, Query, parse_query, quote};
 use waymark_route::timing::{
-    APPEAR_MS, CONDITION_MS, EXPECT_HEAD_START_MS, EXPECT_MS, NEW_REQUESTS,
+    APPEAR_MS, CONDITION_MS, EXPECT_HEAD_START_MS, EXPECT_MS, FED_WITHIN_MS, NEW_REQUESTS,
 };
 use waymark_route::typed::Form;
 use waymark_route::words::{affirms, holds_text, words};
@@ -20,8 +21,6 @@ use crate::failure::{Failure, Outcome};
 use crate::progress::Progress;
 
 /// A page may ask one address for several things.
-use waymark_route::check::Redraw;
-use waymark_route::timing::FED_WITHIN_MS;
 const MOST_FEEDS: usize = 8;
 
 /// "5" is not in "15 items", but "saved" is in "Saved!".
